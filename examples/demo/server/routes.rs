@@ -1,0 +1,62 @@
+//! Which handler answers which request. `openapi.json` describes everything under `/api`.
+
+use axum::{
+    Router,
+    http::{HeaderValue, Uri, header},
+    middleware::map_response,
+    response::{IntoResponse, Response},
+    routing::{get, patch, post},
+};
+
+use super::{
+    accounts, admin, assets, cart, catalogue, checkout,
+    error::ApiError,
+    messages, orders, pages, session,
+    store::{self, App},
+};
+
+pub fn router(app: App) -> Router {
+    pages::router()
+        .merge(assets::router())
+        .nest("/api", api())
+        .fallback(not_found)
+        .layer(map_response(add_common_headers))
+        .with_state(app)
+}
+
+fn api() -> Router<App> {
+    Router::new()
+        .route("/openapi.json", assets::file("application/json", include_str!("../openapi.json")))
+        .route("/login", post(session::login))
+        .route("/logout", post(session::logout))
+        .route("/session", get(session::show))
+        .route("/products", get(catalogue::list))
+        .route("/products/{id}", get(catalogue::show))
+        .route("/cart", get(cart::show))
+        .route("/cart/items", post(cart::add_item))
+        .route("/cart/items/{id}", patch(cart::set_quantity).delete(cart::remove_item))
+        .route("/cart/coupon", post(cart::apply_coupon).delete(cart::remove_coupon))
+        .route("/orders", get(orders::list).post(checkout::place_order))
+        .route("/orders/{id}", get(orders::show))
+        .route("/users/{id}", get(accounts::show).patch(accounts::update))
+        .route("/messages", post(messages::send))
+        .route("/admin/orders", get(admin::orders))
+        .route("/admin/messages", get(admin::messages))
+        .route("/admin/products/{id}", patch(admin::set_stock))
+        .route("/reset", post(store::reset))
+        .method_not_allowed_fallback(async || ApiError::method_not_allowed())
+}
+
+async fn not_found(uri: Uri) -> Response {
+    let is_api = uri.path().split('/').nth(1) == Some("api");
+    if is_api { ApiError::not_found("endpoint").into_response() } else { pages::not_found() }
+}
+
+async fn add_common_headers(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    // Even assets go uncached: the next shop on this port may have other switches.
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::X_FRAME_OPTIONS, HeaderValue::from_static("DENY"));
+    response
+}
