@@ -1,0 +1,113 @@
+//! Constructors for actions and expectations.
+
+use crate::{Action, Element, Expectation, Page};
+
+impl Action {
+    /// An action of any kind that the host knows.
+    pub fn new(kind: &str, target: Option<&Element>, value: &str) -> Self {
+        Self { kind: kind.into(), target: target.map(|element| element.id), value: value.into(), extra: Vec::new() }
+    }
+
+    pub fn click(target: &Element) -> Self {
+        Self::new("click", Some(target), "")
+    }
+
+    pub fn double_click(target: &Element) -> Self {
+        Self::new("double-click", Some(target), "")
+    }
+
+    pub fn hover(target: &Element) -> Self {
+        Self::new("hover", Some(target), "")
+    }
+
+    /// Replaces the value of a field, and leaves the focus in it.
+    pub fn fill(target: &Element, text: &str) -> Self {
+        Self::new("fill", Some(target), text)
+    }
+
+    /// Chooses an option by its label or value.
+    pub fn select(target: &Element, option: &str) -> Self {
+        Self::new("select", Some(target), option)
+    }
+
+    pub fn check(target: &Element) -> Self {
+        Self::new("check", Some(target), "")
+    }
+
+    /// Presses a key, such as `Enter` or `Shift+Tab`, in an element.
+    pub fn press(target: &Element, key: &str) -> Self {
+        Self::new("press", Some(target), key)
+    }
+
+    pub fn navigate(url: &str) -> Self {
+        Self::new("navigate", None, url)
+    }
+
+    pub fn back() -> Self {
+        Self::new("back", None, "")
+    }
+
+    pub fn reload() -> Self {
+        Self::new("reload", None, "")
+    }
+}
+
+impl Expectation {
+    /// An expectation of any kind that a loaded oracle judges, about the end of the step.
+    pub fn new(kind: &str, description: impl Into<String>) -> Self {
+        Self {
+            kind: kind.into(),
+            description: description.into(),
+            since: 0,
+            at: None,
+            target: None,
+            value: String::new(),
+            extra: Vec::new(),
+        }
+    }
+
+    /// The element has its earlier value, state or text again.
+    pub fn restored(target: &Element, description: impl Into<String>) -> Self {
+        Self { target: Some(target.id), ..Self::new("restored", description) }
+    }
+
+    /// The element has another value, state or text than before.
+    pub fn changed(target: &Element, description: impl Into<String>) -> Self {
+        Self { target: Some(target.id), ..Self::new("changed", description) }
+    }
+
+    /// The page shows the text.
+    pub fn shows(text: &str, description: impl Into<String>) -> Self {
+        Self { value: text.into(), ..Self::new("shows", description) }
+    }
+
+    /// The page does not show the text.
+    pub fn hides(text: &str, description: impl Into<String>) -> Self {
+        Self { value: text.into(), ..Self::new("hides", description) }
+    }
+
+    /// Fewer rows, cards or list items hold the text than before.
+    pub fn removed(text: &str, description: impl Into<String>) -> Self {
+        Self { value: text.into(), ..Self::new("removed", description) }
+    }
+
+    /// Compares with this page instead of the step's first. The target must be one of its elements.
+    pub fn since(self, page: &Page) -> Self {
+        Self { since: page.index(), ..self }
+    }
+
+    /// Should hold on this page instead of the step's last.
+    pub fn at(self, page: &Page) -> Self {
+        Self { at: Some(page.index()), ..self }
+    }
+
+    /// Marks a convention that an app may have a reason to break, so that a breach is weaker evidence.
+    pub fn by_convention(mut self) -> Self {
+        self.extra.push(("basis".into(), "convention".into()));
+        self
+    }
+
+    pub fn is_convention(&self) -> bool {
+        self.extra.iter().any(|(key, value)| key == "basis" && value == "convention")
+    }
+}

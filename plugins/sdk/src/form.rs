@@ -1,0 +1,77 @@
+//! Filling and submitting forms.
+
+use crate::{Action, Element, Form, Page, States, plausible_value};
+
+impl Form {
+    /// The form that has an element as a field or as its submit button.
+    pub fn holding(page: &Page, element: &Element) -> Option<Self> {
+        page.forms().into_iter().find(|form| form.has(element))
+    }
+
+    pub fn has(&self, element: &Element) -> bool {
+        self.fields.iter().chain(&self.submit).any(|member| member.id == element.id)
+    }
+
+    pub fn has_password(&self) -> bool {
+        self.fields.iter().any(|field| field.input_type() == "password")
+    }
+
+    /// Whether it asks for an existing account's password. The host does the signing in.
+    pub fn is_sign_in(&self) -> bool {
+        self.has_password() && !self.submit.as_ref().is_some_and(|submit| submit.is_about("register"))
+    }
+
+    /// Whether the form might be refused without this field. Where none is marked as required, any might be.
+    pub fn may_need(&self, field: &Element) -> bool {
+        field.is(States::REQUIRED) || !self.fields.iter().any(|other| other.is(States::REQUIRED))
+    }
+
+    /// The fields that still lack a value, required ones first, each with an action that gives it a plausible one.
+    pub fn blanks(&self, page: &Page) -> Vec<(Element, Action)> {
+        let usable = self.fields.iter().filter(|field| field.is_usable());
+        let mut blanks: Vec<_> = usable.filter_map(|field| Some((field.clone(), self.filler(page, field)?))).collect();
+        blanks.sort_by_key(|(field, _)| !field.is(States::REQUIRED));
+        blanks
+    }
+
+    /// Clicks the submit button, or presses Enter where there is none.
+    pub fn submission(&self) -> Option<Action> {
+        match &self.submit {
+            Some(submit) => submit.is_usable().then(|| Action::click(submit)),
+            None => self.fields.iter().rfind(|field| field.takes_text()).map(|field| Action::press(field, "Enter")),
+        }
+    }
+
+    fn filler(&self, page: &Page, field: &Element) -> Option<Action> {
+        if field.is_toggle() {
+            let wanted = field.is(States::REQUIRED) || field.is_about("consent");
+            return (wanted && !field.is(States::CHECKED)).then(|| Action::check(field));
+        }
+        if field.role == "radio" {
+            let mut group = self.fields.iter().filter(|other| other.attribute("name") == field.attribute("name"));
+            return (!group.any(|other| other.is(States::CHECKED))).then(|| Action::check(field));
+        }
+        if !field.content().is_empty() {
+            return None;
+        }
+        if field.tag == "select" {
+            let wanted = field.attribute("multiple").is_none() || field.is(States::REQUIRED);
+            let option = page.other_options(field).into_iter().find(|it| wanted && !it.is_about("error"))?;
+            return Some(Action::select(field, &option.name));
+        }
+        // An optional code is only ever wrong when it is made up.
+        let made_up = field.is_about("discount") && self.fields.len() > 1;
+        let helper = field.is_about_any(&["search", "filter"]) && self.fields.iter().any(|it| it.is(States::REQUIRED));
+        let wanted = field.takes_text() && (field.is(States::REQUIRED) || !(made_up || helper));
+        wanted.then(|| Action::fill(field, &plausible_value(field)))
+    }
+}
+
+impl Page<'_> {
+    /// The options of a select that could be chosen instead of the current one.
+    pub fn other_options(&self, select: &Element) -> Vec<Element> {
+        let mut options = self.select_in(select, "option");
+        options.retain(|it| !it.states.intersects(States::SELECTED | States::DISABLED) && !it.content().is_empty());
+        options
+    }
+}

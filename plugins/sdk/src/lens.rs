@@ -1,0 +1,148 @@
+//! Heuristics and tours.
+
+use crate::{Action, Element, Expectation, LensInfo, Page, Probe, Script, ScriptResult, strings};
+
+/// A heuristic or a tour: it names a hidden assumption and proposes probes that turn it around.
+pub trait Lens {
+    fn describe(&self) -> LensInfo;
+
+    /// Everything worth trying on this page. The host drops what is out of bounds or already tried.
+    fn propose(&self, page: &Page) -> Vec<Probe>;
+
+    /// Carries out a probe that was made with [`Probe::scripted`].
+    fn script(&self, _script: &mut Script) -> ScriptResult {
+        Err("this lens has no script".into())
+    }
+}
+
+impl LensInfo {
+    pub fn heuristic(id: &str, assumption: &str) -> Self {
+        Self {
+            id: id.into(),
+            kind: "heuristic".into(),
+            version: String::new(),
+            assumption: assumption.into(),
+            by_default: true,
+            keywords: Vec::new(),
+            companions: Vec::new(),
+            oracles: Vec::new(),
+            expects: Vec::new(),
+            extra: Vec::new(),
+        }
+    }
+
+    pub fn tour(id: &str, assumption: &str) -> Self {
+        Self { kind: "tour".into(), ..Self::heuristic(id, assumption) }
+    }
+
+    /// Runs only when a charter or a flag names it.
+    pub fn on_request(self) -> Self {
+        Self { by_default: false, ..self }
+    }
+
+    /// Lexicon concepts. A prohibition that names one switches the lens off.
+    pub fn keywords(self, concepts: &[&str]) -> Self {
+        Self { keywords: strings(concepts), ..self }
+    }
+
+    /// Lenses that run with it, to bring it to the pages that it needs.
+    pub fn companions(self, lenses: &[&str]) -> Self {
+        Self { companions: strings(lenses), ..self }
+    }
+
+    /// Oracles that may convict when this lens is asked for by name.
+    pub fn oracles(self, oracles: &[&str]) -> Self {
+        Self { oracles: strings(oracles), ..self }
+    }
+
+    /// The kinds of expectation that it states.
+    pub fn expects(self, kinds: &[&str]) -> Self {
+        Self { expects: strings(kinds), ..self }
+    }
+}
+
+/// How widely path memory counts a probe as the same one.
+#[derive(Clone, Copy)]
+pub enum OncePer {
+    /// Anywhere: a link in the header.
+    App,
+    /// On any page of one route, such as `/products/{id}`.
+    Route,
+    /// At one address.
+    Page,
+    /// In one state of a route, such as one step of a wizard.
+    State,
+}
+
+impl Probe {
+    /// A probe of `target`, tried once per route. Give it [`Probe::act`] or [`Probe::scripted`].
+    pub fn new(target: &Element, summary: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self {
+            summary: summary.into(),
+            reason: reason.into(),
+            cites: vec![target.id],
+            variant_name: String::new(),
+            once_per: "route".into(),
+            intent: "use".into(),
+            priority: 0.5,
+            topics: Vec::new(),
+            actions: Vec::new(),
+            expectations: Vec::new(),
+            follow_up: None,
+            extra: Vec::new(),
+        }
+    }
+
+    /// Another element that the reason rests on. Call it before [`Probe::scripted`].
+    pub fn citing(mut self, element: &Element) -> Self {
+        self.cites.push(element.id);
+        self
+    }
+
+    pub fn act(mut self, action: Action) -> Self {
+        self.actions.push(action);
+        self
+    }
+
+    pub fn expect(mut self, expectation: Expectation) -> Self {
+        self.expectations.push(expectation);
+        self
+    }
+
+    /// Hands the probe to [`Lens::script`], where [`Script::plan`] returns `plan`. The plan is also its variant.
+    pub fn scripted(self, plan: &str) -> Self {
+        let follow_up = Some(Script::follow_up(plan, &self.cites));
+        Self { follow_up, actions: Vec::new(), variant_name: plan.into(), ..self }
+    }
+
+    /// The class of input, which tells apart two probes of one target.
+    pub fn variant(self, name: impl Into<String>) -> Self {
+        Self { variant_name: name.into(), ..self }
+    }
+
+    pub fn once_per(self, reach: OncePer) -> Self {
+        let name = match reach {
+            OncePer::App => "app",
+            OncePer::Route => "route",
+            OncePer::Page => "page",
+            OncePer::State => "state",
+        };
+        Self { once_per: name.into(), ..self }
+    }
+
+    /// From 0 to 1. Advancing a flow is about 0.8, a footer link about 0.1.
+    pub fn priority(self, priority: f32) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// A lexicon concept that it is about, so that a goal about that concept favours it.
+    pub fn about(mut self, concept: &str) -> Self {
+        self.topics.push(concept.into());
+        self
+    }
+
+    /// Says that an error is the right answer.
+    pub fn provoking(self) -> Self {
+        Self { intent: "provoke".into(), ..self }
+    }
+}

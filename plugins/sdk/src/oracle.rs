@@ -1,0 +1,130 @@
+//! Oracles.
+
+use crate::bindings::explore::plugin::types::Note;
+use crate::{Element, Judgement, OracleInfo, Page, Step, Verdict, strings};
+
+/// Says what is wrong in a recorded step. The host rechecks every verdict before it becomes a finding.
+pub trait Oracle {
+    fn describe(&self) -> OracleInfo;
+
+    fn judge(&self, step: &Step, judgement: &mut Judgement);
+
+    /// Checks over the whole run, from what [`Judgement::note`] kept.
+    fn conclude(&self, _judgement: &mut Judgement) {}
+}
+
+/// What a hit counts as when neither the policy nor the charter speaks.
+#[derive(Clone, Copy)]
+pub enum Level {
+    Fail,
+    Anomaly,
+    Off,
+}
+
+impl OracleInfo {
+    /// An oracle whose hits are anomalies by default.
+    pub fn new(id: &str, description: &str) -> Self {
+        Self {
+            id: id.into(),
+            version: String::new(),
+            description: description.into(),
+            default_level: "anomaly".into(),
+            category: "functional".into(),
+            keywords: Vec::new(),
+            judges: Vec::new(),
+            extra: Vec::new(),
+        }
+    }
+
+    pub fn level(self, level: Level) -> Self {
+        let name = match level {
+            Level::Fail => "fail",
+            Level::Anomaly => "anomaly",
+            Level::Off => "off",
+        };
+        Self { default_level: name.into(), ..self }
+    }
+
+    pub fn category(self, category: &str) -> Self {
+        Self { category: category.into(), ..self }
+    }
+
+    /// Phrases that select it from a charter's prose. `a & b` needs both; `#name` is a lexicon concept.
+    pub fn keywords(self, keywords: &[&str]) -> Self {
+        Self { keywords: strings(keywords), ..self }
+    }
+
+    /// The kinds of expectation that it judges.
+    pub fn judges(self, kinds: &[&str]) -> Self {
+        Self { judges: strings(kinds), ..self }
+    }
+}
+
+impl Judgement {
+    pub(crate) fn empty() -> Self {
+        Self { checked: false, verdicts: Vec::new(), notes: Vec::new(), tables: Vec::new() }
+    }
+
+    /// Records that there was something to check, so that the coverage check counts the oracle as exercised.
+    pub fn checked(&mut self) {
+        self.checked = true;
+    }
+
+    pub fn report(&mut self, verdict: Verdict) {
+        self.checked = true;
+        self.verdicts.push(verdict);
+    }
+
+    /// Keeps a fact for later steps. Read it back with `run::notes`.
+    pub fn note(&mut self, key: impl Into<String>, value: impl Into<String>) {
+        self.notes.push(Note { key: key.into(), value: value.into() });
+    }
+}
+
+impl Verdict {
+    /// A verdict of strength 0.8, whose title is its rule and its fingerprint until they are set.
+    pub fn new(title: impl Into<String>, expected: impl Into<String>, actual: impl Into<String>) -> Self {
+        let title = title.into();
+        Self {
+            rule: title.clone(),
+            fingerprint: title.clone(),
+            title,
+            expected: expected.into(),
+            actual: actual.into(),
+            evidence: Vec::new(),
+            strength: 0.8,
+            page: None,
+            element: None,
+            extra: Vec::new(),
+        }
+    }
+
+    pub fn rule(self, rule: impl Into<String>) -> Self {
+        Self { rule: rule.into(), ..self }
+    }
+
+    /// Equal for every sighting of one bug: no ids, amounts or times.
+    pub fn fingerprint(self, fingerprint: impl Into<String>) -> Self {
+        Self { fingerprint: fingerprint.into(), ..self }
+    }
+
+    pub fn evidence(mut self, fact: impl Into<String>) -> Self {
+        self.evidence.push(fact.into());
+        self
+    }
+
+    /// From 0 to 1. Below 0.7 it convicts only where the oracle is named, and below 0.5 never.
+    pub fn strength(self, strength: f32) -> Self {
+        Self { strength, ..self }
+    }
+
+    /// The page that shows it, if not the step's last.
+    pub fn on(self, page: &Page) -> Self {
+        Self { page: Some(page.index()), ..self }
+    }
+
+    /// The element to outline in the screenshot.
+    pub fn at(self, element: &Element) -> Self {
+        Self { element: Some(element.id), ..self }
+    }
+}

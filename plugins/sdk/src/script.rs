@@ -1,0 +1,117 @@
+//! Adaptive probes as straight-line code.
+
+use crate::bindings::exports::explore::plugin::lens::Next;
+use crate::{Action, Element, Expectation, Form, Page, Step};
+
+/// The most actions that the host carries out for one probe.
+const MOST_ACTIONS: usize = 12;
+
+/// Why a script stopped before its end. Pass it up with `?`.
+pub struct Pause(Box<Next>);
+
+impl From<&str> for Pause {
+    /// Gives up, so that `.ok_or("no Remove button")?` works in a script.
+    fn from(reason: &str) -> Self {
+        Self(Box::new(Next::GiveUp(reason.into())))
+    }
+}
+
+pub type ScriptResult<T = ()> = Result<T, Pause>;
+
+/// A probe that looks at the page between its actions.
+///
+/// Plugins keep no state, so the script runs from its start for every action: those already done return their
+/// recorded page at once, and the first new one pauses the script. A script must therefore do the same on each run.
+pub struct Script<'a> {
+    step: Step<'a>,
+    plan: &'a str,
+    cites: Vec<u32>,
+    position: usize,
+    expectations: Vec<Expectation>,
+}
+
+impl<'a> Script<'a> {
+    pub(crate) fn run(step: Step<'a>, follow_up: &'a str, script: impl FnOnce(&mut Self) -> ScriptResult) -> Next {
+        let (cites, plan) = follow_up.split_once(' ').unwrap_or_default();
+        let cites = cites.split(',').filter_map(|id| id.parse().ok()).collect();
+        let mut state = Self { step, plan, cites, position: 0, expectations: Vec::new() };
+        match script(&mut state) {
+            Ok(()) => Next::Done(state.expectations),
+            Err(Pause(next)) => *next,
+        }
+    }
+
+    pub(crate) fn follow_up(plan: &str, cites: &[u32]) -> String {
+        let ids: Vec<_> = cites.iter().map(ToString::to_string).collect();
+        format!("{} {plan}", ids.join(","))
+    }
+
+    /// The name that was given to `Probe::scripted`.
+    pub fn plan(&self) -> &'a str {
+        self.plan
+    }
+
+    /// The page after the actions so far.
+    pub fn page(&self) -> Page<'a> {
+        self.step.pages()[self.position].clone()
+    }
+
+    /// The probe's target as it is now.
+    pub fn target(&self) -> ScriptResult<Element> {
+        self.cited(0)
+    }
+
+    /// One of the elements that the probe cited, as it is now.
+    pub fn cited(&self, index: usize) -> ScriptResult<Element> {
+        let first = self.step.before();
+        let original = self.cites.get(index).and_then(|id| first.element(*id)).ok_or("no such element was cited")?;
+        Ok(self.page().counterpart(first, &original).ok_or("a cited element left the page")?)
+    }
+
+    pub fn actions_left(&self) -> usize {
+        MOST_ACTIONS.saturating_sub(self.position)
+    }
+
+    /// Acts on the current page and returns the page at its end state.
+    pub fn act(&mut self, action: Action) -> ScriptResult<Page<'a>> {
+        if self.position + 1 == self.step.pages().len() {
+            return Err(Pause(Box::new(Next::Act(vec![action]))));
+        }
+        self.position += 1;
+        Ok(self.page())
+    }
+
+    pub fn click(&mut self, target: &Element) -> ScriptResult<Page<'a>> {
+        self.act(Action::click(target))
+    }
+
+    pub fn fill(&mut self, target: &Element, text: &str) -> ScriptResult<Page<'a>> {
+        self.act(Action::fill(target, text))
+    }
+
+    /// Fills the empty fields of the target's form with plausible values, also those that appear on the way.
+    /// Returns the form once it is ready to submit, or `None` if the probe has too few actions left.
+    pub fn complete_form(&mut self) -> ScriptResult<Option<Form>> {
+        let mut filled: Vec<(Page, Element)> = Vec::new();
+        loop {
+            let page = self.page();
+            let form = Form::holding(&page, &self.target()?).ok_or("the form left the page")?;
+            let done: Vec<_> = filled.iter().filter_map(|(then, field)| page.counterpart(then, field)).collect();
+            let mut blanks = form.blanks(&page);
+            blanks.retain(|(field, _)| done.iter().all(|it| it.id != field.id));
+            if self.actions_left() <= 1 {
+                let ready = self.actions_left() == 1 && !blanks.iter().any(|(field, _)| form.may_need(field));
+                return Ok(ready.then_some(form));
+            }
+            let Some((field, action)) = blanks.into_iter().next() else { return Ok(Some(form)) };
+            self.act(action)?;
+            filled.push((page, field));
+        }
+    }
+
+    /// States what should hold on the current page, or on the page that `Expectation::at` named.
+    pub fn expect(&mut self, expectation: Expectation) {
+        let at = expectation.at.or(Some(self.position as u32));
+        self.expectations.push(Expectation { at, ..expectation });
+    }
+}

@@ -1,0 +1,53 @@
+//! Moves that several lenses need in a shop.
+
+use crate::{Element, Form, Page, Script, ScriptResult, integers};
+
+impl Page<'_> {
+    /// The control that opens the cart.
+    pub fn cart_link(&self) -> Option<Element> {
+        let opens_cart = |it: &Element| it.is_about("cart") && !it.is_about_any(&["delete", "clear", "save"]);
+        self.usable_controls().into_iter().filter(opens_cart).min_by_key(|it| it.href.is_none())
+    }
+
+    /// The name of the thing that a control acts on: its card's title, or else the page's heading.
+    pub fn subject_of(&self, control: &Element) -> Option<String> {
+        let Some(item) = self.item_of(control) else { return self.heading() };
+        let titles = self.select_in(&item, "h1, h2, h3, h4, h5, h6").into_iter().chain(self.select_in(&item, "a"));
+        titles.map(|title| title.text).find(|text| !text.is_empty() && *text != control.text)
+    }
+
+    /// The nearest control about a concept that shares a small container with an element.
+    pub fn beside(&self, element: &Element, is_wanted: impl Fn(&Element) -> bool) -> Option<Element> {
+        self.ancestors(element).take(3).find_map(|around| self.controls_in(&around).into_iter().find(&is_wanted))
+    }
+
+    /// A word from the page's data that a search for it should find.
+    pub fn searchable_word(&self) -> Option<String> {
+        let first = self.element(*self.main_list()?.members.first()?)?;
+        let titles = self.select_in(&first, "h1, h2, h3, h4, h5, h6, a").into_iter().map(|title| title.text);
+        titles.chain([first.text.clone()]).find_map(|text| {
+            text.split(|c: char| !c.is_alphabetic()).find(|word| word.len() >= 4).map(ToString::to_string)
+        })
+    }
+}
+
+impl Element {
+    /// For a link such as the cart's: whether its badge is missing or zero.
+    pub fn counts_nothing(&self) -> bool {
+        integers(&self.text).iter().all(|count| *count == 0)
+    }
+}
+
+impl<'a> Script<'a> {
+    /// Chooses any required options, clicks the probe's target and opens the cart.
+    pub fn add_and_open_cart(&mut self) -> ScriptResult<Page<'a>> {
+        if Form::holding(&self.page(), &self.target()?).is_some() {
+            self.complete_form()?;
+        }
+        let page = self.click(&self.target()?)?;
+        match page.cart_link() {
+            Some(link) if !page.is_about("cart") && self.actions_left() > 0 => self.click(&link),
+            _ => Ok(page),
+        }
+    }
+}
