@@ -1,0 +1,157 @@
+//! Does something, undoes it, and expects the earlier state back.
+
+use explore_sdk::{
+    Action, Decimal, Element, Expectation, Form, Lens, LensInfo, Page, Probe, Script, ScriptResult, States,
+    plausible_value, sample,
+};
+
+pub struct Inverse;
+
+impl Lens for Inverse {
+    fn describe(&self) -> LensInfo {
+        LensInfo::heuristic("inverse", "what is added can be undone")
+            .companions(&["feature"])
+            .oracles(&["user-expectation"])
+            .expects(&["restored", "removed"])
+    }
+
+    fn propose(&self, page: &Page) -> Vec<Probe> {
+        let controls = page.usable_controls();
+        let all = |is_wanted: fn(&Element) -> bool| sample(controls.iter().filter(|it| is_wanted(it)).collect());
+        let forms = page.forms();
+        let is_part_of_form = |it: &Element| forms.iter().any(|form| form.submit.is_some() && form.has(it));
+
+        let mut probes = Vec::new();
+        probes.extend(all(Element::is_quantity).into_iter().filter_map(|field| step_up_and_down(page, field)));
+        probes.extend(all(|it| it.is_about("add-to-cart")).into_iter().take(1).map(add_and_remove));
+        probes.extend(all(is_switch).into_iter().filter(|it| !is_part_of_form(it)).map(toggle_twice));
+        probes.extend(all(|it| it.tag == "select").into_iter().filter_map(|select| filter_and_reset(page, select)));
+        probes.extend(forms.iter().filter_map(create_and_delete));
+        probes
+    }
+
+    fn script(&self, script: &mut Script) -> ScriptResult {
+        match script.plan() {
+            "up-down" => run_up_and_down(script),
+            "add-remove" => {
+                let name = script.page().subject_of(&script.target()?).ok_or("the item has no name to look for")?;
+                script.add_and_open_cart()?;
+                remove(script, &name)
+            }
+            "create-delete" => {
+                let name = format!("{}-undo", plausible_value(&script.target()?));
+                let page = script.fill(&script.target()?, &name)?;
+                let form = Form::holding(&page, &script.target()?).ok_or("the form left the page")?;
+                script.act(form.submission().ok_or("the form cannot be submitted")?)?;
+                remove(script, &name)
+            }
+            "twice" => run_twice(script),
+            _ => run_filter_and_reset(script),
+        }
+    }
+}
+
+fn is_switch(control: &Element) -> bool {
+    control.is_toggle() || control.attribute("aria-pressed").is_some()
+}
+
+fn step_up_and_down(page: &Page, field: &Element) -> Option<Probe> {
+    let up = page.beside(field, |it| it.is_about("increase"))?;
+    let down = page.beside(field, |it| it.is_about("decrease"))?;
+    let summary = format!("click \"{}\", then \"{}\"", up.label, down.label);
+    let reason = format!("\"{}\" is {} and has a button for each direction", field.label, field.content());
+    Some(Probe::new(field, summary, reason).citing(&up).citing(&down).scripted("up-down").priority(0.9))
+}
+
+fn run_up_and_down(script: &mut Script) -> ScriptResult {
+    // At 1, a step down may rightly do nothing.
+    if script.target()?.number() < Some(Decimal::TWO) {
+        script.fill(&script.target()?, "2")?;
+    }
+    let (start, before) = (script.page(), script.target()?);
+    script.click(&script.cited(1)?)?;
+    let went_up = script.target()?.number() > before.number();
+    script.click(&script.cited(2)?)?;
+    if went_up {
+        let description = format!("a step up and a step down leave \"{}\" as it was", before.label);
+        script.expect(Expectation::restored(&before, description).since(&start));
+    }
+    Ok(())
+}
+
+fn add_and_remove(button: &Element) -> Probe {
+    let reason = format!("\"{}\" puts something in the cart, so the cart should let it go again", button.label);
+    let probe = Probe::new(button, "add to the cart, then remove that line", reason);
+    probe.scripted("add-remove").about("cart").about("delete").priority(0.55)
+}
+
+fn create_and_delete(form: &Form) -> Option<Probe> {
+    let [field] = form.fields.as_slice() else { return None };
+    let adds = form.submit.as_ref().is_none_or(|submit| submit.is_about("add"));
+    let is_free_text = field.takes_text() && field.is_usable() && field.content().is_empty();
+    if !adds || !is_free_text || field.is_about_any(&["search", "filter", "discount", "email", "password"]) {
+        return None;
+    }
+    let reason = format!("\"{}\" takes one line of text, as a list that can be added to does", field.label);
+    let probe = Probe::new(field, format!("add an entry with \"{}\", then delete it", field.label), reason);
+    Some(probe.scripted("create-delete").about("add").about("delete").priority(0.6))
+}
+
+fn remove(script: &mut Script, name: &str) -> ScriptResult {
+    let full = script.page();
+    let mut controls = full.items_showing(name).into_iter().flat_map(|item| full.controls_in(&item));
+    let button = controls.find(|it| it.is_about("delete") && it.is_usable()).ok_or("no entry that can be removed")?;
+    let page = script.click(&button)?;
+    let confirms = |it: &Element| it.region == "dialog" && it.is_about_any(&["confirm", "delete"]);
+    if let Some(confirm) = page.usable_controls().into_iter().find(confirms).filter(|_| button.region != "dialog") {
+        script.click(&confirm)?;
+    }
+    script.expect(Expectation::removed(name, "an entry that is removed leaves its list").since(&full));
+    Ok(())
+}
+
+fn toggle_twice(switch: &Element) -> Probe {
+    let state = if switch.is(States::CHECKED) { "on" } else { "off" };
+    let reason = format!("\"{}\" is a switch and is {state}", switch.label);
+    Probe::new(switch, format!("toggle \"{}\" twice", switch.label), reason)
+        .scripted("twice")
+        .about("toggle")
+        .priority(0.45)
+}
+
+fn run_twice(script: &mut Script) -> ScriptResult {
+    let before = script.target()?;
+    script.click(&before)?;
+    if script.target()?.is(States::CHECKED) == before.is(States::CHECKED) {
+        return Err("the first click did not switch it".into());
+    }
+    script.click(&script.target()?)?;
+    script.expect(Expectation::restored(&before, format!("toggling \"{}\" twice leaves it as it was", before.label)));
+    Ok(())
+}
+
+fn filter_and_reset(page: &Page, select: &Element) -> Option<Probe> {
+    let shapes_list = select.is_about_any(&["filter", "sort", "category"]) && !select.is(States::REQUIRED);
+    let list = page.element(page.main_list().filter(|_| shapes_list)?.container)?;
+    let current = chosen_option(page, select)?;
+    let reason = format!("\"{}\" is set to \"{}\" and shapes the list", select.label, current.name);
+    let probe = Probe::new(select, format!("change \"{}\", then set it back", select.label), reason);
+    Some(probe.citing(&list).scripted("filter-reset").priority(0.35))
+}
+
+fn run_filter_and_reset(script: &mut Script) -> ScriptResult {
+    let (start, select, list) = (script.page(), script.target()?, script.cited(1)?);
+    let original = chosen_option(&start, &select).ok_or("nothing is chosen")?;
+    let other = start.other_options(&select).pop().ok_or("there is no other option")?;
+    script.act(Action::select(&select, &other.name))?;
+    script.act(Action::select(&script.target()?, &original.name))?;
+    let description = format!("setting \"{}\" back brings back the same entries", select.label);
+    script.expect(Expectation::restored(&list, description).by_convention());
+    Ok(())
+}
+
+/// The current option, if choosing it again means something: a blank placeholder does not.
+fn chosen_option(page: &Page, select: &Element) -> Option<Element> {
+    let chosen = page.select_in(select, "option").into_iter().find(|option| option.is(States::SELECTED))?;
+    (!chosen.is(States::DISABLED) && (!chosen.content().is_empty() || chosen.is_about("all"))).then_some(chosen)
+}

@@ -1,0 +1,94 @@
+//! Looks at one view in states that a happy path does not reach, and at pairs of settings.
+
+use explore_sdk::{
+    Action, Decimal, Element, Expectation, Lens, LensInfo, OncePer, Page, Probe, Script, ScriptResult, States,
+    parse_number, sample,
+};
+
+pub struct StateCombination;
+
+impl Lens for StateCombination {
+    fn describe(&self) -> LensInfo {
+        LensInfo::heuristic("state-combination", "every state looks right")
+            .companions(&["feature"])
+            .expects(&["restored"])
+    }
+
+    fn propose(&self, page: &Page) -> Vec<Probe> {
+        let controls = page.usable_controls();
+        let quantities = sample(controls.iter().filter(|it| it.is_quantity() && it.takes_text()).collect());
+        let mut probes: Vec<_> = quantities.into_iter().filter_map(|field| several(page, field)).collect();
+        probes.extend(empty_cart(page));
+        probes.extend(filter_with_sort(page, &controls));
+        probes
+    }
+
+    fn script(&self, script: &mut Script) -> ScriptResult {
+        if script.plan() == "filter-sort" {
+            return run_filter_with_sort(script);
+        }
+        if let Ok(select) = script.cited(2) {
+            choose_last(script, &select)?;
+        }
+        let quantity = script.cited(1)?;
+        script.fill(&quantity, &larger(&quantity).ok_or("the quantity cannot grow")?.to_string())?;
+        script.add_and_open_cart().map(drop)
+    }
+}
+
+/// At quantity 1 a price and a line total are the same, which hides a wrong one.
+fn several(page: &Page, field: &Element) -> Option<Probe> {
+    let count = larger(field)?;
+    let reason = format!("\"{}\" is {}; amounts that hold there may not hold at {count}", field.label, field.content());
+    let Some(buy) = page.beside(field, |it| it.is_about("add-to-cart")) else {
+        let subject = page.subject_of(field).unwrap_or_else(|| page.title());
+        let probe = Probe::new(field, format!("set the quantity of \"{subject}\" to {count}"), reason);
+        return Some(probe.act(Action::fill(field, &count.to_string())).variant("larger").priority(0.95));
+    };
+    let option = page.beside(field, |it| it.tag == "select" && it.is_usable());
+    let with_option = option.as_ref().map(|it| format!(", with the last \"{}\",", it.label)).unwrap_or_default();
+    let probe =
+        Probe::new(&buy, format!("add {count}{with_option} to the cart and open the cart"), reason).citing(field);
+    let probe = option.iter().fold(probe, Probe::citing).scripted("several");
+    buy.is_usable().then(|| probe.about("cart").about("quantity").priority(0.7))
+}
+
+fn larger(field: &Element) -> Option<Decimal> {
+    let current = field.number()?;
+    let wanted = current + Decimal::TWO;
+    let allowed = field.attribute("max").and_then(parse_number).map_or(wanted, |max| wanted.min(max));
+    (allowed > current).then_some(allowed)
+}
+
+fn empty_cart(page: &Page) -> Option<Probe> {
+    let link = page.cart_link().filter(|link| link.counts_nothing() && !page.is_about("cart"))?;
+    let reason = format!("\"{}\" counts nothing, and an empty view is drawn by other code than a full one", link.label);
+    let probe = Probe::new(&link, "open the cart while it is empty", reason).act(Action::click(&link));
+    Some(probe.once_per(OncePer::App).priority(0.4))
+}
+
+fn filter_with_sort(page: &Page, controls: &[Element]) -> Option<Probe> {
+    let sort = controls.iter().find(|it| it.tag == "select" && it.is_about("sort"))?;
+    let narrows = |it: &&Element| it.id != sort.id && !it.is(States::REQUIRED) && page.item_of(it).is_none();
+    let select = controls.iter().filter(narrows).find(|it| it.tag == "select");
+    let filter =
+        select.or_else(|| controls.iter().find(|it| it.is_toggle() && it.is_about_any(&["filter", "category"])))?;
+    let reason = format!("\"{}\" and \"{}\" shape the same list", filter.label, sort.label);
+    let probe = Probe::new(filter, format!("set \"{}\", then \"{}\"", filter.label, sort.label), reason);
+    Some(probe.citing(sort).scripted("filter-sort").about("filter").about("sort").priority(0.45))
+}
+
+fn run_filter_with_sort(script: &mut Script) -> ScriptResult {
+    let filter = script.target()?;
+    let filtered = if filter.is_toggle() { script.click(&filter)? } else { choose_last(script, &filter)? };
+    let filter = script.target()?;
+    choose_last(script, &script.cited(1)?)?;
+    let description = format!("sorting leaves \"{}\" as it was set", filter.label);
+    script.expect(Expectation::restored(&filter, description).since(&filtered).by_convention());
+    Ok(())
+}
+
+fn choose_last<'a>(script: &mut Script<'a>, select: &Element) -> ScriptResult<Page<'a>> {
+    let option = script.page().other_options(select).pop().ok_or("there is no other option")?;
+    script.act(Action::select(select, &option.name))
+}

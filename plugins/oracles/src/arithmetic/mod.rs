@@ -1,0 +1,48 @@
+//! Amounts on one page that do not add up.
+//!
+//! Each check accepts every reading under which the page is right (tax included or added, a price per unit or per
+//! line), and objects only when there is none.
+
+mod figures;
+mod rows;
+mod summary;
+
+use explore_sdk::{Amount, Decimal, Judgement, Level, Oracle, OracleInfo, Step};
+
+pub struct Arithmetic;
+
+impl Oracle for Arithmetic {
+    fn describe(&self) -> OracleInfo {
+        OracleInfo::new("arithmetic", "price × quantity, the subtotal or the total does not add up")
+            .level(Level::Fail)
+            .category("calculation")
+            .keywords(&[
+                "#amount",
+                "#subtotal",
+                "#calculation",
+                "#total & #price",
+                "#total & #quantity",
+                "#total & #consistent",
+            ])
+    }
+
+    fn judge(&self, step: &Step, judgement: &mut Judgement) {
+        let page = step.after();
+        let lines = page.lines();
+        let figures = figures::read(&lines);
+        if figures.len() < 2 || !page.is_settled() {
+            return;
+        }
+        let rows = rows::read(page, &lines, &figures);
+        for row in &rows {
+            row.check(page, judgement);
+        }
+        summary::check(page, &lines, &figures, &rows, judgement);
+    }
+}
+
+/// Whether a shown amount is a computed one, allowing for a rounding of each of `terms` terms.
+fn agrees(shown: &Amount, computed: Decimal, terms: Decimal) -> bool {
+    let last_digit = Decimal::new(1, shown.value.scale());
+    (shown.value - computed).abs() <= last_digit * (terms / Decimal::TWO).max(Decimal::ONE)
+}

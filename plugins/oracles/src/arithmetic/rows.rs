@@ -1,0 +1,167 @@
+//! The lines of a cart, order or invoice: price × quantity.
+
+use super::agrees;
+use super::figures::{Figure, Meaning};
+use explore_sdk::{
+    Decimal, Element, Judgement, Page, States, TextLine, Verdict, find_all, integers, parse_number, topics,
+};
+
+const QUANTITY_IN_TEXT: &str = r"(?i)(?:(?:^|\s)[×x]\s?|\bqty\W{0,2}|\bquantity\W{0,2}|(?:数量|數量|個数)\W{0,2})(\d{1,4})(?:\s|$)|(?:^|\s)(\d{1,4})\s?[×x](?:\s|$)";
+
+pub struct Row<'f> {
+    pub element: Element,
+    quantity: Decimal,
+    /// The figures that may be the unit price, and those that may be the line's total.
+    prices: Vec<&'f Figure>,
+    totals: Vec<&'f Figure>,
+    /// Column headers say which figure is which.
+    headed: bool,
+}
+
+pub fn read<'f>(page: &Page, lines: &[TextLine], figures: &'f [Figure]) -> Vec<Row<'f>> {
+    let mut rows: Vec<_> = page.select("table").iter().flat_map(|table| table_rows(page, table, figures)).collect();
+    let fields = page.controls().into_iter().filter(Element::is_quantity).filter_map(|it| Some((it.number()?, it)));
+    let written = lines.iter().filter_map(|line| Some((written_quantity(&line.text)?, page.element(line.element)?)));
+    for (quantity, anchor) in fields.chain(written) {
+        if !rows.iter().any(|row| row.element.contains(anchor.id)) {
+            rows.extend(loose_row(page, &anchor, quantity, figures));
+        }
+    }
+    rows
+}
+
+fn within<'f>(element: &Element, figures: &'f [Figure]) -> Vec<&'f Figure> {
+    figures.iter().filter(|figure| element.contains(figure.element)).collect()
+}
+
+fn table_rows<'f>(page: &Page, table: &Element, figures: &'f [Figure]) -> Vec<Row<'f>> {
+    let cells_of = |row: &Element| {
+        let mut cells = page.select_in(row, "th, td");
+        cells.retain(|cell| cell.parent == Some(row.id));
+        cells
+    };
+    let mut rows = page.select_in(table, "tr").into_iter().filter(|row| row.is(States::VISIBLE));
+    let Some(header) = rows.next().filter(|_| !within(table, figures).is_empty()) else { return Vec::new() };
+    let headings: Vec<_> = cells_of(&header).iter().map(|cell| topics(&cell.text)).collect();
+    let column = |is_wanted: &dyn Fn(&str) -> bool, except: Option<usize>| {
+        (0..headings.len()).find(|at| Some(*at) != except && headings[*at].iter().any(|topic| is_wanted(topic)))
+    };
+    let Some(quantity) = column(&|topic| topic == "quantity", None) else { return Vec::new() };
+    let total = column(&|topic| matches!(topic, "total" | "subtotal" | "amount"), Some(quantity));
+    let price = column(&|topic| topic == "price", total);
+    let row = |element: Element| {
+        let cells = Some(cells_of(&element)).filter(|cells| cells.len() == headings.len())?;
+        let field = page.controls_in(&cells[quantity]).into_iter().find(|it| it.is(States::FIELD));
+        let count = match field {
+            Some(field) => field.number()?,
+            None => parse_number(&cells[quantity].text)
+                .or_else(|| Some((*integers(&cells[quantity].text).first()?).into()))?,
+        };
+        let in_column = |at: Option<usize>| at.map_or_else(Vec::new, |at| within(&cells[at], figures));
+        let (prices, totals) = (in_column(price), in_column(total));
+        let is_line = count >= Decimal::ZERO && prices.len() + totals.len() > 0;
+        // A further amount, such as a line's own discount, changes its total in ways that we cannot know.
+        let headed = within(&element, figures).len() == prices.len() + totals.len();
+        is_line.then(|| Row {
+            element,
+            quantity: count,
+            prices: if headed { prices } else { Vec::new() },
+            totals,
+            headed,
+        })
+    };
+    rows.filter_map(row).collect()
+}
+
+fn written_quantity(text: &str) -> Option<Decimal> {
+    if !text.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let matches = find_all(QUANTITY_IN_TEXT, text).ok()?;
+    // "20 x 30" is a size.
+    let is_size = find_all(r"\d\s?[×x]\s?\d+(?:\s[a-z]|[a-z]|$)", text).is_ok_and(|sizes| !sizes.is_empty());
+    let [groups] = matches.as_slice() else { return None };
+    groups[1..].iter().find_map(|digits| parse_number(digits)).filter(|_| !is_size)
+}
+
+/// The widest element around a quantity that still holds only one line's amounts.
+fn loose_row<'f>(page: &Page, anchor: &Element, quantity: Decimal, figures: &'f [Figure]) -> Option<Row<'f>> {
+    let item = page.item_of(anchor);
+    let is_one_line = |element: &Element| {
+        let inside = within(element, figures);
+        inside.len() <= 2
+            && item.as_ref().is_none_or(|item| item.contains(element.id))
+            && (item.is_some() || inside.iter().all(|figure| matches!(figure.meaning, Meaning::Other | Meaning::Prose)))
+    };
+    let element =
+        std::iter::once(anchor.clone()).chain(page.ancestors(anchor)).take(6).take_while(is_one_line).last()?;
+    let controls = page.controls_in(&element);
+    let is_bought = ["cart", "checkout", "order", "confirmation"].iter().any(|concept| page.is_about(concept))
+        || controls.iter().any(|control| control.is_about("delete"));
+    let inside = within(&element, figures);
+    let is_line = is_bought && !inside.is_empty() && !controls.iter().any(|control| control.is_about("add-to-cart"));
+    (is_line && quantity >= Decimal::ZERO).then(|| Row {
+        element,
+        quantity,
+        prices: inside.clone(),
+        totals: inside,
+        headed: false,
+    })
+}
+
+impl Row<'_> {
+    /// What the line may add to the subtotal: its shown total, or its price × quantity.
+    pub fn contributions(&self) -> [Option<Decimal>; 4] {
+        let shown = |figure: Option<&&Figure>| figure.map(|it| it.amount.value);
+        let times = |figure| shown(figure).map(|price| price * self.quantity);
+        let total = shown(self.totals.last()).or(shown(self.prices.last()));
+        [times(self.prices.first()), total, times(self.prices.last()), shown(self.totals.first())]
+    }
+
+    pub fn check(&self, page: &Page, judgement: &mut Judgement) {
+        let pairs: Vec<_> = (self.prices.iter())
+            .flat_map(|price| self.totals.iter().map(move |total| (*price, *total)))
+            .filter(|(price, total)| !std::ptr::eq(*price, *total) && price.amount.currency == total.amount.currency)
+            .collect();
+        let Some((price, total)) = pairs.first().filter(|_| !self.element.text.contains('%')) else { return };
+        judgement.checked();
+        // Nights, hours or a pack size may be a second factor.
+        let factors: Vec<_> = [1].into_iter().chain(self.other_counts()).map(Decimal::from).collect();
+        let adds_up = |(price, total): &(&Figure, &Figure)| {
+            factors.iter().any(|by| agrees(&total.amount, price.amount.value * self.quantity * by, self.quantity))
+        };
+        if pairs.iter().any(adds_up) {
+            return;
+        }
+        let expected = price.amount.with_value(price.amount.value * self.quantity);
+        // Two unlabelled amounts at quantity 1 may be an old price and a new one.
+        let is_clear = self.headed || self.quantity != Decimal::ONE || total.amount.value.is_zero();
+        let verdict = Verdict::new(
+            format!("A line total shows {} instead of {expected}", total.text),
+            format!("{} × {} = {expected}", price.text, self.quantity),
+            &total.text,
+        );
+        judgement.report(
+            verdict
+                .rule("unit price × quantity = line total")
+                .fingerprint(format!("line-total {}", page.route()))
+                .evidence(format!("the line reads \"{}\", at quantity {}", self.element.text, self.quantity))
+                .strength(if self.headed {
+                    0.95
+                } else if is_clear {
+                    0.8
+                } else {
+                    0.45
+                })
+                .at(&page.element(total.element).unwrap_or_else(|| self.element.clone())),
+        );
+    }
+
+    fn other_counts(&self) -> Vec<u64> {
+        let figures = self.prices.iter().chain(&self.totals);
+        let words = figures.fold(self.element.text.clone(), |text, figure| text.replace(&figure.text, " "));
+        let mut counts = integers(&words);
+        counts.retain(|count| (2..1000).contains(count) && Decimal::from(*count) != self.quantity);
+        counts
+    }
+}

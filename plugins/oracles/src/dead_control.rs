@@ -1,0 +1,69 @@
+//! A click that landed and did nothing.
+
+use explore_sdk::{Decimal, Element, Judgement, Oracle, OracleInfo, Page, States, Step, Turn, Verdict, parse_number};
+
+/// These rightly do nothing when there is nothing to clear, apply, close or go back to.
+const IDLE_BY_DESIGN: &[&str] = &["clear", "search", "filter", "refresh", "back", "cancel", "all", "top", "apply"];
+
+pub struct DeadControl;
+
+impl Oracle for DeadControl {
+    fn describe(&self) -> OracleInfo {
+        OracleInfo::new("dead-control", "a click lands on a button or link and nothing at all happens")
+            .keywords(&["#dead-control", "#control & #works"])
+    }
+
+    fn judge(&self, step: &Step, judgement: &mut Judgement) {
+        for turn in step.turns().filter(|turn| turn.action.kind == "click") {
+            let Some(target) = turn.target.as_ref().filter(|target| promises_an_effect(turn.before, target)) else {
+                continue;
+            };
+            judgement.checked();
+            if had_no_effect(&turn) {
+                judgement.report(verdict(turn.before, target));
+            }
+        }
+    }
+}
+
+fn had_no_effect(turn: &Turn) -> bool {
+    let after = turn.after;
+    after.is_settled() && after.changes().is_empty() && after.requests().is_empty() && after.events().is_empty()
+}
+
+fn promises_an_effect(page: &Page, target: &Element) -> bool {
+    let styled_as_button =
+        target.attribute("class").is_some_and(|class| class.contains("btn") || class.contains("button"));
+    let is_button = matches!(target.role.as_str(), "button" | "link" | "tab" | "menuitem") || styled_as_button;
+    let leads_here = target.href.as_ref().is_some_and(|href| href.split('#').next() == page.url().split('#').next());
+    is_button
+        && !leads_here
+        && !target.states.intersects(States::SELECTED | States::DISABLED | States::FIELD)
+        && !target.is_about_any(IDLE_BY_DESIGN)
+        && !is_at_its_limit(page, target)
+}
+
+fn is_at_its_limit(page: &Page, button: &Element) -> bool {
+    let Some(field) = page.beside(button, |it| it.is(States::FIELD) && it.number().is_some()) else {
+        return button.is_about("decrease");
+    };
+    let limit = |name| field.attribute(name).and_then(parse_number);
+    let lowest = limit("min").unwrap_or(Decimal::ONE).max(Decimal::ONE);
+    (button.is_about("decrease") && field.number() <= Some(lowest))
+        || (button.is_about("increase") && limit("max").is_some_and(|max| field.number() >= Some(max)))
+}
+
+fn verdict(page: &Page, target: &Element) -> Verdict {
+    let name: String = target.label.chars().filter(|c| !c.is_ascii_digit()).collect();
+    Verdict::new(
+        format!("\"{}\" does nothing", target.label),
+        format!("clicking \"{}\" has an effect", target.label),
+        "the click landed, and the page, its address, its storage and the network stayed as they were",
+    )
+    .rule("a control that is offered does something")
+    .fingerprint(format!("{} {name}", page.route()))
+    .evidence(format!("<{}> \"{}\" is enabled and was hit at {}", target.tag, target.label, page.url()))
+    .strength(0.7)
+    .on(page)
+    .at(target)
+}

@@ -1,0 +1,103 @@
+//! Judges what lenses say should hold.
+
+use explore_sdk::{Element, Expectation, Judgement, Level, Oracle, OracleInfo, Page, States, Step, Verdict};
+
+pub struct UserExpectation;
+
+impl Oracle for UserExpectation {
+    fn describe(&self) -> OracleInfo {
+        OracleInfo::new("user-expectation", "what any user would expect of an action does not happen")
+            .level(Level::Fail)
+            .keywords(&["#user-expectation", "#undo"])
+            .judges(&["restored", "changed", "shows", "hides", "removed"])
+    }
+
+    fn judge(&self, step: &Step, judgement: &mut Judgement) {
+        for expectation in step.expectations() {
+            let earlier = step.pages().get(expectation.since as usize);
+            let later = expectation.at.map_or(Some(step.after()), |at| step.pages().get(at as usize));
+            let (Some(earlier), Some(later)) = (earlier, later) else { continue };
+            let Some(check) = Check::of(&expectation, earlier, later) else { continue };
+            judgement.checked();
+            if !check.holds {
+                judgement.report(check.into_verdict(&expectation, later));
+            }
+        }
+    }
+}
+
+struct Check {
+    holds: bool,
+    expected: String,
+    actual: String,
+    element: Option<Element>,
+}
+
+impl Check {
+    /// `None` where the pages do not allow a comparison.
+    fn of(expectation: &Expectation, earlier: &Page, later: &Page) -> Option<Self> {
+        let text = &expectation.value;
+        match expectation.kind.as_str() {
+            kind @ ("restored" | "changed") => {
+                let was = earlier.element(expectation.target?)?;
+                let is = later.counterpart(earlier, &was).filter(|it| !it.is(States::VOLATILE))?;
+                let (before, after) = (reading(earlier, &was), reading(later, &is));
+                let holds = (before == after) == (kind == "restored");
+                let expected = if kind == "restored" { before } else { format!("anything but {before}") };
+                Some(Self { holds, expected, actual: after, element: Some(is) })
+            }
+            kind @ ("shows" | "hides") => {
+                let says = |shown| format!("\"{text}\" is {}", if shown { "shown" } else { "not shown" });
+                let (wanted, shown) = (kind == "shows", later.shows(text));
+                Some(Self { holds: wanted == shown, expected: says(wanted), actual: says(shown), element: None })
+            }
+            "removed" => Self::removed(text, earlier, later),
+            _ => None,
+        }
+    }
+
+    fn removed(text: &str, earlier: &Page, later: &Page) -> Option<Self> {
+        // A removed product may come back as a suggestion, which has no control to remove it.
+        let entries = |page: &Page| {
+            let mut items = page.items_showing(text);
+            items.retain(|item| page.controls_in(item).iter().any(|control| control.is_about("delete")));
+            items
+        };
+        let (before, after) = (entries(earlier), entries(later));
+        // One of several may have gone, or the entry may be marked as removed.
+        let unchanged = before.iter().map(|item| reading(earlier, item)).eq(after.iter().map(|it| reading(later, it)));
+        (!before.is_empty() && earlier.route() == later.route()).then(|| Self {
+            holds: !unchanged || later.controls().iter().any(|control| control.is(States::COVERED)),
+            expected: format!("\"{text}\" is no longer listed"),
+            actual: format!("\"{text}\" is still listed"),
+            element: after.into_iter().next(),
+        })
+    }
+
+    fn into_verdict(self, expectation: &Expectation, page: &Page) -> Verdict {
+        let evidence = format!("expected {}, found {} at {}", self.expected, self.actual, page.url());
+        let stable: String = expectation.description.split('"').step_by(2).collect();
+        let verdict =
+            Verdict::new(format!("It does not hold that {}", expectation.description), self.expected, self.actual)
+                .rule(&expectation.description)
+                .fingerprint(format!("{} {stable}", page.route()))
+                .evidence(evidence)
+                .strength(if expectation.is_convention() { 0.45 } else { 0.75 })
+                .on(page);
+        self.element.iter().fold(verdict, Verdict::at)
+    }
+}
+
+/// What a user reads off an element. The lines of a list count in any order.
+fn reading(page: &Page, element: &Element) -> String {
+    if element.is_toggle() || element.role == "radio" || element.attribute("aria-pressed").is_some() {
+        return if element.is(States::CHECKED) { "on" } else { "off" }.into();
+    }
+    if let Some(value) = &element.value {
+        return format!("\"{value}\"");
+    }
+    let mut parts: Vec<_> = page.lines_in(element).into_iter().map(|line| line.text).collect();
+    parts.extend(page.controls_in(element).into_iter().filter_map(|control| control.value));
+    parts.sort();
+    format!("\"{}\"", if parts.is_empty() { element.text.clone() } else { parts.join(" | ") })
+}

@@ -1,0 +1,90 @@
+//! Links, buttons and fields that act on their own.
+
+use super::ADVANCING;
+use explore_sdk::{Action, Element, OncePer, Page, Probe, States, amounts};
+
+pub const BUY: &str = "buy";
+
+pub fn probe(page: &Page, control: &Element) -> Option<Probe> {
+    if control.is_about_any(&["sign-out", "skip-link"]) {
+        return None;
+    }
+    if control.is_about("add-to-cart") {
+        return Some(buy(page, control));
+    }
+    if control.tag == "select" {
+        return choose(page, control);
+    }
+    if control.is(States::DOUBLE_CLICK) {
+        let reason = format!("\"{}\" answers to a double click", control.label);
+        let probe = Probe::new(control, format!("double-click \"{}\"", control.label), reason);
+        return Some(probe.act(Action::double_click(control)).variant("double-click"));
+    }
+    match &control.href {
+        Some(href) => follow(page, control, href),
+        None if control.is(States::FIELD) && !control.is_toggle() && control.role != "radio" => None,
+        None => press(control),
+    }
+}
+
+fn buy(page: &Page, button: &Element) -> Probe {
+    let subject = page.subject_of(button).unwrap_or_else(|| page.title());
+    let reason = format!("\"{}\" starts a purchase of \"{subject}\"", button.label);
+    let probe = Probe::new(button, format!("add \"{subject}\" to the cart and open the cart"), reason);
+    probe.scripted(BUY).once_per(OncePer::Page).about("cart").priority(0.85)
+}
+
+fn choose(page: &Page, select: &Element) -> Option<Probe> {
+    let option = page.other_options(select).into_iter().find(|option| !option.is_about("delete"))?;
+    let reason = format!("\"{}\" offers \"{}\", which is not chosen", select.label, option.name);
+    let probe = Probe::new(select, format!("choose \"{}\" in \"{}\"", option.name, select.label), reason);
+    Some(probe.act(Action::select(select, &option.name)).priority(0.4))
+}
+
+fn follow(page: &Page, link: &Element, href: &str) -> Option<Probe> {
+    if href == page.url() || link.attribute("download").is_some() {
+        return None;
+    }
+    let reason = format!("the link \"{}\" leads to {}, which no step has opened", link.label, path_of(href));
+    let probe = Probe::new(link, format!("open \"{}\" ({})", link.label, path_of(href)), reason);
+    let probe = probe.act(Action::click(link)).once_per(OncePer::App);
+    if link.is_about("cart") {
+        return Some(probe.priority(if link.counts_nothing() { 0.2 } else { 0.7 }));
+    }
+    let item = page.item_of(link).filter(|_| matches!(link.region.as_str(), "main" | ""));
+    let is_for_sale = item.as_ref().is_some_and(|item| !amounts(&item.text).is_empty());
+    let priority = match link.region.as_str() {
+        _ if link.is_about_any(&["back", "cancel", "sign-in"]) => 0.2,
+        "contentinfo" => 0.1,
+        _ if link.is_about_any(ADVANCING) => 0.85,
+        _ if item.is_some() || link.is_about_any(&["add", "edit"]) => 0.6,
+        "navigation" | "banner" => 0.45,
+        _ => 0.5,
+    };
+    Some(if is_for_sale { probe.about("product") } else { probe }.priority(priority))
+}
+
+fn press(control: &Element) -> Option<Probe> {
+    if control.is(States::SELECTED) || (control.role == "radio" && control.is(States::CHECKED)) {
+        return None;
+    }
+    let reason = format!("the {} \"{}\" has not been tried here", role_of(control), control.label);
+    let probe = Probe::new(control, format!("click \"{}\"", control.label), reason).act(Action::click(control));
+    Some(match control.region.as_str() {
+        _ if control.is_about_any(&["back", "cancel", "increase", "decrease", "clear"]) => probe.priority(0.15),
+        _ if control.is_about_any(ADVANCING) => probe.once_per(OncePer::State).priority(0.85),
+        _ if control.is_about("delete") => probe.priority(0.3),
+        "dialog" => probe.once_per(OncePer::State).priority(0.6),
+        "navigation" | "banner" => probe.once_per(OncePer::App).priority(0.4),
+        "contentinfo" => probe.once_per(OncePer::App).priority(0.1),
+        _ => probe.priority(0.4),
+    })
+}
+
+fn role_of(control: &Element) -> &str {
+    if control.role.is_empty() { "control" } else { &control.role }
+}
+
+fn path_of(url: &str) -> &str {
+    url.match_indices('/').nth(2).map_or(url, |(at, _)| &url[at..])
+}

@@ -1,0 +1,61 @@
+//! Walks the app's main flows to their end, as a user in good faith would.
+
+mod controls;
+mod forms;
+
+use explore_sdk::{Element, Lens, LensInfo, Page, Probe, Script, ScriptResult, sample};
+
+/// Controls that carry a flow forward.
+const ADVANCING: &[&str] = &["add-to-cart", "checkout", "proceed", "place-order"];
+/// A list longer than this is data: a sample stands for the rest.
+const LONGEST_MENU: usize = 12;
+
+pub struct Feature;
+
+impl Lens for Feature {
+    fn describe(&self) -> LensInfo {
+        LensInfo::tour("feature", "every feature works when it is used as intended")
+    }
+
+    fn propose(&self, page: &Page) -> Vec<Probe> {
+        let (mut probes, handled) = forms::probes(page);
+        let unsampled = Unsampled::of(page);
+        for control in page.usable_controls().iter().filter(|control| !handled.contains(&control.id)) {
+            probes.extend(controls::probe(page, control));
+        }
+        probes.retain_mut(|probe| {
+            probe.priority *= unsampled.weight(probe.cites[0]);
+            probe.priority > 0.0
+        });
+        probes
+    }
+
+    fn script(&self, script: &mut Script) -> ScriptResult {
+        match script.plan() {
+            controls::BUY => script.add_and_open_cart().map(drop),
+            _ => forms::submit(script),
+        }
+    }
+}
+
+/// The members of repeated groups that were not sampled, with how much their controls still count.
+struct Unsampled(Vec<(Element, f32)>);
+
+impl Unsampled {
+    fn of(page: &Page) -> Self {
+        let mut left_out = Vec::new();
+        for group in page.groups() {
+            let sampled = sample(group.members.clone());
+            let rest = group.members.iter().filter(|id| !sampled.contains(id)).filter_map(|id| page.element(*id));
+            left_out.extend(rest.filter(|member| member.region != "navigation").map(|member| {
+                let weight = if group.members.len() > LONGEST_MENU { 0.0 } else { 0.7 };
+                (member, weight)
+            }));
+        }
+        Self(left_out)
+    }
+
+    fn weight(&self, id: u32) -> f32 {
+        self.0.iter().filter(|(member, _)| member.contains(id)).map(|(_, weight)| *weight).fold(1.0, f32::min)
+    }
+}

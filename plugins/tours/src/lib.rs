@@ -1,0 +1,5 @@
+//! The built-in tours.
+
+mod feature;
+
+explore_sdk::plugin!(lenses: [feature::Feature]);
