@@ -1,0 +1,38 @@
+.PHONY: demo test lint format builtins chromium
+
+WITH_WASM := scripts/with-wasm-toolchain
+
+## Start the demo shop and explore it
+demo: chromium
+	cargo run --bin explore -- demo || test $$? -eq 1
+
+## Run every test
+test: chromium
+	cargo test --workspace --no-run
+	EXPLORE_WASM_PATH="$$($(WITH_WASM) printenv PATH)" cargo test --workspace
+
+## Check formatting, lints and types, in Rust and JavaScript
+lint: node_modules
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets -- -D warnings
+	npm run --silent lint
+
+format: node_modules
+	cargo fmt --all
+	npm run --silent format
+
+## Rebuild the compiled built-in plugins, after a change under plugins/ or wit/
+builtins:
+	cargo build --bin explore
+	for plugin in tours heuristics oracles; do \
+		$(WITH_WASM) "$${CARGO_TARGET_DIR:-target}/debug/explore" plugin build plugins/$$plugin --out host/builtins || exit; \
+	done
+	find wit plugins -type f \( -name '*.rs' -o -name '*.wit' -o -name Cargo.toml \) | LC_ALL=C sort \
+		| xargs shasum -a 256 > host/builtins/sources.sha256
+
+chromium:
+	@scripts/install-chromium
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@

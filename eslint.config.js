@@ -1,0 +1,14 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target", "output", "host/bundled"] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.browser } },
+  {
+    // These files are joined into one scope. The type checker, which sees them together, finds undefined names.
+    files: ["host/src/browser/script/*.js"],
+    languageOptions: { sourceType: "script" },
+    rules: { "no-undef": "off" },
+  },
+];

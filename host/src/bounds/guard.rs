@@ -1,0 +1,281 @@
+//! The one check that every action and every request passes.
+
+use super::ownership::Ownership;
+use super::{Ban, Bounds};
+use crate::action::{Action, Verb};
+use crate::charter::{Writes, is_loopback};
+use crate::lexicon::{Concepts, Lexicon};
+use crate::page::{NodeId, Observation, Request, States, route_of};
+use indexmap::IndexMap;
+use parking_lot::Mutex;
+use std::sync::Arc;
+use tokio::time::Instant;
+use url::{Origin, Url};
+
+/// Controls whose purpose is to write.
+const WRITING: &[&str] =
+    &["add-to-cart", "delete", "place-order", "publish", "register", "save", "send", "subscribe", "transfer"];
+const NOT_OURS: &str = "writes: own deletes only what this run made";
+const CREDENTIALS: &str = "writes: own never changes credentials";
+const EXISTING: &str = "existing data must not be changed";
+
+/// Why something may not be done.
+pub type Refusal = String;
+
+pub struct Outgoing<'a> {
+    pub method: &'a str,
+    pub url: &'a Url,
+    pub body: &'a str,
+    /// It would load a new top-level page.
+    pub is_navigation: bool,
+    /// A script makes it.
+    pub is_call: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Phase {
+    /// The start page is loading, and shows which origins of its site belong to it.
+    Starting,
+    /// The one write that `writes: none` allows.
+    SigningIn,
+    #[default]
+    Exploring,
+}
+
+#[derive(Default)]
+struct State {
+    phase: Phase,
+    /// The latest action was on something of ours, so its request may delete or change it.
+    acts_on_our_own: bool,
+    ownership: Ownership,
+    learnt_origins: Vec<Origin>,
+    stopped: IndexMap<String, Refusal>,
+    next_turn: Option<Instant>,
+}
+
+pub struct Guard {
+    bounds: Bounds,
+    lexicon: Arc<Lexicon>,
+    state: Mutex<State>,
+}
+
+impl Guard {
+    pub fn new(bounds: Bounds, lexicon: Arc<Lexicon>) -> Self {
+        Self { bounds, lexicon, state: Mutex::default() }
+    }
+
+    pub fn bounds(&self) -> &Bounds {
+        &self.bounds
+    }
+
+    pub fn enter(&self, phase: Phase) {
+        self.state.lock().phase = phase;
+    }
+
+    pub fn is_own(&self, url: &Url) -> bool {
+        self.bounds.origins.contains(&url.origin()) || self.state.lock().learnt_origins.contains(&url.origin())
+    }
+
+    /// The requests that were stopped, as `METHOD URL`, each with the reason.
+    pub fn stopped(&self) -> IndexMap<String, Refusal> {
+        self.state.lock().stopped.clone()
+    }
+
+    pub fn note_response(&self, request: &Request) {
+        self.state.lock().ownership.note_response(request);
+    }
+
+    /// Waits until the rate limit allows another action.
+    pub async fn pace(&self) {
+        let Some(rate) = self.bounds.rate else { return };
+        let turn = {
+            let mut state = self.state.lock();
+            let turn = state.next_turn.map_or_else(Instant::now, |turn| turn.max(Instant::now()));
+            state.next_turn = Some(turn + rate.interval());
+            turn
+        };
+        tokio::time::sleep_until(turn).await;
+    }
+
+    /// Decides on a request that is about to leave, and keeps a list of those that it stops.
+    pub fn admit(&self, request: &Outgoing) -> bool {
+        let mut state = self.state.lock();
+        let verdict = self.check_request(&state, request);
+        let origin = request.url.origin();
+        let is_sibling = request.is_call && request.method == "GET" && is_same_site(request.url, &self.bounds.target);
+        match &verdict {
+            Ok(()) if state.phase == Phase::Starting && is_sibling && !state.learnt_origins.contains(&origin) => {
+                state.learnt_origins.push(origin)
+            }
+            Ok(()) => {}
+            Err(reason) => {
+                let name =
+                    format!("{} {}{}", request.method, origin.ascii_serialization(), route_of(request.url.as_str()));
+                state.stopped.entry(name).or_insert_with(|| reason.clone());
+            }
+        }
+        verdict.is_ok()
+    }
+
+    fn check_request(&self, state: &State, request: &Outgoing) -> Result<(), Refusal> {
+        let Outgoing { method, url, .. } = *request;
+        if let Some(rule) = self.bounds.denial(method, url) {
+            return Err(format!("out of bounds ({rule})"));
+        }
+        if request.is_navigation {
+            self.check_page(state, url)?;
+        }
+        if matches!(method, "GET" | "HEAD" | "OPTIONS") {
+            return Ok(());
+        }
+        if !self.bounds.origins.contains(&url.origin()) && !state.learnt_origins.contains(&url.origin()) {
+            return Err(foreign(url));
+        }
+        if state.phase == Phase::SigningIn && method == "POST" {
+            return Ok(());
+        }
+        if self.bounds.forbids_write(method, url) {
+            return Err("writes: none".into());
+        }
+        let concepts = self.path_concepts(url);
+        self.check_topics(&concepts)?;
+        if self.bounds.writes == Writes::Any {
+            return Ok(());
+        }
+        let is_ours = state.acts_on_our_own || state.ownership.covers_url(url);
+        let deletes =
+            method == "DELETE" || concepts.contains("delete") || request.body.to_lowercase().contains("_method=delete");
+        if concepts.contains("password") || concepts.contains("credential") {
+            Err(CREDENTIALS.into())
+        } else if deletes && !is_ours {
+            Err(NOT_OURS.into())
+        } else if method != "POST" && !is_ours && self.keeps_existing_data() {
+            Err(EXISTING.into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_page(&self, state: &State, url: &Url) -> Result<(), Refusal> {
+        if !self.bounds.origins.contains(&url.origin()) {
+            return Err(foreign(url));
+        }
+        let fence = self.bounds.fence(url).filter(|_| state.phase == Phase::Exploring);
+        if let Some(rule) = self.bounds.denial("GET", url).or(fence) {
+            return Err(format!("out of bounds ({rule})"));
+        }
+        self.check_topics(&self.path_concepts(url))
+    }
+
+    /// The concepts in a path, other than those of the target's own: an app at /admin/ is not banned by its address.
+    fn path_concepts(&self, url: &Url) -> Concepts {
+        let concepts = |url: &Url| {
+            route_of(url.as_str()).split('/').flat_map(|it| self.lexicon.concepts(it)).collect::<Concepts>()
+        };
+        &concepts(url) - &concepts(&self.bounds.target)
+    }
+
+    fn check_topics(&self, concepts: &Concepts) -> Result<(), Refusal> {
+        let ban =
+            self.bounds.rules().find(|rule| matches!(&rule.ban, Ban::Topic(concept) if concepts.contains(concept)));
+        ban.map_or(Ok(()), |rule| Err(format!("out of bounds ({rule})")))
+    }
+
+    fn keeps_existing_data(&self) -> bool {
+        self.bounds.rules().any(|rule| rule.ban == Ban::ExistingData)
+    }
+
+    /// Whether an action may be taken on a page. Nothing is recorded.
+    pub fn check(&self, page: &Observation, action: &Action, target: Option<NodeId>) -> Result<(), Refusal> {
+        let state = self.state.lock();
+        let follows = target
+            .and_then(|id| page.node(id).href.as_deref())
+            .filter(|_| !matches!(action.verb, Verb::Hover | Verb::Scroll));
+        if let Some(address) = if action.verb == Verb::Navigate { Some(action.value.as_str()) } else { follows } {
+            let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+            self.check_page(&state, &url.ok_or("it is not a web address")?)?;
+        }
+        let Some(target) = target.filter(|_| state.phase != Phase::SigningIn) else { return Ok(()) };
+        // Enter in a field submits its form.
+        let submit = page.form_of(target).and_then(|form| form.submit).filter(|_| action.verb == Verb::Press);
+        // A click on an icon is a click on its button.
+        let control = page.lineage(target).find(|id| page.node(*id).is(States::CONTROL)).unwrap_or(target);
+        [control].into_iter().chain(submit).try_for_each(|id| self.check_control(&state, page, action, id))
+    }
+
+    fn check_control(&self, state: &State, page: &Observation, action: &Action, id: NodeId) -> Result<(), Refusal> {
+        let node = page.node(id);
+        let option = if action.verb == Verb::Select { action.value.as_str() } else { "" };
+        let mut topics = self.lexicon.concepts(option);
+        // A field named "Delete reason" deletes nothing, but a checkbox named "Delete" does.
+        topics.extend(
+            page.topics_of(id).iter().filter(|it| !node.takes_text() || !WRITING.contains(&it.as_str())).cloned(),
+        );
+        let is_about = |concept: &str| topics.contains(concept);
+        if let Some(rule) = self.bounds.control_ban(&self.lexicon, &format!("{} {option}", page.label(id)), is_about) {
+            return Err(format!("out of bounds ({rule})"));
+        }
+        let form = page.form_of(id).filter(|_| node.href.is_none());
+        let is_ours =
+            || state.ownership.covers_control(page, id) || (state.acts_on_our_own && page.region(id) == "dialog");
+        match self.bounds.writes {
+            Writes::Any => Ok(()),
+            Writes::None => {
+                let posts = |form: &crate::page::Form| {
+                    form.submit == Some(id)
+                        && page
+                            .node(form.container)
+                            .attribute("method")
+                            .is_some_and(|it| it.eq_ignore_ascii_case("post"))
+                };
+                let only_opens_a_page = node.href.is_some() && !is_about("delete") && !is_about("add-to-cart");
+                let writes = form.is_some_and(posts) || (WRITING.iter().any(|it| is_about(it)) && !only_opens_a_page);
+                if writes { Err("writes: none".into()) } else { Ok(()) }
+            }
+            Writes::Own => {
+                let is_signed_in = page.identity != crate::page::Identity::Anonymous;
+                let has_password =
+                    form.is_some_and(|form| form.fields.iter().any(|it| page.node(*it).input_type() == "password"));
+                let renames =
+                    action.verb == Verb::Fill && node.has_value() && (is_about("email") || is_about("username"));
+                let manages = node.href.is_none() && (is_about("password") || is_about("credential"));
+                let edits = is_about("save")
+                    && form.is_some_and(|form| form.fields.iter().any(|it| page.node(*it).has_value()));
+                if is_signed_in && (has_password || renames || manages) {
+                    Err(CREDENTIALS.into())
+                } else if is_about("delete") && !is_ours() {
+                    Err(NOT_OURS.into())
+                } else if edits && self.keeps_existing_data() && !is_ours() {
+                    Err(EXISTING.into())
+                } else {
+                    Ok(())
+                }
+            }
+        }
+    }
+
+    /// Checks an action that is about to be taken, and notes what it makes ours.
+    pub fn authorise(&self, page: &Observation, action: &Action, target: Option<NodeId>) -> Result<(), Refusal> {
+        self.check(page, action, target)?;
+        let mut state = self.state.lock();
+        match target {
+            Some(id) if state.phase == Phase::Exploring => {
+                let confirms = state.acts_on_our_own && page.region(id) == "dialog";
+                state.acts_on_our_own = confirms || state.ownership.covers_control(page, id);
+                state.ownership.note_action(page, action, id);
+            }
+            // Leaving a field finishes the action that filled it.
+            _ => state.acts_on_our_own &= action.verb == Verb::Blur,
+        }
+        Ok(())
+    }
+}
+
+fn foreign(url: &Url) -> Refusal {
+    format!("not an origin of the app; `origins: [{}]` would allow it", url.origin().ascii_serialization())
+}
+
+fn is_same_site(first: &Url, second: &Url) -> bool {
+    let site = |url: &Url| url.domain().and_then(psl::domain_str).or(url.host_str()).map(ToString::to_string);
+    (is_loopback(first) && is_loopback(second)) || site(first) == site(second)
+}

@@ -1,0 +1,74 @@
+//! What this run made, and may therefore delete.
+
+use crate::action::{Action, Verb};
+use crate::page::{NodeId, Observation, Request};
+use serde_json::Value;
+use url::Url;
+
+/// Shorter text could be in anyone's record.
+const SHORTEST_MARK: usize = 6;
+
+#[derive(Default)]
+pub struct Ownership {
+    /// Free text that was typed into a blank form.
+    typed: Vec<String>,
+    /// The names of things put into a cart, which are ours there and nowhere else.
+    picked: Vec<String>,
+    /// The URLs of resources that our writes created.
+    created: Vec<String>,
+}
+
+impl Ownership {
+    pub fn note_action(&mut self, page: &Observation, action: &Action, target: NodeId) {
+        if page.is_about_any(target, &["add-to-cart"]) {
+            self.picked.push(page.item_of(target).map_or_else(|| page.heading().into(), |item| page.title_of(item)));
+        }
+        if action.verb == Verb::Fill && self.is_new_mark(page, target, &action.value) {
+            self.typed.push(action.value.clone());
+        }
+    }
+
+    /// A city or a search term is not ours alone, and neither is a note added to someone's record.
+    fn is_new_mark(&self, page: &Observation, field: NodeId, text: &str) -> bool {
+        let is_free_text =
+            page.topics_of(field).iter().all(|it| matches!(it.as_str(), "person-name" | "email" | "add" | "complete"));
+        let is_stored = |id: &NodeId| {
+            let node = page.node(*id);
+            node.takes_text()
+                && node
+                    .attribute("value")
+                    .is_some_and(|value| value.len() > 2 && !self.typed.iter().any(|it| it == value))
+        };
+        is_free_text
+            && text.len() >= SHORTEST_MARK
+            && !page.node(field).has_value()
+            && page.form_of(field).is_none_or(|form| !form.fields.iter().any(is_stored))
+            && !page.lines(None).iter().any(|line| line.text.contains(text))
+    }
+
+    pub fn note_response(&mut self, request: &Request) {
+        let url = request.url.split('?').next().unwrap_or_default().trim_end_matches('/');
+        let body: Option<Value> = request.response_body.as_deref().and_then(|body| serde_json::from_str(body).ok());
+        let id = body.as_ref().and_then(|body| body.get("id").or(body.pointer("/data/id")));
+        if let (true, Some(id)) = (request.method == "POST" && request.succeeded(), id) {
+            self.created.push(format!("{url}/{}", id.as_str().map_or_else(|| id.to_string(), Into::into)));
+        }
+    }
+
+    /// Whether a control acts on a row, a dialog or a page that shows something of ours.
+    pub fn covers_control(&self, page: &Observation, control: NodeId) -> bool {
+        let dialog = page.lineage(control).find(|id| matches!(page.node(*id).role.as_str(), "dialog" | "alertdialog"));
+        let subject = page.item_of(control).or(dialog).map_or_else(|| page.heading().into(), |id| page.text(id, 400));
+        let is_in_a_cart =
+            page.item_of(control).is_some() && (dialog.is_some() || page.is_about("cart") || page.is_about("checkout"));
+        let is_shown = |name: &String| !name.is_empty() && subject.contains(name.as_str());
+        self.typed.iter().any(is_shown) || (is_in_a_cart && self.picked.iter().any(is_shown))
+    }
+
+    pub fn covers_url(&self, url: &Url) -> bool {
+        let is_under = |own: &String| {
+            url.as_str().strip_prefix(own.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
+        };
+        self.created.iter().any(is_under)
+    }
+}

@@ -1,0 +1,189 @@
+// Watches what the page is doing, so that "settled" is a fact and not a guess.
+/* exported handlers, volatile, isBackground, mark, quiet, takeActivity */
+
+/** @type {WeakMap<EventTarget, Set<string>>} */
+const handlers = new WeakMap();
+/** Elements that change with no action: clocks, carousels. @type {WeakSet<Node>} */
+const volatile = new WeakSet();
+/** @type {Map<number, number>} the delay of each timer set since the last action */
+const timers = new Map();
+/** @type {Map<string, number>} how often each kind of timer fired since the last action */
+const firings = new Map();
+/** @type {Set<string>} */
+const recurring = new Set();
+/** @type {Set<Node>} */
+const recentlyChanged = new Set();
+const nativeSetTimeout = window.setTimeout.bind(window);
+const now = performance.now.bind(performance);
+
+const activity = {
+  changedAt: now(),
+  /** @type {Set<string>} */
+  changes: new Set(),
+  /** @type {{kind: string, text: string}[]} */
+  events: [],
+  /** @type {Element | null} */
+  target: null,
+  /** @type {Element | null} */
+  focused: null,
+};
+
+/** @param {MutationRecord} record */
+function changedElement(record) {
+  return record.type === "characterData" ? (record.target.parentNode ?? record.target) : record.target;
+}
+
+/** Frameworks mark a field as touched when it loses the focus, whatever was clicked. @param {MutationRecord} record */
+function isTouchMark(record) {
+  const left = activity.focused;
+  return record.attributeName === "class" && left?.matches("input, textarea, select") && record.target.contains(left);
+}
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  for (const record of records) {
+    const element = changedElement(record);
+    if (volatile.has(element) || isTouchMark(record)) continue;
+    const name = record.attributeName;
+    if (name && /** @type {Element} */ (element).getAttribute(name) === record.oldValue) continue;
+    recentlyChanged.add(element);
+    activity.changedAt = now();
+    activity.changes.add("dom");
+  }
+}
+
+const mutations = new MutationObserver(noteMutations);
+const WATCHED = { subtree: true, childList: true, attributes: true, attributeOldValue: true, characterData: true };
+mutations.observe(document, WATCHED);
+
+/**
+ * Replaces a method with one that lets `spy` see or change each call.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(original: Function, self: any, args: any[]) => unknown} spy
+ */
+function intercept(owner, name, spy) {
+  if (owner?.[name]) owner[name] = new Proxy(owner[name], { apply: spy });
+}
+
+/** @param {Function} callback @param {unknown} self @param {unknown[]} args */
+function runInBackground(callback, self, args) {
+  noteMutations(mutations.takeRecords());
+  try {
+    return callback.apply(self, args);
+  } finally {
+    const records = mutations.takeRecords();
+    for (const element of records.map(changedElement)) if (isLeaf(element)) volatile.add(element);
+    noteMutations(records.filter((record) => record.type === "childList"));
+  }
+}
+
+/** Calling a container volatile would hide real changes in it. @param {Node} node */
+function isLeaf(node) {
+  return node instanceof Element && node.childElementCount === 0;
+}
+
+/** @param {Node} node */
+function isBackground(node) {
+  return volatile.has(node) && isLeaf(node);
+}
+
+intercept(window, "setTimeout", (original, self, [callback, delay = 0, ...rest]) => {
+  if (typeof callback !== "function") return original.call(self, callback, delay, ...rest);
+  const kind = `${delay} ${String(callback).slice(0, 80)}`;
+  if (delay > 0 && (firings.get(kind) ?? 0) >= 3) recurring.add(kind);
+  const fire = (/** @type {unknown[]} */ ...args) => {
+    if (timers.delete(id) && delay > 0) activity.changedAt = now();
+    firings.set(kind, (firings.get(kind) ?? 0) + 1);
+    return recurring.has(kind) ? runInBackground(callback, window, args) : callback.apply(window, args);
+  };
+  const id = original.call(self, fire, delay, ...rest);
+  if (delay > 0 && !recurring.has(kind)) timers.set(id, Number(delay));
+  return id;
+});
+
+intercept(window, "setInterval", (original, self, [callback, ...rest]) => {
+  const fire = (/** @type {unknown[]} */ ...args) => runInBackground(callback, window, args);
+  return original.call(self, typeof callback === "function" ? fire : callback, ...rest);
+});
+
+for (const name of ["clearTimeout", "clearInterval"]) {
+  intercept(window, name, (original, self, args) => {
+    timers.delete(args[0]);
+    return original.apply(self, args);
+  });
+}
+
+intercept(EventTarget.prototype, "addEventListener", (original, self, args) => {
+  if (self instanceof Element) handlers.set(self, (handlers.get(self) ?? new Set()).add(args[0]));
+  return original.apply(self, args);
+});
+
+intercept(Element.prototype, "attachShadow", (original, self, args) => {
+  const root = original.apply(self, args);
+  mutations.observe(root, WATCHED);
+  return root;
+});
+
+intercept(window, "print", () => void activity.events.push({ kind: "print", text: "" }));
+
+for (const name of ["write", "writeText"]) {
+  intercept(navigator.clipboard, name, async () => void activity.events.push({ kind: "clipboard", text: "" }));
+}
+
+addEventListener("copy", () => activity.events.push({ kind: "clipboard", text: "" }), true);
+addEventListener("scroll", () => activity.changes.add("scroll"), true);
+addEventListener(
+  "invalid",
+  (event) => {
+    const field = /** @type {HTMLInputElement} */ (event.target);
+    activity.events.push({ kind: "invalid-field", text: `${field.name || field.id}: ${field.validationMessage}` });
+  },
+  true,
+);
+
+/** Starts the record of one action's effects. @param {Element | null} target */
+function mark(target) {
+  mutations.takeRecords();
+  timers.clear();
+  firings.clear();
+  Object.assign(activity, { changedAt: now(), changes: new Set(), target, focused: document.activeElement });
+}
+
+function isAnimating() {
+  return document.getAnimations().some((animation) => {
+    const timing = animation.effect?.getComputedTiming();
+    const isShort = Number(timing?.endTime) <= 1000;
+    // A colour that fades moves nothing and hides nothing.
+    const isCosmetic = animation instanceof CSSTransition && /color|shadow|outline/.test(animation.transitionProperty);
+    return animation.playState === "running" && isShort && !isCosmetic;
+  });
+}
+
+/**
+ * Resolves once the DOM has been still for `stillMs`, with no short animation and no timer of up to `horizonMs`
+ * pending. Whatever is still changing after `limitMs` is taken for background noise.
+ * @param {number} stillMs @param {number} horizonMs @param {number} limitMs
+ */
+async function quiet(stillMs, horizonMs, limitMs) {
+  const start = now();
+  for (;;) {
+    recentlyChanged.clear();
+    const wait = Math.max(activity.changedAt, start) + stillMs - now();
+    await new Promise((resolve) => nativeSetTimeout(resolve, wait > 0 ? wait : 15));
+    const isWaiting = [...timers.values()].some((delay) => delay <= horizonMs);
+    if (now() - activity.changedAt >= stillMs && !isWaiting && !isAnimating()) return;
+    if (now() - start > limitMs) return recentlyChanged.forEach((node) => volatile.add(node));
+  }
+}
+
+/** What happened since the last call, other than requests. */
+function takeActivity() {
+  noteMutations(mutations.takeRecords());
+  const focus = document.activeElement;
+  const isTheClickItself = focus?.contains(activity.target) || focus === document.body;
+  if (focus !== activity.focused && !isTheClickItself) activity.changes.add("focus");
+  const taken = { changes: [...activity.changes], events: activity.events };
+  Object.assign(activity, { changes: new Set(), events: [], focused: focus });
+  return taken;
+}

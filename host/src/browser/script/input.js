@@ -1,0 +1,115 @@
+// Prepares real input: finds a point that hits the target, or says why there is none.
+/* exported aim, focusField, setValue, dropFocus, outline */
+
+/** @typedef {{x: number, y: number, reveals?: boolean} | {problem: string}} Aim */
+
+/** @param {Element} outer @param {Node | null} inner */
+function holds(outer, inner) {
+  while (inner && inner !== outer) {
+    inner = /** @type {Element} */ (inner).assignedSlot ?? inner.parentNode ?? /** @type {ShadowRoot} */ (inner).host;
+  }
+  return inner === outer;
+}
+
+/** @param {Element} element */
+function hitPoint(element) {
+  const boxes = [element, ...element.children].flatMap((part) => [...part.getClientRects()]);
+  for (const box of boxes.filter(({ width, height }) => width > 1 && height > 1)) {
+    for (const [across, down] of [
+      [0.5, 0.5],
+      [0.15, 0.5],
+      [0.85, 0.5],
+      [0.5, 0.15],
+      [0.5, 0.85],
+    ]) {
+      const point = { x: box.x + box.width * across, y: box.y + box.height * down };
+      const hit = elementAt(point.x, point.y);
+      const otherControl = hit?.closest("a[href], button, input, select");
+      if (
+        holds(element, hit) &&
+        !(otherControl && otherControl !== element && holds(element, otherControl) && element.localName !== "label")
+      )
+        return point;
+    }
+  }
+  return null;
+}
+
+/** @param {Element} element */
+async function reach(element) {
+  const point = hitPoint(element);
+  if (point) return point;
+  element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  // Scroll events fire with the next frame, and must not count as the action's effect.
+  await new Promise((resolve) => requestAnimationFrame(resolve));
+  return hitPoint(element);
+}
+
+/** @param {number} handle @returns {Promise<Aim>} */
+async function aim(handle) {
+  const element = elementWithHandle(handle);
+  if (!element?.isConnected) return { problem: "it left the page" };
+  const surfaces = [element, .../** @type {HTMLInputElement} */ ((element).labels ?? [])];
+  for (const surface of surfaces.filter((it) => it.checkVisibility({ visibilityProperty: true }))) {
+    const point = await reach(surface);
+    if (!point) continue;
+    // The explorer has one tab, so a link that would open another opens here.
+    if (element.matches("a[target=_blank]")) element.removeAttribute("target");
+    mark(element);
+    return point;
+  }
+  let shown = element;
+  while (shown.parentElement && !shown.checkVisibility({ visibilityProperty: true })) shown = shown.parentElement;
+  const container = shown === element ? null : await reach(shown);
+  if (container) return { ...container, reveals: true };
+  const box = element.getBoundingClientRect();
+  const cover = elementAt(box.x + box.width / 2, box.y + box.height / 2);
+  return {
+    problem: cover ? `<${cover.localName}> "${nameOf(cover, true).slice(0, 40)}" covers it` : "it is out of reach",
+  };
+}
+
+/** Focuses an element, selecting a field's text if it is to be replaced. @param {number} handle @param {boolean} selectAll */
+function focusField(handle, selectAll) {
+  const field = /** @type {HTMLInputElement} */ (elementWithHandle(handle));
+  field.focus();
+  if (selectAll && field.select) field.select();
+  else if (selectAll) getSelection()?.selectAllChildren(field);
+}
+
+/**
+ * Sets what cannot be typed: an option, a date, a colour, a range.
+ * @param {number} handle @param {string} wanted
+ */
+function setValue(handle, wanted) {
+  const field = /** @type {HTMLInputElement | HTMLSelectElement} */ (elementWithHandle(handle));
+  field.focus();
+  if (field instanceof HTMLSelectElement) {
+    const options = [...field.options];
+    const option = options.find((it) => collapse(it.label) === wanted) ?? options.find((it) => it.value === wanted);
+    if (!option) return false;
+    field.selectedIndex = option.index;
+  } else {
+    // React hides a plain assignment from its own change handler.
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set?.call(field, wanted);
+  }
+  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  return true;
+}
+
+function dropFocus() {
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  if (focused instanceof HTMLElement) focused.blur();
+}
+
+/** @type {Animation | undefined} */
+let highlight;
+
+/** Outlines an element for a screenshot, without changing the DOM. @param {number | null} handle */
+function outline(handle) {
+  highlight?.cancel();
+  const element = handle === null ? undefined : elementWithHandle(handle);
+  element?.scrollIntoView({ block: "center", behavior: "instant" });
+  highlight = element?.animate({ outline: "3px solid #e11d48", outlineOffset: "2px" }, { fill: "forwards" });
+}

@@ -1,0 +1,228 @@
+// The page as a flat list of elements in document order.
+/* exported snapshot, elementWithHandle */
+
+/**
+ * @typedef {object} Captured
+ * @property {number} handle
+ * @property {number} [parent]
+ * @property {string} tag
+ * @property {number} states
+ * @property {[string, string][]} attributes
+ * @property {string} [role]
+ * @property {string} [name]
+ * @property {string} [text] the text before its first child element
+ * @property {string} [tail] the text after it, up to its next sibling element
+ * @property {string} [value]
+ * @property {string} [href]
+ * @property {number[]} [rect]
+ * @property {number} [style]
+ */
+
+/**
+ * What an element inherits from those around it.
+ * @typedef {{index?: number, shown: boolean, onHover: boolean, inControl: boolean, pointer: boolean, fixed: boolean,
+ *   struck: boolean}} Surroundings
+ */
+
+const MOST_ELEMENTS = 12000;
+const DEEPEST = 200;
+const SKIPPED = /^(script|style|noscript|template|link|meta|head)$/;
+const STYLES = [
+  "color",
+  "background-color",
+  "font-family",
+  "font-size",
+  "font-weight",
+  "text-align",
+  "overflow",
+  "position",
+  "cursor",
+];
+const documentId = `${performance.timeOrigin}`;
+
+/** @type {WeakMap<Element, number>} */
+const handles = new WeakMap();
+/** @type {Map<number, Element>} */
+let captured = new Map();
+let nextHandle = 0;
+
+/** @param {number} handle */
+function elementWithHandle(handle) {
+  return captured.get(handle);
+}
+
+/** The children as they are drawn: through open shadow roots and slots. @param {Element} element */
+function drawnChildren(element) {
+  if (element.matches("svg, textarea")) return [];
+  if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
+  return (element.shadowRoot ?? element).childNodes;
+}
+
+/** @param {Element} element @returns {[string, string][]} */
+function attributesOf(element) {
+  const isSecret = element.matches("input[type=password], input[type=hidden]");
+  const kept = [...element.attributes].filter(({ name }) => name !== "style" && !(isSecret && name === "value"));
+  return kept.map(({ name, value }) => [name, value.slice(0, 300).toWellFormed()]);
+}
+
+/** @param {Element} element */
+function valueOf(element) {
+  const field = /** @type {HTMLInputElement} */ (element);
+  if (element.matches("[type=checkbox], [type=radio], [type=hidden]")) return undefined;
+  if (field.type === "password") return field.value && "***";
+  return String(field.value ?? element.textContent)
+    .slice(0, 2000)
+    .toWellFormed();
+}
+
+class Capture {
+  /** @type {Captured[]} */
+  nodes = [];
+  /** @type {Map<string, number>} */
+  styles = new Map();
+  overlay = findOverlay();
+  hovers = hoverSelectors();
+
+  /**
+   * @param {Element} element @param {Surroundings} around @param {number} depth
+   * @returns {boolean} whether it is or holds a control
+   */
+  visit(element, around, depth) {
+    if (!handles.has(element)) handles.set(element, nextHandle++);
+    const handle = /** @type {number} */ (handles.get(element));
+    captured.set(handle, element);
+    const role = roleOf(element);
+    /** @type {Captured} */
+    const node = {
+      handle,
+      parent: around.index,
+      tag: element.localName,
+      role,
+      states: 0,
+      attributes: attributesOf(element),
+    };
+    const kind = nativeKind(element, role);
+    const within = { ...around, index: this.nodes.push(node) - 1, inControl: around.inControl || kind !== null };
+    const style = around.shown || around.onHover ? getComputedStyle(element) : null;
+    const box = style && this.measure(element, style, node, within);
+    const holdsControls = this.visitChildren(element, node, within, depth);
+
+    const isReachable = within.shown || within.onHover;
+    if (isReachable && !holdsControls && listensTo(element, "dblclick", "onDoubleClick"))
+      node.states |= STATE.doubleClick;
+    const isScriptedControl = () => isScripted(element, within.pointer && !around.pointer, holdsControls);
+    const isControl =
+      kind !== null || (isReachable && !around.inControl && (node.states & STATE.doubleClick || isScriptedControl()));
+    if (isControl) this.describeControl(element, node, kind === "field");
+    if (isControl && box && within.shown && isCovered(element, box, this.overlay, within.fixed))
+      node.states |= STATE.covered;
+    if (node.tag === "option")
+      Object.assign(node, {
+        name: collapse(/** @type {HTMLOptionElement} */ (element).label),
+        value: valueOf(element),
+        states: controlStates(element),
+      });
+    if (element instanceof HTMLImageElement) this.describeImage(element, node);
+    if (role === "heading" && within.shown) node.name = nameOf(element, true);
+    if (isBackground(element)) node.states |= STATE.volatile;
+    if (style && within.shown && (isControl || node.text?.trim())) node.style = this.styleIndex(style);
+    return Boolean(isControl && isReachable) || holdsControls;
+  }
+
+  /** @param {Element} element @param {CSSStyleDeclaration} style @param {Captured} node @param {Surroundings} within */
+  measure(element, style, node, within) {
+    const box = element.getBoundingClientRect();
+    const isHidden = !isShown(element, style, box);
+    if (within.shown && appearsOnHover(element, this.hovers)) within.onHover = true;
+    else if (within.onHover && style.display === "none") within.onHover = false;
+    within.shown &&= !isHidden;
+    within.pointer = style.cursor === "pointer";
+    within.fixed ||= style.position === "fixed";
+    within.struck ||= style.textDecorationLine.includes("line-through");
+    node.states |= within.shown ? STATE.visible : 0;
+    node.states |= within.onHover ? STATE.onHover : 0;
+    node.states |= style.display === "inline" && node.tag !== "br" ? STATE.inline : 0;
+    node.states |= within.struck ? STATE.struckOut : 0;
+    if (within.shown)
+      node.rect = [box.x + scrollX, box.y + scrollY, box.width, box.height].map((n) => Math.round(n) | 0);
+    return box;
+  }
+
+  /** @param {Element} element @param {Captured} node @param {Surroundings} within @param {number} depth */
+  visitChildren(element, node, within, depth) {
+    let holdsControls = false;
+    /** @type {Captured | undefined} */
+    let previous;
+    for (const child of drawnChildren(element)) {
+      if (child.nodeType === Node.TEXT_NODE) {
+        const text = collapse(child.nodeValue ?? "")
+          .slice(0, 2000)
+          .toWellFormed();
+        if (previous) previous.tail = (previous.tail ?? "") + text;
+        else node.text = (node.text ?? "") + text;
+      } else if (child instanceof Element && !SKIPPED.test(child.localName)) {
+        if (this.nodes.length >= MOST_ELEMENTS || depth >= DEEPEST) break;
+        const index = this.nodes.length;
+        holdsControls = this.visit(child, within, depth + 1) || holdsControls;
+        previous = this.nodes[index];
+      }
+    }
+    return holdsControls;
+  }
+
+  /** @param {Element} element @param {Captured} node @param {boolean} isField */
+  describeControl(element, node, isField) {
+    node.states |= STATE.control | (isField ? STATE.field : 0) | controlStates(element);
+    if (isField) node.value = valueOf(element);
+    if (node.rect && (node.rect[2] === 0 || node.rect[3] === 0) && !isField && !element.firstElementChild)
+      node.states &= ~STATE.visible;
+    if (node.states & (STATE.visible | STATE.onHover)) node.name = nameOf(element, !isField);
+    const isScriptHook = /^(#!?$|javascript:|$)/.test(element.getAttribute("href") ?? "");
+    if (element instanceof HTMLAnchorElement && !isScriptHook) node.href = element.href;
+  }
+
+  /** @param {HTMLImageElement} image @param {Captured} node */
+  describeImage(image, node) {
+    node.name = nameOf(image, false);
+    if (image.complete && image.currentSrc && image.naturalWidth === 0) node.states |= STATE.broken;
+  }
+
+  /** @param {CSSStyleDeclaration} style */
+  styleIndex(style) {
+    const key = STYLES.map((name) => `${name}:${style.getPropertyValue(name)}`).join(";");
+    if (!this.styles.has(key)) this.styles.set(key, this.styles.size);
+    return this.styles.get(key);
+  }
+}
+
+/** Each stored key with a digest of its value, which may be a secret. @returns {[string, number][]} */
+function storageDigests() {
+  /** @param {string} text */
+  const digest = (text) =>
+    [...text.slice(-4000)].reduce((hash, char) => (hash * 31 + char.charCodeAt(0)) >>> 0, text.length);
+  try {
+    const entries = [...Object.entries(localStorage), ...Object.entries(sessionStorage)];
+    return entries.sort().map(([key, value]) => [key, digest(value)]);
+  } catch {
+    // An error page or a sandboxed document has no storage.
+    return [];
+  }
+}
+
+/** One JSON string, which crosses the wire much faster than an object. */
+function snapshot() {
+  captured = new Map();
+  const capture = new Capture();
+  const top = { shown: true, onHover: false, inControl: false, pointer: false, fixed: false, struck: false };
+  if (document.body) capture.visit(document.body, top, 0);
+  return JSON.stringify({
+    url: location.href,
+    title: document.title.toWellFormed(),
+    document: documentId,
+    viewport: [innerWidth, innerHeight],
+    nodes: capture.nodes,
+    styles: [...capture.styles.keys()],
+    storage: storageDigests(),
+    ...takeActivity(),
+  });
+}

@@ -1,0 +1,138 @@
+//! The accounts that a run may use. A value is read from the environment only when it is needed.
+
+use crate::yaml;
+use regex::Regex;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+use std::convert::Infallible;
+use std::fmt;
+use std::str::FromStr;
+
+/// A value, or `env:NAME`.
+#[derive(Clone, PartialEq)]
+pub enum Setting {
+    Literal(String),
+    Variable(String),
+}
+
+impl Setting {
+    /// The value, or the name of the variable that is not set.
+    pub fn read(&self) -> Result<String, String> {
+        match self {
+            Self::Literal(value) => Ok(value.clone()),
+            Self::Variable(name) => {
+                std::env::var(name).ok().filter(|value| !value.is_empty()).ok_or_else(|| name.clone())
+            }
+        }
+    }
+}
+
+impl FromStr for Setting {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(text
+            .strip_prefix("env:")
+            .map_or_else(|| Self::Literal(text.into()), |name| Self::Variable(name.trim().into())))
+    }
+}
+
+/// Never shows a literal, which may be a password.
+impl fmt::Debug for Setting {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Literal(_) => formatter.write_str("the charter"),
+            Self::Variable(name) => write!(formatter, "${name}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Account {
+    #[serde(deserialize_with = "yaml::parsed", alias = "user", alias = "email")]
+    pub username: Option<Setting>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub password: Option<Setting>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub token: Option<Setting>,
+    pub headers: Option<Value>,
+    pub storage_state: Option<String>,
+    pub login_url: Option<String>,
+    pub login_steps: Option<Value>,
+}
+
+pub struct Credentials {
+    pub username: String,
+    pub password: String,
+}
+
+impl Account {
+    /// In prose, one `env:NAME` is a token, two are a user name and a password, and none is no account.
+    fn from_prose(text: &str) -> Option<Self> {
+        let pattern = Regex::new(r"env:\s*([A-Za-z_][A-Za-z0-9_]*)").expect("the pattern is fixed");
+        let mut variables = pattern.captures_iter(text).map(|found| Setting::Variable(found[1].into()));
+        match (variables.next()?, variables.next()) {
+            (token, None) => Some(Self { token: Some(token), ..Self::default() }),
+            (username, password) => Some(Self { username: Some(username), password, ..Self::default() }),
+        }
+    }
+
+    /// Whether it signs in by typing into a form that the host finds.
+    pub fn uses_a_form(&self) -> bool {
+        self.token.is_none() && self.headers.is_none() && self.storage_state.is_none() && self.login_steps.is_none()
+    }
+
+    fn with_defaults(mut self, username: Option<Setting>, prefix: &str) -> Self {
+        if self.uses_a_form() {
+            self.username = self.username.or(username).or(Some(Setting::Variable(format!("{prefix}_USERNAME"))));
+            self.password = self.password.or(Some(Setting::Variable(format!("{prefix}_PASSWORD"))));
+        }
+        self
+    }
+
+    /// The user name and password, or the variables that must be set first.
+    pub fn credentials(&self) -> Result<Credentials, Vec<String>> {
+        match [&self.username, &self.password].map(|setting| setting.as_ref().map(Setting::read)) {
+            [Some(Ok(username)), Some(Ok(password))] => Ok(Credentials { username, password }),
+            values => Err(values.into_iter().flatten().filter_map(Result::err).collect()),
+        }
+    }
+}
+
+/// `auth_context` as written. The inner `None` is an account that the charter says does not exist.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AuthContext {
+    #[serde(rename = "as", deserialize_with = "account")]
+    pub main: Option<Option<Account>>,
+    #[serde(deserialize_with = "account")]
+    pub other: Option<Option<Account>>,
+}
+
+fn account<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<Account>>, D::Error> {
+    Ok(Some(match Value::deserialize(deserializer)? {
+        Value::String(text) => Account::from_prose(&text),
+        map => Some(yaml::typed(map).map_err(D::Error::custom)?),
+    }))
+}
+
+#[derive(Clone, Debug)]
+pub struct Accounts {
+    /// The charter's `as`.
+    pub main: Option<Account>,
+    pub other: Option<Account>,
+}
+
+impl AuthContext {
+    pub fn resolve(self, test_account: Option<Setting>) -> Accounts {
+        let complete = |written: Option<Option<Account>>, username, prefix| {
+            written.unwrap_or_else(|| Some(Account::default())).map(|account| account.with_defaults(username, prefix))
+        };
+        Accounts {
+            main: complete(self.main, test_account, "EXPLORE"),
+            other: complete(self.other, None, "EXPLORE_OTHER"),
+        }
+    }
+}

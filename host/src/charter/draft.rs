@@ -1,0 +1,208 @@
+//! A charter as it is written: in a file, in a project's configuration, or as flags.
+
+use super::account::AuthContext;
+use super::{Rate, Setting, TimeLimit, Writes};
+use crate::bounds::{Ban, Rule};
+use crate::lexicon::Entries;
+use crate::yaml;
+use anyhow::{Context, Result, bail};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+use std::path::Path;
+
+const KEYS: &[&str] = &[
+    "goal",
+    "scope",
+    "target",
+    "project",
+    "scope_urls",
+    "tours",
+    "heuristics",
+    "oracles",
+    "out_of_bounds",
+    "authorization",
+    "writes",
+    "origins",
+    "api_base",
+    "contract",
+    "endpoints",
+    "auth_context",
+    "test_account",
+    "max_steps",
+    "max_idle_steps",
+    "time_limit",
+    "rate_limit",
+    "reset",
+    "coverage_rules",
+    "lexicon",
+    "format",
+];
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    #[serde(deserialize_with = "yaml::strings")]
+    pub goal: Vec<String>,
+    #[serde(deserialize_with = "yaml::strings")]
+    pub scope: Vec<String>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub target: Option<String>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub project: Option<String>,
+    #[serde(deserialize_with = "yaml::strings")]
+    pub scope_urls: Vec<String>,
+    #[serde(deserialize_with = "yaml::strings")]
+    pub tours: Vec<String>,
+    #[serde(deserialize_with = "yaml::strings")]
+    pub heuristics: Vec<String>,
+    #[serde(deserialize_with = "yaml::strings")]
+    pub oracles: Vec<String>,
+    #[serde(deserialize_with = "yaml::list")]
+    pub out_of_bounds: Vec<Prohibition>,
+    pub authorization: Authorization,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub writes: Option<Writes>,
+    #[serde(deserialize_with = "yaml::strings")]
+    pub origins: Vec<String>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub api_base: Option<String>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub contract: Option<String>,
+    #[serde(deserialize_with = "yaml::strings")]
+    pub endpoints: Vec<String>,
+    pub auth_context: AuthContext,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub test_account: Option<Setting>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub max_steps: Option<usize>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub max_idle_steps: Option<usize>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub time_limit: Option<TimeLimit>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub rate_limit: Option<Rate>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub reset: Option<String>,
+    #[serde(deserialize_with = "yaml::strings")]
+    pub coverage_rules: Vec<String>,
+    pub lexicon: Entries,
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Authorization {
+    #[serde(deserialize_with = "yaml::strings")]
+    pub allowed: Vec<String>,
+    #[serde(deserialize_with = "yaml::list")]
+    pub forbidden: Vec<Prohibition>,
+}
+
+/// An entry of `out_of_bounds`.
+#[derive(Clone, Debug)]
+pub enum Prohibition {
+    Prose(String),
+    Rule(Rule),
+}
+
+impl Prohibition {
+    /// Text from a flag: a rule if it reads as one, such as `url: /admin/**`, and prose otherwise.
+    pub fn from_flag(text: &str) -> Self {
+        let rule = yaml::parse_input(text).ok().filter(Value::is_object).and_then(|value| yaml::typed(value).ok());
+        match rule {
+            Some(rule @ Self::Rule(_)) => rule,
+            _ => Self::Prose(text.into()),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Prohibition {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        let mut keys = value.as_object().into_iter().flatten().filter(|(key, _)| *key != "except");
+        let ban = keys.next().and_then(|(key, text)| Ban::named(key, yaml::text_of(text)?));
+        let malformed =
+            || D::Error::custom(format!("{value} is no rule; write prose, or one of {}", Ban::KEYS.join(", ")));
+        match ban {
+            Some(_) if keys.next().is_some() => {
+                Err(D::Error::custom(format!("{value} holds two rules; give each its own entry")))
+            }
+            Some(ban) => {
+                let except = value.get("except").cloned().map(yaml::strings).transpose().map_err(D::Error::custom)?;
+                Ok(Self::Rule(Rule { ban, except: except.unwrap_or_default() }))
+            }
+            None => yaml::text_of(&value).map(Self::Prose).ok_or_else(malformed),
+        }
+    }
+}
+
+impl Draft {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::from_value(yaml::read_input(path)?).with_context(|| path.display().to_string())
+    }
+
+    pub fn from_value(value: Value) -> Result<Self> {
+        let mut keys = match value {
+            Value::Object(keys) => keys,
+            Value::Null => bail!("it is empty; a charter needs at least `target: URL`"),
+            _ => bail!("it is not a charter; write keys such as `target: URL` and `goal: TEXT`"),
+        };
+        ["charter", "limits"].into_iter().for_each(|section| hoist(&mut keys, section));
+        let unknown = keys.keys().filter(|key| !KEYS.contains(&key.as_str()));
+        let warn =
+            |key: &String| format!("unknown key `{key}` is ignored; {}", yaml::suggestion(key, KEYS.iter().copied()));
+        let warnings = unknown.map(warn).collect();
+        Ok(Self { warnings, ..yaml::typed(Value::Object(keys))? })
+    }
+
+    /// This draft with `base` filling what it leaves out. Bounds add up, so that no layer can loosen another's.
+    pub fn over(self, base: Self) -> Self {
+        let either = |own: Vec<String>, base| if own.is_empty() { base } else { own };
+        let names_lenses = !self.tours.is_empty() || !self.heuristics.is_empty();
+        let (tours, heuristics) =
+            if names_lenses { (self.tours, self.heuristics) } else { (base.tours, base.heuristics) };
+        Self {
+            goal: either(self.goal, base.goal),
+            scope: either(self.scope, base.scope),
+            target: self.target.or(base.target),
+            project: self.project.or(base.project),
+            scope_urls: either(self.scope_urls, base.scope_urls),
+            tours,
+            heuristics,
+            oracles: either(self.oracles, base.oracles),
+            out_of_bounds: [base.out_of_bounds, self.out_of_bounds].concat(),
+            authorization: Authorization {
+                allowed: [base.authorization.allowed, self.authorization.allowed].concat(),
+                forbidden: [base.authorization.forbidden, self.authorization.forbidden].concat(),
+            },
+            writes: self.writes.or(base.writes),
+            origins: [base.origins, self.origins].concat(),
+            api_base: self.api_base.or(base.api_base),
+            contract: self.contract.or(base.contract),
+            endpoints: either(self.endpoints, base.endpoints),
+            auth_context: AuthContext {
+                main: self.auth_context.main.or(base.auth_context.main),
+                other: self.auth_context.other.or(base.auth_context.other),
+            },
+            test_account: self.test_account.or(base.test_account),
+            max_steps: self.max_steps.or(base.max_steps),
+            max_idle_steps: self.max_idle_steps.or(base.max_idle_steps),
+            time_limit: self.time_limit.or(base.time_limit),
+            rate_limit: self.rate_limit.or(base.rate_limit),
+            reset: self.reset.or(base.reset),
+            coverage_rules: [base.coverage_rules, self.coverage_rules].concat(),
+            lexicon: base.lexicon.into_iter().chain(self.lexicon).collect(),
+            warnings: [base.warnings, self.warnings].concat(),
+        }
+    }
+}
+
+/// Moves the keys of a section that only groups them up to the top level.
+fn hoist(keys: &mut Map<String, Value>, section: &str) {
+    if let Some(Value::Object(inner)) = keys.get(section).cloned() {
+        keys.remove(section);
+        keys.extend(inner);
+    }
+}

@@ -1,0 +1,165 @@
+//! The flags, and how they become a plan.
+
+use super::check::CheckArgs;
+use super::demo::DemoArgs;
+use super::plugin::PluginCommand;
+use crate::charter::{Draft, Prohibition, Source, TimeLimit, Writes};
+use crate::driver::Viewport;
+use crate::plan::Plan;
+use anyhow::{Result, bail};
+use clap::{Args, Parser, Subcommand};
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  explore demo                          explore the bundled shop
+  explore http://localhost:3000         explore an app with no charter
+  explore charters/checkout.yaml --url http://localhost:3000
+  explore check charters/checkout.yaml  see how a charter is understood
+
+Exit codes: 0 no failure, 1 at least one, 2 bad input, 3 blocked or broken.";
+
+/// Explores a web app by a charter, and reports what is wrong with it.
+#[derive(Parser)]
+#[command(name = "explore", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// A charter file or a URL [default: ./explore.yaml, or the only file in charters/]
+    #[arg(value_name = "CHARTER | URL")]
+    pub input: Option<String>,
+    #[command(flatten)]
+    pub charter: CharterArgs,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start the bundled demo shop and explore it
+    Demo(Box<DemoArgs>),
+    /// Show how a charter is understood; sends no request
+    Check(Box<CheckArgs>),
+    /// Write, build and inspect plugins
+    #[command(subcommand)]
+    Plugin(PluginCommand),
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Charter")]
+pub struct CharterArgs {
+    /// Replace the target, and move the charter's URLs on its origin with it
+    #[arg(long)]
+    pub url: Option<String>,
+    /// The base URL of the app's API
+    #[arg(long, value_name = "URL")]
+    api_base: Option<String>,
+    /// The API's OpenAPI or Swagger file or URL
+    #[arg(long, value_name = "FILE | URL")]
+    contract: Option<String>,
+    /// What the run is for, in prose
+    #[arg(long, value_name = "TEXT")]
+    goal: Option<String>,
+    /// Something to reach: prose, a URL or a glob (repeats)
+    #[arg(long, value_name = "TEXT")]
+    scope: Vec<String>,
+    /// What counts as wrong: an oracle's id or prose (repeats)
+    #[arg(long, value_name = "TEXT")]
+    oracle: Vec<String>,
+    /// A prohibition, added to the charter's: prose or a rule such as "url: /admin/**" (repeats)
+    #[arg(long, value_name = "TEXT")]
+    out_of_bounds: Vec<String>,
+    /// A tour to run (repeats)
+    #[arg(long, value_name = "ID")]
+    tour: Vec<String>,
+    /// A heuristic to run (repeats)
+    #[arg(long, value_name = "ID")]
+    heuristic: Vec<String>,
+    /// A plugin file, or a folder of them (repeats)
+    #[arg(long, value_name = "PATH")]
+    plugin: Vec<PathBuf>,
+    /// Read config/NAME/
+    #[arg(long, value_name = "NAME")]
+    project: Option<String>,
+    /// A policy file, or default, strict or lenient
+    #[arg(long)]
+    policy: Option<PathBuf>,
+    /// What the run may write [default: own]
+    #[arg(long, value_name = "none|own|any")]
+    writes: Option<Writes>,
+    /// The most steps to take [default: 300]
+    #[arg(long, value_name = "N")]
+    max_steps: Option<usize>,
+    /// The longest time to run, such as 60s or 5m
+    #[arg(long, value_name = "DURATION")]
+    time_limit: Option<TimeLimit>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Run")]
+pub struct RunArgs {
+    /// The same seed on the same app gives the same path
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    #[arg(long, value_enum, default_value_t)]
+    pub viewport: Viewport,
+    /// The folder for sessions and evidence
+    #[arg(long, value_name = "DIR", default_value = "output")]
+    pub output: PathBuf,
+    /// Show the browser
+    #[arg(long)]
+    pub headed: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The Chromium or Chrome to use [default: found on PATH or in the usual places]
+    #[arg(long, value_name = "PATH", env = "EXPLORE_BROWSER")]
+    pub browser: Option<PathBuf>,
+}
+
+impl CharterArgs {
+    /// `input` is a charter file or a URL.
+    pub fn plan(&self, input: Option<&str>) -> Result<Plan> {
+        let mut flags = self.draft();
+        let file = match input {
+            Some(text) if Path::new(text).is_dir() => bail!("{text} is a folder; give a charter file in it"),
+            Some(text) if Path::new(text).exists() => Some(text.into()),
+            Some(text) if text.contains(':') || text.starts_with("localhost") => {
+                flags.target.get_or_insert(text.into());
+                None
+            }
+            Some(text) => bail!(
+                "there is no charter file {text}; give a file, a URL that starts with http, or a command (see --help)"
+            ),
+            None if flags.target.is_some() || flags.project.is_some() => {
+                // Flags alone are a one-off run, but `--url` also redirects the folder's own charter, with its bounds.
+                Source::discover(Path::new("")).ok().filter(|_| self.goal.is_none() && flags.project.is_none())
+            }
+            None => Some(Source::discover(Path::new(""))?),
+        };
+        self.plan_from(Source { file, flags, ..Source::default() })
+    }
+
+    pub fn plan_from(&self, source: Source) -> Result<Plan> {
+        Plan::load(source.resolve()?, self.policy.as_deref(), &self.plugin)
+    }
+
+    pub fn draft(&self) -> Draft {
+        Draft {
+            target: self.url.clone(),
+            api_base: self.api_base.clone(),
+            contract: self.contract.clone(),
+            goal: self.goal.iter().cloned().collect(),
+            scope: self.scope.clone(),
+            oracles: self.oracle.clone(),
+            out_of_bounds: self.out_of_bounds.iter().map(|text| Prohibition::from_flag(text)).collect(),
+            tours: self.tour.clone(),
+            heuristics: self.heuristic.clone(),
+            project: self.project.clone(),
+            writes: self.writes,
+            max_steps: self.max_steps,
+            time_limit: self.time_limit,
+            ..Draft::default()
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The closing summary, for a person or for a script.
+
+use super::terminal::{count, plain};
+use crate::explorer::Outcome;
+use crate::plan::Plan;
+use crate::store::log::{Covered, Row};
+use crate::store::{LOG, Store};
+use crate::triage::{Finding, Status};
+use console::{StyledObject, style};
+use serde_json::{Value, json};
+
+const MOST_GAPS_SHOWN: usize = 15;
+
+pub fn styled(status: Status) -> StyledObject<Status> {
+    match status {
+        Status::Fail => style(status).red().bold(),
+        Status::Anomaly => style(status).yellow(),
+        Status::Inconclusive => style(status).dim(),
+    }
+}
+
+pub fn print(outcome: &Outcome, store: &Store) {
+    let ending = &outcome.ending;
+    print_findings(&outcome.findings);
+    if !ending.dropped_hypotheses.is_empty() {
+        say!("\n{}", style("Dropped").bold());
+        ending
+            .dropped_hypotheses
+            .iter()
+            .for_each(|it| say!("  {}\n    {}", plain(&it.what), style(plain(&it.why_dropped)).dim()));
+    }
+    let (stop, size) =
+        (&ending.stop_reason, format!("{}, {}", count(outcome.steps, "step"), count(outcome.states, "state")));
+    say!("\n{} {}: {} ({size})", style("Stopped").bold(), stop.kind, plain(&stop.detail));
+    print_gaps(&ending.coverage);
+    say!("\n{}", style("Files").bold());
+    say!("  log       {}", store.session.join(LOG).display());
+    if !outcome.findings.is_empty() {
+        say!("  findings  {}", store.session.join(crate::store::FINDINGS).display());
+    }
+    say!("  evidence  {}", store.evidence_folder().display());
+}
+
+pub fn print_findings(findings: &[Finding]) {
+    let mut by_importance: Vec<_> = findings.iter().collect();
+    by_importance.sort_by_key(|finding| finding.status);
+    let tally = by_importance
+        .chunk_by(|first, second| first.status == second.status)
+        .map(|it| format!("{} {}", it.len(), it[0].status));
+    let tally = if findings.is_empty() { "none".into() } else { tally.collect::<Vec<_>>().join(", ") };
+    say!("\n{} {tally}", style("Findings").bold());
+    for finding in by_importance {
+        say!(
+            "  {} {} {} {}",
+            styled(finding.status),
+            finding.id,
+            plain(&finding.title),
+            style(format!("[{}]", finding.oracle)).dim()
+        );
+        say!("    at        {}", plain(&finding.place));
+        say!("    expected  {}", plain(&finding.expected));
+        say!("    actual    {}", plain(&finding.actual));
+    }
+}
+
+fn print_gaps(coverage: &[Row]) {
+    let gaps: Vec<_> = coverage.iter().filter(|row| row.status != Covered::Done).collect();
+    say!("\n{}{}", style("Not covered").bold(), if gaps.is_empty() { " nothing" } else { "" });
+    for Row { kind, item, status, detail } in gaps.iter().take(MOST_GAPS_SHOWN) {
+        let detail = console::truncate_str(&plain(detail), 160, "…").into_owned();
+        say!("  {:<13} {kind} {} {}", status.to_string(), plain(item), style(format!("({detail})")).dim());
+    }
+    if gaps.len() > MOST_GAPS_SHOWN {
+        say!("  and {} more in the log", gaps.len() - MOST_GAPS_SHOWN);
+    }
+}
+
+pub fn json(plan: &Plan, outcome: &Outcome, store: &Store) -> Value {
+    let with_file = |finding: &Finding| {
+        let mut value = json!(finding);
+        value["file"] = json!(store.finding_file(&finding.id).map(|file| file.display().to_string()));
+        value
+    };
+    json!({
+        "format": crate::store::FORMAT,
+        "target": plan.charter.target,
+        "project": plan.charter.project.as_ref().map(|project| &project.name),
+        "session": store.session.display().to_string(),
+        "evidence": store.evidence_folder().display().to_string(),
+        "steps": outcome.steps,
+        "states": outcome.states,
+        "stop_reason": outcome.ending.stop_reason,
+        "findings": outcome.findings.iter().map(with_file).collect::<Vec<_>>(),
+        "dropped_hypotheses": outcome.ending.dropped_hypotheses,
+        "coverage": outcome.ending.coverage,
+    })
+}

@@ -1,0 +1,190 @@
+//! What the run covered and what it did not, item by item.
+
+use super::frontier::Frontier;
+use super::memory::{PathMemory, Tally};
+use crate::bounds::Refusal;
+use crate::focus::Subject;
+use crate::page::{Observation, address_of};
+use crate::plan::{OracleLine, Plan};
+use crate::plugin::{Health, Panel};
+use crate::policy::Level;
+use crate::store::log::{Covered, Row};
+use indexmap::{IndexMap, IndexSet};
+
+const MOST_EXAMPLES: usize = 5;
+
+pub struct Coverage<'p> {
+    plan: &'p Plan,
+    /// For each scope entry, the largest share of it seen at once, and where.
+    scope: Vec<(f64, String)>,
+    /// The probes that the bounds kept back, by reason.
+    refused: IndexMap<Refusal, IndexSet<String>>,
+}
+
+/// The rest of the run's state, which the final rows are read from.
+pub struct Tallies<'a> {
+    pub panel: &'a Panel,
+    pub memory: &'a PathMemory,
+    pub frontier: &'a Frontier,
+    pub wall: Option<&'a str>,
+    pub stopped_requests: IndexMap<String, Refusal>,
+}
+
+impl<'p> Coverage<'p> {
+    pub fn new(plan: &'p Plan) -> Self {
+        Self { plan, scope: vec![(0.0, String::new()); plan.focus.scope.len()], refused: IndexMap::new() }
+    }
+
+    /// Takes in a page and the act that led to it.
+    pub fn note(&mut self, page: &Observation, act: &Subject, step: usize) {
+        let subject = Subject::of_page(page);
+        for (interest, best) in self.plan.focus.scope.iter().zip(&mut self.scope) {
+            let share = interest.reached_by(&subject, act, &self.plan.lexicon);
+            if share > best.0 {
+                let when = if step == 0 { "at the start".into() } else { format!("in step {step}") };
+                *best = (share, format!("{when}, at {}", address_of(page.url())));
+            }
+        }
+    }
+
+    pub fn note_refusal(&mut self, reason: Refusal, probe: &str) {
+        self.refused.entry(reason).or_default().insert(probe.into());
+    }
+
+    pub fn has_reached(&self, scope_entry: usize) -> bool {
+        self.scope[scope_entry].0 >= 1.0
+    }
+
+    pub fn has_reached_all(&self) -> bool {
+        (0..self.scope.len()).all(|entry| self.has_reached(entry))
+    }
+
+    /// Every scope entry reached and every checkable oracle exercised, for a charter that has both.
+    pub fn is_complete(&self, panel: &Panel) -> bool {
+        let statuses: Vec<_> = self.plan.oracle_lines.iter().map(|line| self.oracle_row(line, panel).status).collect();
+        !self.scope.is_empty()
+            && self.has_reached_all()
+            && statuses.contains(&Covered::Done)
+            && statuses.iter().all(|status| matches!(status, Covered::Done | Covered::NotCheckable))
+    }
+
+    pub fn rows(&self, tallies: &Tallies) -> Vec<Row> {
+        let plan = self.plan;
+        let mut rows = self.scope_rows(tallies.wall);
+        rows.extend(plan.oracle_lines.iter().map(|line| self.oracle_row(line, tallies.panel)));
+        let is_in_a_line = |id: &String| plan.oracle_lines.iter().any(|line| line.matched.contains(id));
+        let failed = plan.oracles.keys().filter(|id| !is_in_a_line(id) && !tallies.panel.health(id).faults.is_empty());
+        rows.extend(
+            failed
+                .map(|id| self.oracle_row(&OracleLine { text: id.clone(), matched: vec![id.clone()] }, tallies.panel)),
+        );
+        rows.extend(plan.lenses.iter().map(|id| lens_row(id, tallies)));
+        rows.extend(
+            plan.banned_lenses
+                .iter()
+                .map(|(id, rule)| Row::new("lens", id, Covered::Blocked, format!("out of bounds ({rule})"))),
+        );
+        rows.extend(endpoint_rows(tallies.panel));
+        let by_hand = |kind, text, detail| Row::new(kind, text, Covered::NotCheckable, detail);
+        rows.extend(
+            plan.charter
+                .coverage_rules
+                .iter()
+                .map(|rule| by_hand("coverage-rule", rule, "prose; check it against the steps")),
+        );
+        let unenforced = plan.bounds.prohibitions.iter().filter(|it| !it.enforced);
+        rows.extend(
+            unenforced.map(|it| by_hand("bound", &it.text, "not understood, so not enforced; write it as a rule")),
+        );
+        rows.extend(self.refused.iter().map(|(reason, probes)| {
+            let examples: Vec<_> = probes.iter().take(MOST_EXAMPLES).map(String::as_str).collect();
+            Row::new(
+                "bound",
+                reason,
+                Covered::Blocked,
+                format!("{} probe(s) not tried: {}", probes.len(), examples.join("; ")),
+            )
+        }));
+        rows.extend(
+            tallies
+                .stopped_requests
+                .iter()
+                .map(|(request, reason)| Row::new("request", request, Covered::Blocked, reason)),
+        );
+        rows
+    }
+
+    fn scope_rows(&self, wall: Option<&str>) -> Vec<Row> {
+        let entries = self.plan.focus.scope.iter().zip(&self.scope);
+        let rows = entries.map(|(interest, (share, place))| {
+            let terms = interest.reading().join(", ");
+            let (status, detail) = match wall {
+                _ if *share >= 1.0 => (Covered::Done, format!("reached {place}")),
+                _ if !interest.is_checkable() => {
+                    (Covered::NotCheckable, "no word of it is specific enough to look for".into())
+                }
+                Some(wall) => (Covered::Blocked, format!("not reached, and {wall}")),
+                None if *share > 0.0 => (Covered::Partial, format!("only part of {terms} was seen, {place}")),
+                None if interest.concepts.is_empty() => {
+                    (Covered::NotReached, format!("no page matched {terms}; `lexicon` can add the app's words for it"))
+                }
+                None => (Covered::NotReached, format!("no page or step was about {terms}")),
+            };
+            Row::new("scope", &interest.text, status, detail)
+        });
+        rows.collect()
+    }
+
+    fn oracle_row(&self, line: &OracleLine, panel: &Panel) -> Row {
+        let judge = |id: &String| match panel.health(id) {
+            _ if self.plan.oracles[id].level == Level::Off => {
+                (Covered::NotCheckable, format!("{id} is off in the policy"))
+            }
+            health if !health.faults.is_empty() => faulty(id, &health),
+            Health { checks: 0, .. } => (Covered::NotReached, format!("{id} saw nothing that it could check")),
+            Health { checks, .. } => (Covered::Done, format!("{id} checked {checks} step(s)")),
+        };
+        let (statuses, details): (Vec<_>, Vec<_>) = line.matched.iter().map(judge).unzip();
+        match statuses.as_slice() {
+            [] => Row::new("oracle", &line.text, Covered::NotCheckable, "no loaded oracle matches it"),
+            [first, rest @ ..] => {
+                let status = if rest.iter().all(|status| status == first) { *first } else { Covered::Partial };
+                Row::new("oracle", &line.text, status, details.join("; "))
+            }
+        }
+    }
+}
+
+/// A plugin that failed never counts as done.
+fn faulty(id: &str, health: &Health) -> (Covered, String) {
+    let last = health.faults.last().map_or("", String::as_str);
+    match health.faults.len() {
+        count if health.is_off() => (
+            Covered::Blocked,
+            format!("{id} was switched off after {count} faults, and missed the rest of the run: {last}"),
+        ),
+        count => (Covered::Partial, format!("{id} failed {count} time(s): {last}")),
+    }
+}
+
+fn lens_row(id: &str, tallies: &Tallies) -> Row {
+    let health = tallies.panel.health(id);
+    let (status, detail) = match (tallies.memory.count(Tally::Lens, id), tallies.frontier.left_for(id)) {
+        _ if !health.faults.is_empty() => faulty(id, &health),
+        (0, 0) => (Covered::NotReached, "it found nothing to probe within the bounds".into()),
+        (0, left) => (Covered::NotReached, format!("none of its {left} probe(s) was tried")),
+        (steps, 0) => (Covered::Done, format!("{steps} step(s), none left")),
+        (steps, left) => (Covered::Partial, format!("{steps} step(s), {left} left")),
+    };
+    Row::new("lens", id, status, detail)
+}
+
+fn endpoint_rows(panel: &Panel) -> Vec<Row> {
+    let knowledge = panel.knowledge.read();
+    let listed =
+        knowledge.listed.iter().map(|endpoint| match knowledge.observed.iter().any(|seen| endpoint.covers(seen)) {
+            true => Row::new("endpoint", endpoint, Covered::Partial, "the pages called it, but no lens probed it"),
+            false => Row::new("endpoint", endpoint, Covered::NotReached, "no page called it"),
+        });
+    listed.collect()
+}

@@ -1,0 +1,135 @@
+//! The probes not yet tried, on every page seen, and which of them comes next.
+
+use super::coverage::Coverage;
+use super::memory::{Keys, PathMemory, Tally};
+use super::way::Way;
+use crate::focus::Subject;
+use crate::page::{Observation, digest, route_of};
+use crate::plan::Plan;
+use crate::probe::Probe;
+use indexmap::IndexMap;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+// A score starts from the lens's own priority, which is from 0 to 1.
+const GOAL: f64 = 0.7;
+const UNREACHED_SCOPE: f64 = 0.25;
+const CHOSEN_LENS: f64 = 0.5;
+const PER_RELATIVE_TRIED: f64 = 0.45;
+const PER_STEP_IN_STATE: f64 = 0.04;
+const PER_STEP_ON_ROUTE: f64 = 0.02;
+const PER_STEP_AT_DESTINATION: f64 = 0.05;
+const WHOLE_LENS_SHARE: f64 = 0.15;
+const TRAVEL: f64 = 0.12;
+const PER_TRAVEL_ACTION: f64 = 0.015;
+const JITTER: f64 = 0.04;
+/// A probe that could not be found again this often is tried only when it happens to be at hand.
+const MOST_FAILED_RETURNS: usize = 2;
+
+/// A page as it was last seen, and the way there.
+pub struct Place {
+    state: String,
+    route: String,
+    pub way: Way,
+}
+
+pub struct Candidate {
+    pub keys: Keys,
+    pub lens: String,
+    pub place: Arc<Place>,
+    /// The part of its score that does not change as the run goes on.
+    worth: f64,
+    is_relevant: bool,
+    /// The positions of the scope entries that it may reach.
+    touches: Vec<usize>,
+    destination: Option<String>,
+}
+
+/// The untried probes of the current page, by key.
+pub type Offers = IndexMap<String, (Keys, Probe)>;
+
+pub struct Frontier {
+    seed: u64,
+    candidates: IndexMap<String, Candidate>,
+    failed_returns: HashMap<String, usize>,
+}
+
+impl Frontier {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, candidates: IndexMap::new(), failed_returns: HashMap::new() }
+    }
+
+    pub fn add(&mut self, plan: &Plan, page: &Observation, way: &Way, offers: &Offers) {
+        let place = Arc::new(Place { state: page.state().into(), route: page.route.clone(), way: way.clone() });
+        let page_relevance = plan.focus.relevance(&Subject::of_page(page));
+        for (key, (keys, probe)) in offers {
+            let subject = Subject::of_control(page, probe.target(), &probe.topics);
+            let destination = probe.destination(page).map(route_of);
+            // A link or a menu leads away, so the page that it is on says nothing for it.
+            let stays = destination.is_none() && matches!(page.region(probe.target()), "main" | "" | "dialog");
+            let own = plan.focus.relevance(&subject);
+            let relevance =
+                if stays { own.max(page_relevance) * 0.8 + own.min(page_relevance) * 0.2 } else { own * 0.8 };
+            let jitter = u16::from_str_radix(&digest(&format!("{} {key}", self.seed), 4), 16).unwrap_or(0);
+            let candidate = Candidate {
+                keys: keys.clone(),
+                lens: probe.lens.clone(),
+                place: place.clone(),
+                worth: probe.priority
+                    + GOAL * relevance
+                    + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
+                    + JITTER * f64::from(jitter) / f64::from(u16::MAX),
+                is_relevant: relevance > 0.0,
+                touches: (0..plan.focus.scope.len())
+                    .filter(|index| plan.focus.scope[*index].is_touched_by(&subject))
+                    .collect(),
+                destination,
+            };
+            self.candidates.insert(key.clone(), candidate);
+        }
+    }
+
+    pub fn retain_untried(&mut self, memory: &PathMemory, at_hand: &Offers) {
+        let is_lost =
+            |key: &String| self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS) && !at_hand.contains_key(key);
+        self.candidates.retain(|key, candidate| !memory.is_spent(&candidate.keys) && !is_lost(key));
+    }
+
+    /// Forgets a probe that was not found again, and the rest that its place no longer offers, until they are seen.
+    pub fn give_up_on(&mut self, place: &Arc<Place>, missed: &str) {
+        for (key, _) in self.candidates.extract_if(.., |key, it| key == missed || Arc::ptr_eq(&it.place, place)) {
+            *self.failed_returns.entry(key).or_default() += 1;
+        }
+    }
+
+    pub fn best(&self, memory: &PathMemory, coverage: &Coverage, at_hand: &Offers) -> Option<&Candidate> {
+        let score = |candidate: &Candidate| {
+            let Candidate { keys, lens, place, worth, touches, destination, .. } = candidate;
+            let count = |tally, name: &str| memory.count(tally, name) as f64;
+            let crowding = match destination {
+                Some(route) => PER_STEP_AT_DESTINATION * count(Tally::Route, route).min(6.0),
+                None => {
+                    PER_STEP_IN_STATE * count(Tally::State, &place.state)
+                        + PER_STEP_ON_ROUTE * count(Tally::Route, &place.route)
+                }
+            };
+            let travel = TRAVEL + PER_TRAVEL_ACTION * place.way.last.actions.len().min(12) as f64;
+            worth + UNREACHED_SCOPE * f64::from(touches.iter().any(|index| !coverage.has_reached(*index)))
+                - PER_RELATIVE_TRIED * count(Tally::Family, &keys.family)
+                - WHOLE_LENS_SHARE * count(Tally::Lens, lens) / memory.steps.max(1) as f64
+                - crowding
+                - travel * f64::from(!at_hand.contains_key(&keys.key))
+        };
+        let scored = self.candidates.values().map(|candidate| (score(candidate), candidate));
+        scored.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, candidate)| candidate)
+    }
+
+    /// Whether anything that bears on the goal is left, beyond repeating a probe on further items.
+    pub fn has_relevant(&self, memory: &PathMemory) -> bool {
+        self.candidates.values().any(|it| it.is_relevant && memory.count(Tally::Family, &it.keys.family) == 0)
+    }
+
+    pub fn left_for(&self, lens: &str) -> usize {
+        self.candidates.values().filter(|candidate| candidate.lens == lens).count()
+    }
+}

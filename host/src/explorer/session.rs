@@ -1,0 +1,146 @@
+//! One tab as one identity. Every action on it passes the guard.
+
+use super::way::Way;
+use crate::action::{Action, Verb};
+use crate::bounds::Guard;
+use crate::driver::{Driver, Landing, Patience, Tab};
+use crate::lexicon::Lexicon;
+use crate::page::{Identity, NodeId, Observation, Snapshot, States, address_of};
+use crate::probe::{Move, Turn};
+use anyhow::Result;
+use std::sync::Arc;
+
+/// An action that landed, or why it was refused or missed. An outer error means that the tab is lost.
+pub type Attempt = Result<Turn, String>;
+
+pub struct Session {
+    tab: Box<dyn Tab>,
+    pub guard: Arc<Guard>,
+    pub identity: Identity,
+    pub page: Arc<Observation>,
+    pub way: Way,
+    /// What was done that is no step, for the log.
+    pub support: Vec<String>,
+}
+
+impl Session {
+    pub async fn open(driver: &dyn Driver, guard: Arc<Guard>, lexicon: Arc<Lexicon>) -> Result<Self> {
+        let blank = Snapshot { url: "about:blank".into(), ..Snapshot::default() };
+        let page = Arc::new(Observation::new(blank, Identity::Anonymous, lexicon));
+        Ok(Self {
+            tab: driver.open().await?,
+            guard,
+            identity: Identity::Anonymous,
+            page,
+            way: Way::default(),
+            support: Vec::new(),
+        })
+    }
+
+    /// Makes a move whose target is a node of the current page, and waits for the end state.
+    pub async fn make(&mut self, step: &Move, patience: Patience) -> Result<Attempt> {
+        let before = self.page.clone();
+        let action = step.on(&before);
+        if let Err(refusal) = self.guard.authorise(&before, &action, step.target) {
+            return Ok(Err(format!("did not {action}: {refusal}")));
+        }
+        if !matches!(action.verb, Verb::Fill | Verb::Blur | Verb::Hover | Verb::Scroll) {
+            self.guard.pace().await;
+        }
+        let landing = self.tab.perform(&action, step.target.map(|id| before.node(id))).await?;
+        self.observe(patience).await?;
+        if let Landing::Missed(reason) = landing {
+            return Ok(Err(format!("could not {action}: {reason}")));
+        }
+        let turn = Turn { action, target: step.target };
+        self.way.extend(&before, &turn, &self.page);
+        Ok(Ok(turn))
+    }
+
+    /// Repeats a recorded action, first getting rid of an overlay that is in its way.
+    pub async fn repeat(&mut self, action: &Action, patience: Patience) -> Result<Attempt> {
+        let find = |page: &Observation| action.target.as_ref().map(|locator| page.find(locator));
+        if find(&self.page).flatten().is_some_and(|id| self.page.node(id).is(States::COVERED)) {
+            self.dismiss_overlay().await?;
+        }
+        match find(&self.page) {
+            Some(None) => Ok(Err(format!("could not {action}: it is not on the page"))),
+            target => {
+                self.make(&Move { verb: action.verb, target: target.flatten(), value: action.value.clone() }, patience)
+                    .await
+            }
+        }
+    }
+
+    pub async fn click(&mut self, id: NodeId) -> Result<Attempt> {
+        self.repeat(&Action::click(self.page.locator(id)), Patience::Usual).await
+    }
+
+    /// Loads an address afresh.
+    pub async fn load(&mut self, url: &str) -> Result<Attempt> {
+        // Going to the current address does nothing if it has a fragment.
+        let is_no_move = self.page.url() == url && url.contains('#');
+        self.repeat(
+            &if is_no_move { Action::new(Verb::Reload, None, "") } else { Action::navigate(url) },
+            Patience::Usual,
+        )
+        .await
+    }
+
+    /// Goes to an address, by a link where there is one, which keeps what a single-page app holds in memory.
+    pub async fn go(&mut self, url: &str) -> Result<Attempt> {
+        let page = self.page.clone();
+        let leads_there = |id: &NodeId| {
+            let node = page.node(*id);
+            node.href.as_deref() == Some(url) && node.is(States::VISIBLE) && !node.is(States::COVERED)
+        };
+        if let Some(link) = page.controls(page.ids()).find(leads_there).filter(|_| page.url() != url) {
+            let attempt = self.click(link).await?;
+            if attempt.is_ok() && address_of(self.page.url()) == address_of(url) {
+                return Ok(attempt);
+            }
+        }
+        self.load(url).await
+    }
+
+    /// Leaves the focused field and waits until the page is at rest.
+    pub async fn rest(&mut self) -> Result<Arc<Observation>> {
+        let _ = self.repeat(&Action::new(Verb::Blur, None, ""), Patience::AtRest).await?;
+        Ok(self.page.clone())
+    }
+
+    /// Reads the page again as the identity that the session now has.
+    pub async fn become_identity(&mut self, identity: Identity) -> Result<()> {
+        self.identity = identity;
+        self.observe(Patience::Usual).await
+    }
+
+    pub async fn screenshot(&mut self, outlined: Option<NodeId>) -> Result<Vec<u8>> {
+        self.tab.screenshot(outlined.map(|id| self.page.node(id))).await
+    }
+
+    async fn observe(&mut self, patience: Patience) -> Result<()> {
+        let snapshot = self.tab.observe(patience).await?;
+        self.page = Arc::new(self.page.followed_by(snapshot, self.identity));
+        Ok(())
+    }
+
+    async fn dismiss_overlay(&mut self) -> Result<()> {
+        let page = self.page.clone();
+        let on_top: Vec<_> = page
+            .controls(page.ids())
+            .filter(|id| !page.node(*id).is(States::COVERED) && page.node(*id).href.is_none())
+            .collect();
+        let closer = ["cancel", "consent"]
+            .iter()
+            .find_map(|concept| on_top.iter().find(|id| page.is_about_any(**id, &[concept])));
+        let dismissal = match closer {
+            Some(id) => Move { verb: Verb::Click, target: Some(*id), value: String::new() },
+            None => Move { verb: Verb::Press, target: None, value: "Escape".into() },
+        };
+        if let Ok(turn) = self.make(&dismissal, Patience::Usual).await? {
+            self.support.push(format!("dismissed an overlay: {}", turn.action));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,177 @@
+//! One step: carry out a probe, wait for its end state, judge it and write it down.
+
+use super::Explorer;
+use super::login::LoginForm;
+use super::memory::Keys;
+use crate::action::Action;
+use crate::driver::Patience;
+use crate::focus::Subject;
+use crate::page::{Observation, address_of};
+use crate::probe::{MOST_ACTIONS, Move, Next, Probe, Trail};
+use crate::store::Recording;
+use crate::store::log::Step;
+use anyhow::Result;
+use std::collections::HashSet;
+
+const MOST_REQUESTS_SHOWN: usize = 4;
+
+impl Explorer<'_> {
+    pub(super) async fn take_step(&mut self, keys: &Keys, probe: &Probe) -> Result<()> {
+        self.memory.note_attempt(keys);
+        let lead_ins = self.lead_ins();
+        let at_ms = self.elapsed_ms();
+        let mut trail = Trail::starting_on(self.session.page.clone(), &probe.lens, &probe.intent);
+        let cut_short = self.carry_out(probe, &mut trail).await?.err();
+        if trail.turns.is_empty() {
+            self.session.support.push(format!(
+                "skipped \"{}\": {}",
+                probe.summary,
+                cut_short.unwrap_or_else(|| "there was nothing to do".into())
+            ));
+            return Ok(());
+        }
+        let start = trail.first().clone();
+        self.memory.note_step(&trail);
+        self.unwritten = Some(Step {
+            n: self.memory.steps,
+            place: start.url().into(),
+            identity: start.identity,
+            lens: probe.lens.clone(),
+            assumption: self.plan.catalog.lenses[&probe.lens].info.assumption.clone(),
+            why: format!("on {} (\"{}\"), {}", address_of(start.url()), start.heading(), probe.reason),
+            action: probe.summary.clone(),
+            key: keys.key.clone(),
+            observed: describe(&trail, cut_short),
+            actions: trail.turns.len(),
+            performed: trail.actions().map(ToString::to_string).collect(),
+            at_ms,
+            leads_to: Vec::new(),
+            support: Vec::new(),
+        });
+        let known = self.findings.count();
+        let is_new = self.take_in(&trail, &Subject::of_control(&start, probe.target(), &probe.topics));
+        let asked_for_login = start.is_about_any(probe.target(), &["sign-in"]) || LoginForm::on(&start).is_some();
+        let is_walled = !asked_for_login && LoginForm::bars(trail.last());
+        let leads_to = self.judge(trail, &lead_ins, is_walled).await?;
+        if is_walled {
+            self.pass_wall().await?;
+        }
+        self.idle_steps = if is_new || self.findings.count() > known { 0 } else { self.idle_steps + 1 };
+        self.write_step(leads_to)
+    }
+
+    /// Judges a page that was opened outside any step, such as the first.
+    pub(super) async fn look(&mut self) -> Result<()> {
+        let trail = Trail::starting_on(self.session.page.clone(), "", "use");
+        self.take_in(&trail, &Subject::default());
+        self.judge(trail, &self.lead_ins(), false).await.map(drop)
+    }
+
+    fn lead_ins(&self) -> Vec<Vec<Action>> {
+        let mut lead_ins = vec![self.session.way.direct(), self.session.way.whole()];
+        lead_ins.dedup();
+        lead_ins
+    }
+
+    /// The inner error says why the probe stopped before its end.
+    async fn carry_out(&mut self, probe: &Probe, trail: &mut Trail) -> Result<Result<(), String>> {
+        let (mut moves, mut claims) = (probe.moves.clone(), probe.claims.clone());
+        loop {
+            let proposed_on = trail.last().clone();
+            for step in moves {
+                if trail.turns.len() == MOST_ACTIONS {
+                    return Ok(Err(format!("it reached the limit of {MOST_ACTIONS} actions")));
+                }
+                let target = match step.target.map(|id| self.session.page.counterpart(&proposed_on, id)) {
+                    Some(None) => return Ok(Err(format!("could not {}: it left the page", step.on(&proposed_on)))),
+                    target => target.flatten(),
+                };
+                match self.session.make(&Move { target, ..step }, Patience::Usual).await? {
+                    Ok(turn) => trail.push(turn, self.session.page.clone()),
+                    Err(reason) => return Ok(Err(reason)),
+                }
+            }
+            match probe.follow_up.as_ref().map_or(Next::Done(Vec::new()), |plan| self.panel.advance(plan, trail)) {
+                Next::Act(more) => moves = more,
+                Next::GiveUp(reason) => return Ok(Err(reason)),
+                Next::Done(more) => break claims.extend(more),
+            }
+        }
+        if let Err(fault) = claims.into_iter().try_for_each(|claim| trail.expect(claim)) {
+            self.panel.fault(&probe.lens, fault);
+        }
+        Ok(Ok(()))
+    }
+
+    /// Adds a trail's pages to what is known, and says whether any of it was new.
+    pub(super) fn take_in(&mut self, trail: &Trail, act: &Subject) -> bool {
+        let mut is_new = false;
+        for page in trail.results() {
+            is_new |= self.panel.knowledge.write().learn(Some(trail.first()), page);
+            self.memory.note_visit(page);
+            if !LoginForm::bars(page) {
+                self.coverage.note(page, act, self.memory.steps);
+            }
+        }
+        is_new
+    }
+
+    async fn judge(&mut self, trail: Trail, lead_ins: &[Vec<Action>], is_walled: bool) -> Result<Vec<String>> {
+        let mut requests = trail.results().iter().flat_map(|page| &page.snapshot.requests);
+        let stopped = requests.find(|request| request.blocked && (request.own || request.kind == "document"));
+        let excuse = match stopped {
+            Some(request) => Some(format!(
+                "the bounds stopped {} {}, so what followed is not the app's doing",
+                request.method, request.url
+            )),
+            None => is_walled.then(|| "the step ran into a login form".into()),
+        };
+        let lead_in = lead_ins.last().cloned().unwrap_or_default();
+        let mut recording = Recording { step: self.memory.steps, lead_in, trail, at_rest: None, excuse };
+        self.store.log_traffic(&recording)?;
+        let ids = self.examine(&mut recording, lead_ins).await;
+        self.store.record(&recording)?;
+        ids
+    }
+
+    pub(super) fn write_step(&mut self, mut leads_to: Vec<String>) -> Result<()> {
+        let Some(step) = self.unwritten.take() else { return Ok(()) };
+        leads_to.sort();
+        leads_to.dedup();
+        let step = Step { leads_to, support: std::mem::take(&mut self.session.support), ..step };
+        self.store.append_step(&step)?;
+        self.reporter.step(&step);
+        Ok(())
+    }
+}
+
+/// What a step came to, in one line.
+fn describe(trail: &Trail, cut_short: Option<String>) -> String {
+    let (first, last) = (trail.first(), trail.last());
+    let mut parts = vec![match news(first, last) {
+        _ if first.url() != last.url() => format!("now at {} (\"{}\")", address_of(last.url()), last.heading()),
+        Some(text) => format!("the page now shows \"{text}\""),
+        None if trail.results().iter().any(|page| !page.snapshot.changes.is_empty()) => {
+            "no new text on the page".into()
+        }
+        None => "nothing changed".into(),
+    }];
+    let snapshots = || trail.results().iter().map(|page| &page.snapshot);
+    let notable =
+        snapshots().flat_map(|it| &it.requests).filter(|it| it.is_write() || it.blocked || it.status >= Some(400));
+    parts.extend(
+        notable.take(MOST_REQUESTS_SHOWN).map(|it| format!("{} {} → {}", it.method, address_of(&it.url), it.outcome())),
+    );
+    let events = snapshots().flat_map(|it| &it.events).filter(|event| event.kind != "console-warning").take(2);
+    parts.extend(events.map(|event| format!("{}: {}", event.kind, event.text.lines().next().unwrap_or_default())));
+    parts.extend((!last.snapshot.settled).then(|| "still busy when the wait ran out".into()));
+    parts.extend(cut_short.map(|reason| format!("stopped early: {reason}")));
+    parts.join("; ")
+}
+
+fn news(before: &Observation, after: &Observation) -> Option<String> {
+    let known: HashSet<_> = before.lines(None).into_iter().map(|line| line.text).collect();
+    let new: Vec<_> =
+        after.lines(None).into_iter().map(|line| line.text).filter(|text| !known.contains(text)).take(3).collect();
+    (!new.is_empty()).then(|| new.join(" | ").chars().take(120).collect())
+}

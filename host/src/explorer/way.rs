@@ -1,0 +1,88 @@
+//! How to get back to where a session is: what it did, less what no longer matters.
+
+use crate::action::{Action, Verb};
+use crate::page::Observation;
+use crate::probe::Turn;
+
+const MOST_SETUP_LEGS: usize = 3;
+const MOST_ACTIONS_IN_A_LEG: usize = 30;
+/// Acts that end a flow and use up what led to them. Getting back never repeats one.
+const FINAL: &[&str] = &["place-order", "send", "transfer", "publish", "register"];
+
+/// An address, and what was done there.
+#[derive(Clone, Debug, Default)]
+pub struct Leg {
+    pub url: String,
+    pub actions: Vec<Action>,
+    /// For each action, the state that it was taken in. Cleared by anything that a state does not show.
+    states: Vec<Option<String>>,
+    writes: bool,
+    pub is_final: bool,
+}
+
+impl Leg {
+    fn at(url: &str) -> Self {
+        Self { url: url.into(), ..Self::default() }
+    }
+
+    fn with_arrival(&self) -> impl Iterator<Item = Action> {
+        [Action::navigate(&self.url)].into_iter().chain(self.actions.iter().cloned())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Way {
+    /// The latest legs that changed data, such as filling a cart.
+    pub setup: Vec<Leg>,
+    pub last: Leg,
+}
+
+impl Way {
+    /// The actions that lead here if the data is as it was left.
+    pub fn direct(&self) -> Vec<Action> {
+        self.last.with_arrival().collect()
+    }
+
+    /// The actions that lead here from nothing.
+    pub fn whole(&self) -> Vec<Action> {
+        self.setup.iter().chain([&self.last]).flat_map(Leg::with_arrival).collect()
+    }
+
+    pub fn extend(&mut self, before: &Observation, turn: &Turn, after: &Observation) {
+        let verb = turn.action.verb;
+        let is_arrival = matches!(verb, Verb::Navigate | Verb::Reload | Verb::Back | Verb::Forward);
+        let writes = !is_arrival && after.follows_a_write();
+        let moved = is_arrival || before.url() != after.url() || after.changed("document");
+        let leg = &mut self.last;
+        if writes || !moved {
+            leg.actions.push(turn.action.clone());
+            leg.states.push(Some(before.state().into()));
+            leg.writes |= writes;
+            leg.is_final |= writes && turn.target.is_some_and(|id| before.is_about_any(id, FINAL));
+        }
+        if moved {
+            return self.arrive(after.url());
+        }
+        if writes || verb.is_entry() || matches!(verb, Verb::Press | Verb::Blur) {
+            leg.states.fill(None);
+        } else if let Some(start) = leg.states.iter().position(|state| state.as_deref() == Some(after.state())) {
+            // A menu that was opened and closed again is a detour.
+            leg.actions.truncate(start);
+            leg.states.truncate(start);
+        }
+        if leg.actions.len() > MOST_ACTIONS_IN_A_LEG {
+            leg.actions.remove(0);
+            leg.states.remove(0);
+        }
+    }
+
+    pub fn arrive(&mut self, url: &str) {
+        let left = std::mem::replace(&mut self.last, Leg::at(url));
+        if left.is_final {
+            self.setup.clear();
+        } else if left.writes {
+            self.setup.push(left);
+            self.setup.drain(..self.setup.len().saturating_sub(MOST_SETUP_LEGS));
+        }
+    }
+}

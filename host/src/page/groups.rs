@@ -1,0 +1,67 @@
+//! Repeated siblings: cards, rows, list items.
+
+use super::{NodeId, Observation, States};
+use indexmap::IndexMap;
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub container: NodeId,
+    pub members: Vec<NodeId>,
+}
+
+impl Observation {
+    pub fn groups(&self) -> &[Group] {
+        &self.groups_and_items().0
+    }
+
+    /// The nearest row, card or list item that is or holds a node.
+    pub fn item_of(&self, id: NodeId) -> Option<NodeId> {
+        let is_item = &self.groups_and_items().1;
+        self.lineage(id).find(|it| is_item[*it])
+    }
+
+    fn groups_and_items(&self) -> &(Vec<Group>, Vec<bool>) {
+        self.derived.groups.get_or_init(|| {
+            let mut groups = Vec::new();
+            let mut is_item = vec![false; self.ids().len()];
+            for container in self.ids().filter(|id| self.node(*id).is(States::VISIBLE)) {
+                let mut by_shape: IndexMap<_, Vec<_>> = IndexMap::new();
+                for child in self.children(container) {
+                    if let Some(shape) = self.shape(child) {
+                        by_shape.entry(shape).or_default().push(child);
+                    }
+                }
+                // A row is an item even when it is the only one.
+                for members in by_shape.into_values().filter(|it| it.len() > 1 || self.is_marked_as_item(it[0])) {
+                    members.iter().for_each(|member| is_item[*member] = true);
+                    groups.push(Group { container, members });
+                }
+            }
+            (groups, is_item)
+        })
+    }
+
+    fn is_marked_as_item(&self, id: NodeId) -> bool {
+        matches!(self.node(id).role.as_str(), "row" | "listitem")
+    }
+
+    /// What a node has in common with its kind, or `None` if it cannot be an item.
+    fn shape(&self, id: NodeId) -> Option<[&str; 4]> {
+        let node = self.node(id);
+        if !node.is(States::VISIBLE) || matches!(node.tag.as_str(), "td" | "th" | "section" | "fieldset" | "form" | "p")
+        {
+            return None;
+        }
+        if self.is_marked_as_item(id) {
+            return Some([&node.tag, "", "", ""]);
+        }
+        let first = self.node(self.children(id).next()?);
+        let holds = |is_wanted: fn(&super::Node) -> bool| self.subtree(id).any(|it| is_wanted(self.node(it)));
+        let texts = self.subtree(id).filter(|it| !self.node(*it).text.trim().is_empty()).take(3).count();
+        // The rows of a form look alike too, and so do the columns of a page.
+        let is_form_row = texts < 3 && holds(|it| it.is(States::FIELD));
+        let is_layout = holds(|it| it.tag == "h1" || it.tag == "main");
+        (texts >= 2 && !is_form_row && !is_layout)
+            .then(|| [&node.tag, node.first_class(), &first.tag, first.first_class()])
+    }
+}

@@ -1,0 +1,32 @@
+//! A recorded page, and everything that can be derived from it with no browser.
+
+mod css;
+mod forms;
+mod groups;
+mod locator;
+mod observation;
+mod route;
+mod snapshot;
+mod text;
+mod topics;
+
+pub use forms::Form;
+pub use groups::Group;
+pub use locator::Locator;
+pub use observation::{Identity, Observation};
+pub use route::{address_of, is_id, link_family, route_of};
+pub use snapshot::{Node, NodeId, PageEvent, Request, Snapshot, States};
+pub use text::Line;
+
+use sha2::{Digest, Sha256};
+
+/// A short hash that is the same on every machine and in every release.
+pub fn digest(text: &str, length: usize) -> String {
+    hex::encode(Sha256::digest(text))[..length].into()
+}
+
+/// A name without the counts in it: "Cart (3)" and "Cart (0)" are one control.
+pub fn without_digits(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_ascii_digit());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,174 @@
+//! How a charter is understood: which lenses run, which oracles convict, and what could not be understood.
+
+use crate::bounds::Bounds;
+use crate::charter::Charter;
+use crate::focus::Focus;
+use crate::lexicon::Lexicon;
+use crate::plugin::{Catalog, Knowledge, Lens, LensKind, Oracle, Panel, Request};
+use crate::policy::{Level, PluginEntry, Policy};
+use crate::yaml;
+use anyhow::{Result, bail};
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A line of the charter's `oracles`, and the loaded oracles that it selects.
+#[derive(Clone, Debug, Serialize)]
+pub struct OracleLine {
+    pub text: String,
+    pub matched: Vec<String>,
+}
+
+/// What a hit by one oracle counts as.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    pub level: Level,
+    /// The policy, the charter or a chosen lens asked for it.
+    pub is_named: bool,
+}
+
+pub struct Plan {
+    pub charter: Charter,
+    pub policy: Policy,
+    pub catalog: Catalog,
+    pub lexicon: Arc<Lexicon>,
+    pub bounds: Bounds,
+    pub focus: Focus,
+    /// The ids of the lenses that run.
+    pub lenses: Vec<String>,
+    /// The lenses that would run, each with the rule that forbids it.
+    pub banned_lenses: IndexMap<String, String>,
+    pub oracle_lines: Vec<OracleLine>,
+    pub oracles: IndexMap<String, Standing>,
+}
+
+impl Plan {
+    /// Loads the policy and the plugins that a charter and the command line call for.
+    pub fn load(charter: Charter, policy: Option<&Path>, plugins: &[PathBuf]) -> Result<Self> {
+        let of_project = |name| charter.project.as_ref().and_then(|project| project.file(name));
+        let policy =
+            Policy::load(&policy.map(Into::into).or_else(|| of_project("policy.yaml")).unwrap_or("default".into()))?;
+        let unpinned = |path: &PathBuf| Request { path: path.clone(), sha256: None };
+        let listed = policy.plugins.iter().map(|entry| match entry {
+            PluginEntry::Path(path) => unpinned(path),
+            PluginEntry::Pinned { path, sha256 } => Request { path: path.clone(), sha256: sha256.clone() },
+        });
+        let is_in_use = |folder: &PathBuf| {
+            folder.read_dir().is_ok_and(|mut entries| {
+                entries.any(|it| it.is_ok_and(|it| !it.file_name().to_string_lossy().starts_with('.')))
+            })
+        };
+        let in_project = of_project("plugins").filter(is_in_use);
+        let requests: Vec<_> =
+            in_project.iter().map(unpinned).chain(listed).chain(plugins.iter().map(unpinned)).collect();
+        Self::new(charter, policy, Catalog::load(&requests)?)
+    }
+
+    pub fn new(charter: Charter, policy: Policy, catalog: Catalog) -> Result<Self> {
+        let lexicon = if charter.lexicon.is_empty() {
+            Lexicon::builtin()
+        } else {
+            Arc::new(Lexicon::extended(&charter.lexicon)?)
+        };
+        let bounds = Bounds::new(&charter, &lexicon)?;
+        let (mut lenses, mut banned_lenses) = (Vec::new(), IndexMap::new());
+        for Lens { info, .. } in wanted_lenses(&charter, &catalog)? {
+            match bounds.lens_ban(&info.id, &info.keywords) {
+                Some(rule) => drop(banned_lenses.insert(info.id.clone(), rule.to_string())),
+                None => lenses.push(info.id.clone()),
+            }
+        }
+        let oracle_lines: Vec<_> = charter.oracles.iter().map(|text| match_oracles(text, &catalog, &lexicon)).collect();
+        let chosen = charter.tours.iter().chain(&charter.heuristics).filter(|id| lenses.contains(id));
+        let by_lenses = chosen.flat_map(|id| &catalog.lenses[id].info.oracles);
+        let named: IndexSet<_> = oracle_lines.iter().flat_map(|line| &line.matched).chain(by_lenses).collect();
+        let standing = |Oracle { info, .. }: &Oracle| match (policy.level(&info.id), info.default_level) {
+            (Some(level), _) => Standing { level, is_named: level == Level::Fail },
+            (None, _) if named.contains(&info.id) => Standing { level: Level::Fail, is_named: true },
+            (None, Level::Fail) if !charter.oracles.is_empty() => Standing { level: Level::Anomaly, is_named: false },
+            (None, level) => Standing { level, is_named: false },
+        };
+        let oracles = catalog.oracles.iter().map(|(id, oracle)| (id.clone(), standing(oracle))).collect();
+        let focus = Focus::new(&charter, &lexicon)?;
+        Ok(Self { charter, policy, catalog, lexicon, bounds, focus, lenses, banned_lenses, oracle_lines, oracles })
+    }
+
+    /// Whether the charter or a flag named a lens.
+    pub fn is_chosen(&self, lens: &str) -> bool {
+        self.charter.tours.iter().chain(&self.charter.heuristics).any(|id| id == lens)
+    }
+
+    pub fn panel(&self, seed: u64) -> Panel {
+        let lenses = self.lenses.iter().map(|id| self.catalog.lenses[id].clone()).collect();
+        let oracles =
+            self.catalog.oracles.values().filter(|it| self.oracles[&it.info.id].level != Level::Off).cloned().collect();
+        Panel::new(lenses, oracles, &self.policy, &self.lexicon, Knowledge::new(seed, &self.charter.endpoints))
+    }
+
+    /// Everything that was ignored, or that cannot be checked or enforced.
+    pub fn warnings(&self) -> Vec<String> {
+        let known = || self.catalog.oracles.keys().chain(self.catalog.lenses.keys()).map(String::as_str);
+        let unknown_ids = self.policy.ids().filter(|id| !known().any(|it| it == *id));
+        let unknown_ids = unknown_ids
+            .map(|id| format!("the policy names `{id}`, which is not loaded; {}", yaml::suggestion(id, known())));
+        let scope = self
+            .focus
+            .scope
+            .iter()
+            .filter(|it| !it.is_checkable())
+            .map(|it| format!("scope entry not understood: {}", it.text));
+        let oracles = self
+            .oracle_lines
+            .iter()
+            .filter(|it| it.matched.is_empty())
+            .map(|it| format!("no oracle can check: {}", it.text));
+        let bounds =
+            self.bounds.prohibitions.iter().filter(|it| !it.enforced).map(|it| format!("cannot enforce: {}", it.text));
+        let closed = self
+            .bounds
+            .fails_closed
+            .then(|| "a prohibition is not understood, so `writes: none` holds until the charter sets `writes`".into());
+        let stated =
+            [&self.charter.warnings, &self.policy.warnings, &self.catalog.replacements].into_iter().flatten().cloned();
+        stated.chain(unknown_ids).chain(scope).chain(oracles).chain(bounds).chain(closed).collect()
+    }
+}
+
+fn wanted_lenses<'c>(charter: &Charter, catalog: &'c Catalog) -> Result<Vec<&'c Lens>> {
+    let mut wanted = IndexSet::new();
+    for (kind, ids) in [(LensKind::Tour, &charter.tours), (LensKind::Heuristic, &charter.heuristics)] {
+        for id in ids {
+            let of_kind =
+                catalog.lenses.values().filter(|lens| lens.info.kind == kind).map(|lens| lens.info.id.as_str());
+            match catalog.lenses.get(id) {
+                None => bail!("unknown {kind} `{id}`; {}", yaml::suggestion(id, of_kind)),
+                Some(Lens { info, .. }) if info.kind != kind => {
+                    bail!("`{id}` is a {0}, not a {kind}; name it with --{0} or `{0}s`", info.kind)
+                }
+                Some(lens) => wanted.extend([id].into_iter().chain(&lens.info.companions)),
+            }
+        }
+    }
+    // Every lens so far works on pages.
+    let runs = |lens: &&Lens| {
+        if wanted.is_empty() { lens.info.by_default && !charter.is_api_only() } else { wanted.contains(&lens.info.id) }
+    };
+    Ok(catalog.lenses.values().filter(runs).collect())
+}
+
+fn match_oracles(text: &str, catalog: &Catalog, lexicon: &Lexicon) -> OracleLine {
+    let is_named = |oracle: &&Oracle| {
+        let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_');
+        // An id that is an ordinary word, such as "rules", counts only alone.
+        let has_id =
+            text == oracle.info.id || (oracle.info.id.contains('-') && words.any(|word| word == oracle.info.id));
+        has_id
+            || (!catalog.oracles.contains_key(text)
+                && oracle.info.keywords.iter().any(|keyword| lexicon.matches(text, keyword)))
+    };
+    OracleLine {
+        text: text.into(),
+        matched: catalog.oracles.values().filter(is_named).map(|it| it.info.id.clone()).collect(),
+    }
+}

@@ -1,0 +1,204 @@
+//! The lenses and oracles that are loaded, by id.
+
+use super::bindings::{lens, oracle};
+use super::imports::Scope;
+use super::{Component, Origin};
+use crate::policy::Level;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use indexmap::IndexMap;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const BUILTINS: &[(&str, &[u8])] = &[
+    ("tours", include_bytes!("../../builtins/tours.wasm")),
+    ("heuristics", include_bytes!("../../builtins/heuristics.wasm")),
+    ("oracles", include_bytes!("../../builtins/oracles.wasm")),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum LensKind {
+    Heuristic,
+    Tour,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LensInfo {
+    pub id: String,
+    pub kind: LensKind,
+    pub version: String,
+    pub assumption: String,
+    pub by_default: bool,
+    pub keywords: Vec<String>,
+    pub companions: Vec<String>,
+    pub oracles: Vec<String>,
+    pub expects: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct OracleInfo {
+    pub id: String,
+    pub version: String,
+    pub description: String,
+    pub default_level: Level,
+    pub category: String,
+    pub keywords: Vec<String>,
+    pub judges: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Lens {
+    pub info: LensInfo,
+    pub component: Arc<Component>,
+}
+
+#[derive(Clone)]
+pub struct Oracle {
+    pub info: OracleInfo,
+    pub component: Arc<Component>,
+}
+
+/// A plugin file, or a folder of them, to load.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub path: PathBuf,
+    pub sha256: Option<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct Catalog {
+    pub lenses: IndexMap<String, Lens>,
+    pub oracles: IndexMap<String, Oracle>,
+    /// One line for each id that a later plugin took over.
+    pub replacements: Vec<String>,
+}
+
+impl Catalog {
+    /// The built-ins, then each request in order. A later plugin replaces an earlier one's id.
+    pub fn load(requests: &[Request]) -> Result<Self> {
+        let mut catalog = Self::default();
+        for (name, bytes) in BUILTINS {
+            Component::compile(bytes, Origin::Builtin(name))
+                .and_then(|it| catalog.add(it))
+                .with_context(|| format!("built-in {name}"))?;
+        }
+        for request in requests {
+            for file in plugin_files(&request.path)? {
+                catalog.add_file(&file, request.sha256.as_deref())?;
+            }
+        }
+        catalog.check_expectations()?;
+        Ok(catalog)
+    }
+
+    pub fn add_file(&mut self, path: &Path, pin: Option<&str>) -> Result<()> {
+        let mut add = || {
+            let bytes = std::fs::read(path)?;
+            let found = hex::encode(Sha256::digest(&bytes));
+            if let Some(pin) = pin.filter(|pin| !pin.trim_start_matches("sha256:").eq_ignore_ascii_case(&found)) {
+                bail!(
+                    "its sha256 is {found}, but the policy pins {pin}; restore the file, or update the pin if you trust it"
+                );
+            }
+            // One file may be named both by a flag and by its project.
+            if self.components().any(|known| known.sha256 == found && matches!(known.origin, Origin::File(_))) {
+                return Ok(());
+            }
+            self.add(Component::compile(&bytes, Origin::File(path.into()))?)
+        };
+        add().with_context(|| format!("cannot load plugin {}", path.display()))
+    }
+
+    fn components(&self) -> impl Iterator<Item = &Arc<Component>> {
+        self.lenses.values().map(|lens| &lens.component).chain(self.oracles.values().map(|oracle| &oracle.component))
+    }
+
+    fn add(&mut self, component: Component) -> Result<()> {
+        let failed = |fault| anyhow!("`describe` failed: {fault}");
+        let lenses = component.call_lens(Scope::empty(), |guest, store| guest.call_describe(store)).map_err(failed)?;
+        let oracles =
+            component.call_oracle(Scope::empty(), |guest, store| guest.call_describe(store)).map_err(failed)?;
+        ensure!(!lenses.is_empty() || !oracles.is_empty(), "it describes no lens and no oracle");
+        let component = Arc::new(component);
+        for info in lenses {
+            let info = lens_info(info)?;
+            ensure!(!self.oracles.contains_key(&info.id), "its lens `{}` has the id of an oracle; rename it", info.id);
+            if let Some(old) = self.lenses.insert(info.id.clone(), Lens { info, component: component.clone() }) {
+                self.note_replacement(&old.info.id, &old.component, &component)?;
+            }
+        }
+        for info in oracles {
+            let info = oracle_info(info)?;
+            ensure!(!self.lenses.contains_key(&info.id), "its oracle `{}` has the id of a lens; rename it", info.id);
+            if let Some(old) = self.oracles.insert(info.id.clone(), Oracle { info, component: component.clone() }) {
+                self.note_replacement(&old.info.id, &old.component, &component)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn note_replacement(&mut self, id: &str, old: &Arc<Component>, new: &Arc<Component>) -> Result<()> {
+        ensure!(!Arc::ptr_eq(old, new), "it describes `{id}` twice");
+        let replaced = if let Origin::File(path) = &old.origin {
+            format!("`{id}` of {}", path.display())
+        } else {
+            format!("built-in `{id}`")
+        };
+        self.replacements.push(format!("{} replaces the {replaced}", new.origin));
+        Ok(())
+    }
+
+    fn check_expectations(&self) -> Result<()> {
+        let is_judged = |kind: &&String| self.oracles.values().any(|oracle| oracle.info.judges.contains(kind));
+        for Lens { info, component } in self.lenses.values() {
+            if let Some(kind) = info.expects.iter().find(|kind| !is_judged(kind)) {
+                bail!(
+                    "lens `{}` ({}) expects `{kind}`, which no loaded oracle judges; load one that does",
+                    info.id,
+                    component.origin
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A file, or the `.wasm` files in a folder and in the folders directly under it.
+fn plugin_files(path: &Path) -> Result<Vec<PathBuf>> {
+    ensure!(path.exists(), "no plugin at {}; give a .wasm file or a folder of them", path.display());
+    if path.is_file() {
+        return Ok(vec![path.into()]);
+    }
+    let entries = |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let all = entries(path).flat_map(|entry| entries(&entry).chain([entry.clone()]).collect::<Vec<_>>());
+    let mut files: Vec<_> = all.filter(|file| file.extension().is_some_and(|it| it == "wasm")).collect();
+    ensure!(!files.is_empty(), "{0} holds no .wasm file; run `explore plugin build {0}` first", path.display());
+    files.sort();
+    Ok(files)
+}
+
+fn checked_id(id: String) -> Result<String> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    ensure!(
+        (1..=64).contains(&id.len()) && id.chars().all(is_plain),
+        "the id {id:?} is not 1 to 64 letters, digits, - or _"
+    );
+    Ok(id)
+}
+
+fn lens_info(info: lens::LensInfo) -> Result<LensInfo> {
+    let lens::LensInfo { id, kind, version, assumption, by_default, keywords, companions, oracles, expects, .. } = info;
+    let kind = kind.parse().map_err(|_| anyhow!("the kind of `{id}` is {kind:?}; write heuristic or tour"))?;
+    ensure!(!assumption.trim().is_empty(), "`{id}` names no assumption");
+    Ok(LensInfo { id: checked_id(id)?, kind, version, assumption, by_default, keywords, companions, oracles, expects })
+}
+
+fn oracle_info(info: oracle::OracleInfo) -> Result<OracleInfo> {
+    let oracle::OracleInfo { id, version, description, default_level, category, keywords, judges, .. } = info;
+    let default_level =
+        default_level.parse().map_err(|fix| anyhow!("the default level of `{id}` is {default_level:?}; {fix}"))?;
+    Ok(OracleInfo { id: checked_id(id)?, version, description, default_level, category, keywords, judges })
+}

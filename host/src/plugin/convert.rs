@@ -1,0 +1,213 @@
+//! Between the host's types and the WIT's. Whatever comes from a guest is checked here.
+
+use super::bindings::{lens, oracle, types};
+use crate::action::Verb;
+use crate::page::{Form, Group, Line, NodeId, Observation, PageEvent, Request, States, digest, route_of};
+use crate::probe::{Expectation, Judgement, MOST_ACTIONS, Move, Next, Probe, Table, Trail, Turn, Verdict};
+use strum::VariantNames;
+
+const LONGEST_ELEMENT_TEXT: usize = 200;
+const LONGEST_SENTENCE: usize = 1000;
+const MOST_VERDICTS: usize = 200;
+
+pub fn element(page: &Observation, id: NodeId) -> types::Element {
+    let node = page.node(id);
+    let [x, y, width, height] = node.rect;
+    types::Element {
+        id: id as u32,
+        parent: node.parent.map(|parent| parent as u32),
+        end: page.subtree(id).end as u32,
+        tag: node.tag.clone(),
+        role: node.role.clone(),
+        name: node.name.clone(),
+        label: page.label(id),
+        text: page.text(id, LONGEST_ELEMENT_TEXT),
+        value: node.value.clone(),
+        href: node.href.clone(),
+        states: states(node.states),
+        rect: types::Rect { x, y, width, height },
+        attributes: node.attributes.clone(),
+        topics: page.topics_of(id).iter().cloned().collect(),
+        region: page.region(id).into(),
+    }
+}
+
+pub fn elements(page: &Observation, ids: impl IntoIterator<Item = NodeId>) -> Vec<types::Element> {
+    ids.into_iter().map(|id| element(page, id)).collect()
+}
+
+fn states(states: States) -> types::States {
+    use types::States as Wit;
+    let in_bit_order = [
+        Wit::VISIBLE,
+        Wit::CONTROL,
+        Wit::FIELD,
+        Wit::DISABLED,
+        Wit::READ_ONLY,
+        Wit::REQUIRED,
+        Wit::CHECKED,
+        Wit::SELECTED,
+        Wit::EXPANDED,
+        Wit::FOCUSED,
+        Wit::INVALID,
+        Wit::COVERED,
+        Wit::ON_HOVER,
+        Wit::DOUBLE_CLICK,
+        Wit::VOLATILE,
+        Wit::BROKEN,
+    ];
+    let set = in_bit_order.into_iter().enumerate().filter(|(bit, _)| states.bits() & (1 << bit) != 0);
+    set.fold(Wit::empty(), |all, (_, flag)| all | flag)
+}
+
+pub fn line(line: Line) -> types::TextLine {
+    types::TextLine { element: line.node as u32, text: line.text, struck_out: line.struck_out }
+}
+
+pub fn form(page: &Observation, form: &Form) -> types::Form {
+    let fields = elements(page, form.fields.iter().copied());
+    types::Form { container: form.container as u32, fields, submit: form.submit.map(|id| element(page, id)) }
+}
+
+pub fn group(group: &Group) -> types::Group {
+    types::Group { container: group.container as u32, members: group.members.iter().map(|id| *id as u32).collect() }
+}
+
+pub fn request(request: &Request) -> types::Request {
+    types::Request {
+        method: request.method.clone(),
+        url: request.url.clone(),
+        route: route_of(&request.url),
+        kind: request.kind.clone(),
+        first_party: request.own,
+        status: request.status,
+        failure: request.failure.clone(),
+        blocked: request.blocked,
+        request_headers: request.request_headers.clone(),
+        response_headers: request.response_headers.clone(),
+    }
+}
+
+pub fn event(PageEvent { kind, text, source }: PageEvent) -> types::Event {
+    types::Event { kind, text, source }
+}
+
+pub fn action(turn: &Turn) -> types::Action {
+    let target = turn.target.map(|id| id as u32);
+    types::Action { kind: turn.action.verb.to_string(), target, value: turn.action.value.clone(), extra: Vec::new() }
+}
+
+pub fn expectation(trail: &Trail, expectation: &Expectation) -> types::Expectation {
+    let Expectation { kind, description, since, at, target, value, extra } = expectation.clone();
+    let target = target.and_then(|locator| trail.pages.get(since)?.find(&locator)).map(|id| id as u32);
+    types::Expectation { kind, description, since: since as u32, at: at.map(|at| at as u32), target, value, extra }
+}
+
+fn sentence(text: String) -> String {
+    text.chars().take(LONGEST_SENTENCE).collect()
+}
+
+fn cited(page: &Observation, id: u32) -> Result<NodeId, String> {
+    Some(id as NodeId)
+        .filter(|id| page.has(*id))
+        .ok_or_else(|| format!("it cited element {id}, which is not on the page"))
+}
+
+fn fraction(value: f32) -> f64 {
+    if value.is_nan() { 0.0 } else { (f64::from(value.clamp(0.0, 1.0)) * 100.0).round() / 100.0 }
+}
+
+fn moves(page: &Observation, actions: Vec<types::Action>) -> Result<Vec<Move>, String> {
+    if actions.len() > MOST_ACTIONS {
+        return Err(format!("it asked for {} actions in one probe; the limit is {MOST_ACTIONS}", actions.len()));
+    }
+    let convert = |types::Action { kind, target, value, .. }| {
+        let verb: Verb = kind
+            .parse()
+            .map_err(|_| format!("it asked for the action \"{kind}\"; known are {}", Verb::VARIANTS.join(", ")))?;
+        if verb.needs_target() && target.is_none() {
+            return Err(format!("it asked to {verb} with no target"));
+        }
+        let resolved =
+            url::Url::parse(page.url()).and_then(|base| base.join(&value)).ok().filter(|_| verb == Verb::Navigate);
+        Ok(Move {
+            verb,
+            target: target.map(|id| cited(page, id)).transpose()?,
+            value: resolved.map_or(value, Into::into),
+        })
+    };
+    actions.into_iter().map(convert).collect()
+}
+
+fn claim(
+    types::Expectation { kind, description, since, at, target, value, extra }: types::Expectation,
+) -> Expectation<NodeId> {
+    let (since, at, target) = (since as usize, at.map(|at| at as usize), target.map(|id| id as NodeId));
+    Expectation { kind, description: sentence(description), since, at, target, value, extra }
+}
+
+pub fn probe(lens: &str, page: &Observation, probe: lens::Probe) -> Result<Probe, String> {
+    if probe.cites.is_empty() || probe.reason.trim().is_empty() {
+        return Err(format!("its probe \"{}\" gives no reason or cites nothing on the page", sentence(probe.summary)));
+    }
+    if probe.actions.is_empty() && probe.follow_up.is_none() {
+        return Err(format!("its probe \"{}\" has no action", sentence(probe.summary)));
+    }
+    Ok(Probe {
+        lens: lens.into(),
+        summary: sentence(probe.summary),
+        reason: sentence(probe.reason),
+        cites: probe.cites.into_iter().take(20).map(|id| cited(page, id)).collect::<Result<_, _>>()?,
+        variant: sentence(probe.variant_name),
+        reach: probe
+            .once_per
+            .parse()
+            .map_err(|_| format!("once-per is \"{}\", not app, route, page or state", probe.once_per))?,
+        intent: probe.intent,
+        priority: fraction(probe.priority),
+        topics: probe.topics,
+        moves: moves(page, probe.actions)?,
+        claims: probe.expectations.into_iter().map(claim).collect(),
+        follow_up: probe.follow_up,
+    })
+}
+
+pub fn next(page: &Observation, next: lens::Next) -> Result<Next, String> {
+    Ok(match next {
+        lens::Next::Act(actions) if actions.is_empty() => return Err("it asked to go on with no action".into()),
+        lens::Next::Act(actions) => Next::Act(moves(page, actions)?),
+        lens::Next::Done(expectations) => Next::Done(expectations.into_iter().map(claim).collect()),
+        lens::Next::GiveUp(reason) => Next::GiveUp(sentence(reason)),
+    })
+}
+
+pub fn judgement(oracle: &str, judgement: oracle::Judgement) -> Result<Judgement, String> {
+    if judgement.verdicts.len() > MOST_VERDICTS {
+        return Err(format!(
+            "it returned {} verdicts for one step; the limit is {MOST_VERDICTS}",
+            judgement.verdicts.len()
+        ));
+    }
+    let verdict = |verdict: oracle::Verdict| Verdict {
+        oracle: oracle.into(),
+        fingerprint: digest(&format!("{oracle} {}", verdict.fingerprint), 16),
+        title: sentence(verdict.title),
+        rule: sentence(verdict.rule),
+        expected: sentence(verdict.expected),
+        actual: sentence(verdict.actual),
+        evidence: verdict.evidence.into_iter().take(20).map(sentence).collect(),
+        strength: fraction(verdict.strength),
+        page: verdict.page.map(|index| index as usize),
+        element: verdict.element.map(|id| id as NodeId),
+    };
+    Ok(Judgement {
+        checked: judgement.checked || !judgement.verdicts.is_empty(),
+        verdicts: judgement.verdicts.into_iter().map(verdict).collect(),
+        notes: judgement.notes.into_iter().map(|note| (sentence(note.key), sentence(note.value))).collect(),
+        tables: judgement
+            .tables
+            .into_iter()
+            .map(|oracle::Table { title, header, rows }| Table { title, header, rows })
+            .collect(),
+    })
+}

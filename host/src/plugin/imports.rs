@@ -1,0 +1,273 @@
+//! What a guest can ask of the host.
+
+use super::bindings::{history, host, page, run, types};
+use super::sandbox::Guest;
+use super::{Knowledge, convert};
+use crate::lexicon::Lexicon;
+use crate::page::{NodeId, Observation};
+use crate::probe::Trail;
+use parking_lot::{Mutex, RwLock};
+use regex::Regex;
+use serde_json::{Map, Value};
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+use wasmtime::Result;
+use wasmtime::component::Resource;
+
+const MOST_CACHED_PATTERNS: usize = 256;
+const MOST_MATCHES: usize = 10_000;
+
+/// What one lens or oracle may know.
+#[derive(Clone)]
+pub struct Scope {
+    pub id: String,
+    pub settings: Arc<Map<String, Value>>,
+    pub lexicon: Arc<Lexicon>,
+    pub knowledge: Arc<RwLock<Knowledge>>,
+}
+
+impl Scope {
+    /// For `describe`, which runs before there is a run.
+    pub fn empty() -> Self {
+        Self { id: String::new(), settings: Arc::default(), lexicon: Lexicon::builtin(), knowledge: Arc::default() }
+    }
+}
+
+pub struct PageHandle(pub Arc<Observation>);
+pub struct StepHandle(pub Trail);
+
+type Page = Resource<PageHandle>;
+type Step = Resource<StepHandle>;
+
+impl Guest {
+    fn page_of(&self, handle: &Page) -> Result<&Observation> {
+        Ok(&self.table.get(handle)?.0)
+    }
+
+    fn trail_of(&self, handle: &Step) -> Result<&Trail> {
+        Ok(&self.table.get(handle)?.0)
+    }
+}
+
+/// An id that names no element is the guest's mistake, and ends its call.
+fn existing(page: &Observation, id: u32) -> Result<NodeId> {
+    wasmtime::ensure!(page.has(id as NodeId), "it asked about element {id}, which does not exist");
+    Ok(id as NodeId)
+}
+
+fn scope_of(page: &Observation, within: Option<u32>) -> Result<Option<NodeId>> {
+    within.map(|id| existing(page, id)).transpose()
+}
+
+impl types::Host for Guest {}
+impl page::Host for Guest {}
+impl history::Host for Guest {}
+
+impl page::HostObservation for Guest {
+    fn url(&mut self, page: Page) -> Result<String> {
+        Ok(self.page_of(&page)?.url().into())
+    }
+
+    fn route(&mut self, page: Page) -> Result<String> {
+        Ok(self.page_of(&page)?.route.clone())
+    }
+
+    fn title(&mut self, page: Page) -> Result<String> {
+        Ok(self.page_of(&page)?.snapshot.title.clone())
+    }
+
+    fn identity(&mut self, page: Page) -> Result<String> {
+        Ok(self.page_of(&page)?.identity.to_string())
+    }
+
+    fn state(&mut self, page: Page) -> Result<String> {
+        Ok(self.page_of(&page)?.state().into())
+    }
+
+    fn topics(&mut self, page: Page) -> Result<Vec<String>> {
+        Ok(self.page_of(&page)?.topics().iter().cloned().collect())
+    }
+
+    fn viewport(&mut self, page: Page) -> Result<(u32, u32)> {
+        Ok(self.page_of(&page)?.snapshot.viewport)
+    }
+
+    fn settled(&mut self, page: Page) -> Result<bool> {
+        Ok(self.page_of(&page)?.snapshot.settled)
+    }
+
+    fn element(&mut self, page: Page, id: u32) -> Result<Option<types::Element>> {
+        let page = self.page_of(&page)?;
+        Ok(existing(page, id).ok().map(|id| convert::element(page, id)))
+    }
+
+    fn select(&mut self, page: Page, css: String, within: Option<u32>) -> Result<Result<Vec<types::Element>, String>> {
+        let page = self.page_of(&page)?;
+        Ok(page.select(&css, scope_of(page, within)?).map(|ids| convert::elements(page, ids)))
+    }
+
+    fn controls(&mut self, page: Page, within: Option<u32>) -> Result<Vec<types::Element>> {
+        let page = self.page_of(&page)?;
+        Ok(convert::elements(page, page.controls(scope_of(page, within)?.map_or(page.ids(), |id| page.subtree(id)))))
+    }
+
+    fn lines(&mut self, page: Page, within: Option<u32>) -> Result<Vec<types::TextLine>> {
+        let page = self.page_of(&page)?;
+        Ok(page.lines(scope_of(page, within)?).into_iter().map(convert::line).collect())
+    }
+
+    fn forms(&mut self, page: Page) -> Result<Vec<types::Form>> {
+        let page = self.page_of(&page)?;
+        Ok(page.forms().iter().map(|form| convert::form(page, form)).collect())
+    }
+
+    fn groups(&mut self, page: Page) -> Result<Vec<types::Group>> {
+        Ok(self.page_of(&page)?.groups().iter().map(convert::group).collect())
+    }
+
+    fn item_of(&mut self, page: Page, id: u32) -> Result<Option<u32>> {
+        let page = self.page_of(&page)?;
+        Ok(page.item_of(existing(page, id)?).map(|item| item as u32))
+    }
+
+    fn styles(&mut self, page: Page, id: u32) -> Result<types::Pairs> {
+        let page = self.page_of(&page)?;
+        let style = page.node(existing(page, id)?).style.and_then(|index| page.snapshot.styles.get(index));
+        let declarations = style.into_iter().flat_map(|style| style.split(';')).filter_map(|it| it.split_once(':'));
+        Ok(declarations.map(|(property, value)| (property.into(), value.into())).collect())
+    }
+
+    fn counterpart(&mut self, page: Page, other: Page, id: u32) -> Result<Option<types::Element>> {
+        let (page, other) = (self.page_of(&page)?, self.page_of(&other)?);
+        Ok(page.counterpart(other, existing(other, id)?).map(|id| convert::element(page, id)))
+    }
+
+    fn requests(&mut self, page: Page) -> Result<Vec<types::Request>> {
+        Ok(self.page_of(&page)?.snapshot.requests.iter().map(convert::request).collect())
+    }
+
+    fn request_body(&mut self, page: Page, index: u32) -> Result<Option<String>> {
+        Ok(self.page_of(&page)?.snapshot.requests.get(index as usize).and_then(|it| it.request_body.clone()))
+    }
+
+    fn response_body(&mut self, page: Page, index: u32) -> Result<Option<String>> {
+        Ok(self.page_of(&page)?.snapshot.requests.get(index as usize).and_then(|it| it.response_body.clone()))
+    }
+
+    fn events(&mut self, page: Page) -> Result<Vec<types::Event>> {
+        Ok(self.page_of(&page)?.snapshot.events.iter().cloned().map(convert::event).collect())
+    }
+
+    fn storage_keys(&mut self, page: Page) -> Result<Vec<String>> {
+        Ok(self.page_of(&page)?.snapshot.storage.iter().map(|(key, _)| key.clone()).collect())
+    }
+
+    fn changes(&mut self, page: Page) -> Result<Vec<String>> {
+        Ok(self.page_of(&page)?.snapshot.changes.clone())
+    }
+
+    fn drop(&mut self, page: Page) -> Result<()> {
+        Ok(self.table.delete(page).map(drop)?)
+    }
+}
+
+impl history::HostStep for Guest {
+    fn lens(&mut self, step: Step) -> Result<String> {
+        Ok(self.trail_of(&step)?.lens.clone())
+    }
+
+    fn intent(&mut self, step: Step) -> Result<String> {
+        Ok(self.trail_of(&step)?.intent.clone())
+    }
+
+    fn actions(&mut self, step: Step) -> Result<Vec<types::Action>> {
+        Ok(self.trail_of(&step)?.turns.iter().map(convert::action).collect())
+    }
+
+    fn page(&mut self, step: Step, index: u32) -> Result<Option<Page>> {
+        let page = self.trail_of(&step)?.pages.get(index as usize).cloned();
+        Ok(page.map(|page| self.table.push(PageHandle(page))).transpose()?)
+    }
+
+    fn expectations(&mut self, step: Step) -> Result<Vec<types::Expectation>> {
+        let trail = self.trail_of(&step)?;
+        Ok(trail.expectations.iter().map(|expectation| convert::expectation(trail, expectation)).collect())
+    }
+
+    fn drop(&mut self, step: Step) -> Result<()> {
+        Ok(self.table.delete(step).map(drop)?)
+    }
+}
+
+impl run::Host for Guest {
+    fn states(&mut self) -> Result<Vec<run::State>> {
+        let knowledge = self.scope.knowledge.read();
+        let states = knowledge.states.iter().map(|(key, state)| run::State {
+            key: key.clone(),
+            url: state.url.clone(),
+            route: state.route.clone(),
+            identity: state.identity.to_string(),
+            leads_to: state.leads_to.iter().cloned().collect(),
+        });
+        Ok(states.collect())
+    }
+
+    fn endpoints(&mut self) -> Result<Vec<run::Endpoint>> {
+        let knowledge = self.scope.knowledge.read();
+        let all = knowledge
+            .listed
+            .iter()
+            .map(|it| (it, "charter"))
+            .chain(knowledge.observed.iter().map(|it| (it, "observed")));
+        Ok(all
+            .map(|(it, source)| run::Endpoint {
+                method: it.method.clone(),
+                route: it.route.clone(),
+                source: source.into(),
+            })
+            .collect())
+    }
+
+    fn notes(&mut self, key: String) -> Result<Vec<String>> {
+        Ok(self.scope.knowledge.read().notes(&self.scope.id, &key))
+    }
+
+    fn seed(&mut self) -> Result<u64> {
+        Ok(self.scope.knowledge.read().seed)
+    }
+}
+
+impl host::Host for Guest {
+    fn topics(&mut self, text: String) -> Result<Vec<String>> {
+        Ok(self.scope.lexicon.concepts(&text).into_iter().collect())
+    }
+
+    fn setting(&mut self, key: String) -> Result<Option<String>> {
+        Ok(self.scope.settings.get(&key).map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into)))
+    }
+
+    fn find_all(&mut self, pattern: String, text: String) -> Result<Result<Vec<Vec<String>>, String>> {
+        let groups =
+            |found: regex::Captures| found.iter().map(|group| group.map_or("", |it| it.as_str()).into()).collect();
+        Ok(compiled(pattern).map(|regex| regex.captures_iter(&text).take(MOST_MATCHES).map(groups).collect()))
+    }
+
+    fn report_panic(&mut self, message: String) -> Result<()> {
+        self.panic = Some(message);
+        Ok(())
+    }
+}
+
+fn compiled(pattern: String) -> Result<Arc<Regex>, String> {
+    static CACHE: LazyLock<Mutex<HashMap<String, Arc<Regex>>>> = LazyLock::new(Mutex::default);
+    let mut cache = CACHE.lock();
+    if let Some(regex) = cache.get(&pattern) {
+        return Ok(regex.clone());
+    }
+    let regex = Arc::new(Regex::new(&pattern).map_err(|error| error.to_string())?);
+    if cache.len() >= MOST_CACHED_PATTERNS {
+        cache.clear();
+    }
+    cache.insert(pattern, regex.clone());
+    Ok(regex)
+}

@@ -1,0 +1,195 @@
+//! The walls around a guest: no files, network, environment or clock, and limits on time, memory and output.
+
+use super::bindings::Plugin;
+use super::imports::Scope;
+use anyhow::{Context, Result};
+use std::sync::OnceLock;
+use std::time::Duration;
+use wasmtime::component::{HasSelf, Linker, ResourceTable};
+use wasmtime::{Cache, CacheConfig, Config, Engine, ResourceLimiter, Store, Trap};
+use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
+use wasmtime_wasi::random::Deterministic;
+use wasmtime_wasi::{HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, WasiView};
+
+pub const TIME_LIMIT: Duration = Duration::from_secs(5);
+pub const MEMORY_LIMIT: usize = 256 << 20;
+pub const OUTPUT_LIMIT: usize = 8 << 20;
+const TICK: Duration = Duration::from_millis(50);
+const STACK: usize = 8 << 20;
+
+pub struct Sandbox {
+    pub engine: Engine,
+    pub linker: Linker<Guest>,
+}
+
+impl Sandbox {
+    pub fn shared() -> Result<&'static Self> {
+        static SHARED: OnceLock<Sandbox> = OnceLock::new();
+        match SHARED.get() {
+            Some(sandbox) => Ok(sandbox),
+            None => {
+                Self::new().map(|sandbox| SHARED.get_or_init(|| sandbox)).context("cannot start the plugin runtime")
+            }
+        }
+    }
+
+    fn new() -> Result<Self> {
+        let mut config = Config::new();
+        config.epoch_interruption(true).cache(compile_cache());
+        let engine = Engine::new(&config)?;
+        let weak = engine.weak();
+        std::thread::spawn(move || {
+            while weak.upgrade().map(|engine| engine.increment_epoch()).is_some() {
+                std::thread::sleep(TICK);
+            }
+        });
+        let mut linker = Linker::new(&engine);
+        // Guests built for WASI import it even if they never call it, so it is linked with nothing behind it.
+        wasmtime_wasi::p2::add_to_linker_sync(&mut linker)?;
+        forbid_sleeping(&mut linker)?;
+        Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
+        Ok(Self { engine, linker })
+    }
+
+    /// Runs `call` against a fresh store, so that nothing survives from one call to the next. An error says what
+    /// the guest did wrong.
+    pub fn enter<T: Send>(
+        &self,
+        scope: Scope,
+        call: impl FnOnce(&mut Store<Guest>) -> wasmtime::Result<T> + Send,
+    ) -> Result<T, String> {
+        let run = move || {
+            let mut store = Store::new(&self.engine, Guest::new(scope));
+            store.limiter(|guest| &mut guest.memory);
+            store.set_epoch_deadline(TIME_LIMIT.div_duration_f32(TICK) as u64);
+            store.set_hostcall_fuel(OUTPUT_LIMIT);
+            call(&mut store).map_err(|error| store.data().explain(&error))
+        };
+        // A thread of its own gives the guest a known stack, and keeps blocking WASI calls out of the async runtime.
+        std::thread::scope(|threads| {
+            let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(threads, run);
+            thread.map_err(|error| error.to_string())?.join().map_err(|_| "it made the host panic".to_string())?
+        })
+    }
+}
+
+/// Without a usable cache folder, plugins are compiled on every run.
+fn compile_cache() -> Option<Cache> {
+    let folder =
+        std::env::var_os("EXPLORE_CACHE_DIR").map(Into::into).or_else(|| Some(dirs::cache_dir()?.join("explore")))?;
+    let mut config = CacheConfig::new();
+    config.with_directory(std::path::absolute(folder).ok()?.join("compiled"));
+    Cache::new(config).ok()
+}
+
+/// A sleeping guest runs no code, so the time limit could not interrupt it.
+fn forbid_sleeping(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
+    let mut clock = linker.allow_shadowing(true).instance(WASI_CLOCK)?;
+    for function in ["subscribe-duration", "subscribe-instant"] {
+        clock.func_new(function, |_, _, _, _| wasmtime::bail!("it tried to sleep, and plugins have no clock"))?;
+    }
+    Ok(())
+}
+
+const WASI_CLOCK: &str = "wasi:clocks/monotonic-clock@0.2.12";
+
+/// The host's side of one call.
+pub struct Guest {
+    pub scope: Scope,
+    pub table: ResourceTable,
+    pub panic: Option<String>,
+    wasi: WasiCtx,
+    stderr: MemoryOutputPipe,
+    memory: MemoryBudget,
+}
+
+impl Guest {
+    fn new(scope: Scope) -> Self {
+        let stderr = MemoryOutputPipe::new(64 << 10);
+        let not_random = || Deterministic::new((0..=u8::MAX).collect());
+        let wasi = WasiCtx::builder()
+            .stderr(stderr.clone())
+            .allow_tcp(false)
+            .allow_udp(false)
+            .allow_ip_name_lookup(false)
+            .wall_clock(StoppedClock)
+            .monotonic_clock(StoppedClock)
+            .secure_random(not_random())
+            .insecure_random(not_random())
+            .insecure_random_seed(0)
+            .build();
+        Self { scope, table: ResourceTable::new(), panic: None, wasi, stderr, memory: MemoryBudget::default() }
+    }
+
+    fn explain(&self, error: &wasmtime::Error) -> String {
+        let printed = String::from_utf8_lossy(&self.stderr.contents()).trim().to_string();
+        let last_words = self.panic.clone().or(Some(printed).filter(|text| !text.is_empty()));
+        let cause = error.root_cause().to_string();
+        match (error.downcast_ref::<Trap>(), last_words) {
+            (Some(Trap::Interrupt), _) => format!("it ran past the time limit of {} s", TIME_LIMIT.as_secs()),
+            (Some(Trap::StackOverflow), _) => "it overflowed its stack".into(),
+            _ if cause.contains("fuel") => {
+                format!("it returned more than the output limit of {} MiB", OUTPUT_LIMIT >> 20)
+            }
+            (Some(_), Some(words)) => format!("it {}", words.replace('\n', " ").chars().take(400).collect::<String>()),
+            (Some(trap), None) => format!("it trapped ({trap})"),
+            (None, _) => cause,
+        }
+    }
+}
+
+impl WasiView for Guest {
+    fn ctx(&mut self) -> WasiCtxView<'_> {
+        WasiCtxView { ctx: &mut self.wasi, table: &mut self.table }
+    }
+}
+
+/// Counts all of a guest's memories and tables together.
+#[derive(Default)]
+struct MemoryBudget {
+    used: usize,
+}
+
+impl MemoryBudget {
+    fn spend(&mut self, bytes: usize) -> wasmtime::Result<bool> {
+        self.used = self.used.saturating_add(bytes);
+        wasmtime::ensure!(
+            self.used <= MEMORY_LIMIT,
+            "it asked for more than the memory limit of {} MiB",
+            MEMORY_LIMIT >> 20
+        );
+        Ok(true)
+    }
+}
+
+impl ResourceLimiter for MemoryBudget {
+    fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        self.spend(desired - current)
+    }
+
+    fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        self.spend((desired - current).saturating_mul(size_of::<usize>()))
+    }
+}
+
+struct StoppedClock;
+
+impl HostWallClock for StoppedClock {
+    fn resolution(&self) -> Duration {
+        Duration::from_secs(1)
+    }
+
+    fn now(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+impl HostMonotonicClock for StoppedClock {
+    fn resolution(&self) -> u64 {
+        1
+    }
+
+    fn now(&self) -> u64 {
+        0
+    }
+}

@@ -1,0 +1,140 @@
+//! Which oracles may convict, and how they are tuned.
+
+use crate::page::Identity;
+use crate::yaml;
+use anyhow::{Context, Result, bail, ensure};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+const BUNDLED: &[(&str, &str)] = &[
+    ("default", include_str!("../policies/default.yaml")),
+    ("strict", include_str!("../policies/strict.yaml")),
+    ("lenient", include_str!("../policies/lenient.yaml")),
+];
+const KEYS: &[&str] = &["oracles", "lenses", "known_false_positives", "rules", "min_confidence", "plugins", "format"];
+/// The entry of `oracles` that stands for every oracle not named.
+const EVERY_ORACLE: &str = "*";
+const DEFAULT_MIN_CONFIDENCE: f64 = 0.7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Level {
+    Fail,
+    Anomaly,
+    Off,
+}
+
+impl FromStr for Level {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_lowercase().as_str() {
+            "fail" => Ok(Self::Fail),
+            "anomaly" => Ok(Self::Anomaly),
+            // Tools that rewrite YAML 1.1 turn `off` into `false`.
+            "off" | "false" => Ok(Self::Off),
+            _ => Err("write fail, anomaly or off"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Policy {
+    /// The bundled name or the file.
+    #[serde(skip)]
+    pub name: String,
+    /// Each a level, or a map with `level` and the oracle's settings.
+    oracles: IndexMap<String, Value>,
+    lenses: IndexMap<String, Map<String, Value>>,
+    #[serde(deserialize_with = "yaml::list")]
+    pub known_false_positives: Vec<KnownFalsePositive>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    min_confidence: Option<f64>,
+    #[serde(deserialize_with = "yaml::list")]
+    pub plugins: Vec<PluginEntry>,
+    /// Further keys are settings of the oracle with that id, such as `rules`.
+    #[serde(flatten)]
+    sections: Map<String, Value>,
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a path, or {path: FILE, sha256: HASH}")]
+pub enum PluginEntry {
+    Path(PathBuf),
+    Pinned { path: PathBuf, sha256: Option<String> },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct KnownFalsePositive {
+    pub oracle: Option<String>,
+    #[serde(rename = "match")]
+    pub text: String,
+    pub when: Option<Identity>,
+    #[serde(default)]
+    pub reason: String,
+}
+
+impl Policy {
+    /// A bundled policy by name, or a file. A file's plugin paths are relative to it.
+    pub fn load(name: &Path) -> Result<Self> {
+        let shown = name.display().to_string();
+        let value = match BUNDLED.iter().find(|(bundled, _)| *bundled == shown) {
+            Some((_, text)) => yaml::parse_input(text)?,
+            None if name.exists() => yaml::read_input(name)?,
+            None => bail!("no policy `{shown}`; give a file, or one of default, strict and lenient"),
+        };
+        let mut policy = Self::from_value(value).with_context(|| shown.clone())?;
+        for PluginEntry::Path(path) | PluginEntry::Pinned { path, .. } in &mut policy.plugins {
+            *path = name.with_file_name("").join(&*path);
+        }
+        Ok(Self { name: shown, ..policy })
+    }
+
+    pub fn from_value(value: Value) -> Result<Self> {
+        ensure!(value.is_object() || value.is_null(), "it is not a policy; write keys such as `oracles:`");
+        let mut policy: Self = if value.is_null() { Self::default() } else { yaml::typed(value)? };
+        for (id, entry) in &policy.oracles {
+            level_of(entry).with_context(|| format!("`oracles.{id}`"))?;
+        }
+        ensure!((0.0..=1.0).contains(&policy.min_confidence()), "`min_confidence` must be from 0 to 1, such as 0.7");
+        let unknown = policy.sections.keys().filter(|key| !KEYS.contains(&key.as_str()));
+        let warn = |key: &String| {
+            format!("unknown policy key `{key}` is ignored; {}", yaml::suggestion(key, KEYS.iter().copied()))
+        };
+        policy.warnings = unknown.map(warn).collect();
+        Ok(policy)
+    }
+
+    /// The level that the policy gives an oracle, if it gives one.
+    pub fn level(&self, oracle: &str) -> Option<Level> {
+        [oracle, EVERY_ORACLE].into_iter().find_map(|id| level_of(self.oracles.get(id)?).ok()?)
+    }
+
+    /// The ids that the policy speaks of.
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        self.oracles.keys().chain(self.lenses.keys()).filter(|id| *id != EVERY_ORACLE)
+    }
+
+    pub fn min_confidence(&self) -> f64 {
+        self.min_confidence.unwrap_or(DEFAULT_MIN_CONFIDENCE)
+    }
+
+    /// What one lens or oracle may read of the policy.
+    pub fn settings(&self, id: &str) -> Map<String, Value> {
+        let own = self.oracles.get(id).and_then(Value::as_object).or(self.lenses.get(id));
+        let section = self.sections.get(id).map(|value| (id.to_string(), value.clone()));
+        own.cloned().into_iter().flatten().filter(|(key, _)| key != "level").chain(section).collect()
+    }
+}
+
+fn level_of(entry: &Value) -> Result<Option<Level>> {
+    let written = if entry.is_object() { entry.get("level") } else { Some(entry) };
+    Ok(written.cloned().map(yaml::parsed).transpose()?.flatten())
+}

@@ -1,0 +1,148 @@
+//! The records of `exploration-log.yaml`.
+
+use crate::page::Identity;
+use crate::plan::Plan;
+use crate::probe::Table;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize)]
+pub struct Header {
+    format: u32,
+    pub charter: String,
+    project: Option<String>,
+    target: String,
+    goal: String,
+    seed: u64,
+    started: String,
+    policy: String,
+    writes: crate::charter::Writes,
+    plugins: Vec<Loaded>,
+}
+
+#[derive(Serialize)]
+struct Loaded {
+    id: String,
+    version: String,
+    origin: String,
+    sha256: String,
+}
+
+impl Header {
+    pub fn new(plan: &Plan, seed: u64, started: &jiff::ZonedDateTime) -> Self {
+        let lenses = plan.catalog.lenses.values().map(|it| (&it.info.id, &it.info.version, &it.component));
+        let oracles = plan.catalog.oracles.values().map(|it| (&it.info.id, &it.info.version, &it.component));
+        let plugins = lenses.chain(oracles).map(|(id, version, component)| Loaded {
+            id: id.clone(),
+            version: version.clone(),
+            origin: component.origin.to_string(),
+            sha256: component.sha256.clone(),
+        });
+        let charter = &plan.charter;
+        Self {
+            format: super::FORMAT,
+            charter: charter.file.as_ref().map_or("inline".into(), |file| file.display().to_string()),
+            project: charter.project.as_ref().map(|project| project.name.clone()),
+            target: charter.target.to_string(),
+            goal: charter.goal.clone(),
+            seed,
+            started: started.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
+            policy: plan.policy.name.clone(),
+            writes: plan.bounds.writes,
+            plugins: plugins.collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Step {
+    pub n: usize,
+    #[serde(rename = "where")]
+    pub place: String,
+    pub identity: Identity,
+    pub lens: String,
+    pub assumption: String,
+    pub why: String,
+    pub action: String,
+    /// Its path-memory key.
+    pub key: String,
+    pub observed: String,
+    /// How many actions the probe itself made.
+    pub actions: usize,
+    pub performed: Vec<String>,
+    pub at_ms: u64,
+    pub leads_to: Vec<String>,
+    /// Getting back, signing in and rechecking, which this step needed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub support: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dropped {
+    pub what: String,
+    pub why_dropped: String,
+    pub oracle: String,
+    pub step: usize,
+    pub fingerprint: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum StopKind {
+    GoalMet,
+    Exhausted,
+    MaxSteps,
+    TimeLimit,
+    NoProgress,
+    Blocked,
+    Interrupted,
+    Error,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stop {
+    pub kind: StopKind,
+    pub detail: String,
+}
+
+impl Stop {
+    pub fn new(kind: StopKind, detail: impl Into<String>) -> Self {
+        Self { kind, detail: detail.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Covered {
+    Done,
+    Partial,
+    NotReached,
+    Blocked,
+    NotCheckable,
+}
+
+/// One item of the coverage check.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    pub kind: String,
+    pub item: String,
+    pub status: Covered,
+    pub detail: String,
+}
+
+impl Row {
+    pub fn new(kind: &str, item: impl ToString, status: Covered, detail: impl ToString) -> Self {
+        Self { kind: kind.into(), item: item.to_string(), status, detail: detail.to_string() }
+    }
+}
+
+/// What follows the steps.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ending {
+    pub dropped_hypotheses: Vec<Dropped>,
+    pub stop_reason: Stop,
+    pub coverage: Vec<Row>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<Table>,
+}

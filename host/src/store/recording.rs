@@ -1,0 +1,99 @@
+//! All that the oracles saw of one step, stored so that it can be judged again with no browser.
+
+use crate::action::Action;
+use crate::lexicon::Lexicon;
+use crate::page::{Identity, Observation, Snapshot};
+use crate::probe::{Expectation, Trail, Turn};
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct Recording {
+    /// The step that it belongs to, or that it follows if it has no action.
+    pub step: usize,
+    /// The actions that lead to its first page.
+    pub lead_in: Vec<Action>,
+    pub trail: Trail,
+    /// The last page, read again because of a suspicion.
+    pub at_rest: Option<Arc<Observation>>,
+    /// Why nothing in it is the app's fault.
+    pub excuse: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    format: u32,
+    step: usize,
+    lens: Cow<'a, str>,
+    intent: Cow<'a, str>,
+    lead_in: Cow<'a, [Action]>,
+    turns: Cow<'a, [Turn]>,
+    expectations: Cow<'a, [Expectation]>,
+    pages: Vec<Page<'a>>,
+    at_rest: Option<Page<'a>>,
+    excuse: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Page<'a> {
+    identity: Identity,
+    snapshot: Cow<'a, Snapshot>,
+}
+
+impl<'a> Page<'a> {
+    fn of(page: &'a Arc<Observation>) -> Self {
+        Self { identity: page.identity, snapshot: Cow::Borrowed(&page.snapshot) }
+    }
+}
+
+impl Recording {
+    /// JSON, compressed with zstd.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let trail = &self.trail;
+        let stored = Stored {
+            format: super::FORMAT,
+            step: self.step,
+            lens: (&trail.lens).into(),
+            intent: (&trail.intent).into(),
+            lead_in: (&self.lead_in).into(),
+            turns: (&trail.turns).into(),
+            expectations: (&trail.expectations).into(),
+            pages: trail.pages.iter().map(Page::of).collect(),
+            at_rest: self.at_rest.as_ref().map(Page::of),
+            excuse: self.excuse.clone(),
+        };
+        Ok(zstd::encode_all(serde_json::to_vec(&stored)?.as_slice(), 3)?)
+    }
+
+    pub fn read(path: &Path, lexicon: &Arc<Lexicon>) -> Result<Self> {
+        let read = || {
+            let stored: Stored = serde_json::from_slice(&zstd::decode_all(std::fs::File::open(path)?)?)?;
+            ensure!(stored.format <= super::FORMAT, "it has format {}; upgrade explore", stored.format);
+            let observe =
+                |page: Page| Arc::new(Observation::new(page.snapshot.into_owned(), page.identity, lexicon.clone()));
+            let pages: Vec<_> = stored.pages.into_iter().map(observe).collect();
+            let fits = |(turn, page): (&Turn, &Arc<Observation>)| turn.target.is_none_or(|id| page.has(id));
+            ensure!(
+                pages.len() == stored.turns.len() + 1 && stored.turns.iter().zip(&pages).all(fits),
+                "its pages do not fit its actions"
+            );
+            let trail = Trail {
+                lens: stored.lens.into(),
+                intent: stored.intent.into(),
+                turns: stored.turns.into(),
+                pages,
+                expectations: stored.expectations.into(),
+            };
+            Ok(Self {
+                step: stored.step,
+                lead_in: stored.lead_in.into(),
+                trail,
+                at_rest: stored.at_rest.map(observe),
+                excuse: stored.excuse,
+            })
+        };
+        read().with_context(|| format!("cannot read the recording {}", path.display()))
+    }
+}
