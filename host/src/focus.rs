@@ -67,7 +67,13 @@ impl Interest {
 
     /// What was made of it, for a person.
     pub fn reading(&self) -> Vec<String> {
-        let words = self.words.iter().map(|word| format!("\"{word}\""));
+        let text = self.text.to_lowercase();
+        // A word is kept as its stem, and shown as it was written.
+        let written = |stem: String| {
+            let rest = text.split_once(&stem).map_or("", |(_, rest)| rest);
+            format!("\"{stem}{}\"", rest.chars().take_while(char::is_ascii_alphabetic).collect::<String>())
+        };
+        let words = self.words.iter().map(|word| written(word.to_string()));
         self.concepts.iter().cloned().chain(words).chain(self.pattern.iter().map(|_| "URL pattern".into())).collect()
     }
 

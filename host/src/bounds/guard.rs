@@ -17,6 +17,7 @@ const WRITING: &[&str] =
     &["add-to-cart", "delete", "place-order", "publish", "register", "save", "send", "subscribe", "transfer"];
 const NOT_OURS: &str = "writes: own deletes only what this run made";
 const CREDENTIALS: &str = "writes: own never changes credentials";
+const LEAVES_THE_APP: &str = "it leads outside the target, `api_base` and `origins`";
 const EXISTING: &str = "existing data must not be changed";
 
 /// Why something may not be done.
@@ -192,8 +193,11 @@ impl Guard {
             .and_then(|id| page.node(id).href.as_deref())
             .filter(|_| !matches!(action.verb, Verb::Hover | Verb::Scroll));
         if let Some(address) = if action.verb == Verb::Navigate { Some(action.value.as_str()) } else { follows } {
-            let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-            self.check_page(&state, &url.ok_or("it is not a web address")?)?;
+            let url = Url::parse(address).ok();
+            self.check_page(
+                &state,
+                &url.filter(|url| self.bounds.origins.contains(&url.origin())).ok_or(LEAVES_THE_APP)?,
+            )?;
         }
         let Some(target) = target.filter(|_| state.phase != Phase::SigningIn) else { return Ok(()) };
         // Enter in a field submits its form.

@@ -19,9 +19,9 @@ static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?x)(?:(?<method>GET|POST|PUT|PATCH|DELETE)\s+)?
-        (?: (?:https?://)? (?<host>(?:(?-u:[\w-])+\.)+(?-u:[\w-])+|localhost) (?<port>:\d+)? (?<rest>/[!-~&&[^,;)'\x22]]*)?
-          | (?:^|[^!-~]|\(|(?-u:\b)\s) (?<path>\#?/[A-Za-z_*{][!-~&&[^,;)'\x22]]*) )",
+        r"(?x)(?<method>GET|POST|PUT|PATCH|DELETE)?
+        (?: \s*(?:https?://)? (?<host>(?:(?-u:[\w-])+\.)+(?-u:[\w-])+|localhost) (?<port>:\d+)? (?<rest>/[!-~&&[^,;)'\x22]]*)?
+          | (?:^|[^!-~]|\() (?<path>\#?/[A-Za-z_*{][!-~&&[^,;)'\x22]]*) )",
     )
 });
 static WRITE_METHOD: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)(POST|PUT|PATCH|DELETE)(?-u:\b)"));

@@ -1,7 +1,7 @@
 //! The probes not yet tried, on every page seen, and which of them comes next.
 
 use super::coverage::Coverage;
-use super::memory::{Keys, PathMemory, Tally};
+use super::memory::{Keys, PathMemory, Tally, section_of};
 use super::way::Way;
 use crate::focus::Subject;
 use crate::page::{Observation, digest, route_of};
@@ -16,9 +16,12 @@ const GOAL: f64 = 0.7;
 const UNREACHED_SCOPE: f64 = 0.25;
 const CHOSEN_LENS: f64 = 0.5;
 const PER_RELATIVE_TRIED: f64 = 0.45;
+const PER_TWIN_TRIED: f64 = 0.08;
 const PER_STEP_IN_STATE: f64 = 0.04;
 const PER_STEP_ON_ROUTE: f64 = 0.02;
 const PER_STEP_AT_DESTINATION: f64 = 0.05;
+const PER_STEP_IN_SECTION: f64 = 0.008;
+const PER_SEGMENT_OF_A_LINK: f64 = 0.015;
 const WHOLE_LENS_SHARE: f64 = 0.15;
 const TRAVEL: f64 = 0.12;
 const PER_TRAVEL_ACTION: f64 = 0.015;
@@ -107,7 +110,10 @@ impl Frontier {
             let Candidate { keys, lens, place, worth, touches, destination, .. } = candidate;
             let count = |tally, name: &str| memory.count(tally, name) as f64;
             let crowding = match destination {
-                Some(route) => PER_STEP_AT_DESTINATION * count(Tally::Route, route).min(6.0),
+                Some(route) => {
+                    PER_STEP_AT_DESTINATION * count(Tally::Route, route).min(6.0)
+                        + PER_SEGMENT_OF_A_LINK * route.matches('/').count() as f64
+                }
                 None => {
                     PER_STEP_IN_STATE * count(Tally::State, &place.state)
                         + PER_STEP_ON_ROUTE * count(Tally::Route, &place.route)
@@ -117,7 +123,9 @@ impl Frontier {
             worth + UNREACHED_SCOPE * f64::from(touches.iter().any(|index| !coverage.has_reached(*index)))
                 - PER_RELATIVE_TRIED * count(Tally::Family, &keys.family)
                 - WHOLE_LENS_SHARE * count(Tally::Lens, lens) / memory.steps.max(1) as f64
+                - PER_TWIN_TRIED * count(Tally::Twin, &keys.twin)
                 - crowding
+                - PER_STEP_IN_SECTION * count(Tally::Section, section_of(destination.as_ref().unwrap_or(&place.route)))
                 - travel * f64::from(!at_hand.contains_key(&keys.key))
         };
         let scored = self.candidates.values().map(|candidate| (score(candidate), candidate));

@@ -1,7 +1,7 @@
 //! Path memory: what has been tried, so that nothing is done twice.
 
 use crate::action::Action;
-use crate::page::{Locator, Observation, address_of, link_family, without_digits};
+use crate::page::{Departure, Locator, Observation, address_of, without_digits};
 use crate::probe::{Probe, Reach, Trail};
 use std::collections::{HashMap, HashSet};
 
@@ -15,6 +15,8 @@ pub struct Keys {
     pub key: String,
     /// Shared by the same probe on another row, product or page of a list.
     pub family: String,
+    /// Shared by the same probe of the same control on any page, such as a button of the layout.
+    pub twin: String,
     /// Shared by probes of any lens that would do the very same.
     deed: Option<String>,
     /// The address that a plain link opens.
@@ -31,9 +33,13 @@ impl Keys {
             Reach::Page => format!("{} {}", address_of(page.url()), page.identity),
             Reach::State => page.state().into(),
         };
-        let target = destination
-            .map_or_else(|| Locator { name: without_digits(&locator.name), ..locator.clone() }.to_string(), address_of);
-        let kind = destination.map_or_else(|| locator.kind(), link_family);
+        let Departure { target, family: kind } = match destination {
+            Some(link) => Departure::between(page.url(), link),
+            None => Departure {
+                target: Locator { name: without_digits(&locator.name), ..locator.clone() }.to_string(),
+                family: locator.kind(),
+            },
+        };
         let area = match probe.reach {
             Reach::App => "",
             Reach::Route | Reach::Page => &page.route,
@@ -47,11 +53,17 @@ impl Keys {
         Self {
             key: format!("{place} | {lens} | {target} | {variant}").trim_end_matches([' ', '|']).into(),
             family: format!("{area} {} {lens} {kind} {variant}", page.identity),
+            twin: format!("{} {lens} {} {} {variant}", page.identity, locator.kind(), locator.hint),
             // Two lenses may take one action and expect different things of it.
             deed: (probe.follow_up.is_none() && probe.claims.is_empty()).then_some(deed),
             address: destination.filter(|_| variant.is_empty()).map(|url| visit_key(page, url)),
         }
     }
+}
+
+/// The first segment of a route, which stands for a part of the app.
+pub fn section_of(route: &str) -> &str {
+    route.split(['/', '#']).find(|segment| !segment.is_empty()).unwrap_or_default()
 }
 
 fn deed(page: &Observation, actions: impl IntoIterator<Item = Action>) -> String {
@@ -74,9 +86,13 @@ pub struct PathMemory {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tally {
     Family,
+    Twin,
+    /// A twin with an id of its own that changed nothing beyond its page.
+    IdleTwin,
     Lens,
     State,
     Route,
+    Section,
 }
 
 impl PathMemory {
@@ -85,6 +101,7 @@ impl PathMemory {
             || keys.deed.as_ref().is_some_and(|deed| self.tried.contains(deed))
             || keys.address.as_ref().is_some_and(|address| self.visited.contains(address))
             || self.count(Tally::Family, &keys.family) >= MOST_OF_A_FAMILY
+            || self.count(Tally::IdleTwin, &keys.twin) > 0
     }
 
     pub fn count(&self, tally: Tally, name: &str) -> usize {
@@ -101,14 +118,23 @@ impl PathMemory {
         *self.tallies.entry((Tally::Family, keys.family.clone())).or_default() += 1;
     }
 
-    pub fn note_step(&mut self, trail: &Trail) {
+    pub fn note_step(&mut self, keys: &Keys, trail: &Trail) {
         self.steps += 1;
         // A button that was clicked in passing is not worth a step of its own.
         self.tried.extend(trail.pages.iter().zip(trail.actions()).map(|(page, action)| deed(page, [action.clone()])));
         let page = trail.first();
-        for (tally, name) in
-            [(Tally::Lens, trail.lens.as_str()), (Tally::State, page.state()), (Tally::Route, &page.route)]
-        {
+        let has_an_id =
+            trail.actions().next().and_then(|it| it.target.as_ref()).is_some_and(|it| it.hint.starts_with("id="));
+        let stayed_put = trail.results().iter().all(|it| it.url() == page.url() && it.snapshot.requests.is_empty());
+        let idle = (has_an_id && stayed_put).then_some((Tally::IdleTwin, keys.twin.as_str()));
+        let counted = [
+            (Tally::Lens, trail.lens.as_str()),
+            (Tally::State, page.state()),
+            (Tally::Route, &page.route),
+            (Tally::Section, section_of(&page.route)),
+            (Tally::Twin, &keys.twin),
+        ];
+        for (tally, name) in counted.into_iter().chain(idle) {
             *self.tallies.entry((tally, name.into())).or_default() += 1;
         }
     }

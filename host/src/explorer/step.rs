@@ -31,7 +31,7 @@ impl Explorer<'_> {
             return Ok(());
         }
         let start = trail.first().clone();
-        self.memory.note_step(&trail);
+        self.memory.note_step(keys, &trail);
         self.unwritten = Some(Step {
             n: self.memory.steps,
             place: start.url().into(),
@@ -151,8 +151,9 @@ fn describe(trail: &Trail, cut_short: Option<String>) -> String {
     let mut parts = vec![match news(first, last) {
         _ if first.url() != last.url() => format!("now at {} (\"{}\")", address_of(last.url()), last.heading()),
         Some(text) => format!("the page now shows \"{text}\""),
+        None if let Some(text) = news(last, first) => format!("the page no longer shows \"{text}\""),
         None if trail.results().iter().any(|page| !page.snapshot.changes.is_empty()) => {
-            "no new text on the page".into()
+            "the same text as before".into()
         }
         None => "nothing changed".into(),
     }];

@@ -1,13 +1,16 @@
 //! How to get back to where a session is: what it did, less what no longer matters.
 
 use crate::action::{Action, Verb};
-use crate::page::Observation;
+use crate::page::{Observation, Request};
 use crate::probe::Turn;
 
 const MOST_SETUP_LEGS: usize = 3;
 const MOST_ACTIONS_IN_A_LEG: usize = 30;
 /// Acts that end a flow and use up what led to them. Getting back never repeats one.
 const FINAL: &[&str] = &["place-order", "send", "transfer", "publish", "register"];
+
+/// Changes that the server keeps, so that they never need to be made again.
+const LASTING: &[&str] = &["save", "edit", "delete"];
 
 /// An address, and what was done there.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +60,10 @@ impl Way {
         if writes || !moved {
             leg.actions.push(turn.action.clone());
             leg.states.push(Some(before.state().into()));
-            leg.writes |= writes;
+            leg.writes |= writes
+                && !turn.target.is_some_and(|id| {
+                    before.is_about_any(id, LASTING) && after.snapshot.requests.iter().any(Request::is_write)
+                });
             leg.is_final |= writes && turn.target.is_some_and(|id| before.is_about_any(id, FINAL));
         }
         if moved {

@@ -152,12 +152,14 @@ impl Lexicon {
         self.entries.get(concept).map_or(&[], |entry| &entry.near)
     }
 
-    /// Whether a text matches a plugin's keyword: a phrase, `#concept`, or several of those joined by `&`.
+    /// Whether a text matches a plugin's keyword: a phrase, `#concept`, or several of those joined by `&`,
+    /// where `!` marks one that must be absent.
     pub fn matches(&self, text: &str, keyword: &str) -> bool {
-        keyword.split('&').map(str::trim).all(|part| match part.strip_prefix('#') {
+        let has = |part: &str| match part.strip_prefix('#') {
             Some(concept) => self.concepts(text).contains(concept),
             None => Normal::of(text).contains(&Normal::of(part)),
-        })
+        };
+        keyword.split('&').map(str::trim).all(|part| part.strip_prefix('!').map_or_else(|| has(part), |it| !has(it)))
     }
 }
 

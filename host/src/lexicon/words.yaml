@@ -84,6 +84,7 @@ subscribe: {kind: act, words: [subscribe, newsletter, 訂閱, 订阅, 購読]}
 search: {words: [search, find, magnifier, 搜尋, 搜索, 查詢, 查询, 検索], exact: [q, query]}
 filter: {words: [filter, 篩選, 筛选, 過濾, 过滤, フィルタ, 絞り込], exact: [active, completed]}
 sort: {words: [sort, order by, sort order, ordering, 排序, 並び替え, 並べ替え, ソート]}
+pagination: {words: [pagination, paging, pager, 分頁, 分页, ページネーション, ページング]}
 category: {words: [category, categories, 分類, 分类, 類別, カテゴリ]}
 toggle: {words: [toggle, tick, 切換, 切换, 勾選, 勾选, 切り替え]}
 complete: {words: [complete, done, 完成, 完了], exact: [completed]}
@@ -125,7 +126,7 @@ email: {words: [email, e mail, email address, mail address, 電子郵件, 電郵
 username: {words: [username, user name, user id, login name, 使用者名稱, 用户名, ユーザー名]}
 password: {words: [password, passwd, passphrase, pwd, 密碼, 密码, パスワード]}
 credential: {words: [two factor, 2fa, totp, passkey, security key, access token, api key, 雙重驗證, 两步验证, 二段階認証]}
-person-name: {words: [name, full name, cardholder, card holder, 姓名, 氏名, 名前]}
+person-name: {words: [full name, your name, account name, name on card, cc name, cardholder, card holder, 姓名, 氏名, 名前], exact: [name]}
 first-name: {words: [first name, firstname, given name, forename]}
 last-name: {words: [last name, lastname, surname, family name]}
 phone: {words: [phone, telephone, tel, mobile number, 電話, 电话, 手機, 手机]}

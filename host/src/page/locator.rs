@@ -2,6 +2,7 @@
 
 use super::{NodeId, Observation, without_digits};
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,7 +70,7 @@ impl Observation {
             name: node.name.clone(),
             tag: node.tag.clone(),
             hint: self.hint(id),
-            within: self.container_title(id),
+            within: self.container_title(id).into(),
             nth: 0,
         };
         locator.nth = self.exact_matches(&locator).take_while(|it| *it < id).count();
@@ -80,8 +81,9 @@ impl Observation {
     pub fn find(&self, locator: &Locator) -> Option<NodeId> {
         let plain_name = without_digits(&locator.name);
         let only = |is_match: &dyn Fn(NodeId) -> bool| {
-            let mut matches =
-                self.alike(locator).filter(|id| is_match(*id) && self.container_title(*id) == locator.within);
+            let mut matches = self.ids().filter(|id| {
+                self.is_alike(*id, locator) && is_match(*id) && self.container_title(*id) == locator.within
+            });
             matches.next().filter(|_| matches.next().is_none())
         };
         self.exact_matches(locator)
@@ -94,24 +96,27 @@ impl Observation {
             })
     }
 
-    fn alike(&self, locator: &Locator) -> impl Iterator<Item = NodeId> {
-        self.ids().filter(move |id| {
-            let node = self.node(*id);
-            node.is_reachable() && node.tag == locator.tag && node.role == locator.role
-        })
+    fn is_alike(&self, id: NodeId, locator: &Locator) -> bool {
+        let node = self.node(id);
+        node.is_reachable() && node.tag == locator.tag && node.role == locator.role
     }
 
     fn exact_matches(&self, locator: &Locator) -> impl Iterator<Item = NodeId> {
-        self.alike(locator).filter(move |id| {
-            self.node(*id).name == locator.name
-                && self.hint(*id) == locator.hint
-                && self.container_title(*id) == locator.within
+        let by_name = self.derived.by_name.get_or_init(|| {
+            let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+            self.ids().for_each(|id| by_name.entry(self.node(id).name.clone()).or_default().push(id));
+            by_name
+        });
+        by_name.get(&locator.name).into_iter().flatten().copied().filter(move |id| {
+            self.is_alike(*id, locator) && self.container_title(*id) == locator.within && self.hint(*id) == locator.hint
         })
     }
 
     /// Empty where the item is no more than the node itself, as in a menu.
-    fn container_title(&self, id: NodeId) -> String {
-        let title = self.item_of(id).map(|item| self.title_of(item)).unwrap_or_default();
-        if title == self.title_of(id) { String::new() } else { title }
+    fn container_title(&self, id: NodeId) -> &str {
+        self.derived.titles[id].get_or_init(|| {
+            let title = self.item_of(id).map(|item| self.title_of(item)).unwrap_or_default();
+            if title.is_empty() || title == self.title_of(id) { String::new() } else { title }
+        })
     }
 }

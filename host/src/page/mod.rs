@@ -14,7 +14,7 @@ pub use forms::Form;
 pub use groups::Group;
 pub use locator::Locator;
 pub use observation::{Identity, Observation};
-pub use route::{address_of, is_id, link_family, route_of};
+pub use route::{Departure, address_of, route_of};
 pub use snapshot::{Node, NodeId, PageEvent, Request, Snapshot, States};
 pub use text::Line;
 

@@ -34,6 +34,8 @@ pub(super) struct Derived {
     pub state: OnceLock<String>,
     pub topics: OnceLock<Concepts>,
     pub control_topics: Vec<OnceLock<Concepts>>,
+    pub titles: Vec<OnceLock<String>>,
+    pub by_name: OnceLock<HashMap<String, Vec<NodeId>>>,
     pub groups: OnceLock<(Vec<Group>, Vec<bool>)>,
     pub forms: OnceLock<Vec<Form>>,
     pub document: OnceLock<parking_lot::Mutex<Document>>,
@@ -49,7 +51,11 @@ impl Observation {
                 ends[parent] = ends[parent].max(ends[id]);
             }
         }
-        let derived = Derived { control_topics: vec![OnceLock::new(); ends.len()], ..Derived::default() };
+        let derived = Derived {
+            control_topics: vec![OnceLock::new(); ends.len()],
+            titles: vec![OnceLock::new(); ends.len()],
+            ..Derived::default()
+        };
         Self { route: route_of(&snapshot.url), snapshot, identity, lexicon, ends, derived }
     }
 
@@ -164,6 +170,9 @@ impl Observation {
 
     /// The node of this page that stands where `id` stood on `other`.
     pub fn counterpart(&self, other: &Self, id: NodeId) -> Option<NodeId> {
+        if std::ptr::eq(self, other) {
+            return Some(id);
+        }
         let is_same_element = |it: &NodeId| self.node(*it).handle == other.node(id).handle;
         let same = self.ids().find(is_same_element).filter(|_| self.snapshot.document == other.snapshot.document);
         same.or_else(|| self.find(&other.locator(id)))

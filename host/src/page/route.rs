@@ -3,7 +3,7 @@
 use url::Url;
 
 /// Whether a path segment or query value names one record among many.
-pub fn is_id(segment: &str) -> bool {
+fn is_id(segment: &str) -> bool {
     let digits = segment.bytes().filter(u8::is_ascii_digit).count();
     let is_file = segment.rsplit_once('.').is_some_and(|(_, extension)| extension.starts_with(char::is_alphabetic));
     !is_file && (digits > 0 && digits == segment.len() || digits >= 3 || (digits > 0 && segment.len() >= 16))
@@ -35,13 +35,36 @@ pub fn address_of(url: &str) -> String {
     format!("{}{query}{fragment}", url.path())
 }
 
-/// Equal for links that differ only in ids, numbers and dates: the pages of a list, the months of a calendar.
-pub fn link_family(url: &str) -> String {
-    let Ok(parsed) = Url::parse(url) else { return url.into() };
-    let is_word = |value: &str| value.chars().all(|c| c.is_alphabetic() || matches!(c, '-' | '_'));
-    let pairs =
-        parsed.query_pairs().map(|(key, value)| if is_word(&value) { format!("{key}={value}") } else { key.into() });
-    format!("{} {}", route_of(url), pairs.collect::<Vec<_>>().join("&"))
+/// What following a link changes. Facets carry each other along in the query, so a link is known by what it adds.
+pub struct Departure {
+    /// Its address without the parameters that it only passes on.
+    pub target: String,
+    /// Equal for links that differ only in ids, numbers and dates: the pages of a list, the months of a calendar.
+    pub family: String,
+}
+
+impl Departure {
+    pub fn between(page: &str, link: &str) -> Self {
+        let (Ok(from), Ok(to)) = (Url::parse(page), Url::parse(link)) else {
+            return Self { target: link.into(), family: link.into() };
+        };
+        let is_way_back = |value: &str| value.contains('=') || value.starts_with('/');
+        let mut added: Vec<_> = to.query_pairs().filter(|(_, value)| !is_way_back(value)).collect();
+        let mut path = to.clone();
+        path.set_query(None);
+        if from.path() == to.path() && !added.is_empty() {
+            added.retain(|pair| !from.query_pairs().any(|kept| kept == *pair));
+        }
+        let is_word = |value: &str| value.chars().all(|c| c.is_alphabetic() || matches!(c, '-' | '_'));
+        let query = |keeps: &dyn Fn(&str) -> bool| {
+            let pairs = added.iter().map(|(key, value)| format!("{key}={}", if keeps(value) { value } else { "" }));
+            pairs
+                .enumerate()
+                .map(|(index, pair)| format!("{}{pair}", if index == 0 { '?' } else { '&' }))
+                .collect::<String>()
+        };
+        Self { target: address_of(path.as_str()) + &query(&|_| true), family: route_of(link) + &query(&is_word) }
+    }
 }
 
 #[cfg(test)]
@@ -61,9 +84,19 @@ mod tests {
         }
     }
 
+    fn departure(page: &str, link: &str) -> Departure {
+        Departure::between(&format!("http://a{page}"), &format!("http://a{link}"))
+    }
+
     #[test]
     fn numbered_links_are_one_family_and_named_ones_are_not() {
-        assert_eq!(link_family("http://a/cal?month=2026-01"), link_family("http://a/cal?month=2026-02"));
-        assert_ne!(link_family("http://a/?page=cart"), link_family("http://a/?page=help"));
+        assert_eq!(departure("/", "/cal?month=2026-01").family, departure("/", "/cal?month=2026-02").family);
+        assert_ne!(departure("/", "/?page=cart").family, departure("/", "/?page=help").family);
+    }
+
+    #[test]
+    fn a_facet_is_the_same_whatever_else_is_set() {
+        assert_eq!(departure("/list?sort=2&year=2020", "/list?sort=2&tag=red&year=2020").target, "/list?tag=red");
+        assert_eq!(departure("/list?sort=2", "/item/3?return=sort%3D2").target, "/item/3");
     }
 }

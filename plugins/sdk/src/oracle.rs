@@ -49,7 +49,7 @@ impl OracleInfo {
         Self { category: category.into(), ..self }
     }
 
-    /// Phrases that select it from a charter's prose. `a & b` needs both; `#name` is a lexicon concept.
+    /// Phrases that select it from a charter's prose. `a & !b` needs a and no b; `#name` is a lexicon concept.
     pub fn keywords(self, keywords: &[&str]) -> Self {
         Self { keywords: strings(keywords), ..self }
     }

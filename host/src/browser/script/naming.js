@@ -68,8 +68,9 @@ function spoken(node) {
   if (node.matches("[aria-hidden=true], [hidden], script, style, select, textarea")) return "";
   const own = node.getAttribute("aria-label") ?? node.getAttribute("alt");
   if (own) return ` ${own} `;
-  const text = spokenContent(node);
-  return getComputedStyle(node).display === "inline" ? text : ` ${text} `;
+  const { display } = getComputedStyle(node);
+  if (display === "none") return "";
+  return display === "inline" ? spokenContent(node) : ` ${spokenContent(node)} `;
 }
 
 /** @param {Element} element */

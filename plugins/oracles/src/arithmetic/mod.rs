@@ -22,7 +22,7 @@ impl Oracle for Arithmetic {
                 "#calculation",
                 "#total & #price",
                 "#total & #quantity",
-                "#total & #consistent",
+                "#total & #consistent & !#pagination",
             ])
     }
 

@@ -27,6 +27,18 @@ pub fn probe(page: &Page, control: &Element) -> Option<Probe> {
     }
 }
 
+/// A list whose entries can be ticked or removed often lets them be edited in place, by a handler that we cannot see.
+pub fn edit_in_place(page: &Page) -> Option<Probe> {
+    let entry = page.element(*page.main_list()?.members.first()?)?;
+    let controls = page.controls_in(&entry);
+    let is_managed = controls.iter().any(Element::is_toggle) && controls.iter().any(|it| it.is_about("delete"));
+    let is_plain = |it: &Element| it.is(States::VISIBLE) && !it.is(States::CONTROL) && it.attribute("for").is_none();
+    let label = page.select_in(&entry, "label").into_iter().find(is_plain).filter(|_| is_managed)?;
+    let reason = format!("\"{}\" can be ticked and removed, but has no control to edit it", label.text);
+    let probe = Probe::new(&label, format!("double-click \"{}\"", label.text), reason);
+    Some(probe.act(Action::double_click(&label)).about("edit").priority(0.45))
+}
+
 fn buy(page: &Page, button: &Element) -> Probe {
     let subject = page.subject_of(button).unwrap_or_else(|| page.title());
     let reason = format!("\"{}\" starts a purchase of \"{subject}\"", button.label);
@@ -56,9 +68,10 @@ fn follow(page: &Page, link: &Element, href: &str) -> Option<Probe> {
     let priority = match link.region.as_str() {
         _ if link.is_about_any(&["back", "cancel", "sign-in"]) => 0.2,
         "contentinfo" => 0.1,
-        _ if link.is_about_any(ADVANCING) => 0.85,
-        _ if item.is_some() || link.is_about_any(&["add", "edit"]) => 0.6,
-        "navigation" | "banner" => 0.45,
+        // The "Next" of a pager advances no flow.
+        _ if link.is_about_any(ADVANCING) && !href.contains('?') => 0.85,
+        _ if is_for_sale || link.is_about_any(&["add", "edit"]) => 0.62,
+        _ if item.is_some() => 0.55,
         _ => 0.5,
     };
     Some(if is_for_sale { probe.about("product") } else { probe }.priority(priority))

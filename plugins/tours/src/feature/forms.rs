@@ -36,11 +36,17 @@ fn probe(page: &Page, form: &Form) -> Option<Probe> {
         let field = form.fields.iter().find(|field| field.takes_text() && field.is_usable())?;
         let word = page.searchable_word().unwrap_or_else(|| "sample".into());
         let reason = format!("\"{}\" searches what this page lists", field.label);
-        return Some(Probe::new(field, format!("search for \"{word}\""), reason).scripted(SEARCH).priority(0.4));
+        return Some(
+            Probe::new(field, format!("search for \"{word}\" in \"{}\"", field.label), reason)
+                .scripted(SEARCH)
+                .priority(0.4),
+        );
     }
-    if let Some(field) = editable(form).filter(|_| blanks.is_empty() && target.is_about("save")) {
+    if let Some(field) =
+        editable(form).filter(|_| blanks.is_empty() && (target.is_about("save") || form.submit.is_none()))
+    {
         let summary = format!("change \"{}\" from \"{}\" and save", field.label, field.content());
-        let reason = format!("the form holds stored values and \"{}\" saves them", target.label);
+        let reason = format!("\"{}\" holds a stored value that can be edited", field.label);
         let probe = Probe::new(target, summary, reason).citing(field).scripted(EDIT);
         return Some(probe.once_per(OncePer::Page).about("edit").priority(0.75));
     }

@@ -23,6 +23,7 @@ impl Lens for Feature {
         for control in page.usable_controls().iter().filter(|control| !handled.contains(&control.id)) {
             probes.extend(controls::probe(page, control));
         }
+        probes.extend(controls::edit_in_place(page));
         probes.retain_mut(|probe| {
             probe.priority *= unsampled.weight(probe.cites[0]);
             probe.priority > 0.0
