@@ -8,8 +8,7 @@ demo: chromium
 
 ## Run every test
 test: chromium
-	cargo test --workspace --no-run
-	EXPLORE_WASM_PATH="$$($(WITH_WASM) printenv PATH)" cargo test --workspace
+	$(WITH_WASM) cargo test --workspace
 
 ## Check formatting, lints and types, in Rust and JavaScript
 lint: node_modules

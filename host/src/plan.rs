@@ -1,13 +1,13 @@
 //! How a charter is understood: which lenses run, which oracles convict, and what could not be understood.
 
 use crate::bounds::Bounds;
-use crate::charter::Charter;
+use crate::charter::{Charter, Project};
 use crate::focus::Focus;
 use crate::lexicon::Lexicon;
 use crate::plugin::{Catalog, Knowledge, Lens, LensKind, Oracle, Panel, Request};
-use crate::policy::{Level, PluginEntry, Policy};
+use crate::policy::{Level, Policy};
 use crate::yaml;
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -43,26 +43,36 @@ pub struct Plan {
     pub oracles: IndexMap<String, Standing>,
 }
 
+/// Where a policy and plugins come from.
+pub struct Sources<'a> {
+    pub project: Option<&'a Project>,
+    /// Replaces the project's.
+    pub policy: Option<&'a Path>,
+    pub plugins: &'a [PathBuf],
+}
+
+impl Sources<'_> {
+    /// Plugins load from the project's folder, then the policy, then the command line.
+    pub fn load(&self) -> Result<(Policy, Catalog)> {
+        let of_project = |name| self.project.and_then(|project| project.file(name));
+        let policy = Policy::load(
+            &self.policy.map(Into::into).or_else(|| of_project("policy.yaml")).unwrap_or("default".into()),
+        )?;
+        let is_shown = |entry: std::fs::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+        let in_project = of_project("plugins")
+            .filter(|folder| folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_shown)));
+        let given = self.plugins.iter().cloned().map(Request::from);
+        let requests: Vec<_> =
+            in_project.map(Request::from).into_iter().chain(policy.plugin_requests()).chain(given).collect();
+        Ok((policy, Catalog::load(&requests)?))
+    }
+}
+
 impl Plan {
     /// Loads the policy and the plugins that a charter and the command line call for.
     pub fn load(charter: Charter, policy: Option<&Path>, plugins: &[PathBuf]) -> Result<Self> {
-        let of_project = |name| charter.project.as_ref().and_then(|project| project.file(name));
-        let policy =
-            Policy::load(&policy.map(Into::into).or_else(|| of_project("policy.yaml")).unwrap_or("default".into()))?;
-        let unpinned = |path: &PathBuf| Request { path: path.clone(), sha256: None };
-        let listed = policy.plugins.iter().map(|entry| match entry {
-            PluginEntry::Path(path) => unpinned(path),
-            PluginEntry::Pinned { path, sha256 } => Request { path: path.clone(), sha256: sha256.clone() },
-        });
-        let is_in_use = |folder: &PathBuf| {
-            folder.read_dir().is_ok_and(|mut entries| {
-                entries.any(|it| it.is_ok_and(|it| !it.file_name().to_string_lossy().starts_with('.')))
-            })
-        };
-        let in_project = of_project("plugins").filter(is_in_use);
-        let requests: Vec<_> =
-            in_project.iter().map(unpinned).chain(listed).chain(plugins.iter().map(unpinned)).collect();
-        Self::new(charter, policy, Catalog::load(&requests)?)
+        let (policy, catalog) = Sources { project: charter.project.as_ref(), policy, plugins }.load()?;
+        Self::new(charter, policy, catalog)
     }
 
     pub fn new(charter: Charter, policy: Policy, catalog: Catalog) -> Result<Self> {
@@ -91,7 +101,10 @@ impl Plan {
         };
         let oracles = catalog.oracles.iter().map(|(id, oracle)| (id.clone(), standing(oracle))).collect();
         let focus = Focus::new(&charter, &lexicon)?;
-        Ok(Self { charter, policy, catalog, lexicon, bounds, focus, lenses, banned_lenses, oracle_lines, oracles })
+        let plan =
+            Self { charter, policy, catalog, lexicon, bounds, focus, lenses, banned_lenses, oracle_lines, oracles };
+        plan.panel(0).check_settings().map_err(|problem| anyhow!("policy {}: {problem}", plan.policy.name))?;
+        Ok(plan)
     }
 
     /// Whether the charter or a flag named a lens.

@@ -1,6 +1,7 @@
 //! Which oracles may convict, and how they are tuned.
 
 use crate::page::Identity;
+use crate::plugin::Request;
 use crate::yaml;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
@@ -56,17 +57,19 @@ pub struct Policy {
     #[serde(deserialize_with = "yaml::parsed")]
     min_confidence: Option<f64>,
     #[serde(deserialize_with = "yaml::list")]
-    pub plugins: Vec<PluginEntry>,
+    plugins: Vec<PluginEntry>,
     /// Further keys are settings of the oracle with that id, such as `rules`.
     #[serde(flatten)]
     sections: Map<String, Value>,
+    #[serde(skip)]
+    written: Value,
     #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "expected a path, or {path: FILE, sha256: HASH}")]
-pub enum PluginEntry {
+enum PluginEntry {
     Path(PathBuf),
     Pinned { path: PathBuf, sha256: Option<String> },
 }
@@ -94,12 +97,13 @@ impl Policy {
         for PluginEntry::Path(path) | PluginEntry::Pinned { path, .. } in &mut policy.plugins {
             *path = name.with_file_name("").join(&*path);
         }
-        Ok(Self { name: shown, ..policy })
+        Ok(policy.named(&shown))
     }
 
     pub fn from_value(value: Value) -> Result<Self> {
         ensure!(value.is_object() || value.is_null(), "it is not a policy; write keys such as `oracles:`");
-        let mut policy: Self = if value.is_null() { Self::default() } else { yaml::typed(value)? };
+        let mut policy: Self = if value.is_null() { Self::default() } else { yaml::typed(value.clone())? };
+        policy.written = value;
         for (id, entry) in &policy.oracles {
             level_of(entry).with_context(|| format!("`oracles.{id}`"))?;
         }
@@ -110,6 +114,28 @@ impl Policy {
         };
         policy.warnings = unknown.map(warn).collect();
         Ok(policy)
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    pub fn plugin_requests(&self) -> impl Iterator<Item = Request> {
+        self.plugins.iter().cloned().map(|entry| match entry {
+            PluginEntry::Path(path) => path.into(),
+            PluginEntry::Pinned { path, sha256 } => Request { path, sha256 },
+        })
+    }
+
+    /// The policy as it was written, less the paths that depend on where its file is.
+    pub fn without_plugins(&self) -> Value {
+        self.written
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(key, _)| *key != "plugins")
+            .map(|(key, value)| (key, value.clone()))
+            .collect()
     }
 
     /// The level that the policy gives an oracle, if it gives one.

@@ -5,7 +5,7 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const LARGEST_INPUT: u64 = 1024 * 1024;
 const DEEPEST_FLOW: usize = 64;
@@ -21,6 +21,15 @@ pub fn read_input(path: &Path) -> Result<Value> {
         parse_input(&decode(&bytes)?)
     };
     parse().with_context(|| path.display().to_string())
+}
+
+/// The YAML files in a folder, by name.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<_> =
+        entries.filter(|path| path.extension().is_some_and(|it| it == "yaml" || it == "yml")).collect();
+    files.sort();
+    files
 }
 
 pub fn parse_input(text: &str) -> Result<Value> {

@@ -8,10 +8,11 @@ pub enum Bug {
     DeadStepper,
     ZeroLineTotal,
     TotalOnBlur,
+    StackingCoupon,
 }
 
 impl Bug {
-    pub const ALL: &[Bug] = &[Bug::DeadStepper, Bug::ZeroLineTotal, Bug::TotalOnBlur];
+    pub const ALL: &[Bug] = &[Bug::DeadStepper, Bug::ZeroLineTotal, Bug::TotalOnBlur, Bug::StackingCoupon];
 
     /// The name used on the command line and by the pages' `isOn`.
     pub fn id(self) -> &'static str {
@@ -19,6 +20,7 @@ impl Bug {
             Bug::DeadStepper => "dead-stepper",
             Bug::ZeroLineTotal => "zero-line-total",
             Bug::TotalOnBlur => "total-on-blur",
+            Bug::StackingCoupon => "stacking-coupon",
         }
     }
 
@@ -28,6 +30,7 @@ impl Bug {
             Bug::DeadStepper => "The + and − buttons on the product page do nothing",
             Bug::ZeroLineTotal => "Every cart line shows a total of $00.00",
             Bug::TotalOnBlur => "Decoy, not a bug: the cart summary updates only when the quantity field loses focus",
+            Bug::StackingCoupon => "A coupon counts again each time it is applied; only a plugin looks for this",
         }
     }
 }

@@ -4,6 +4,7 @@ use axum::{Json, extract::State};
 use serde::Deserialize;
 
 use super::{
+    bugs::Bug,
     catalogue::{Catalogue, Product},
     error::{ApiError, ApiResult},
     extract::{Body, Id},
@@ -115,7 +116,8 @@ pub async fn apply_coupon(State(app): State<App>, visitor: Visitor, Body(body): 
     let coupon = Coupon::find(&body.code)
         .ok_or_else(|| ApiError::invalid("code", "That coupon code is not valid. Check it and try again."))?;
     edit(&app, &visitor, |cart, _| {
-        cart.coupon = Some(coupon);
+        let stacked_on = cart.coupon.filter(|_| app.bugs.contains(&Bug::StackingCoupon));
+        cart.coupon = Some(stacked_on.map_or(coupon, |earlier| coupon.on_top_of(earlier)));
         Ok(())
     })
 }

@@ -20,6 +20,10 @@ impl Coupon {
         COUPONS.into_iter().find(|coupon| coupon.code.eq_ignore_ascii_case(code.trim()))
     }
 
+    pub fn on_top_of(self, earlier: Coupon) -> Coupon {
+        Coupon { percent_off: (self.percent_off + earlier.percent_off).min(100), ..self }
+    }
+
     /// Rounds half a cent up, in the customer's favour.
     fn discount_on(self, cents: u32) -> u32 {
         (cents * self.percent_off + 50) / 100

@@ -24,12 +24,7 @@ impl Source {
         if root.join("explore.yaml").is_file() {
             return Ok(root.join("explore.yaml"));
         }
-        let entries =
-            std::fs::read_dir(root.join("charters")).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut found: Vec<_> =
-            entries.filter(|path| path.extension().is_some_and(|it| it == "yaml" || it == "yml")).collect();
-        found.sort();
-        match found.as_slice() {
+        match crate::yaml::files_in(&root.join("charters")).as_slice() {
             [] => {
                 bail!("no charter here; run `explore http://localhost:3000`, `explore CHARTER.yaml` or `explore demo`")
             }

@@ -2,6 +2,7 @@
 
 use super::check::CheckArgs;
 use super::demo::DemoArgs;
+use super::judge::JudgeArgs;
 use super::plugin::PluginCommand;
 use crate::charter::{Draft, Prohibition, Source, TimeLimit, Writes};
 use crate::driver::Viewport;
@@ -40,6 +41,8 @@ pub enum Command {
     Demo(Box<DemoArgs>),
     /// Show how a charter is understood; sends no request
     Check(Box<CheckArgs>),
+    /// Judge a stored run again, with no browser
+    Judge(JudgeArgs),
     /// Write, build and inspect plugins
     #[command(subcommand)]
     Plugin(PluginCommand),

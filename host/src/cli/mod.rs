@@ -5,6 +5,7 @@ mod terminal;
 mod args;
 mod check;
 mod demo;
+mod judge;
 mod plugin;
 mod progress;
 mod run;
@@ -42,6 +43,7 @@ async fn dispatch(cli: Cli) -> Result<Exit> {
         None => run::run(&cli.charter.plan(cli.input.as_deref())?, &cli.run).await,
         Some(Command::Demo(args)) => demo::run(*args).await,
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Judge(args)) => judge::run(&args),
         Some(Command::Plugin(command)) => plugin::run(command),
     }
 }

@@ -3,7 +3,7 @@
 use super::terminal::{count, plain};
 use crate::explorer::Outcome;
 use crate::plan::Plan;
-use crate::store::log::{Covered, Row};
+use crate::store::log::{Covered, Dropped, Row};
 use crate::store::{LOG, Store};
 use crate::triage::{Finding, Status};
 use console::{StyledObject, style};
@@ -22,13 +22,7 @@ pub fn styled(status: Status) -> StyledObject<Status> {
 pub fn print(outcome: &Outcome, store: &Store) {
     let ending = &outcome.ending;
     print_findings(&outcome.findings);
-    if !ending.dropped_hypotheses.is_empty() {
-        say!("\n{}", style("Dropped").bold());
-        ending
-            .dropped_hypotheses
-            .iter()
-            .for_each(|it| say!("  {}\n    {}", plain(&it.what), style(plain(&it.why_dropped)).dim()));
-    }
+    print_dropped(&ending.dropped_hypotheses);
     let (stop, size) =
         (&ending.stop_reason, format!("{}, {}", count(outcome.steps, "step"), count(outcome.states, "state")));
     say!("\n{} {}: {} ({size})", style("Stopped").bold(), stop.kind, plain(&stop.detail));
@@ -57,10 +51,17 @@ pub fn print_findings(findings: &[Finding]) {
             plain(&finding.title),
             style(format!("[{}]", finding.oracle)).dim()
         );
-        say!("    at        {}", plain(&finding.place));
+        say!("    at        {} (reproduced {})", plain(&finding.place), finding.reproduced);
         say!("    expected  {}", plain(&finding.expected));
         say!("    actual    {}", plain(&finding.actual));
     }
+}
+
+pub fn print_dropped(dropped: &[Dropped]) {
+    if !dropped.is_empty() {
+        say!("\n{}", style("Dropped").bold());
+    }
+    dropped.iter().for_each(|it| say!("  {}\n    {}", plain(&it.what), style(plain(&it.why_dropped)).dim()));
 }
 
 fn print_gaps(coverage: &[Row]) {

@@ -19,7 +19,7 @@ use crate::plan::Plan;
 use crate::plugin::Panel;
 use crate::probe::{Move, Probe, Verdict};
 use crate::store::Store;
-use crate::store::log::{Ending, Step, Stop, StopKind};
+use crate::store::log::{DropCause, Ending, Step, Stop, StopKind};
 use crate::triage::{Finding, Findings, Shots};
 use anyhow::Result;
 use coverage::{Coverage, Tallies};
@@ -201,7 +201,7 @@ impl Explorer<'_> {
 
     fn abandon_step(&mut self, reason: &str) -> Result<()> {
         for verdict in std::mem::take(&mut self.unchecked) {
-            self.findings.drop_suspicion(&verdict, self.memory.steps, reason);
+            self.findings.drop_suspicion(&verdict, self.memory.steps, DropCause::NotRechecked, reason);
         }
         self.write_step(Vec::new())
     }

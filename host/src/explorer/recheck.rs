@@ -32,7 +32,7 @@ impl Explorer<'_> {
         let at_rest = self.session.rest().await?;
         let trail = trail.reread_as(&at_rest);
         recording.at_rest = Some(at_rest);
-        let mut holding = self.panel.judge_again(&trail, &oracles_of(&verdicts));
+        let mut holding = self.panel.judge_again(&trail, &verdicts);
         self.findings.drop_those_gone(&verdicts, &holding, step);
         ids.extend(self.findings.sift(&mut holding, &trail, step, None));
         self.unchecked = holding;
@@ -118,7 +118,7 @@ impl Explorer<'_> {
         }
         let trail = trail.reread_as(&*session.rest().await?);
         let mut shown = HashMap::new();
-        for verdict in self.panel.judge_again(&trail, &oracles_of(&self.unchecked)) {
+        for verdict in self.panel.judge_again(&trail, &self.unchecked) {
             if self.unchecked.iter().any(|it| it.fingerprint == verdict.fingerprint)
                 && !shown.contains_key(&verdict.fingerprint)
             {
@@ -136,10 +136,6 @@ impl Explorer<'_> {
         self.reporter.finding(finding);
         Ok(finding.id.clone())
     }
-}
-
-fn oracles_of(verdicts: &[Verdict]) -> Vec<&str> {
-    verdicts.iter().map(|verdict| verdict.oracle.as_str()).collect()
 }
 
 /// The session's page, with the verdict's element outlined if it is still there.

@@ -4,6 +4,7 @@ mod css;
 mod forms;
 mod groups;
 mod locator;
+mod markup;
 mod observation;
 mod route;
 mod snapshot;

@@ -11,4 +11,4 @@ wasmtime::component::bindgen!({
 });
 
 pub use explore::plugin::{history, host, page, run, types};
-pub use exports::explore::plugin::{lens, oracle};
+pub use exports::explore::plugin::{lens, oracle, settings};

@@ -68,6 +68,12 @@ pub struct Request {
     pub sha256: Option<String>,
 }
 
+impl From<PathBuf> for Request {
+    fn from(path: PathBuf) -> Self {
+        Self { path, sha256: None }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Catalog {
     pub lenses: IndexMap<String, Lens>,
@@ -107,20 +113,29 @@ impl Catalog {
             if self.components().any(|known| known.sha256 == found && matches!(known.origin, Origin::File(_))) {
                 return Ok(());
             }
-            self.add(Component::compile(&bytes, Origin::File(path.into()))?)
+            self.add_bytes(&bytes, path)
         };
         add().with_context(|| format!("cannot load plugin {}", path.display()))
     }
 
-    fn components(&self) -> impl Iterator<Item = &Arc<Component>> {
+    pub fn add_bytes(&mut self, bytes: &[u8], path: &Path) -> Result<()> {
+        self.add(Component::compile(bytes, Origin::File(path.into()))?)
+    }
+
+    pub fn components(&self) -> impl Iterator<Item = &Arc<Component>> {
         self.lenses.values().map(|lens| &lens.component).chain(self.oracles.values().map(|oracle| &oracle.component))
     }
 
     fn add(&mut self, component: Component) -> Result<()> {
         let failed = |fault| anyhow!("`describe` failed: {fault}");
-        let lenses = component.call_lens(Scope::empty(), |guest, store| guest.call_describe(store)).map_err(failed)?;
-        let oracles =
-            component.call_oracle(Scope::empty(), |guest, store| guest.call_describe(store)).map_err(failed)?;
+        let lenses = component
+            .has_lenses()
+            .then(|| component.call_lens(Scope::empty(), |guest, store| guest.call_describe(store)));
+        let oracles = component
+            .has_oracles()
+            .then(|| component.call_oracle(Scope::empty(), |guest, store| guest.call_describe(store)));
+        let lenses = lenses.transpose().map_err(failed)?.unwrap_or_default();
+        let oracles = oracles.transpose().map_err(failed)?.unwrap_or_default();
         ensure!(!lenses.is_empty() || !oracles.is_empty(), "it describes no lens and no oracle");
         let component = Arc::new(component);
         for info in lenses {

@@ -1,6 +1,6 @@
 //! One compiled plugin, and the calls that can be made on it.
 
-use super::bindings::{lens, oracle};
+use super::bindings::{lens, oracle, settings};
 use super::imports::Scope;
 use super::sandbox::{Guest, Sandbox};
 use anyhow::{Result, anyhow, bail, ensure};
@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use std::fmt;
 use std::path::PathBuf;
 use wasmtime::Store;
-use wasmtime::component::InstancePre;
+use wasmtime::component::{Instance, InstancePre};
 
 const PACKAGE: &str = "explore:plugin/";
 /// The major and minor version of the WIT that this host implements.
@@ -36,6 +36,7 @@ pub struct Component {
     linked: InstancePre<Guest>,
     lens: Option<lens::GuestIndices>,
     oracle: Option<oracle::GuestIndices>,
+    settings: Option<settings::GuestIndices>,
 }
 
 impl Component {
@@ -62,36 +63,53 @@ impl Component {
         let exports = |interface: &str| exported.iter().any(|name| name.starts_with(&format!("{PACKAGE}{interface}@")));
         let lens = exports("lens").then(|| lens::GuestIndices::new(&linked)).transpose().map_err(mismatch)?;
         let oracle = exports("oracle").then(|| oracle::GuestIndices::new(&linked)).transpose().map_err(mismatch)?;
+        let settings =
+            exports("settings").then(|| settings::GuestIndices::new(&linked)).transpose().map_err(mismatch)?;
         ensure!(
             lens.is_some() || oracle.is_some(),
             "it exports neither {PACKAGE}lens nor {PACKAGE}oracle, so it is no plugin of explore"
         );
-        Ok(Self { origin, sha256: hex::encode(Sha256::digest(bytes)), sandbox, linked, lens, oracle })
+        Ok(Self { origin, sha256: hex::encode(Sha256::digest(bytes)), sandbox, linked, lens, oracle, settings })
     }
 
-    /// A component with no lenses answers with the default.
-    pub(super) fn call_lens<T: Send + Default>(
+    pub(super) fn has_lenses(&self) -> bool {
+        self.lens.is_some()
+    }
+
+    pub(super) fn has_oracles(&self) -> bool {
+        self.oracle.is_some()
+    }
+
+    pub(super) fn call_lens<T: Send>(
         &self,
         scope: Scope,
         call: impl FnOnce(&lens::Guest, &mut Store<Guest>) -> wasmtime::Result<T> + Send,
     ) -> Result<T, String> {
-        let Some(indices) = &self.lens else { return Ok(T::default()) };
-        self.sandbox.enter(scope, |store| {
-            let instance = self.linked.instantiate(&mut *store)?;
-            call(&indices.load(&mut *store, &instance)?, store)
-        })
+        let indices = self.lens.as_ref().ok_or("it exports no lens")?;
+        self.call(scope, |instance, store| call(&indices.load(&mut *store, instance)?, store))
     }
 
-    pub(super) fn call_oracle<T: Send + Default>(
+    pub(super) fn call_oracle<T: Send>(
         &self,
         scope: Scope,
         call: impl FnOnce(&oracle::Guest, &mut Store<Guest>) -> wasmtime::Result<T> + Send,
     ) -> Result<T, String> {
-        let Some(indices) = &self.oracle else { return Ok(T::default()) };
-        self.sandbox.enter(scope, |store| {
-            let instance = self.linked.instantiate(&mut *store)?;
-            call(&indices.load(&mut *store, &instance)?, store)
-        })
+        let indices = self.oracle.as_ref().ok_or("it exports no oracle")?;
+        self.call(scope, |instance, store| call(&indices.load(&mut *store, instance)?, store))
+    }
+
+    pub(super) fn check_settings(&self, scope: Scope) -> Result<(), String> {
+        let Some(indices) = &self.settings else { return Ok(()) };
+        let id = scope.id.clone();
+        self.call(scope, |instance, store| indices.load(&mut *store, instance)?.call_check(store, &id))?
+    }
+
+    fn call<T: Send>(
+        &self,
+        scope: Scope,
+        call: impl FnOnce(&Instance, &mut Store<Guest>) -> wasmtime::Result<T> + Send,
+    ) -> Result<T, String> {
+        self.sandbox.enter(scope, |store| call(&self.linked.instantiate(&mut *store)?, store))
     }
 }
 

@@ -1,21 +1,16 @@
-//! What a guest can ask of the host.
+//! What a guest can ask about a page, a step and the run.
 
-use super::bindings::{history, host, page, run, types};
+use super::bindings::{history, page, run, types};
 use super::sandbox::Guest;
 use super::{Knowledge, convert};
 use crate::lexicon::Lexicon;
 use crate::page::{NodeId, Observation};
 use crate::probe::Trail;
-use parking_lot::{Mutex, RwLock};
-use regex::Regex;
+use parking_lot::RwLock;
 use serde_json::{Map, Value};
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use wasmtime::Result;
 use wasmtime::component::Resource;
-
-const MOST_CACHED_PATTERNS: usize = 256;
-const MOST_MATCHES: usize = 10_000;
 
 /// What one lens or oracle may know.
 #[derive(Clone)]
@@ -235,39 +230,4 @@ impl run::Host for Guest {
     fn seed(&mut self) -> Result<u64> {
         Ok(self.scope.knowledge.read().seed)
     }
-}
-
-impl host::Host for Guest {
-    fn topics(&mut self, text: String) -> Result<Vec<String>> {
-        Ok(self.scope.lexicon.concepts(&text).into_iter().collect())
-    }
-
-    fn setting(&mut self, key: String) -> Result<Option<String>> {
-        Ok(self.scope.settings.get(&key).map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into)))
-    }
-
-    fn find_all(&mut self, pattern: String, text: String) -> Result<Result<Vec<Vec<String>>, String>> {
-        let groups =
-            |found: regex::Captures| found.iter().map(|group| group.map_or("", |it| it.as_str()).into()).collect();
-        Ok(compiled(pattern).map(|regex| regex.captures_iter(&text).take(MOST_MATCHES).map(groups).collect()))
-    }
-
-    fn report_panic(&mut self, message: String) -> Result<()> {
-        self.panic = Some(message);
-        Ok(())
-    }
-}
-
-fn compiled(pattern: String) -> Result<Arc<Regex>, String> {
-    static CACHE: LazyLock<Mutex<HashMap<String, Arc<Regex>>>> = LazyLock::new(Mutex::default);
-    let mut cache = CACHE.lock();
-    if let Some(regex) = cache.get(&pattern) {
-        return Ok(regex.clone());
-    }
-    let regex = Arc::new(Regex::new(&pattern).map_err(|error| error.to_string())?);
-    if cache.len() >= MOST_CACHED_PATTERNS {
-        cache.clear();
-    }
-    cache.insert(pattern, regex.clone());
-    Ok(regex)
 }

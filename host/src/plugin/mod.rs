@@ -1,10 +1,10 @@
 //! Lenses and oracles as sandboxed WebAssembly components. The generated types stop at this module.
 
 mod bindings;
-pub mod build;
 mod catalog;
 mod component;
 mod convert;
+mod helpers;
 mod imports;
 mod knowledge;
 mod panel;

@@ -61,6 +61,15 @@ impl Panel {
         Self { lenses, oracles, members, knowledge, notices: Vec::new() }
     }
 
+    /// Lets each lens and oracle refuse its settings. The error names the id.
+    pub fn check_settings(&self) -> Result<(), String> {
+        let lenses = self.lenses.iter().map(|it| (&it.info.id, &it.component));
+        let mut all = lenses.chain(self.oracles.iter().map(|it| (&it.info.id, &it.component)));
+        all.try_for_each(|(id, component)| {
+            component.check_settings(self.members[id].0.clone()).map_err(|problem| format!("`{id}`: {problem}"))
+        })
+    }
+
     pub fn health(&self, id: &str) -> Health {
         self.members.get(id).map(|(_, health)| health.clone()).unwrap_or_default()
     }
@@ -111,9 +120,9 @@ impl Panel {
         let next = self.call(&trail.lens, |scope| {
             let next = component.ok_or("it is no lens")?.call_lens(scope, |guest, store| {
                 let handle = store.data_mut().table.push(StepHandle(trail.clone()))?;
-                guest.call_advance(store, &trail.lens, follow_up, Resource::new_borrow(handle.rep())).map(Some)
+                guest.call_advance(store, &trail.lens, follow_up, Resource::new_borrow(handle.rep()))
             })?;
-            convert::next(trail.last(), next.ok_or("it is no lens")?)
+            convert::next(trail.last(), next)
         });
         next.unwrap_or_else(|| Next::GiveUp("the lens failed".into()))
     }
@@ -126,9 +135,12 @@ impl Panel {
             .collect()
     }
 
-    /// Judges a second reading or a replay, which leaves no trace.
-    pub fn judge_again(&mut self, trail: &Trail, oracles: &[&str]) -> Vec<Verdict> {
-        self.consult(Some(trail), |id| oracles.contains(&id)).into_iter().flat_map(|(_, it)| it.verdicts).collect()
+    /// Asks the oracles behind some suspicions about a second reading or a replay, which leaves no trace.
+    pub fn judge_again(&mut self, trail: &Trail, suspicions: &[Verdict]) -> Vec<Verdict> {
+        self.consult(Some(trail), |id| suspicions.iter().any(|it| it.oracle == id))
+            .into_iter()
+            .flat_map(|(_, it)| it.verdicts)
+            .collect()
     }
 
     pub fn conclude(&mut self) -> (Vec<Verdict>, Vec<Table>) {
@@ -150,11 +162,11 @@ impl Panel {
         let ask = |Oracle { info, component }| {
             let judgement = self.call(&info.id, |scope| {
                 let judgement = component.call_oracle(scope, |guest, store| {
-                    let Some(trail) = trail else { return guest.call_conclude(store, &info.id).map(Some) };
+                    let Some(trail) = trail else { return guest.call_conclude(store, &info.id) };
                     let handle = store.data_mut().table.push(StepHandle(trail.clone()))?;
-                    guest.call_judge(store, &info.id, Resource::new_borrow(handle.rep())).map(Some)
+                    guest.call_judge(store, &info.id, Resource::new_borrow(handle.rep()))
                 })?;
-                convert::judgement(&info.id, judgement.ok_or("it is no oracle")?)
+                convert::judgement(&info.id, judgement)
             })?;
             Some((info.id, judgement))
         };

@@ -76,10 +76,22 @@ pub struct Step {
     pub support: Vec<String>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DropCause {
+    RightAtRest,
+    NotRepeated,
+    /// The bounds or a lost session caused it.
+    OurDoing,
+    KnownFalsePositive,
+    NotRechecked,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dropped {
     pub what: String,
     pub why_dropped: String,
+    pub cause: DropCause,
     pub oracle: String,
     pub step: usize,
     pub fingerprint: String,

@@ -3,8 +3,10 @@
 mod evidence;
 pub mod log;
 mod recording;
+mod stored;
 
 pub use recording::Recording;
+pub use stored::StoredRun;
 
 use crate::plan::Plan;
 use crate::triage::{Finding, Shots};
@@ -20,6 +22,7 @@ use std::path::{Path, PathBuf};
 /// The version of every file that a run writes.
 pub const FORMAT: u32 = 1;
 pub const LOG: &str = "exploration-log.yaml";
+const BASIS: &str = "judged-by.yaml";
 pub const RECORDINGS: &str = "recordings";
 pub const FINDINGS: &str = "findings";
 
@@ -45,6 +48,7 @@ impl Store {
         for folder in [&evidence, &session.join(FINDINGS), &session.join(RECORDINGS)] {
             fs::create_dir_all(folder).with_context(unwritable)?;
         }
+        write_whole(&session.join(BASIS), yaml::to_string(&stored::Basis::of(plan))?.as_bytes())?;
         let header = Header::new(plan, seed, &now);
         write_whole(&session.join(LOG), yaml::to_string(&header)?.as_bytes())?;
         Ok(Self {

@@ -10,10 +10,11 @@ use crate::plan::Plan;
 use crate::policy::Level;
 use crate::probe::{Trail, Verdict};
 use crate::store::FORMAT;
-use crate::store::log::Dropped;
+use crate::store::log::{DropCause, Dropped};
 use indexmap::IndexMap;
 use std::collections::HashMap;
 
+const CONFIRMED: &str = "2/2";
 const NAMED_ORACLE: f64 = 0.2;
 const UNPLAYABLE: f64 = -0.3;
 const NOT_REPLAYED: f64 = -0.05;
@@ -27,6 +28,17 @@ pub enum Reproduction {
     Unplayable(String),
     /// It came from a stored run or from the run as a whole.
     NotReplayed,
+}
+
+impl Finding {
+    /// What its recheck showed.
+    pub fn reproduction(&self) -> Reproduction {
+        match self.status {
+            Status::Inconclusive => Reproduction::Unplayable("the run could not repeat its actions".into()),
+            _ if self.reproduced == CONFIRMED => Reproduction::Confirmed,
+            _ => Reproduction::NotReplayed,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -93,10 +105,10 @@ impl<'p> Findings<'p> {
                 return false;
             }
             seen.push(verdict.fingerprint.clone());
-            if let Some(reason) =
-                excuse.map(Into::into).or_else(|| self.known_false_positive(verdict, trail.last().identity))
-            {
-                self.drop_suspicion(verdict, step, &reason);
+            let known =
+                || Some((DropCause::KnownFalsePositive, self.known_false_positive(verdict, trail.last().identity)?));
+            if let Some((cause, reason)) = excuse.map(|text| (DropCause::OurDoing, text.into())).or_else(known) {
+                self.drop_suspicion(verdict, step, cause, &reason);
                 return false;
             }
             let is_settled = self.failed_replays.get(&verdict.fingerprint) >= Some(&MOST_FAILED_REPLAYS);
@@ -120,7 +132,7 @@ impl<'p> Findings<'p> {
         let mut sightings = Vec::new();
         for verdict in verdicts {
             match self.known_false_positive(&verdict, Identity::Anonymous) {
-                Some(reason) => self.drop_suspicion(&verdict, 0, &reason),
+                Some(reason) => self.drop_suspicion(&verdict, 0, DropCause::KnownFalsePositive, &reason),
                 None if self.filed.contains_key(&verdict.fingerprint) => {}
                 None => sightings.push(Sighting {
                     verdict,
@@ -156,6 +168,7 @@ impl<'p> Findings<'p> {
             self.drop_suspicion(
                 verdict,
                 step,
+                DropCause::RightAtRest,
                 "read again at rest, after a blur and a wait, the page was right: it had not finished updating",
             );
         }
@@ -163,14 +176,20 @@ impl<'p> Findings<'p> {
 
     pub fn drop_unrepeated(&mut self, verdict: &Verdict, step: usize) {
         *self.failed_replays.entry(verdict.fingerprint.clone()).or_default() += 1;
-        self.drop_suspicion(verdict, step, "it did not show when the actions were repeated in a fresh context");
+        self.drop_suspicion(
+            verdict,
+            step,
+            DropCause::NotRepeated,
+            "it did not show when the actions were repeated in a fresh context",
+        );
     }
 
-    pub fn drop_suspicion(&mut self, verdict: &Verdict, step: usize, reason: &str) {
-        if !self.dropped.iter().any(|it| it.fingerprint == verdict.fingerprint && it.why_dropped == reason) {
+    pub fn drop_suspicion(&mut self, verdict: &Verdict, step: usize, cause: DropCause, reason: &str) {
+        if !self.dropped.iter().any(|it| it.fingerprint == verdict.fingerprint && it.cause == cause) {
             self.dropped.push(Dropped {
                 what: format!("{} (expected {})", verdict.title, verdict.expected),
                 why_dropped: reason.into(),
+                cause,
                 oracle: verdict.oracle.clone(),
                 step,
                 fingerprint: verdict.fingerprint.clone(),
@@ -222,7 +241,7 @@ impl<'p> Findings<'p> {
             fingerprint: verdict.fingerprint.clone(),
             occurrences: earlier.map_or(0, |it| it.occurrences) + 1,
             step,
-            reproduced: if matches!(reproduction, Reproduction::Confirmed) { "2/2" } else { "1/1, not replayed" }
+            reproduced: if matches!(reproduction, Reproduction::Confirmed) { CONFIRMED } else { "1/1, not replayed" }
                 .into(),
             identity,
             repro,

@@ -4,6 +4,7 @@ mod arithmetic;
 mod console_error;
 mod dead_control;
 mod http_error;
+mod rules;
 mod user_expectation;
 
 explore_sdk::plugin!(oracles: [
@@ -11,5 +12,6 @@ explore_sdk::plugin!(oracles: [
     console_error::ConsoleError,
     dead_control::DeadControl,
     http_error::HttpError,
+    rules::Rules,
     user_expectation::UserExpectation,
 ]);

@@ -84,10 +84,15 @@ pub fn amounts(text: &str) -> Vec<Amount> {
     found
 }
 
+/// The numbers in a text, in order and without their signs.
+pub fn numbers(text: &str) -> Vec<Decimal> {
+    digit_runs(text).into_iter().filter_map(|run| parse_number(&text[run])).collect()
+}
+
 /// The whole numbers in a text, in order.
 pub fn integers(text: &str) -> Vec<u64> {
-    let numbers = digit_runs(text).into_iter().filter_map(|run| parse_number(&text[run]));
-    numbers.filter(|number| number.scale() == 0).filter_map(|number| u64::try_from(number.mantissa()).ok()).collect()
+    let whole = numbers(text).into_iter().filter(|number| number.scale() == 0);
+    whole.filter_map(|number| u64::try_from(number.mantissa()).ok()).collect()
 }
 
 /// Stretches of digits, with the separators between them.

@@ -1,7 +1,7 @@
 //! Connects `Lens` and `Oracle` implementations to the component's exports.
 
 use crate::bindings::explore::plugin::{history, host, page::Observation};
-use crate::bindings::exports::explore::plugin::{lens, oracle};
+use crate::bindings::exports::explore::plugin::{lens, oracle, settings};
 use crate::{Judgement, Lens, LensInfo, Oracle, OracleInfo, Page, Probe, Script, Step};
 use std::marker::PhantomData;
 
@@ -87,5 +87,12 @@ impl<R: Registry> oracle::Guest for Exports<R> {
         let mut judgement = Judgement::empty();
         Self::oracle(&id).conclude(&mut judgement);
         judgement
+    }
+}
+
+impl<R: Registry> settings::Guest for Exports<R> {
+    fn check(id: String) -> Result<(), String> {
+        let is_lens = R::LENSES.iter().any(|lens| lens.describe().id == id);
+        if is_lens { Self::lens(&id).check_settings() } else { Self::oracle(&id).check_settings() }
     }
 }

@@ -13,6 +13,11 @@ pub trait Lens {
     fn script(&self, _script: &mut Script) -> ScriptResult {
         Err("this lens has no script".into())
     }
+
+    /// Refuses the policy's settings before the run starts. The error should say how to fix them.
+    fn check_settings(&self) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 impl LensInfo {

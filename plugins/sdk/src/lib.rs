@@ -26,8 +26,8 @@ pub mod bindings {
     });
 }
 
-pub use amount::{Amount, amounts, integers, parse_number};
-pub use bindings::explore::plugin::host::{find_all, setting, topics};
+pub use amount::{Amount, amounts, integers, numbers, parse_number};
+pub use bindings::explore::plugin::host::{evaluate, find_all, setting, topics, url_matches};
 pub use bindings::explore::plugin::run;
 pub use bindings::explore::plugin::types::{
     Action, Element, ElementId, Event, Expectation, Form, Group, Rect, Request, States, TextLine,

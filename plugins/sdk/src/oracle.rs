@@ -11,6 +11,11 @@ pub trait Oracle {
 
     /// Checks over the whole run, from what [`Judgement::note`] kept.
     fn conclude(&self, _judgement: &mut Judgement) {}
+
+    /// Refuses the policy's settings before the run starts. The error should say how to fix them.
+    fn check_settings(&self) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// What a hit counts as when neither the policy nor the charter speaks.

@@ -1,6 +1,6 @@
 //! Moves that several lenses need in a shop.
 
-use crate::{Element, Form, Page, Script, ScriptResult, integers};
+use crate::{Element, Form, Page, Script, ScriptResult, TextLine, amounts, integers, mentions};
 
 impl Page<'_> {
     /// The control that opens the cart.
@@ -16,7 +16,18 @@ impl Page<'_> {
         titles.map(|title| title.text).find(|text| !text.is_empty() && *text != control.text)
     }
 
-    /// The nearest control about a concept that shares a small container with an element.
+    /// The element that shows the last amount labelled with a lexicon concept, such as `total`.
+    pub fn amount_labelled(&self, concept: &str) -> Option<Element> {
+        let lines = self.lines();
+        let is_labelled = |pair: &&[TextLine]| {
+            let has_own_label = mentions(&pair[1].text, concept);
+            !amounts(&pair[1].text).is_empty()
+                && (has_own_label || (mentions(&pair[0].text, concept) && amounts(&pair[0].text).is_empty()))
+        };
+        self.element(lines.windows(2).rfind(is_labelled)?[1].element)
+    }
+
+    /// The nearest wanted control that shares a small container with an element.
     pub fn beside(&self, element: &Element, is_wanted: impl Fn(&Element) -> bool) -> Option<Element> {
         self.ancestors(element).take(3).find_map(|around| self.controls_in(&around).into_iter().find(&is_wanted))
     }

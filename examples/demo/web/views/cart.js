@@ -189,21 +189,29 @@ function showSummary(root, cart) {
  */
 function showCoupon(root, coupon) {
   const area = find(root, "#coupon", HTMLElement);
-  const controls = coupon
-    ? html`<p><strong class="coupon">${coupon}</strong></p>
-        <button class="text-button" type="submit">Remove coupon</button>`
-    : html`${field({ name: "code", label: "Coupon code" })}<button class="button secondary" type="submit">
-          Apply
-        </button>`;
-  fill(area, html`<form class="coupon-form">${controls}</form>`);
+  const applied = html`<form class="coupon-form" id="applied-coupon">
+    <p><strong class="coupon">${coupon ?? ""}</strong></p>
+    <button class="text-button" type="submit">Remove coupon</button>
+  </form>`;
+  const entry = html`<form class="coupon-form" id="new-coupon">
+    ${field({ name: "code", label: "Coupon code" })}<button class="button secondary" type="submit">Apply</button>
+  </form>`;
+  fill(area, coupon ? html`${applied}${entry}` : entry);
 
-  onSubmit(find(area, "form", HTMLFormElement), { code: text(40) }, async ({ code }) => {
-    const cart = await (coupon ? api.removeCoupon() : api.applyCoupon(code));
+  /**
+   * @param {Promise<import("../api.js").Bill>} change
+   * @param {string} message
+   */
+  const show = async (change, message) => {
+    const cart = await change;
     // The last line may have been removed, or the page left, while the request was under way.
     if (!area.isConnected) return;
     showSummary(root, cart);
     showCoupon(root, cart.coupon);
-    find(area, "input, button", HTMLElement).focus();
-    announce(coupon ? "Coupon removed." : "Coupon applied.", root);
-  });
+    find(area, "input", HTMLElement).focus();
+    announce(message, root);
+  };
+  const form = (/** @type {string} */ selector) => find(area, selector, HTMLFormElement);
+  onSubmit(form("#new-coupon"), { code: text(40) }, ({ code }) => show(api.applyCoupon(code), "Coupon applied."));
+  if (coupon) onSubmit(form("#applied-coupon"), {}, () => show(api.removeCoupon(), "Coupon removed."));
 }

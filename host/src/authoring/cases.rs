@@ -1,0 +1,187 @@
+//! A plugin's tests as data: a page, what was done on it, and what the plugin should say.
+
+use crate::action::Verb;
+use crate::lexicon::Lexicon;
+use crate::page::{Identity, Observation, PageEvent, Request, Snapshot};
+use crate::plugin::{Catalog, Knowledge, Panel};
+use crate::policy::Policy;
+use crate::probe::{Expectation, Move, Trail, Turn};
+use crate::store::Recording;
+use crate::yaml;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use url::Url;
+
+const BASE: &str = "http://app.test/";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Case {
+    name: String,
+    /// Needed where the component has several lenses or oracles, and the file is not named after one.
+    id: Option<String>,
+    url: String,
+    identity: Identity,
+    html: String,
+    requests: Vec<Request>,
+    events: Vec<PageEvent>,
+    /// A file from a session's `recordings/`, in place of the page and the actions.
+    recording: Option<PathBuf>,
+    intent: Option<String>,
+    actions: Vec<CaseAction>,
+    expectations: Vec<CaseExpectation>,
+    settings: Map<String, Value>,
+    /// Each is part of one probe's summary or one verdict's title.
+    #[serde(deserialize_with = "yaml::strings")]
+    expect: Vec<String>,
+    /// For a lens, which may propose more than `expect` lists.
+    #[serde(deserialize_with = "yaml::strings")]
+    expect_no: Vec<String>,
+}
+
+/// An action and the page that it leads to, which is the same page unless `html` is given.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CaseAction {
+    #[serde(rename = "do")]
+    verb: Verb,
+    target: Option<String>,
+    #[serde(default, deserialize_with = "yaml::parsed")]
+    value: Option<String>,
+    url: Option<String>,
+    html: Option<String>,
+    #[serde(default)]
+    requests: Vec<Request>,
+    #[serde(default)]
+    events: Vec<PageEvent>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct CaseExpectation {
+    kind: String,
+    description: String,
+    target: Option<String>,
+    value: String,
+}
+
+pub struct CaseResult {
+    pub name: String,
+    /// What went wrong, if anything did.
+    pub failure: Option<String>,
+}
+
+/// Runs every case in the YAML files of a folder against the plugins of a catalog.
+pub fn run_cases(catalog: &Catalog, folder: &Path) -> Result<Vec<CaseResult>> {
+    let files = yaml::files_in(folder);
+    ensure!(!files.is_empty(), "{} holds no test; add a YAML file of cases", folder.display());
+    let mut results = Vec::new();
+    for file in files {
+        let read = yaml::list(yaml::read_input(&file)?).with_context(|| file.display().to_string());
+        let cases: Vec<Case> = read?;
+        let stem = file.file_stem().unwrap_or_default().display().to_string();
+        for case in cases {
+            let failure = case.run(catalog, folder, &stem).err().map(|error| format!("{error:#}"));
+            results.push(CaseResult { name: format!("{stem}: {}", case.name), failure });
+        }
+    }
+    Ok(results)
+}
+
+impl Case {
+    fn run(&self, catalog: &Catalog, folder: &Path, stem: &str) -> Result<()> {
+        let ids: Vec<_> = catalog.lenses.keys().chain(catalog.oracles.keys()).map(String::as_str).collect();
+        let id = self.id.as_deref().unwrap_or(if let [only] = ids.as_slice() { only } else { stem });
+        ensure!(
+            ids.contains(&id),
+            "the plugin has no lens or oracle `{id}`; {}",
+            yaml::suggestion(id, ids.iter().copied())
+        );
+        let (lens, oracle) = (catalog.lenses.get(id).cloned(), catalog.oracles.get(id).cloned());
+        let (is_lens, lexicon) = (lens.is_some(), Lexicon::builtin());
+        let policy = Policy::from_value(json!({ "lenses": { id: self.settings } }))?;
+        let mut panel =
+            Panel::new(Vec::from_iter(lens), Vec::from_iter(oracle), &policy, &lexicon, Knowledge::new(1, &[]));
+        panel.check_settings().map_err(|problem| anyhow!(problem))?;
+
+        let trail = match &self.recording {
+            Some(file) => Recording::read(&folder.join(file), &lexicon)?.trail,
+            None => self.trail()?,
+        };
+        let mut said: Vec<_> = panel.propose(trail.last()).into_iter().map(|probe| probe.summary).collect();
+        said.extend([panel.judge(&trail), panel.conclude().0].concat().into_iter().map(|verdict| verdict.title));
+        if let Some(fault) = panel.health(id).faults.first() {
+            bail!("the plugin failed: {fault}");
+        }
+        let is_said = |part: &&String| said.iter().any(|text| text.contains(part.as_str()));
+        if let Some(part) = self.expect.iter().find(|part| !is_said(part)) {
+            bail!("expected {part:?}, but it said {said:?}");
+        }
+        let may_say_more = is_lens && self.expect.len() + self.expect_no.len() > 0;
+        let said_too_much =
+            self.expect_no.iter().any(|part| is_said(&part)) || (!may_say_more && said.len() > self.expect.len());
+        ensure!(!said_too_much, "it said more than expected: {said:?}");
+        Ok(())
+    }
+
+    fn trail(&self) -> Result<Trail> {
+        let (mut url, mut html) = (Url::parse(BASE)?.join(&self.url)?, &self.html);
+        let first =
+            Observation::new(snapshot(&url, html, &self.requests, &self.events)?, self.identity, Lexicon::builtin());
+        let mut trail = Trail::starting_on(Arc::new(first), "test", self.intent.as_deref().unwrap_or("use"));
+        for action in &self.actions {
+            let before = trail.last().clone();
+            let step = Move {
+                verb: action.verb,
+                target: find(&before, action.target.as_deref())?,
+                value: action.value.clone().unwrap_or_default(),
+            };
+            url = url.join(action.url.as_deref().unwrap_or(url.as_str()))?;
+            html = action.html.as_ref().unwrap_or(html);
+            let after = before.followed_by(snapshot(&url, html, &action.requests, &action.events)?, self.identity);
+            trail.push(Turn { action: step.on(&before), target: step.target }, Arc::new(after));
+        }
+        for CaseExpectation { kind, description, target, value } in &self.expectations {
+            let (kind, description, value, target) =
+                (kind.clone(), description.clone(), value.clone(), find(trail.first(), target.as_deref())?);
+            trail
+                .expect(Expectation { kind, description, since: 0, at: None, target, value, extra: Vec::new() })
+                .map_err(|it| anyhow!(it))?;
+        }
+        Ok(trail)
+    }
+}
+
+/// A request is a GET by a script unless it says otherwise, and is the app's if its URL is a path.
+fn snapshot(url: &Url, html: &str, requests: &[Request], events: &[PageEvent]) -> Result<Snapshot> {
+    let complete = |request: &Request| {
+        let or = |given: &String, default: &str| if given.is_empty() { default.into() } else { given.clone() };
+        let address = url.join(&request.url)?;
+        Ok(Request {
+            method: or(&request.method, "GET"),
+            kind: or(&request.kind, "fetch"),
+            own: address.origin() == url.origin(),
+            url: address.into(),
+            ..request.clone()
+        })
+    };
+    Ok(Snapshot {
+        requests: requests.iter().map(complete).collect::<Result<_>>()?,
+        events: events.to_vec(),
+        ..Snapshot::from_html(url, html)
+    })
+}
+
+fn find(page: &Observation, css: Option<&str>) -> Result<Option<usize>> {
+    let first = |css| {
+        page.select(css, None)
+            .map_err(|it| anyhow!(it))?
+            .first()
+            .copied()
+            .with_context(|| format!("nothing on the page matches `{css}`"))
+    };
+    css.map(first).transpose()
+}

@@ -1,0 +1,37 @@
+//! `explore judge`
+
+use super::terminal::warn;
+use super::{Exit, summary};
+use crate::triage::Status;
+use anyhow::Result;
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct JudgeArgs {
+    /// A folder under output/sessions/
+    session: PathBuf,
+    /// A policy file, or default, strict or lenient [default: the run's own]
+    #[arg(long)]
+    policy: Option<PathBuf>,
+    /// A further plugin file, or a folder of them (repeats)
+    #[arg(long, value_name = "PATH")]
+    plugin: Vec<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &JudgeArgs) -> Result<Exit> {
+    let judged = crate::judge::judge(&args.session, args.policy.as_deref(), &args.plugin)?;
+    judged.warnings.iter().for_each(|warning| warn(warning));
+    if args.json {
+        say!("{}", serde_json::to_string_pretty(&judged)?);
+    } else {
+        say!("Judged {} again under policy {}", args.session.display(), judged.policy);
+        summary::print_findings(&judged.findings);
+        summary::print_dropped(&judged.dropped_hypotheses);
+        say!("\nWritten to {}", judged.folder.display());
+    }
+    Ok(if judged.findings.iter().any(|finding| finding.status == Status::Fail) { Exit::Failures } else { Exit::Clean })
+}
