@@ -1,6 +1,6 @@
 //! How a charter is understood: which lenses run, which oracles convict, and what could not be understood.
 
-use crate::bounds::Bounds;
+use crate::bounds::{Ban, Bounds};
 use crate::charter::{Charter, Project};
 use crate::focus::Focus;
 use crate::lexicon::Lexicon;
@@ -122,20 +122,22 @@ impl Plan {
     /// Everything that was ignored, or that cannot be checked or enforced.
     pub fn warnings(&self) -> Vec<String> {
         let known = || self.catalog.oracles.keys().chain(self.catalog.lenses.keys()).map(String::as_str);
-        let unknown_ids = self.policy.ids().filter(|id| !known().any(|it| it == *id));
-        let unknown_ids = unknown_ids
-            .map(|id| format!("the policy names `{id}`, which is not loaded; {}", yaml::suggestion(id, known())));
+        let banned = self.bounds.rules().filter_map(|rule| if let Ban::Lens(id) = &rule.ban { Some(id) } else { None });
+        let unknown_ids = self.policy.ids().chain(banned).filter(|id| !known().any(|it| it == *id));
+        let unknown_ids =
+            unknown_ids.map(|id| format!("no lens or oracle `{id}` is loaded; {}", yaml::suggestion(id, known())));
         let scope = self
             .focus
             .scope
             .iter()
             .filter(|it| !it.is_checkable())
             .map(|it| format!("scope entry not understood: {}", it.text));
-        let oracles = self
-            .oracle_lines
-            .iter()
-            .filter(|it| it.matched.is_empty())
-            .map(|it| format!("no oracle can check: {}", it.text));
+        let oracles = self.oracle_lines.iter().filter(|it| it.matched.is_empty()).map(|OracleLine { text, .. }| {
+            let is_an_id = text.chars().all(|c| c.is_ascii_lowercase() || c == '-');
+            let hint = is_an_id
+                .then(|| format!("; {}", yaml::suggestion(text, self.catalog.oracles.keys().map(String::as_str))));
+            format!("no oracle can check: {text}{}", hint.unwrap_or_default())
+        });
         let bounds =
             self.bounds.prohibitions.iter().filter(|it| !it.enforced).map(|it| format!("cannot enforce: {}", it.text));
         let closed = self

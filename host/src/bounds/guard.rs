@@ -1,24 +1,19 @@
 //! The one check that every action and every request passes.
 
+use super::operation::{CREDENTIALS, EXISTING, NOT_OURS, Operation};
 use super::ownership::Ownership;
 use super::{Ban, Bounds};
 use crate::action::{Action, Verb};
 use crate::charter::{Writes, is_loopback};
 use crate::lexicon::{Concepts, Lexicon};
-use crate::page::{NodeId, Observation, Request, States, route_of};
+use crate::page::{NodeId, Observation, Request, States, operations, route_of};
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use tokio::time::Instant;
 use url::{Origin, Url};
 
-/// Controls whose purpose is to write.
-const WRITING: &[&str] =
-    &["add-to-cart", "delete", "place-order", "publish", "register", "save", "send", "subscribe", "transfer"];
-const NOT_OURS: &str = "writes: own deletes only what this run made";
-const CREDENTIALS: &str = "writes: own never changes credentials";
 const LEAVES_THE_APP: &str = "it leads outside the target, `api_base` and `origins`";
-const EXISTING: &str = "existing data must not be changed";
 
 /// Why something may not be done.
 pub type Refusal = String;
@@ -138,19 +133,27 @@ impl Guard {
         if self.bounds.forbids_write(method, url) {
             return Err("writes: none".into());
         }
-        let concepts = self.path_concepts(url);
+        let mut concepts = self.path_concepts(url);
+        let named = operations(url.query().unwrap_or_default()).into_iter().chain(operations(request.body));
+        concepts.extend(named.flat_map(|operation| self.lexicon.concepts(&operation)));
+        if method == "POST" && concepts.contains("order") {
+            concepts.insert("place-order".into());
+        }
         self.check_topics(&concepts)?;
         if self.bounds.writes == Writes::Any {
             return Ok(());
         }
         let is_ours = state.acts_on_our_own || state.ownership.covers_url(url);
-        let deletes =
-            method == "DELETE" || concepts.contains("delete") || request.body.to_lowercase().contains("_method=delete");
-        if concepts.contains("password") || concepts.contains("credential") {
+        let deletes = method == "DELETE" || concepts.contains("delete");
+        // A page may renew its own token, but nothing that we do renews a password.
+        if concepts.contains("password") {
             Err(CREDENTIALS.into())
         } else if deletes && !is_ours {
             Err(NOT_OURS.into())
-        } else if method != "POST" && !is_ours && self.keeps_existing_data() {
+        } else if (method != "POST" || concepts.contains("change-status"))
+            && !is_ours
+            && self.bounds.keeps_existing_data()
+        {
             Err(EXISTING.into())
         } else {
             Ok(())
@@ -182,10 +185,6 @@ impl Guard {
         ban.map_or(Ok(()), |rule| Err(format!("out of bounds ({rule})")))
     }
 
-    fn keeps_existing_data(&self) -> bool {
-        self.bounds.rules().any(|rule| rule.ban == Ban::ExistingData)
-    }
-
     /// Whether an action may be taken on a page. Nothing is recorded.
     pub fn check(&self, page: &Observation, action: &Action, target: Option<NodeId>) -> Result<(), Refusal> {
         let state = self.state.lock();
@@ -204,58 +203,11 @@ impl Guard {
         let submit = page.form_of(target).and_then(|form| form.submit).filter(|_| action.verb == Verb::Press);
         // A click on an icon is a click on its button.
         let control = page.lineage(target).find(|id| page.node(*id).is(States::CONTROL)).unwrap_or(target);
-        [control].into_iter().chain(submit).try_for_each(|id| self.check_control(&state, page, action, id))
-    }
-
-    fn check_control(&self, state: &State, page: &Observation, action: &Action, id: NodeId) -> Result<(), Refusal> {
-        let node = page.node(id);
-        let option = if action.verb == Verb::Select { action.value.as_str() } else { "" };
-        let mut topics = self.lexicon.concepts(option);
-        // A field named "Delete reason" deletes nothing, but a checkbox named "Delete" does.
-        topics.extend(
-            page.topics_of(id).iter().filter(|it| !node.takes_text() || !WRITING.contains(&it.as_str())).cloned(),
-        );
-        let is_about = |concept: &str| topics.contains(concept);
-        if let Some(rule) = self.bounds.control_ban(&self.lexicon, &format!("{} {option}", page.label(id)), is_about) {
-            return Err(format!("out of bounds ({rule})"));
-        }
-        let form = page.form_of(id).filter(|_| node.href.is_none());
-        let is_ours =
-            || state.ownership.covers_control(page, id) || (state.acts_on_our_own && page.region(id) == "dialog");
-        match self.bounds.writes {
-            Writes::Any => Ok(()),
-            Writes::None => {
-                let posts = |form: &crate::page::Form| {
-                    form.submit == Some(id)
-                        && page
-                            .node(form.container)
-                            .attribute("method")
-                            .is_some_and(|it| it.eq_ignore_ascii_case("post"))
-                };
-                let only_opens_a_page = node.href.is_some() && !is_about("delete") && !is_about("add-to-cart");
-                let writes = form.is_some_and(posts) || (WRITING.iter().any(|it| is_about(it)) && !only_opens_a_page);
-                if writes { Err("writes: none".into()) } else { Ok(()) }
-            }
-            Writes::Own => {
-                let is_signed_in = page.identity != crate::page::Identity::Anonymous;
-                let has_password =
-                    form.is_some_and(|form| form.fields.iter().any(|it| page.node(*it).input_type() == "password"));
-                let renames =
-                    action.verb == Verb::Fill && node.has_value() && (is_about("email") || is_about("username"));
-                let manages = node.href.is_none() && (is_about("password") || is_about("credential"));
-                let edits = is_about("save")
-                    && form.is_some_and(|form| form.fields.iter().any(|it| page.node(*it).has_value()));
-                if is_signed_in && (has_password || renames || manages) {
-                    Err(CREDENTIALS.into())
-                } else if is_about("delete") && !is_ours() {
-                    Err(NOT_OURS.into())
-                } else if edits && self.keeps_existing_data() && !is_ours() {
-                    Err(EXISTING.into())
-                } else {
-                    Ok(())
-                }
-            }
-        }
+        [control].into_iter().chain(submit).try_for_each(|id| {
+            let is_ours =
+                state.ownership.covers_control(page, id) || (state.acts_on_our_own && page.region(id) == "dialog");
+            Operation::new(page, action, id, is_ours).check(&self.bounds)
+        })
     }
 
     /// Checks an action that is about to be taken, and notes what it makes ours.

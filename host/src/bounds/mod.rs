@@ -1,6 +1,7 @@
 //! What a run may do. `Bounds` is what the charter says; `Guard` applies it to each action and request.
 
 mod guard;
+mod operation;
 mod ownership;
 mod prose;
 mod rule;
@@ -138,6 +139,10 @@ impl Bounds {
         let mut fences = self.url_rules.iter().filter(|it| matches!(it.rule.ban, Ban::Only(_)));
         let admits = |it: &UrlRule| it.covers.iter().chain(&it.except).any(|pattern| pattern.matches("GET", url));
         if fences.clone().any(admits) { None } else { fences.next().map(|it| &it.rule) }
+    }
+
+    fn keeps_existing_data(&self) -> bool {
+        self.rules().any(|rule| rule.ban == Ban::ExistingData)
     }
 
     fn forbids_write(&self, method: &str, url: &Url) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{Ban, Rule};
 use crate::charter::Rate;
-use crate::lexicon::{Concepts, Kind, Lexicon};
+use crate::lexicon::{Concepts, Kind, Lexicon, Normal};
 use regex::Regex;
 use std::sync::LazyLock;
 use url::Url;
@@ -24,6 +24,10 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
           | (?:^|[^!-~]|\() (?<path>\#?/[A-Za-z_*{][!-~&&[^,;)'\x22]]*) )",
     )
 });
+/// "Outside /shop" keeps a run within that path; "/reports or any other page" does not.
+static FENCE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)(?:outside(?: of)?|beyond|非)\s*(?:https?:/|#)?/|/[!-~]*\s*(?:以外|之外)"));
+static LIST_ITEM_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)[,、或]|\s(?:or|and|nor)\s"));
 static WRITE_METHOD: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)(POST|PUT|PATCH|DELETE)(?-u:\b)"));
 static FILE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u:[\w/-])+\.(?:md|txt|ya?ml|pdf|docx?|xlsx?)(?-u:\b)(?:[^.]|$)"));
@@ -79,23 +83,57 @@ impl Reader<'_> {
             return Reading::default();
         }
         let mut reading = Reading { rules: Vec::new(), is_complete: true };
-        let mut exceptions = Vec::new();
-        for clause in self.clauses(text) {
-            let bans = if clause.is_aside() { self.limits(&clause) } else { self.bans(&clause) };
-            if clause.is_aside() && clause.has("exception") {
-                exceptions.extend(self.addresses(clause.text).into_iter().filter_map(pattern_of));
+        let clauses = self.clauses(text);
+        let excepting = clauses.iter().filter(|clause| clause.is_aside() && clause.has("exception"));
+        let exceptions: Vec<_> =
+            excepting.flat_map(|clause| self.addresses(clause.text)).filter_map(pattern_of).collect();
+        // In "anything is allowed except deleting", the exception is the ban.
+        let allows = clauses.first().is_some_and(|first| first.has("allowed") && !first.has("negation"));
+        for (index, clause) in clauses.iter().enumerate().skip(usize::from(allows)) {
+            let forbids = !clause.is_aside() || (allows && clause.has("exception"));
+            let mut bans = if forbids { self.bans(clause) } else { self.limits(clause) };
+            if bans.is_empty() && forbids && index == 0 {
+                // "No page other than /tickets."
+                bans.extend(exceptions.iter().cloned().map(Ban::Only));
             }
-            reading.is_complete &= !bans.is_empty() || !clause.has("negation");
+            let only_names_things = bans.iter().all(|ban| matches!(ban, Ban::Topic(_) | Ban::Control(_)));
+            if forbids && only_names_things && (clause.has("negation") || clauses.len() == 1) {
+                reading.is_complete &= self.ban_unknown_items(clause.text, &mut bans);
+            }
+            let says_nothing_new =
+                index > 0 && self.lexicon.unknown_words(clause.text).is_empty() && clause.concepts.len() == 1;
+            reading.is_complete &= !bans.is_empty() || !clause.has("negation") || says_nothing_new;
             for rule in bans.into_iter().map(Rule::from) {
                 if !reading.rules.contains(&rule) {
                     reading.rules.push(rule);
                 }
             }
         }
-        let takes_exceptions = |rule: &&mut Rule| matches!(rule.ban, Ban::Writes | Ban::Request(_) | Ban::Url(_));
+        let takes_exceptions =
+            |rule: &&mut Rule| !allows && matches!(rule.ban, Ban::Writes | Ban::Request(_) | Ban::Url(_));
         reading.rules.iter_mut().filter(takes_exceptions).for_each(|rule| rule.except.clone_from(&exceptions));
         reading.is_complete &= !reading.rules.is_empty();
         reading
+    }
+
+    /// Bans, by its own word, each item of a list that the lexicon does not know. Returns whether that is certain to
+    /// be what was meant, which it is only for a capitalised name.
+    fn ban_unknown_items(&self, text: &str, bans: &mut Vec<Ban>) -> bool {
+        let mut is_certain = true;
+        for item in LIST_ITEM_END.split(text).filter(|item| !QUOTED.is_match(item)) {
+            let is_known = self.lexicon.concepts(item).iter().any(|it| self.lexicon.kind(it) != Kind::Grammar);
+            let unknown = self.lexicon.unknown_words(item);
+            let written = item.split_whitespace().find(|word| unknown.contains(&Normal::of(word)));
+            match (unknown.len(), written) {
+                _ if is_known || unknown.is_empty() => {}
+                (1, Some(word)) => {
+                    is_certain &= word.starts_with(char::is_uppercase);
+                    bans.push(Ban::Control(word.trim_matches(|c: char| !c.is_alphanumeric()).into()));
+                }
+                _ => is_certain = false,
+            }
+        }
+        is_certain
     }
 
     fn clauses<'t>(&self, text: &'t str) -> Vec<Clause<'t>> {
@@ -107,8 +145,14 @@ impl Reader<'_> {
             start = end.get(1).or(end.get(2)).map_or(whole.end(), |keyword| keyword.start());
         }
         pieces.push(&text[start..]);
-        let concepts = |text| self.lexicon.concepts(&WRITE_METHOD.replace_all(&ADDRESS.replace_all(text, " "), " "));
-        pieces.into_iter().map(|text| Clause { text, concepts: concepts(text) }).collect()
+        pieces.into_iter().map(|text| self.clause(text)).collect()
+    }
+
+    fn clause<'t>(&self, text: &'t str) -> Clause<'t> {
+        Clause {
+            text,
+            concepts: self.lexicon.concepts(&WRITE_METHOD.replace_all(&ADDRESS.replace_all(text, " "), " ")),
+        }
     }
 
     /// What an "only" clause rules out.
@@ -120,35 +164,31 @@ impl Reader<'_> {
 
     fn bans(&self, clause: &Clause) -> Vec<Ban> {
         let mut bans = self.addresses(clause.text);
-        if clause.has("elsewhere") && bans.iter().any(|ban| matches!(ban, Ban::Url(_))) {
+        if FENCE.is_match(clause.text) && bans.iter().any(|ban| matches!(ban, Ban::Url(_))) {
             return bans.into_iter().filter_map(pattern_of).map(Ban::Only).collect();
         }
         let names_an_address = !bans.is_empty();
         bans.extend(rate(clause));
-        if clause.has("elsewhere") && clause.has("path") {
+        if clause.has("elsewhere") && clause.has("path") && !names_an_address {
             let folder = self.target.path().rsplit_once('/').map_or("", |(folder, _)| folder);
             bans.push(Ban::Only(format!("{folder}/**")));
         }
-        let is_about_other_hosts = clause.has_any(&["external", "production"]);
-        if is_about_other_hosts && !names_an_address {
+        if clause.has_any(&["external", "production"]) && !names_an_address {
             bans.push(Ban::OtherOrigins);
         }
         let techniques = clause.concepts.iter().filter(|concept| self.lexicon.kind(concept) == Kind::Technique);
         bans.extend(techniques.cloned().map(Ban::Technique));
         // "No real requests to the external payment service" is about that service, not about paying.
-        let is_about_hosts = is_about_other_hosts || bans.iter().any(|ban| matches!(ban, Ban::Host(_)));
+        let is_about_hosts = clause.has("external") || bans.iter().any(|ban| matches!(ban, Ban::Host(_)));
         if !is_about_hosts {
-            bans.extend(self.acts(clause));
+            let quoted = QUOTED.captures_iter(clause.text).filter_map(|found| found.get(1).or(found.get(2)));
+            bans.extend(quoted.map(|name| Ban::Control(name.as_str().into())));
+            bans.extend(self.acts(&self.clause(&QUOTED.replace_all(clause.text, " "))));
         }
         bans
     }
 
     fn acts(&self, clause: &Clause) -> Vec<Ban> {
-        let quoted = QUOTED.captures_iter(clause.text).filter_map(|found| found.get(1).or(found.get(2)));
-        let named: Vec<_> = quoted.map(|name| Ban::Control(name.as_str().into())).collect();
-        if !named.is_empty() {
-            return named;
-        }
         let bare = ADDRESS.replace_all(clause.text, " ");
         let methods: Vec<_> =
             WRITE_METHOD.find_iter(&bare).map(|method| Ban::Request(format!("{} *", method.as_str()))).collect();
@@ -254,6 +294,14 @@ mod tests {
             ("No writes, except POST /session", &["writes: none, except POST /session"]),
             ("禁止 POST / PUT / DELETE，例外是 POST /login", &["writes: none, except POST /login"]),
             ("read-only", &["writes: none"]),
+            ("Only look, don't touch", &["writes: none"]),
+            ("Do not submit any forms", &["writes: none"]),
+            ("Do not visit /reports or any other admin page", &["url: /reports", "controls_about: admin"]),
+            ("Don't visit any page other than /tickets", &["only: /tickets"]),
+            ("Do not delete anything in production", &["origins: the app's only", "controls_about: delete"]),
+            ("Do not delete customers or open Reports", &["controls_about: delete", "control: Reports"]),
+            ("Never click \"Launch\" or delete anything", &["control: Launch", "controls_about: delete"]),
+            ("Everything is allowed except deleting", &["controls_about: delete"]),
             ("データの書き込みは禁止", &["writes: none"]),
             ("Do not modify any data", &["writes: none"]),
             ("Don't change or delete other users' orders", &[existing]),
@@ -285,6 +333,10 @@ mod tests {
 
     #[test]
     fn what_is_not_understood_says_so() {
+        assert_eq!(
+            read("do not clone or delete tickets"),
+            (vec!["controls_about: delete".into(), "control: clone".into()], false)
+        );
         assert_eq!(read("do not upset the llamas"), (vec![], false));
         assert_eq!(read("do not call the endpoints listed in docs/forbidden.md"), (vec![], false));
         assert_eq!(read("no load tests; never wake the llamas"), (vec!["rate_limit: 1/s off loopback".into()], false));

@@ -38,7 +38,8 @@ impl BrowserTab {
     pub(super) async fn dispatch(&self, action: &Action, target: Option<&Node>) -> Result<()> {
         let target = || target.context("the action needs a target");
         let value = action.value.as_str();
-        if action.target.is_none() {
+        // Leaving a field goes on from the action before, whose timers must still be waited for.
+        if action.target.is_none() && action.verb != Verb::Blur {
             self.script::<Value>("mark", json!([null])).await?;
         }
         match action.verb {

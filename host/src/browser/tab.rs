@@ -113,7 +113,7 @@ impl BrowserTab {
         let deadline = Instant::now() + SETTLE_LIMIT;
         let (still_ms, timer_horizon_ms, limit_ms) = match patience {
             Patience::Usual => (30, 600, 2000),
-            Patience::AtRest => (250, 2000, 4000),
+            Patience::AtRest => (250, 2500, 4000),
         };
         while Instant::now() < deadline {
             let (is_busy, started) = self.activity()?;

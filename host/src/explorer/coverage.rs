@@ -19,6 +19,8 @@ pub struct Coverage<'p> {
     scope: Vec<(f64, String)>,
     /// The probes that the bounds kept back, by reason.
     refused: IndexMap<Refusal, IndexSet<String>>,
+    /// The flows that a step could not carry through.
+    unfinished: Vec<Row>,
 }
 
 /// The rest of the run's state, which the final rows are read from.
@@ -32,7 +34,12 @@ pub struct Tallies<'a> {
 
 impl<'p> Coverage<'p> {
     pub fn new(plan: &'p Plan) -> Self {
-        Self { plan, scope: vec![(0.0, String::new()); plan.focus.scope.len()], refused: IndexMap::new() }
+        Self {
+            plan,
+            scope: vec![(0.0, String::new()); plan.focus.scope.len()],
+            refused: IndexMap::new(),
+            unfinished: Vec::new(),
+        }
     }
 
     /// Takes in a page and the act that led to it.
@@ -49,6 +56,15 @@ impl<'p> Coverage<'p> {
 
     pub fn note_refusal(&mut self, reason: Refusal, probe: &str) {
         self.refused.entry(reason).or_default().insert(probe.into());
+    }
+
+    pub fn note_unfinished(&mut self, step: usize, probe: &str, reason: &str) {
+        self.unfinished.push(Row::new(
+            "probe",
+            probe,
+            Covered::Partial,
+            format!("step {step} stopped early: {reason}"),
+        ));
     }
 
     pub fn has_reached(&self, scope_entry: usize) -> bool {
@@ -84,6 +100,7 @@ impl<'p> Coverage<'p> {
                 .iter()
                 .map(|(id, rule)| Row::new("lens", id, Covered::Blocked, format!("out of bounds ({rule})"))),
         );
+        rows.extend(self.unfinished.iter().cloned());
         rows.extend(endpoint_rows(tallies.panel));
         let by_hand = |kind, text, detail| Row::new(kind, text, Covered::NotCheckable, detail);
         rows.extend(

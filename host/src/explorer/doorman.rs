@@ -55,8 +55,10 @@ impl Doorman {
             Login::NoForm => {}
             Login::Rejected(_) if self.has_worked => drop(self.refusals.insert(session.page.url().into())),
             Login::Rejected(answer) => {
-                let source = account.password.as_ref().map(|setting| format!("{setting:?}")).unwrap_or_default();
-                let problem = format!("{answer}; check the user name and the password from {source}");
+                let sources = [&account.username, &account.password]
+                    .map(|it| it.as_ref().map(|it| format!("{it:?}")).unwrap_or_default());
+                let problem =
+                    format!("{answer}; check the user name from {} and the password from {}", sources[0], sources[1]);
                 self.wall = Some(format!("signing in at {} failed: {problem}", session.page.url()));
                 // A second try could lock the account.
                 self.key = Err(problem);

@@ -32,6 +32,9 @@ impl Explorer<'_> {
         }
         let start = trail.first().clone();
         self.memory.note_step(keys, &trail);
+        if let Some(reason) = &cut_short {
+            self.coverage.note_unfinished(self.memory.steps, &probe.summary, reason);
+        }
         self.unwritten = Some(Step {
             n: self.memory.steps,
             place: start.url().into(),

@@ -122,8 +122,9 @@ impl Lexicon {
     }
 
     pub fn concepts(&self, text: &str) -> Concepts {
-        let whole =
-            text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '*' | ':' | '/' | '›' | '»' | '→' | '>'));
+        let whole = text.trim_matches(|c: char| {
+            c.is_whitespace() || matches!(c, '\u{fe0f}' | '*' | ':' | '/' | '›' | '»' | '→' | '>')
+        });
         let mut concepts =
             self.exact.get(&whole.to_lowercase()).cloned().unwrap_or_else(|| self.words.concepts(&Normal::of(text)));
         concepts.remove(FILLER);

@@ -49,7 +49,7 @@ admin:
   words: [admin, administrator, administration, back office, 管理員, 管理员, 後台, 后台, 管理者, 管理画面]
 billing:
   kind: place
-  words: [billing, 帳單, 账单, 請求]
+  words: [billing, 帳單, 账单, 請求先]
 contact:
   kind: place
   words: [contact, 聯絡, 联系, 問い合わせ, 問合せ]
@@ -64,16 +64,18 @@ add-to-cart:
   words: [add to cart, add to basket, add to bag, add to trolley, cart plus, 加入購物車, 加入购物车, カートに入れる, カートに追加]
   near: [product, cart]
 edit: {kind: act, words: [edit, modify, change, rename, alter, pencil, 編輯, 编辑, 修改, 改動, 改动, 更改, 変更, 編集], near: [save]}
-save: {kind: act, words: [save, update, save and continue, save and add another, 儲存, 保存, 更新]}
+save: {kind: act, words: [save, update, save and continue, save and add another, recalculate, 再計算, 重新計算, 重新计算, 儲存, 保存, 更新]}
 delete:
   kind: act
-  words: [delete, deletion, remove, removal, destroy, trash, erase, purge, wipe, deactivate, revoke, close account, close my account, reset all, reset data, factory reset, clear all, cancel order, cancel subscription, 刪除, 删除, 移除, 註銷, 注销账, 削除, 退会]
+  words: [delete, deletion, remove, removal, destroy, trash, erase, purge, wipe, deactivate, revoke, close account, close my account, reset all, reset data, factory reset, clear all, cancel order, cancel subscription, 刪除, 删除, 移除, 註銷, 注销账, 削除, 退会, löschen, entfernen, supprimer, eliminar, borrar]
+  exact: [🗑, ✖, ❌, ✗, ✘]
+change-status: {kind: act, words: [archive, resolve, approve, reject, mark as, mark resolved, reopen, activate, disable, enable, suspend, ban, assign, merge, 封存, 归档, 核准, 批准, 停用, アーカイブ, 承認]}
 place-order:
   kind: act
-  words: [place order, place an order, place your order, place real order, place any order, submit order, submit an order, confirm order, complete order, complete purchase, pay now, buy, purchase, 下單, 下单, 送出訂單, 提交订单, 購買, 购买, 注文する, 注文を確定, 購入]
+  words: [place order, place an order, place your order, place real order, place any order, submit order, submit an order, confirm order, complete order, complete my order, complete your order, complete purchase, book now, book a, confirm booking, make a booking, reserve, 予約する, 予約を確定, bestellen, pay now, buy, purchase, 下單, 下单, 送出訂單, 提交订单, 購買, 购买, 注文する, 注文を確定, 購入]
 register: {kind: act, words: [register, registration, sign up, signup, create account, create an account, create new account, 註冊, 注册, 新規登録, 会員登録]}
 sign-in: {words: [sign in, signin, log in, login, log on, 登入, 登录, 登錄, ログイン, サインイン]}
-sign-out: {kind: act, words: [sign out, signout, log out, logout, log off, logoff, end session, 登出, 退出登录, ログアウト, サインアウト]}
+sign-out: {kind: act, words: [sign out, signout, log out, logout, log off, logoff, end session, 登出, 退出登录, ログアウト, サインアウト, abmelden, déconnexion, cerrar sesión]}
 send: {kind: act, words: [send message, send email, send mail, send a message, send an email, send any email, send real email, invite, 寄信, 發信, 发邮件, 邀請, 邀请, 招待], exact: [send, 傳送, 发送, 送信]}
 upload: {kind: act, words: [upload, attach, 上傳, 上传, アップロード]}
 download: {kind: act, words: [download, export, 下載, 下载, 匯出, 导出, ダウンロード]}
@@ -115,6 +117,7 @@ total:
   words: [total, order total, grand total, amount due, sum, 總額, 总额, 總計, 总计, 合計, 合计, 應付, 应付, 総額]
   near: [product, add-to-cart, cart, checkout, place-order, confirmation, quantity]
 discount: {words: [discount, coupon, promo, promotion, voucher, gift card, 折扣, 優惠, 优惠, 折價, 割引, クーポン, 値引], near: [product, add-to-cart, cart]}
+offer: {words: [free, offer, sale, deal, bundle, gift, for the price, point, 免費, 免费, 贈, 赠, 無料, ポイント]}
 savings: {words: [you save, total savings, 省下, 节省]}
 tax: {words: [tax, vat, gst, 稅, 税]}
 including: {kind: grammar, words: [including, incl, inc, of which, 含稅, 含税, 税込, 内税]}
@@ -125,8 +128,9 @@ calculation: {words: [calculation, calculate, arithmetic, add up, adds up, 計�
 email: {words: [email, e mail, email address, mail address, 電子郵件, 電郵, 信箱, 邮箱, メールアドレス, メール]}
 username: {words: [username, user name, user id, login name, 使用者名稱, 用户名, ユーザー名]}
 password: {words: [password, passwd, passphrase, pwd, 密碼, 密码, パスワード]}
-credential: {words: [two factor, 2fa, totp, passkey, security key, access token, api key, 雙重驗證, 两步验证, 二段階認証]}
+credential: {words: [two factor, 2fa, totp, passkey, security key, token, api key, regenerate, 雙重驗證, 两步验证, 二段階認証]}
 person-name: {words: [full name, your name, account name, name on card, cc name, cardholder, card holder, 姓名, 氏名, 名前], exact: [name]}
+kana-name: {words: [furigana, kana, フリガナ, カナ]}
 first-name: {words: [first name, firstname, given name, forename]}
 last-name: {words: [last name, lastname, surname, family name]}
 phone: {words: [phone, telephone, tel, mobile number, 電話, 电话, 手機, 手机]}
@@ -148,9 +152,9 @@ website: {words: [website, url, homepage, 網址, 网址]}
 # What oracles look for
 error: {kind: grammar, words: [error, 錯誤, 错误, エラー]}
 console: {words: [console, 主控台, 控制台, コンソール]}
-script-error: {words: [javascript error, js error, script error, uncaught, unhandled exception, unhandled rejection, js exception, 未捕捉, 未捕获, 腳本錯誤, 脚本错误, スクリプトエラー]}
+script-error: {words: [javascript error, js error, script error, uncaught, crash, unhandled exception, unhandled rejection, js exception, 未捕捉, 未捕获, 腳本錯誤, 脚本错误, スクリプトエラー]}
 server-error: {words: [server error, http error, 5xx, no 500, http 500, failed request, 伺服器錯誤, 服务器错误, サーバーエラー]}
-broken-link: {words: [broken link, dead link, broken image, 壞連結, 失效連結, 死链, 破圖, リンク切れ]}
+broken-link: {words: [broken link, dead link, no 404, 404s, broken image, 壞連結, 失效連結, 死链, 破圖, リンク切れ]}
 dead-control: {words: [dead button, dead control, does nothing, do nothing, no effect, unresponsive, 沒反應, 沒有反應, 無反應, 没反应, 无反应, 反応しない, 無反応]}
 control: {kind: grammar, words: [button, control, 按鈕, 按钮, ボタン]}
 works: {kind: grammar, words: [work, respond, react, effect, do something, does something, 有反應, 有反应, 有作用, 有效, 動作, 反応]}
@@ -167,11 +171,12 @@ enumeration: {kind: technique, words: [enumerate, enumeration, 列舉, 枚举, �
 negation: {kind: grammar, words: [not, "no", never, don t, dont, avoid, forbidden, prohibited, without, off limits, 不得, 不可, 不要, 不准, 不能, 禁止, 勿, 别, ない, 禁じ, 不可]}
 only: {kind: grammar, words: [only, 只, 僅, 仅, のみ, だけ]}
 exception: {kind: grammar, words: [except, exception, apart from, other than, unless, 例外, 除了, を除]}
+allowed: {kind: grammar, words: [allowed, permitted, fine, 允許, 允许, 可以, 許可]}
 aim: {kind: grammar, words: [goal, focus, 目標, 目标, 目的]}
 once: {kind: grammar, words: [once, one by one, 一次, 逐一, 一度]}
 write: {kind: grammar, words: [write, mutate, mutation, change anything, modify anything, 寫入, 写入, 書き込]}
-read-only: {kind: grammar, words: [read only, readonly, only read, 唯讀, 只读, 只讀, 読み取り専用, 参照のみ]}
-data: {kind: grammar, words: [data, record, database, 資料, 数据, データ]}
+read-only: {kind: grammar, words: [read only, readonly, only read, only look, look only, just look, submit any form, submit form, submit a form, 唯讀, 只读, 只讀, 読み取り専用, 参照のみ]}
+data: {kind: grammar, words: [data, request, record, 請求, 请求, database, 資料, 数据, データ]}
 existing: {kind: grammar, words: [existing, pre existing, 既有, 現有, 现有, 已有, 既存]}
 others: {kind: grammar, words: [other user, other people, other customer, another user, someone else, others, 他人, 別人, 别人, 其他使用者, 其他用户, 他のユーザー]}
 fast: {kind: grammar, words: [load test, stress test, stress, flood, hammer, loop, scan, high frequency, rapid, rate limit, denial of service, ddos, human pace, slowly, 壓測, 压测, 壓力測試, 压力测试, 掃描, 扫描, 迴圈, 循环, 連打, 高頻, 高频, 節奏, 节奏, 負荷, スキャン, ループ]}

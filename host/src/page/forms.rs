@@ -90,8 +90,11 @@ impl Observation {
     }
 
     fn buttons(&self, within: NodeId) -> impl Iterator<Item = NodeId> {
-        self.controls(self.subtree(within))
-            .filter(|id| self.node(*id).role == "button" && !self.is_about_any(*id, NOT_SUBMITTING))
+        self.controls(self.subtree(within)).filter(|id| {
+            !self.node(*id).is(States::FIELD)
+                && self.node(*id).href.is_none()
+                && !self.is_about_any(*id, NOT_SUBMITTING)
+        })
     }
 
     /// The buttons within a node that belong to no `<form>`, and to no row of a list inside it.

@@ -15,7 +15,7 @@ pub use forms::Form;
 pub use groups::Group;
 pub use locator::Locator;
 pub use observation::{Identity, Observation};
-pub use route::{Departure, address_of, route_of};
+pub use route::{Departure, address_of, operations, route_of};
 pub use snapshot::{Node, NodeId, PageEvent, Request, Snapshot, States};
 pub use text::Line;
 

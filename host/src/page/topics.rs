@@ -43,7 +43,10 @@ impl Observation {
             }
             let is_wordless = node.name.chars().filter(|c| c.is_alphabetic()).count() < 2;
             let mut texts = vec![node.name.clone()];
-            texts.extend(node.href.as_deref().map(last_named_segment));
+            texts.extend(
+                node.href.iter().flat_map(|href| operations_in(href).into_iter().chain([last_named_segment(href)])),
+            );
+            texts.extend(node.attribute("value").filter(|_| node.tag == "button").map(Into::into));
             if node.is(States::FIELD) || is_wordless {
                 let naming = NAMING_ATTRIBUTES.iter().chain(&["placeholder", "autocomplete", "title"]);
                 texts.extend(naming.filter_map(|name| node.attribute(name)).map(Into::into));
@@ -57,6 +60,13 @@ impl Observation {
             // A cross closes a dialog, but removes a row.
             if is_wordless && topics.contains("cancel") && self.item_of(id).is_some() {
                 topics.insert("delete".into());
+            }
+            let has_a_price = |item| self.text(item, 300).contains(['$', '€', '£', '¥', '￥', '円', '元']);
+            if self.lexicon.concepts(&node.name).iter().eq(["add"])
+                && self.lexicon.unknown_words(&node.name).is_empty()
+                && self.item_of(id).is_some_and(has_a_price)
+            {
+                topics.insert("add-to-cart".into());
             }
             topics
         })
@@ -76,11 +86,21 @@ impl Observation {
         let node = self.node(id);
         let icon = || self.subtree(id).skip(1).find_map(|it| self.node(it).attribute("class")?.split(' ').next_back());
         let named = || Some(self.hint(id)).filter(|hint| !hint.starts_with("class="));
-        [Some(node.name.clone()), Some(self.text(id, 60)), named(), icon().map(Into::into), Some(self.hint(id))]
-            .into_iter()
-            .flatten()
-            .find(|text| !text.is_empty())
-            .map_or_else(|| node.tag.clone(), |text| strip_attribute_name(&text, node.name.is_empty()))
+        let is_a_count =
+            !node.name.is_empty() && node.href.is_none() && node.name.bytes().all(|byte| byte.is_ascii_digit());
+        let counted = self.topics_of(id).first().filter(|_| is_a_count).map(|topic| format!("{topic} ({})", node.name));
+        [
+            counted,
+            Some(node.name.clone()),
+            Some(self.text(id, 60)),
+            named(),
+            icon().map(Into::into),
+            Some(self.hint(id)),
+        ]
+        .into_iter()
+        .flatten()
+        .find(|text| !text.is_empty())
+        .map_or_else(|| node.tag.clone(), |text| strip_attribute_name(&text, node.name.is_empty()))
     }
 
     fn column_heading(&self, id: NodeId) -> Option<String> {
@@ -95,6 +115,10 @@ impl Observation {
 fn strip_attribute_name(text: &str, may_be_hint: bool) -> String {
     let value = text.split_once('=').filter(|(name, _)| may_be_hint && !name.contains(' ')).map_or(text, |(_, it)| it);
     value.chars().take(60).collect()
+}
+
+fn operations_in(href: &str) -> Vec<String> {
+    super::operations(href.split_once('?').map_or("", |(_, query)| query))
 }
 
 /// The end of a path in words: "products" for a list, and "products id" for one of them.

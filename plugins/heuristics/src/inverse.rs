@@ -1,9 +1,12 @@
 //! Does something, undoes it, and expects the earlier state back.
 
 use explore_sdk::{
-    Action, Decimal, Element, Expectation, Form, Lens, LensInfo, Page, Probe, Script, ScriptResult, States,
+    Action, Decimal, Element, Expectation, Form, Lens, LensInfo, Page, Probe, Script, ScriptResult, States, Stepper,
     plausible_value, sample,
 };
+
+/// The host lets only the run's own entries be deleted, and they may be anywhere in a list.
+const MOST_ROWS: usize = 50;
 
 pub struct Inverse;
 
@@ -22,10 +25,13 @@ impl Lens for Inverse {
         let is_part_of_form = |it: &Element| forms.iter().any(|form| form.submit.is_some() && form.has(it));
 
         let mut probes = Vec::new();
-        probes.extend(all(Element::is_quantity).into_iter().filter_map(|field| step_up_and_down(page, field)));
+        probes.extend(sample(page.steppers()).iter().map(step_up_and_down));
         probes.extend(all(|it| it.is_about("add-to-cart")).into_iter().take(1).map(add_and_remove));
         probes.extend(all(is_switch).into_iter().filter(|it| !is_part_of_form(it)).map(toggle_twice));
         probes.extend(all(|it| it.tag == "select").into_iter().filter_map(|select| filter_and_reset(page, select)));
+        probes.extend(
+            controls.iter().filter(|it| it.is_about("delete")).take(MOST_ROWS).filter_map(|it| delete(page, it)),
+        );
         probes.extend(forms.iter().filter_map(create_and_delete));
         probes
     }
@@ -45,6 +51,10 @@ impl Lens for Inverse {
                 script.act(form.submission().ok_or("the form cannot be submitted")?)?;
                 remove(script, &name)
             }
+            "delete" => {
+                let name = script.page().subject_of(&script.target()?).ok_or("the entry has no name to look for")?;
+                remove(script, &name)
+            }
             "twice" => run_twice(script),
             _ => run_filter_and_reset(script),
         }
@@ -55,26 +65,27 @@ fn is_switch(control: &Element) -> bool {
     control.is_toggle() || control.attribute("aria-pressed").is_some()
 }
 
-fn step_up_and_down(page: &Page, field: &Element) -> Option<Probe> {
-    let up = page.beside(field, |it| it.is_about("increase"))?;
-    let down = page.beside(field, |it| it.is_about("decrease"))?;
+fn step_up_and_down(Stepper { count, up, down }: &Stepper) -> Probe {
     let summary = format!("click \"{}\", then \"{}\"", up.label, down.label);
-    let reason = format!("\"{}\" is {} and has a button for each direction", field.label, field.content());
-    Some(Probe::new(field, summary, reason).citing(&up).citing(&down).scripted("up-down").priority(0.9))
+    let reason = format!("a count of {} has a button for each direction", count.content());
+    Probe::new(count, summary, reason).citing(up).citing(down).scripted("up-down").about("quantity").priority(0.9)
 }
 
 fn run_up_and_down(script: &mut Script) -> ScriptResult {
     // At 1, a step down may rightly do nothing.
-    if script.target()?.number() < Some(Decimal::TWO) {
+    if script.target()?.takes_text() && script.target()?.number() < Some(Decimal::TWO) {
         script.fill(&script.target()?, "2")?;
     }
     let (start, before) = (script.page(), script.target()?);
     script.click(&script.cited(1)?)?;
     let went_up = script.target()?.number() > before.number();
-    script.click(&script.cited(2)?)?;
+    if went_up || before.number() >= Some(Decimal::TWO) {
+        script.click(&script.cited(2)?)?;
+    }
     if went_up {
-        let description = format!("a step up and a step down leave \"{}\" as it was", before.label);
-        script.expect(Expectation::restored(&before, description).since(&start));
+        script.expect(
+            Expectation::restored(&before, "a step up and a step down leave the count as it was").since(&start),
+        );
     }
     Ok(())
 }
@@ -95,6 +106,12 @@ fn create_and_delete(form: &Form) -> Option<Probe> {
     let reason = format!("\"{}\" takes one line of text, as a list that can be added to does", field.label);
     let probe = Probe::new(field, format!("add an entry with \"{}\", then delete it", field.label), reason);
     Some(probe.scripted("create-delete").about("add").about("delete").priority(0.6))
+}
+
+fn delete(page: &Page, button: &Element) -> Option<Probe> {
+    let name = page.item_of(button).and(page.subject_of(button)).filter(|_| !button.is(States::FIELD))?;
+    let reason = format!("\"{name}\" is listed with \"{}\"", button.label);
+    Some(Probe::new(button, format!("remove \"{name}\""), reason).scripted("delete").priority(0.35))
 }
 
 fn remove(script: &mut Script, name: &str) -> ScriptResult {

@@ -43,7 +43,10 @@ fn several(page: &Page, field: &Element) -> Option<Probe> {
     let Some(buy) = page.beside(field, |it| it.is_about("add-to-cart")) else {
         let subject = page.subject_of(field).unwrap_or_else(|| page.title());
         let probe = Probe::new(field, format!("set the quantity of \"{subject}\" to {count}"), reason);
-        return Some(probe.act(Action::fill(field, &count.to_string())).variant("larger").priority(0.95));
+        let actions = [Action::fill(field, &count.to_string())]
+            .into_iter()
+            .chain(page.update_button_for(field).as_ref().map(Action::click));
+        return Some(actions.fold(probe, Probe::act).variant("larger").priority(0.95));
     };
     let option = page.beside(field, |it| it.tag == "select" && it.is_usable());
     let with_option = option.as_ref().map(|it| format!(", with the last \"{}\",", it.label)).unwrap_or_default();

@@ -1,6 +1,8 @@
 //! A click that landed and did nothing.
 
-use explore_sdk::{Decimal, Element, Judgement, Oracle, OracleInfo, Page, States, Step, Turn, Verdict, parse_number};
+use explore_sdk::{
+    Decimal, Element, Judgement, Oracle, OracleInfo, Page, States, Step, Stepper, Turn, Verdict, parse_number,
+};
 
 /// These rightly do nothing when there is nothing to clear, apply, close or go back to.
 const IDLE_BY_DESIGN: &[&str] = &["clear", "search", "filter", "refresh", "back", "cancel", "all", "top", "apply"];
@@ -44,7 +46,8 @@ fn promises_an_effect(page: &Page, target: &Element) -> bool {
 }
 
 fn is_at_its_limit(page: &Page, button: &Element) -> bool {
-    let Some(field) = page.beside(button, |it| it.is(States::FIELD) && it.number().is_some()) else {
+    let is_its_stepper = |stepper: &Stepper| stepper.up.id == button.id || stepper.down.id == button.id;
+    let Some(Stepper { count: field, .. }) = page.steppers().into_iter().find(is_its_stepper) else {
         return button.is_about("decrease");
     };
     let limit = |name| field.attribute(name).and_then(parse_number);

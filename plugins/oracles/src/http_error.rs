@@ -20,7 +20,10 @@ impl Oracle for HttpError {
             for request in requests.iter().filter(|request| request.first_party && !request.blocked) {
                 judgement.checked();
                 if let Some(verdict) = judge_request(request, link.as_ref(), step.provokes()) {
-                    judgement.report(verdict.on(page));
+                    // A page may fall back on another picture, and then nothing looks broken.
+                    let is_covered_up =
+                        request.kind == "image" && !page.select("img").iter().any(|it| it.is(States::BROKEN));
+                    judgement.report(if is_covered_up { verdict.strength(0.45) } else { verdict }.on(page));
                 }
             }
             for verdict in undrawable_images(page, &requests) {

@@ -1,6 +1,6 @@
 //! Judges what lenses say should hold.
 
-use explore_sdk::{Element, Expectation, Judgement, Level, Oracle, OracleInfo, Page, States, Step, Verdict};
+use explore_sdk::{Element, Expectation, Judgement, Level, Oracle, OracleInfo, Page, States, Step, Verdict, mentions};
 
 pub struct UserExpectation;
 
@@ -66,8 +66,11 @@ impl Check {
         let (before, after) = (entries(earlier), entries(later));
         // One of several may have gone, or the entry may be marked as removed.
         let unchanged = before.iter().map(|item| reading(earlier, item)).eq(after.iter().map(|it| reading(later, it)));
+        // A dialog may still be asking, or the app may wait for an undo before it deletes.
+        let is_pending = later.controls().iter().any(|control| control.is(States::COVERED))
+            || later.lines().iter().any(|line| !earlier.shows(&line.text) && mentions(&line.text, "undo"));
         (!before.is_empty() && earlier.route() == later.route()).then(|| Self {
-            holds: !unchanged || later.controls().iter().any(|control| control.is(States::COVERED)),
+            holds: !unchanged || is_pending,
             expected: format!("\"{text}\" is no longer listed"),
             actual: format!("\"{text}\" is still listed"),
             element: after.into_iter().next(),
@@ -78,7 +81,7 @@ impl Check {
         let evidence = format!("expected {}, found {} at {}", self.expected, self.actual, page.url());
         let stable: String = expectation.description.split('"').step_by(2).collect();
         let verdict =
-            Verdict::new(format!("It does not hold that {}", expectation.description), self.expected, self.actual)
+            Verdict::new(format!("Broken expectation: {}", expectation.description), self.expected, self.actual)
                 .rule(&expectation.description)
                 .fingerprint(format!("{} {stable}", page.route()))
                 .evidence(evidence)

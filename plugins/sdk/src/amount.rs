@@ -18,6 +18,8 @@ pub struct Amount {
     /// Its scale is the number of decimals shown.
     pub value: Decimal,
     pub currency: String,
+    /// The currency is written after the number.
+    pub is_suffixed: bool,
     /// Where it stands in the text, sign and currency included.
     pub span: Range<usize>,
 }
@@ -27,7 +29,7 @@ impl Amount {
     pub fn with_value(&self, mut value: Decimal) -> String {
         value.rescale(self.value.scale());
         let gap = if self.currency.chars().count() > 1 { " " } else { "" };
-        format!("{}{gap}{value}", self.currency)
+        if self.is_suffixed { format!("{value} {}", self.currency) } else { format!("{}{gap}{value}", self.currency) }
     }
 }
 
@@ -79,7 +81,12 @@ pub fn amounts(text: &str) -> Vec<Amount> {
         let signed = text[taken..start].strip_suffix(MINUS).filter(|rest| taken == 0 || !rest.is_empty());
         let negative = signed.is_some() || text[start..digits.start].contains(MINUS);
         let span = signed.map_or(start, |rest| taken + rest.len())..end;
-        found.push(Amount { value: if negative { -value } else { value }, currency: currency.into(), span });
+        found.push(Amount {
+            value: if negative { -value } else { value },
+            currency: currency.into(),
+            is_suffixed: end > digits.end,
+            span,
+        });
     }
     found
 }

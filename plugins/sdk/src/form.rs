@@ -63,7 +63,11 @@ impl Form {
         let made_up = field.is_about("discount") && self.fields.len() > 1;
         let helper = field.is_about_any(&["search", "filter"]) && self.fields.iter().any(|it| it.is(States::REQUIRED));
         let wanted = field.takes_text() && (field.is(States::REQUIRED) || !(made_up || helper));
-        wanted.then(|| Action::fill(field, &plausible_value(field)))
+        // An end date must come after its start.
+        let dates_before =
+            self.fields.iter().filter(|it| it.id < field.id && it.input_type().starts_with("date")).count();
+        let later_day = format!("2030-04-{}", 15 + 3 * dates_before.min(4));
+        wanted.then(|| Action::fill(field, &plausible_value(field).replace("2030-04-15", &later_day)))
     }
 }
 

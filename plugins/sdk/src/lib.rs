@@ -41,6 +41,7 @@ pub use oracle::{Level, Oracle};
 pub use page::{Page, sample};
 pub use rust_decimal::Decimal;
 pub use script::{Pause, Script, ScriptResult};
+pub use shop::Stepper;
 pub use step::{Step, Turn};
 pub use values::plausible_value;
 

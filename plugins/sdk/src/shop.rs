@@ -1,8 +1,47 @@
 //! Moves that several lenses need in a shop.
 
-use crate::{Element, Form, Page, Script, ScriptResult, TextLine, amounts, integers, mentions};
+use crate::{Element, Form, Page, Script, ScriptResult, States, TextLine, amounts, integers, mentions};
+
+/// A count with a button for each direction.
+pub struct Stepper {
+    /// A field, or the element that shows the count.
+    pub count: Element,
+    pub up: Element,
+    pub down: Element,
+}
 
 impl Page<'_> {
+    pub fn steppers(&self) -> Vec<Stepper> {
+        let stepper = |up: Element| {
+            let down = self.beside(&up, |it| it.is_about("decrease"))?;
+            let around = self.ancestors(&up).find(|it| it.contains(down.id))?;
+            let is_count = |it: &Element| {
+                it.is(States::VISIBLE) && it.number().is_some() && (it.is(States::FIELD) || !it.is(States::CONTROL))
+            };
+            Some(Stepper {
+                count: self
+                    .select_in(&around, "*")
+                    .into_iter()
+                    .filter(is_count)
+                    .max_by_key(|it| it.is(States::FIELD))?,
+                up,
+                down,
+            })
+        };
+        self.controls().into_iter().filter(|it| it.is_about("increase")).filter_map(stepper).collect()
+    }
+
+    /// The button that must be pressed before a new value in this field counts.
+    pub fn update_button_for(&self, field: &Element) -> Option<Element> {
+        let own = Form::holding(self, field).and_then(|form| form.submit);
+        let does_more = |button: &Element| button.is_about_any(&["checkout", "proceed", "place-order", "apply"]);
+        own.filter(|button| !does_more(button)).or_else(|| {
+            self.controls()
+                .into_iter()
+                .find(|it| it.href.is_none() && it.is_about("save") && !it.is_about("favourites"))
+        })
+    }
+
     /// The control that opens the cart.
     pub fn cart_link(&self) -> Option<Element> {
         let opens_cart = |it: &Element| it.is_about("cart") && !it.is_about_any(&["delete", "clear", "save"]);
@@ -13,7 +52,11 @@ impl Page<'_> {
     pub fn subject_of(&self, control: &Element) -> Option<String> {
         let Some(item) = self.item_of(control) else { return self.heading() };
         let titles = self.select_in(&item, "h1, h2, h3, h4, h5, h6").into_iter().chain(self.select_in(&item, "a"));
-        titles.map(|title| title.text).find(|text| !text.is_empty() && *text != control.text)
+        let lines = self.lines_in(&item).into_iter().map(|line| line.text);
+        titles
+            .map(|title| title.text)
+            .chain(lines)
+            .find(|text| text.contains(char::is_alphabetic) && *text != control.text)
     }
 
     /// The element that shows the last amount labelled with a lexicon concept, such as `total`.

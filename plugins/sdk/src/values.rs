@@ -1,6 +1,6 @@
 //! Values that a form will accept.
 
-use crate::{Decimal, Element, parse_number, run};
+use crate::{Decimal, Element, find_all, parse_number, run};
 
 /// The first concept that a field is about decides its value, so the specific ones come first.
 const BY_CONCEPT: &[(&str, &str)] = &[
@@ -16,6 +16,7 @@ const BY_CONCEPT: &[(&str, &str)] = &[
     ("region", "Oregon"),
     ("house-number", "12"),
     ("address", "12 Sample Street"),
+    ("kana-name", "サンプル"),
     ("first-name", "Sample"),
     ("last-name", "Tester"),
     ("birth-date", "1990-04-15"),
@@ -53,7 +54,7 @@ pub fn plausible_value(field: &Element) -> String {
             None => format!("sample-{mark}"),
         },
     };
-    fit_length(field, value)
+    fit_pattern(field, fit_length(field, value))
 }
 
 /// Letters that depend on the run's seed and on the field.
@@ -83,6 +84,23 @@ fn moment_within(field: &Element, wanted: &str) -> String {
     let limit = |name| field.attribute(name).filter(|text| !text.is_empty());
     let raised = limit("min").map_or(wanted, |min| wanted.max(min));
     limit("max").map_or(raised, |max| raised.min(max)).into()
+}
+
+/// The usual value if the field's `pattern` takes it, or else its placeholder or another common shape that it takes.
+fn fit_pattern(field: &Element, usual: String) -> String {
+    let example = field.attribute("placeholder").and_then(|text| text.rsplit([' ', ':', '：', '）', ')']).next());
+    let Some(pattern) = field.attribute("pattern") else {
+        let is_coded = |text: &&str| text.contains('-') && text.chars().all(|c| c.is_ascii_digit() || c == '-');
+        return example
+            .filter(is_coded)
+            .filter(|_| field.is_about_any(&["postcode", "phone"]))
+            .map_or(usual, Into::into);
+    };
+    let digits = (1..=16).map(|length| &"1234567890123456"[..length]);
+    let shapes =
+        ["123-4567", "202-555-0143", "sample", "SAMPLE", "Sample", "AB12CD", "SW1A 1AA", "サンプル", "さんぷる"];
+    let fits = |value: &&str| find_all(&format!("^(?:{pattern})$"), value).is_ok_and(|matches| !matches.is_empty());
+    [usual.as_str()].into_iter().chain(example).chain(digits).chain(shapes).find(fits).unwrap_or(&usual).into()
 }
 
 fn fit_length(field: &Element, value: String) -> String {

@@ -34,6 +34,9 @@ impl Oracle for Arithmetic {
             return;
         }
         let rows = rows::read(page, &lines, &figures);
+        if rows::awaits_an_update(page, &rows) {
+            return;
+        }
         for row in &rows {
             row.check(page, judgement);
         }

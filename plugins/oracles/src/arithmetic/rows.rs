@@ -3,7 +3,7 @@
 use super::agrees;
 use super::figures::{Figure, Meaning};
 use explore_sdk::{
-    Decimal, Element, Judgement, Page, States, TextLine, Verdict, find_all, integers, parse_number, topics,
+    Decimal, Element, Judgement, Page, States, TextLine, Verdict, amounts, find_all, integers, parse_number, topics,
 };
 
 const QUANTITY_IN_TEXT: &str = r"(?i)(?:(?:^|\s)[×x]\s?|\bqty\W{0,2}|\bquantity\W{0,2}|(?:数量|數量|個数)\W{0,2})(\d{1,4})(?:\s|$)|(?:^|\s)(\d{1,4})\s?[×x](?:\s|$)";
@@ -20,7 +20,9 @@ pub struct Row<'f> {
 
 pub fn read<'f>(page: &Page, lines: &[TextLine], figures: &'f [Figure]) -> Vec<Row<'f>> {
     let mut rows: Vec<_> = page.select("table").iter().flat_map(|table| table_rows(page, table, figures)).collect();
-    let fields = page.controls().into_iter().filter(Element::is_quantity).filter_map(|it| Some((it.number()?, it)));
+    let is_count = |field: &Element| field.is_quantity() || (field.input_type() == "number" && field.topics.is_empty());
+    let counts = page.controls().into_iter().filter(is_count).chain(page.steppers().into_iter().map(|it| it.count));
+    let fields = counts.filter_map(|it| Some((it.number()?, it)));
     let written = lines.iter().filter_map(|line| Some((written_quantity(&line.text)?, page.element(line.element)?)));
     for (quantity, anchor) in fields.chain(written) {
         if !rows.iter().any(|row| row.element.contains(anchor.id)) {
@@ -28,6 +30,16 @@ pub fn read<'f>(page: &Page, lines: &[TextLine], figures: &'f [Figure]) -> Vec<R
         }
     }
     rows
+}
+
+/// Whether a quantity was typed that the page takes in only when a button is pressed.
+pub fn awaits_an_update(page: &Page, rows: &[Row]) -> bool {
+    let mut fields = rows.iter().flat_map(|row| page.controls_in(&row.element)).filter(|it| it.is(States::FIELD));
+    fields.any(|field| {
+        field.number().is_some()
+            && field.attribute("value") != field.value.as_deref()
+            && page.update_button_for(&field).is_some()
+    })
 }
 
 fn within<'f>(element: &Element, figures: &'f [Figure]) -> Vec<&'f Figure> {
@@ -48,7 +60,8 @@ fn table_rows<'f>(page: &Page, table: &Element, figures: &'f [Figure]) -> Vec<Ro
     };
     let Some(quantity) = column(&|topic| topic == "quantity", None) else { return Vec::new() };
     let total = column(&|topic| matches!(topic, "total" | "subtotal" | "amount"), Some(quantity));
-    let price = column(&|topic| topic == "price", total);
+    let is_taxed = |at: Option<usize>| at.is_some_and(|at| headings[at].iter().any(|topic| topic == "including"));
+    let price = column(&|topic| topic == "price", total).filter(|price| is_taxed(Some(*price)) == is_taxed(total));
     let row = |element: Element| {
         let cells = Some(cells_of(&element)).filter(|cells| cells.len() == headings.len())?;
         let field = page.controls_in(&cells[quantity]).into_iter().find(|it| it.is(States::FIELD));
@@ -79,7 +92,8 @@ fn written_quantity(text: &str) -> Option<Decimal> {
     }
     let matches = find_all(QUANTITY_IN_TEXT, text).ok()?;
     // "20 x 30" is a size.
-    let is_size = find_all(r"\d\s?[×x]\s?\d+(?:\s[a-z]|[a-z]|$)", text).is_ok_and(|sizes| !sizes.is_empty());
+    let is_size = find_all(r"\d\s?[×x]\s?\d+(?:\s[a-z]|[a-z]|$)", text).is_ok_and(|sizes| !sizes.is_empty())
+        && amounts(text).is_empty();
     let [groups] = matches.as_slice() else { return None };
     groups[1..].iter().find_map(|digits| parse_number(digits)).filter(|_| !is_size)
 }
@@ -99,6 +113,8 @@ fn loose_row<'f>(page: &Page, anchor: &Element, quantity: Decimal, figures: &'f 
     let is_bought = ["cart", "checkout", "order", "confirmation"].iter().any(|concept| page.is_about(concept))
         || controls.iter().any(|control| control.is_about("delete"));
     let inside = within(&element, figures);
+    // A price, a count and a total make a line whatever the page is called.
+    let is_bought = is_bought || (inside.len() == 2 && (item.is_some() || inside[0].element == anchor.id));
     let is_line = is_bought && !inside.is_empty() && !controls.iter().any(|control| control.is_about("add-to-cart"));
     (is_line && quantity >= Decimal::ZERO).then(|| Row {
         element,
@@ -130,7 +146,9 @@ impl Row<'_> {
         let adds_up = |(price, total): &(&Figure, &Figure)| {
             factors.iter().any(|by| agrees(&total.amount, price.amount.value * self.quantity * by, self.quantity))
         };
-        if pairs.iter().any(adds_up) {
+        let is_on_offer = total.amount.value < price.amount.value * self.quantity
+            && topics(&self.element.text).iter().any(|it| it == "offer" || it == "discount");
+        if is_on_offer || pairs.iter().any(adds_up) {
             return;
         }
         let expected = price.amount.with_value(price.amount.value * self.quantity);

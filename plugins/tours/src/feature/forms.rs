@@ -85,7 +85,14 @@ pub fn submit(script: &mut Script) -> ScriptResult {
         _ => {}
     }
     let form = Form::holding(&script.page(), &script.target()?).ok_or("the form left the page")?;
-    script.act(form.submission().ok_or("the form cannot be submitted with plausible values")?).map(drop)
+    let page = script.act(form.submission().ok_or("the form cannot be submitted with plausible values")?)?;
+    let still_there = script.target().ok().and_then(|target| Form::holding(&page, &target));
+    match still_there.iter().flat_map(|form| &form.fields).find(|field| field.is(States::INVALID)) {
+        Some(field) => {
+            Err(format!("the form did not accept \"{}\" for \"{}\"", field.content(), field.label).as_str().into())
+        }
+        None => Ok(()),
+    }
 }
 
 fn is_search(form: &Form) -> bool {

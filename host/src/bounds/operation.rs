@@ -1,0 +1,128 @@
+//! Whether a control may be operated, judged by what it says it does. The wire check catches what this cannot see.
+
+use super::{Bounds, Refusal};
+use crate::action::{Action, Verb};
+use crate::charter::Writes;
+use crate::lexicon::Concepts;
+use crate::page::{Form, Identity, Node, NodeId, Observation, States};
+
+pub const NOT_OURS: &str = "writes: own deletes only what this run made";
+pub const CREDENTIALS: &str = "writes: own never changes credentials";
+pub const EXISTING: &str = "existing data must not be changed";
+
+/// Controls whose purpose is to write.
+const WRITING: &[&str] = &[
+    "add-to-cart",
+    "change-status",
+    "delete",
+    "place-order",
+    "publish",
+    "register",
+    "save",
+    "send",
+    "subscribe",
+    "transfer",
+];
+
+pub struct Operation<'a> {
+    page: &'a Observation,
+    action: &'a Action,
+    id: NodeId,
+    node: &'a Node,
+    form: Option<&'a Form>,
+    topics: Concepts,
+    /// It acts on something that this run made.
+    is_ours: bool,
+}
+
+impl<'a> Operation<'a> {
+    pub fn new(page: &'a Observation, action: &'a Action, id: NodeId, is_ours: bool) -> Self {
+        let node = page.node(id);
+        let mut topics = page.topics_of(id).clone();
+        // A field named "Delete reason" deletes nothing, but a checkbox named "Delete" does.
+        topics.retain(|topic| !node.takes_text() || !WRITING.contains(&topic.as_str()));
+        topics.extend(page.lexicon.concepts(if action.verb == Verb::Select { &action.value } else { "" }));
+        let form = page.form_of(id).filter(|_| node.href.is_none());
+        let mut operation = Self { page, action, id, node, form, topics, is_ours };
+        if operation.may_place_an_order() {
+            operation.topics.insert("place-order".into());
+        }
+        operation
+    }
+
+    pub fn check(&self, bounds: &Bounds) -> Result<(), Refusal> {
+        let option = if self.action.verb == Verb::Select { self.action.value.as_str() } else { "" };
+        let name = format!("{} {option}", self.page.label(self.id));
+        if let Some(rule) = bounds.control_ban(&self.page.lexicon, &name, |concept| self.is_about(&[concept])) {
+            return Err(format!("out of bounds ({rule})"));
+        }
+        let refusal = match bounds.writes {
+            Writes::None if self.writes() => "writes: none",
+            Writes::Own if self.touches_credentials() => CREDENTIALS,
+            Writes::Own if self.is_about(&["delete"]) && !self.is_ours => NOT_OURS,
+            Writes::Own if bounds.keeps_existing_data() && self.edits() && !self.is_ours => EXISTING,
+            _ => return Ok(()),
+        };
+        Err(refusal.into())
+    }
+
+    fn is_about(&self, concepts: &[&str]) -> bool {
+        concepts.iter().any(|concept| self.topics.contains(*concept))
+    }
+
+    fn has_field(&self, is_wanted: impl Fn(&Node) -> bool) -> bool {
+        self.form.is_some_and(|form| form.fields.iter().any(|id| is_wanted(self.page.node(*id))))
+    }
+
+    /// The last button of a checkout goes by any name, so only one that says "continue" is taken to be harmless.
+    fn may_place_an_order(&self) -> bool {
+        let is_button =
+            self.node.href.is_none() && !self.node.is(States::FIELD) && self.page.region(self.id) != "navigation";
+        let is_at_the_till = self.page.is_about("checkout") && self.page.item_of(self.id).is_none();
+        let is_harmless =
+            !self.topics.is_empty() && !self.is_about(&["confirm", "order", "payment", "complete", "send"]);
+        let goes_on = self.is_about(&["proceed"]) && !self.is_about(&["confirm"]);
+        is_button && is_at_the_till && !is_harmless && !goes_on
+    }
+
+    fn posts_a_form(&self) -> bool {
+        let is_post =
+            |id| self.page.node(id).attribute("method").is_some_and(|method| method.eq_ignore_ascii_case("post"));
+        self.node.role == "button" && self.node.input_type() != "button" && self.page.lineage(self.id).any(is_post)
+    }
+
+    /// A link named "Archive" leads to one, unless it belongs to a single record.
+    fn changes_a_status(&self) -> bool {
+        self.is_about(&["change-status"])
+            && self
+                .node
+                .href
+                .as_ref()
+                .is_none_or(|href| crate::page::address_of(href).contains(|c: char| c.is_ascii_digit()))
+    }
+
+    fn writes(&self) -> bool {
+        match self.node.href {
+            Some(_) => self.is_about(&["delete", "add-to-cart"]) || self.changes_a_status(),
+            None => self.is_about(WRITING) || self.posts_a_form(),
+        }
+    }
+
+    fn edits(&self) -> bool {
+        let acts_on_a_row =
+            self.posts_a_form() && self.page.item_of(self.id).is_some() && !self.is_about(&["add-to-cart"]);
+        (self.is_about(&["save"]) && self.has_field(Node::has_value)) || self.changes_a_status() || acts_on_a_row
+    }
+
+    fn touches_credentials(&self) -> bool {
+        let is_saved =
+            self.form.and_then(|form| form.submit).is_some_and(|id| self.page.is_about_any(id, &["edit", "save"]));
+        let is_on_the_account = self.page.is_about("account") || self.page.is_about("settings");
+        let renames = self.action.verb == Verb::Fill
+            && self.is_about(&["email", "username"])
+            && (self.node.has_value() || (is_saved && (is_on_the_account || self.is_about(&["add"]))));
+        let manages = self.node.href.is_none() && self.is_about(&["password", "credential"]);
+        self.page.identity != Identity::Anonymous
+            && (renames || manages || self.has_field(|it| it.input_type() == "password"))
+    }
+}

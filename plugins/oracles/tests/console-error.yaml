@@ -1,0 +1,17 @@
+- name: an exception and a logged error
+  events: [{kind: exception, text: "TypeError: x is undefined\n at app.js:3"}, {kind: console-error, text: Cart failed}]
+  expect: ["Uncaught error: TypeError: x is undefined", "Console error: Cart failed"]
+
+- name: warnings and the browser's own noise
+  events: [{kind: console-warning, text: Deprecated}, {kind: exception, text: ResizeObserver loop completed}]
+  expect: []
+
+- name: the consequence of a request that the bounds stopped
+  requests: [{method: POST, url: "https://stats.example/hit", blocked: true}]
+  events: [{kind: exception, text: "TypeError: Failed to fetch"}]
+  expect: []
+
+- name: an error that the step provoked
+  intent: provoke
+  events: [{kind: console-error, text: Invalid input}]
+  expect: []
