@@ -1,4 +1,4 @@
-.PHONY: demo test lint format builtins chromium
+.PHONY: demo test test-languages lint format builtins chromium
 
 WITH_WASM := scripts/with-wasm-toolchain
 
@@ -6,15 +6,21 @@ WITH_WASM := scripts/with-wasm-toolchain
 demo: chromium
 	cargo run --bin explore -- demo || test $$? -eq 1
 
-## Run every test
+## Run the tests
 test: chromium
 	$(WITH_WASM) cargo test --workspace
 
-## Check formatting, lints and types, in Rust and JavaScript
+## Build and run the JavaScript and Python plugins, whose interpreters are slow to compile
+test-languages: chromium
+	scripts/lint-examples
+	cargo test --test it -- --ignored languages::
+
+## Check formatting, lints and types, in Rust, JavaScript and Python
 lint: node_modules
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets -- -D warnings
 	npm run --silent lint
+	scripts/lint-examples
 
 format: node_modules
 	cargo fmt --all

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target", "output", "host/bundled"] },
+  { ignores: ["target", "output", "host/bundled", "**/.venv", "**/.explore"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   {

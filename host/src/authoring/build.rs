@@ -4,10 +4,11 @@ use super::Language;
 use super::scaffold::{SUPPORT, WIT, write_support};
 use crate::plugin::Catalog;
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+const WORLD: &str = "built";
 const TARGET: &str = "wasm32-unknown-unknown";
 /// Cargo settings that make a guest small, whatever its manifest says.
 const SMALL: &[&str] = &["opt-level='s'", "lto=true", "codegen-units=1", "panic='abort'", "strip=true"];
@@ -21,6 +22,9 @@ pub fn build(folder: &Path, out: Option<&Path>) -> Result<PathBuf> {
         Language::Js => build_js(folder)?,
         Language::Python => build_python(folder)?,
     };
+    if language != Language::Rust {
+        eprintln!("Compiling the component and its interpreter to machine code; later loads use the cache.");
+    }
     Catalog::default().add_bytes(&component, &file)?;
     std::fs::write(&file, component).with_context(|| format!("cannot write {}", file.display()))?;
     Ok(file)
@@ -38,25 +42,20 @@ fn build_js(folder: &Path) -> Result<Vec<u8>> {
         "jco",
         "run `npm install` in the plugin's folder, with Node.js 20 or later",
     )?;
-    let world = world_of(&folder.join("plugin.js"), "export const lens", "export const oracle")?;
+    write_world(folder, Language::Js, ["export const lens", "export const oracle", "export const settings"])?;
+    // Standard error stays, since that is where an exception's text goes.
+    let without = ["--disable", "http", "fetch-event", "random", "clocks"];
     run_componentizer(
         folder,
-        Command::new(jco).args(["componentize", "plugin.js", "--wit", WIT, "--world-name", world, "--disable", "all"]),
+        Command::new(jco).args(["componentize", "plugin.js", "--wit", WIT, "--world-name", WORLD]).args(without),
     )
 }
 
 fn build_python(folder: &Path) -> Result<Vec<u8>> {
-    let tool = find_tool(
-        folder,
-        ".venv/bin",
-        "componentize-py",
-        "run `python3 -m venv .venv && .venv/bin/pip install -r requirements.txt` in the plugin's folder",
-    )?;
-    let world = world_of(&folder.join("plugin.py"), "class Lens", "class Oracle")?;
-    run_componentizer(
-        folder,
-        Command::new(tool).args(["--wit-path", WIT, "--world", world, "componentize", "--stub-wasi", "plugin"]),
-    )
+    let fix = "run `python3 -m venv .venv && .venv/bin/pip install -r requirements.txt` in the plugin's folder";
+    let tool = find_tool(folder, ".venv/bin", "componentize-py", fix)?;
+    write_world(folder, Language::Python, ["class Lens", "class Oracle", "class Settings"])?;
+    run_componentizer(folder, Command::new(tool).args(["--wit-path", WIT, "--world", WORLD, "componentize", "plugin"]))
 }
 
 /// A tool in the plugin's own folder, or else on `PATH`.
@@ -67,19 +66,24 @@ fn find_tool(folder: &Path, local: &str, name: &str, fix: &str) -> Result<PathBu
         .map_err(|_| anyhow!("{name} is not installed; {fix}"))
 }
 
-fn world_of(source: &Path, lens: &str, oracle: &str) -> Result<&'static str> {
-    let text = std::fs::read_to_string(source).with_context(|| format!("cannot read {}", source.display()))?;
-    let has = |start| text.lines().any(|line| line.starts_with(start));
-    match (has(lens), has(oracle)) {
-        (true, true) => Ok("lens-and-oracle-plugin"),
-        (true, false) => Ok("lens-plugin"),
-        (false, true) => Ok("oracle-plugin"),
-        (false, false) => bail!("{} has neither `{lens}` nor `{oracle}`", source.display()),
-    }
+/// Writes the WIT, with a world that exports just what the source defines: a lens, an oracle, a check of settings.
+fn write_world(folder: &Path, language: Language, marks: [&str; 3]) -> Result<()> {
+    let source = folder.join(language.main_file());
+    let text = std::fs::read_to_string(&source).with_context(|| format!("cannot read {}", source.display()))?;
+    let defined = marks.map(|mark| {
+        text.lines().any(|line| line.strip_prefix(mark).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric)))
+    });
+    ensure!(defined[0] || defined[1], "{} has neither `{}` nor `{}`", source.display(), marks[0], marks[1]);
+    let exports = ["lens", "oracle", "settings"].into_iter().zip(defined).filter(|(_, is_defined)| *is_defined);
+    let exports: String = exports.map(|(name, _)| format!("    export {name};\n")).collect();
+    write_support(folder, false)?;
+    Ok(std::fs::write(
+        folder.join(WIT).join("built.wit"),
+        format!("world {WORLD} {{\n    import host;\n    import run;\n{exports}}}\n"),
+    )?)
 }
 
 fn run_componentizer(folder: &Path, command: &mut Command) -> Result<Vec<u8>> {
-    write_support(folder, false)?;
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join("plugin.wasm");
     let status = command.arg("-o").arg(&file).current_dir(folder).stdout(std::io::stderr()).status()?;
@@ -101,10 +105,7 @@ fn build_rust(folder: &Path) -> Result<Vec<u8>> {
     let mut cargo = Command::new("cargo");
     cargo.args(["build", "--release", "--lib", "--target", TARGET, "--message-format=json-render-diagnostics"]);
     cargo.args(SMALL.iter().map(|setting| format!("--config=profile.release.{setting}")));
-    // Panic messages hold source paths, which should not give away the builder's home folder.
-    if let Some(home) = dirs::home_dir() {
-        cargo.arg(format!("--config=target.{TARGET}.rustflags=['--remap-path-prefix={}=~']", home.display()));
-    }
+    cargo.arg(format!("--config=target.{TARGET}.rustflags={}", json!(path_remaps())));
     let output = cargo.current_dir(folder).stderr(Stdio::inherit()).output().context("cannot run cargo")?;
     ensure!(output.status.success(), "the plugin does not compile; see the errors above");
 
@@ -119,4 +120,13 @@ fn build_rust(folder: &Path) -> Result<Vec<u8>> {
     };
     let mut encoder = wit_component::ComponentEncoder::default().module(&std::fs::read(module)?)?.validate(true);
     encoder.encode()
+}
+
+/// Panic messages hold source paths, which should not depend on the builder's machine.
+fn path_remaps() -> Vec<String> {
+    let cargo_home =
+        std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".cargo")));
+    let registries =
+        cargo_home.and_then(|home| home.join("registry/src").read_dir().ok()).into_iter().flatten().flatten();
+    registries.map(|registry| format!("--remap-path-prefix={}=crates", registry.path().display())).collect()
 }

@@ -138,7 +138,7 @@ impl Bounds {
     fn fence(&self, url: &Url) -> Option<&Rule> {
         let mut fences = self.url_rules.iter().filter(|it| matches!(it.rule.ban, Ban::Only(_)));
         let admits = |it: &UrlRule| it.covers.iter().chain(&it.except).any(|pattern| pattern.matches("GET", url));
-        if fences.clone().any(admits) { None } else { fences.next().map(|it| &it.rule) }
+        if *url == self.target || fences.clone().any(admits) { None } else { fences.next().map(|it| &it.rule) }
     }
 
     fn keeps_existing_data(&self) -> bool {

@@ -161,7 +161,7 @@ impl Tab for BrowserTab {
             }
         };
         let mut snapshot: Snapshot = serde_json::from_str(&json).context("the page broke the script that reads it")?;
-        let (requests, events) = self.traffic.lock().take();
+        let (requests, events) = self.traffic.lock().take(&snapshot.polled);
         snapshot.settled = settled;
         snapshot.requests = requests;
         snapshot.events.extend(events);

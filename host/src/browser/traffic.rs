@@ -55,7 +55,8 @@ impl Traffic {
         self.is_navigating = false;
     }
 
-    pub fn take(&mut self) -> (Vec<Request>, Vec<PageEvent>) {
+    pub fn take(&mut self, polled: &[String]) -> (Vec<Request>, Vec<PageEvent>) {
+        self.background.extend(polled.iter().map(|address| format!("GET {address}")));
         self.in_flight.clear();
         let is_news = |request: &Request| !self.background.contains(&poll_key(request)) || request.status >= Some(400);
         (

@@ -58,13 +58,8 @@ impl<'p> Coverage<'p> {
         self.refused.entry(reason).or_default().insert(probe.into());
     }
 
-    pub fn note_unfinished(&mut self, step: usize, probe: &str, reason: &str) {
-        self.unfinished.push(Row::new(
-            "probe",
-            probe,
-            Covered::Partial,
-            format!("step {step} stopped early: {reason}"),
-        ));
+    pub fn note_unfinished(&mut self, probe: &str, reason: &str) {
+        self.unfinished.push(Row::new("probe", probe, Covered::Partial, reason));
     }
 
     pub fn has_reached(&self, scope_entry: usize) -> bool {

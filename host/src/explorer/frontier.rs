@@ -42,7 +42,8 @@ pub struct Candidate {
     pub place: Arc<Place>,
     /// The part of its score that does not change as the run goes on.
     worth: f64,
-    is_relevant: bool,
+    /// How much it bears on the goal, from 0 to 1.
+    relevance: f64,
     /// The positions of the scope entries that it may reach.
     touches: Vec<usize>,
     destination: Option<String>,
@@ -82,7 +83,7 @@ impl Frontier {
                     + GOAL * relevance
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
                     + JITTER * f64::from(jitter) / f64::from(u16::MAX),
-                is_relevant: relevance > 0.0,
+                relevance,
                 touches: (0..plan.focus.scope.len())
                     .filter(|index| plan.focus.scope[*index].is_touched_by(&subject))
                     .collect(),
@@ -107,7 +108,7 @@ impl Frontier {
 
     pub fn best(&self, memory: &PathMemory, coverage: &Coverage, at_hand: &Offers) -> Option<&Candidate> {
         let score = |candidate: &Candidate| {
-            let Candidate { keys, lens, place, worth, touches, destination, .. } = candidate;
+            let Candidate { keys, lens, place, worth, relevance, touches, destination, .. } = candidate;
             let count = |tally, name: &str| memory.count(tally, name) as f64;
             let crowding = match destination {
                 Some(route) => {
@@ -121,7 +122,7 @@ impl Frontier {
             };
             let travel = TRAVEL + PER_TRAVEL_ACTION * place.way.last.actions.len().min(12) as f64;
             worth + UNREACHED_SCOPE * f64::from(touches.iter().any(|index| !coverage.has_reached(*index)))
-                - PER_RELATIVE_TRIED * count(Tally::Family, &keys.family)
+                - PER_RELATIVE_TRIED * (1.0 - relevance / 2.0) * count(Tally::Family, &keys.family)
                 - WHOLE_LENS_SHARE * count(Tally::Lens, lens) / memory.steps.max(1) as f64
                 - PER_TWIN_TRIED * count(Tally::Twin, &keys.twin)
                 - crowding
@@ -132,9 +133,9 @@ impl Frontier {
         scored.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, candidate)| candidate)
     }
 
-    /// Whether anything that bears on the goal is left, beyond repeating a probe on further items.
-    pub fn has_relevant(&self, memory: &PathMemory) -> bool {
-        self.candidates.values().any(|it| it.is_relevant && memory.count(Tally::Family, &it.keys.family) == 0)
+    /// Whether anything that bears on the goal is left.
+    pub fn has_relevant(&self) -> bool {
+        self.candidates.values().any(|candidate| candidate.relevance > 0.0)
     }
 
     pub fn left_for(&self, lens: &str) -> usize {

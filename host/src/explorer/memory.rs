@@ -72,7 +72,7 @@ fn deed(page: &Observation, actions: impl IntoIterator<Item = Action>) -> String
 }
 
 fn visit_key(page: &Observation, url: &str) -> String {
-    format!("{} {}", page.identity, address_of(url))
+    format!("{} {}{}", page.identity, url.split('/').nth(2).unwrap_or_default(), address_of(url))
 }
 
 #[derive(Default)]

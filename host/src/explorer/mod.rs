@@ -180,7 +180,8 @@ impl Explorer<'_> {
     fn reason_to_stop(&self) -> Option<Stop> {
         let charter = &self.plan.charter;
         let is_idle = self.idle_steps >= charter.max_idle_steps;
-        if (is_idle || !self.frontier.has_relevant(&self.memory)) && self.coverage.is_complete(&self.panel) {
+        let is_spent = self.memory.steps > 0 && (is_idle || !self.frontier.has_relevant());
+        if is_spent && self.coverage.is_complete(&self.panel) {
             Some(Stop::new(StopKind::GoalMet, "every scope entry was reached and every checkable oracle exercised"))
         } else if self.memory.steps >= charter.max_steps {
             Some(Stop::new(StopKind::MaxSteps, format!("all {} steps were used", charter.max_steps)))

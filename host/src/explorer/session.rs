@@ -134,7 +134,9 @@ impl Session {
         let closer = ["cancel", "consent"]
             .iter()
             .find_map(|concept| on_top.iter().find(|id| page.is_about_any(**id, &[concept])));
-        let dismissal = match closer {
+        // A notice with a few buttons and nothing to fill in closes by any of them.
+        let is_a_notice = on_top.len() <= 3 && on_top.iter().all(|id| !page.node(*id).is(States::FIELD));
+        let dismissal = match closer.or(on_top.first().filter(|_| is_a_notice)) {
             Some(id) => Move { verb: Verb::Click, target: Some(*id), value: String::new() },
             None => Move { verb: Verb::Press, target: None, value: "Escape".into() },
         };

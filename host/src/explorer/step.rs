@@ -23,17 +23,16 @@ impl Explorer<'_> {
         let mut trail = Trail::starting_on(self.session.page.clone(), &probe.lens, &probe.intent);
         let cut_short = self.carry_out(probe, &mut trail).await?.err();
         if trail.turns.is_empty() {
-            self.session.support.push(format!(
-                "skipped \"{}\": {}",
-                probe.summary,
-                cut_short.unwrap_or_else(|| "there was nothing to do".into())
-            ));
+            let reason = cut_short.unwrap_or_else(|| "there was nothing to do".into());
+            self.coverage.note_unfinished(&probe.summary, &reason);
+            self.session.support.push(format!("skipped \"{}\": {reason}", probe.summary));
             return Ok(());
         }
         let start = trail.first().clone();
         self.memory.note_step(keys, &trail);
         if let Some(reason) = &cut_short {
-            self.coverage.note_unfinished(self.memory.steps, &probe.summary, reason);
+            self.coverage
+                .note_unfinished(&probe.summary, &format!("step {} stopped early: {reason}", self.memory.steps));
         }
         self.unwritten = Some(Step {
             n: self.memory.steps,

@@ -75,7 +75,11 @@ impl Departure {
                 .map(|(index, pair)| format!("{}{pair}", if index == 0 { '?' } else { '&' }))
                 .collect::<String>()
         };
-        Self { target: address_of(path.as_str()) + &query(&|_| true), family: route_of(link) + &query(&is_word) }
+        let host = if from.origin() == to.origin() { "" } else { to.authority() };
+        Self {
+            target: host.to_string() + &address_of(path.as_str()) + &query(&|_| true),
+            family: route_of(link) + &query(&is_word),
+        }
     }
 }
 

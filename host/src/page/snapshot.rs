@@ -20,6 +20,9 @@ pub struct Snapshot {
     /// Each key with a digest of its value.
     pub storage: Vec<(String, u32)>,
     pub settled: bool,
+    /// The addresses that the page asks for again and again by itself.
+    #[serde(skip_serializing)]
+    pub polled: Vec<String>,
     /// These three cover the time since the snapshot before.
     pub changes: Vec<String>,
     pub events: Vec<PageEvent>,

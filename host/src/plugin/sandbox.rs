@@ -14,6 +14,7 @@ use wasmtime_wasi::{HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, Was
 pub const TIME_LIMIT: Duration = Duration::from_secs(5);
 pub const MEMORY_LIMIT: usize = 256 << 20;
 pub const OUTPUT_LIMIT: usize = 8 << 20;
+const LONGEST_FAULT: usize = 400;
 const TICK: Duration = Duration::from_millis(50);
 const STACK: usize = 8 << 20;
 
@@ -122,8 +123,8 @@ impl Guest {
     }
 
     fn explain(&self, error: &wasmtime::Error) -> String {
-        let printed = String::from_utf8_lossy(&self.stderr.contents()).trim().to_string();
-        let last_words = self.panic.clone().or(Some(printed).filter(|text| !text.is_empty()));
+        let printed = String::from_utf8_lossy(&self.stderr.contents()).into_owned();
+        let last_words = self.panic.as_deref().or(Some(exception_in(&printed)).filter(|text| !text.is_empty()));
         let cause = error.root_cause().to_string();
         match (error.downcast_ref::<Trap>(), last_words) {
             (Some(Trap::Interrupt), _) => format!("it ran past the time limit of {} s", TIME_LIMIT.as_secs()),
@@ -131,10 +132,29 @@ impl Guest {
             _ if cause.contains("fuel") => {
                 format!("it returned more than the output limit of {} MiB", OUTPUT_LIMIT >> 20)
             }
-            (Some(_), Some(words)) => format!("it {}", words.replace('\n', " ").chars().take(400).collect::<String>()),
+            (Some(_), Some(words)) => shortened(&words.split_whitespace().collect::<Vec<_>>().join(" ")),
             (Some(trap), None) => format!("it trapped ({trap})"),
             (None, _) => cause,
         }
+    }
+}
+
+/// What an interpreter printed, without its own report of the abort that follows an exception.
+fn exception_in(printed: &str) -> &str {
+    ["thread '<unnamed>'", "Redirecting call to abort"]
+        .iter()
+        .fold(printed, |text, mark| text.split(mark).next().unwrap_or(text))
+        .trim()
+}
+
+/// Shortens from the middle, since JavaScript names an exception first and Python last.
+fn shortened(text: &str) -> String {
+    let chars: Vec<_> = text.chars().collect();
+    match chars.len().checked_sub(LONGEST_FAULT) {
+        Some(1..) => {
+            chars[..LONGEST_FAULT / 2].iter().chain(&['…']).chain(&chars[chars.len() - LONGEST_FAULT / 2..]).collect()
+        }
+        _ => text.into(),
     }
 }
 

@@ -20,8 +20,11 @@ impl Oracle for ConsoleError {
         judgement.checked();
         for page in step.results() {
             let unanswered: Vec<_> = page.requests().into_iter().filter(is_beyond_the_app).collect();
+            // Our made-up input may be wrong, and an app may log that it was refused.
+            let was_refused = page.requests().iter().any(|it| matches!(it.status, Some(400 | 409 | 422 | 429)));
             for event in page.events() {
-                let counts = event.kind == "exception" || (event.kind == "console-error" && !step.provokes());
+                let counts =
+                    event.kind == "exception" || (event.kind == "console-error" && !step.provokes() && !was_refused);
                 if counts && !event.text.contains(HARMLESS) && !follows_from(&event, &unanswered) {
                     judgement.report(verdict(page, &event, &unanswered));
                 }
@@ -53,6 +56,7 @@ fn verdict(page: &Page, event: &Event, unanswered: &[Request]) -> Verdict {
     let strength = match (lacks_a_script, is_crash) {
         (true, _) => 0.3,
         (false, true) => 0.85,
+        (false, false) if message.starts_with("Warning:") => 0.45,
         (false, false) => 0.55,
     };
     let what = if thrown { "Uncaught error" } else { "Console error" };

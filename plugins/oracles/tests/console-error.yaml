@@ -15,3 +15,8 @@
   intent: provoke
   events: [{kind: console-error, text: Invalid input}]
   expect: []
+
+- name: a logged refusal of our input
+  requests: [{method: POST, url: /coupon, status: 422}]
+  events: [{kind: console-error, text: Request failed with status code 422}]
+  expect: []

@@ -11,6 +11,9 @@ const timers = new Map();
 const firings = new Map();
 /** @type {Set<string>} */
 const recurring = new Set();
+/** @type {Map<string, number>} how often background timers asked for each address */
+const polls = new Map();
+let isInBackground = false;
 /** @type {Set<Node>} */
 const recentlyChanged = new Set();
 const nativeSetTimeout = window.setTimeout.bind(window);
@@ -69,9 +72,11 @@ function intercept(owner, name, spy) {
 /** @param {Function} callback @param {unknown} self @param {unknown[]} args */
 function runInBackground(callback, self, args) {
   noteMutations(mutations.takeRecords());
+  isInBackground = true;
   try {
     return callback.apply(self, args);
   } finally {
+    isInBackground = false;
     const records = mutations.takeRecords();
     for (const element of records.map(changedElement)) if (isLeaf(element)) volatile.add(element);
     noteMutations(records.filter((record) => record.type === "childList"));
@@ -113,6 +118,22 @@ for (const name of ["clearTimeout", "clearInterval"]) {
     return original.apply(self, args);
   });
 }
+
+/** @param {any} resource */
+function notePoll(resource) {
+  const address = isInBackground && URL.parse(resource?.url ?? resource, document.baseURI)?.href.split("?")[0];
+  if (address) polls.set(address, (polls.get(address) ?? 0) + 1);
+}
+
+intercept(window, "fetch", (original, self, args) => {
+  notePoll(args[0]);
+  return original.apply(self, args);
+});
+
+intercept(XMLHttpRequest.prototype, "open", (original, self, args) => {
+  notePoll(args[1]);
+  return original.apply(self, args);
+});
 
 intercept(EventTarget.prototype, "addEventListener", (original, self, args) => {
   if (self instanceof Element) handlers.set(self, (handlers.get(self) ?? new Set()).add(args[0]));
@@ -183,7 +204,8 @@ function takeActivity() {
   const focus = document.activeElement;
   const isTheClickItself = focus?.contains(activity.target) || focus === document.body;
   if (focus !== activity.focused && !isTheClickItself) activity.changes.add("focus");
-  const taken = { changes: [...activity.changes], events: activity.events };
+  const polled = [...polls].filter(([, count]) => count > 1).map(([address]) => address);
+  const taken = { changes: [...activity.changes], events: activity.events, polled };
   Object.assign(activity, { changes: new Set(), events: [], focused: focus });
   return taken;
 }

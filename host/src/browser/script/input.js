@@ -49,7 +49,8 @@ async function reach(element) {
 async function aim(handle) {
   const element = elementWithHandle(handle);
   if (!element?.isConnected) return { problem: "it left the page" };
-  const surfaces = [element, .../** @type {HTMLInputElement} */ ((element).labels ?? [])];
+  const { labels } = /** @type {HTMLInputElement} */ (element);
+  const surfaces = [element, ...(labels ?? [])];
   for (const surface of surfaces.filter((it) => it.checkVisibility({ visibilityProperty: true }))) {
     const point = await reach(surface);
     if (!point) continue;
@@ -73,6 +74,8 @@ async function aim(handle) {
 function focusField(handle, selectAll) {
   const field = /** @type {HTMLInputElement} */ (elementWithHandle(handle));
   field.focus();
+  // Keys must not go to whatever else has the focus.
+  if (!field.matches(":focus-within")) dropFocus();
   if (selectAll && field.select) field.select();
   else if (selectAll) getSelection()?.selectAllChildren(field);
 }

@@ -66,7 +66,7 @@ function attributesOf(element) {
 }
 
 /** @param {Element} element */
-function valueOf(element) {
+function fieldValue(element) {
   const field = /** @type {HTMLInputElement} */ (element);
   if (element.matches("[type=checkbox], [type=radio], [type=hidden]")) return undefined;
   if (field.type === "password") return field.value && "***";
@@ -119,7 +119,7 @@ class Capture {
     if (node.tag === "option")
       Object.assign(node, {
         name: collapse(/** @type {HTMLOptionElement} */ (element).label),
-        value: valueOf(element),
+        value: fieldValue(element),
         states: controlStates(element),
       });
     if (element instanceof HTMLImageElement) this.describeImage(element, node);
@@ -173,7 +173,7 @@ class Capture {
   /** @param {Element} element @param {Captured} node @param {boolean} isField */
   describeControl(element, node, isField) {
     node.states |= STATE.control | (isField ? STATE.field : 0) | controlStates(element);
-    if (isField) node.value = valueOf(element);
+    if (isField) node.value = fieldValue(element);
     if (node.rect && (node.rect[2] === 0 || node.rect[3] === 0) && !isField && !element.firstElementChild)
       node.states &= ~STATE.visible;
     if (node.states & (STATE.visible | STATE.onHover)) node.name = nameOf(element, !isField);

@@ -1,0 +1,14 @@
+//! One binary for all integration tests, since each binary takes long to link.
+
+mod authoring;
+mod bounds;
+mod builtins;
+mod charters;
+mod decisions;
+mod demo;
+mod languages;
+mod login;
+mod pages;
+mod policies;
+mod sandbox;
+mod support;

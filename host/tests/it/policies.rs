@@ -1,0 +1,101 @@
+//! Policies, the `rules` oracle, and judging a stored run again.
+
+use crate::support::{Site, Workspace, assert_has, column, repo};
+
+const DEAD_AND_THROWING: &str = r#"<h1>Tools</h1><button>Export</button> <button onclick="null.x">Chart</button>"#;
+
+#[test]
+fn one_run_judged_under_other_policies_gives_other_statuses_and_exit_codes() {
+    let site = Site::page(DEAD_AND_THROWING);
+    let workspace = Workspace::new()
+        .with_file(
+            "known.yaml",
+            "known_false_positives: [{oracle: console-error, match: typeerror, when: anonymous, reason: vendor chart}]",
+        )
+        .with_file(
+            "rule.yaml",
+            "oracles: {console-error: off}\nrules: [{name: one button, always: \"count('button') == 1\"}]",
+        );
+    let run = workspace.explore(&[&site.url]);
+    drop(site);
+    let session = run.json["session"].as_str().unwrap();
+    let originals = workspace.files(session);
+    let judge = |policy: &[&str]| workspace.run(&[&["judge", session, "--json"], policy].concat());
+
+    for (policy, code, findings) in [
+        (&[][..], 1, &["anomaly dead-control", "fail console-error"][..]),
+        (&["--policy", "strict"], 1, &["fail console-error", "fail dead-control"]),
+        (&["--policy", "lenient"], 0, &["anomaly console-error", "anomaly dead-control"]),
+        (&["--policy", "known.yaml"], 0, &["anomaly dead-control"]),
+        (&["--policy", "rule.yaml"], 1, &["anomaly dead-control", "fail rules"]),
+    ] {
+        let judged = judge(policy);
+        assert_eq!(
+            (judged.code, judged.findings()),
+            (code, findings.iter().map(ToString::to_string).collect()),
+            "{policy:?}"
+        );
+    }
+    assert_eq!(column(&judge(&["--policy", "rule.yaml"]).json["findings"], "reproduced"), ["1/1, not replayed", "2/2"]);
+    assert_has(judge(&["--policy", "known.yaml"]).json["dropped_hypotheses"].to_string(), "vendor chart");
+    assert!(originals.iter().all(|original| workspace.files(&original.0) == [original.clone()]));
+}
+
+#[test]
+fn a_decoy_that_the_run_dropped_stays_dropped_under_a_strict_policy() {
+    let workspace = Workspace::new();
+    let run = workspace.explore(&["demo", "--bugs", "total-on-blur", "--max-steps", "10"]);
+    let judged = workspace.run(&["judge", run.json["session"].as_str().unwrap(), "--policy", "strict", "--json"]);
+    judged.assert_no_finding();
+    assert_eq!(column(&judged.json["dropped_hypotheses"], "cause"), ["right-at-rest"]);
+}
+
+fn todo_list(counted: &str) -> Site {
+    Site::page(format!(
+        r##"<input placeholder="What needs doing?" onkeydown="if (event.key == 'Enter') {{ items.push({{text: this.value}}); this.value = ''; draw() }}">
+        <ul class=todo-list></ul> <span class=todo-count></span>
+        <ul class=filters><li><a href="#/" class=selected>All</a><li><a href="#/active">Active</a></ul>
+        <script>
+          const items = [{{text: 'Milk'}}, {{text: 'Tea', done: true}}];
+          const open = () => items.filter((item) => !item.done);
+          const draw = onhashchange = () => {{
+            const shown = location.hash == '#/active' ? open() : items;
+            document.querySelector('.todo-list').innerHTML = shown.map((it) => `<li class="${{it.done ? 'completed' : ''}}"><label>${{it.text}}</label>`).join('');
+            document.querySelector('.todo-count').textContent = {counted}.length + ' items left';
+          }};
+          draw();
+        </script>"##
+    ))
+}
+
+#[test]
+fn the_example_rules_convict_a_wrong_counter_and_pass_a_right_one() {
+    let policy = repo("examples/policies/todo-list.yaml");
+    let explore =
+        |site: Site| Workspace::new().explore(&[&site.url, "--policy", policy.to_str().unwrap(), "--oracle", "rules"]);
+    let healthy = explore(todo_list("open()"));
+    healthy.assert_no_finding();
+    assert_has(healthy.covered("rules"), "done");
+    let titles = column(&explore(todo_list("items")).json["findings"], "title");
+    assert_eq!(
+        titles,
+        ["Broken rule: the counter equals the open items", "Broken rule: the Active filter shows every open item"]
+    );
+}
+
+#[test]
+fn a_bad_policy_is_refused_before_the_run() {
+    for (policy, part) in [
+        ("oracles: {dead-control: sometimes}", "write fail, anomaly or off"),
+        ("min_confidence: 70", "from 0 to 1"),
+        ("rules: [{name: sums, always: '1 +'}]", "rule \"sums\""),
+        ("rules: [{name: sums, alwys: 'true'}]", "unknown field `alwys`"),
+        ("rules: [{name: sums, always: \"before.count('a') == 1\"}]", "needs an `after:`"),
+        ("plugins: [missing.wasm]", "no plugin at missing.wasm"),
+    ] {
+        let run = Workspace::new().with_file("p.yaml", policy).run(&["http://localhost:1", "--policy", "p.yaml"]);
+        assert_eq!(run.code, 2, "{policy}");
+        assert_has(&run.stderr, part);
+    }
+    assert_has(Workspace::new().run(&["judge", "nowhere"]).stderr, "nowhere is no session");
+}
