@@ -2,12 +2,15 @@
 
 use axum::{Json, extract::State};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::{
+    bugs::Bug,
     error::{ApiError, ApiResult},
-    extract::{Body, Id},
+    extract::{self, Body, Id},
     session::SignedIn,
-    store::{App, Store},
+    store::App,
     validate,
 };
 
@@ -40,7 +43,7 @@ pub const ADMIN: Account =
 
 const ACCOUNTS: [Account; 3] = [CUSTOMER, OTHER_CUSTOMER, ADMIN];
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Role {
     Customer,
@@ -54,6 +57,8 @@ pub struct User {
     name: String,
     phone: String,
     role: Role,
+    #[serde(skip)]
+    password: &'static str,
 }
 
 impl User {
@@ -72,8 +77,9 @@ pub fn seed() -> Vec<User> {
         id: account.id,
         email: account.username,
         name: account.name.into(),
-        phone: String::new(),
+        phone: format!("202-555-{:04}", 100 + account.id),
         role: account.role,
+        password: account.password,
     };
     ACCOUNTS.map(profile).into()
 }
@@ -87,10 +93,21 @@ pub fn authenticate(email: &str, password: &str) -> Option<Account> {
 pub struct ProfileChange {
     name: Option<String>,
     phone: Option<String>,
+    /// Refused like any unknown field, unless a bug lets it in.
+    role: Option<Role>,
 }
 
-pub async fn show(State(app): State<App>, SignedIn(viewer): SignedIn, Id(id): Id) -> ApiResult<Json<User>> {
-    Ok(Json(profile(&mut app.store(), &viewer, id)?.clone()))
+pub async fn show(State(app): State<App>, SignedIn(viewer): SignedIn, Id(id): Id) -> ApiResult<Json<Value>> {
+    if !viewer.may_access(id) && !app.has(Bug::ProfileLeak) {
+        return Err(ApiError::forbidden());
+    }
+    let store = app.store();
+    let user = store.user(id).ok_or_else(|| ApiError::not_found("user"))?;
+    let mut body = json!(user);
+    if app.has(Bug::PasswordHash) {
+        body["passwordHash"] = hex::encode(Sha256::digest(user.password)).into();
+    }
+    Ok(Json(body))
 }
 
 pub async fn update(
@@ -99,8 +116,14 @@ pub async fn update(
     Id(id): Id,
     Body(change): Body<ProfileChange>,
 ) -> ApiResult<Json<User>> {
+    if change.role.is_some() && !app.has(Bug::MassAssignment) {
+        return Err(extract::wrong_shape());
+    }
+    if !viewer.may_access(id) {
+        return Err(ApiError::forbidden());
+    }
     let mut store = app.store();
-    let user = profile(&mut store, &viewer, id)?;
+    let user = store.users.iter_mut().find(|user| user.id == id).ok_or_else(|| ApiError::not_found("user"))?;
     let mut changed = user.clone();
     if let Some(name) = change.name {
         changed.name = validate::line("name", &name)?;
@@ -108,13 +131,8 @@ pub async fn update(
     if let Some(phone) = change.phone {
         changed.phone = validate::phone(&phone)?;
     }
-    user.clone_from(&changed);
+    changed.role = change.role.unwrap_or(user.role);
+    let phone = if app.has(Bug::LostPhone) { user.phone.clone() } else { changed.phone.clone() };
+    *user = User { phone, ..changed.clone() };
     Ok(Json(changed))
-}
-
-fn profile<'a>(store: &'a mut Store, viewer: &User, id: u32) -> ApiResult<&'a mut User> {
-    if !viewer.may_access(id) {
-        return Err(ApiError::forbidden());
-    }
-    store.users.iter_mut().find(|user| user.id == id).ok_or_else(|| ApiError::not_found("user"))
 }

@@ -34,9 +34,13 @@ impl Cart {
         self.items.iter().map(|item| item.quantity).sum()
     }
 
-    pub fn bill(&self, catalogue: &Catalogue) -> ApiResult<Bill> {
+    pub fn bill(&self, app: &App, catalogue: &Catalogue) -> ApiResult<Bill> {
         let lines = self.items.iter().map(|item| Ok(Line::new(catalogue.get(item.product_id)?, item.quantity)));
-        Ok(Bill::new(lines.collect::<ApiResult<_>>()?, self.coupon))
+        let mut bill = Bill::new(lines.collect::<ApiResult<_>>()?, self.coupon);
+        if app.has(Bug::UnfreeShipping) {
+            bill.charge_free_shipping();
+        }
+        Ok(bill)
     }
 
     fn position(&self, product_id: u32) -> ApiResult<usize> {
@@ -44,9 +48,13 @@ impl Cart {
     }
 }
 
+fn order_limit(product: &Product) -> u32 {
+    product.stock.min(MAX_QUANTITY)
+}
+
 /// Checks that one order may hold `quantity` of the product.
 pub fn check_available(product: &Product, quantity: u32) -> ApiResult<()> {
-    let limit = product.stock.min(MAX_QUANTITY);
+    let limit = order_limit(product);
     match limit {
         0 => Err(ApiError::conflict(format!("{} is out of stock.", product.name))),
         _ if quantity > limit => Err(ApiError::conflict(format!("You can order up to {limit} of {}.", product.name))),
@@ -70,11 +78,12 @@ type EditedCart = ApiResult<(Option<SetCookie>, Json<Bill>)>;
 
 pub async fn show(State(app): State<App>, visitor: Visitor) -> ApiResult<Json<Bill>> {
     let store = app.store();
-    store.sessions.cart(&visitor).bill(&store.catalogue).map(Json)
+    store.sessions.cart(&visitor).bill(&app, &store.catalogue).map(Json)
 }
 
 pub async fn add_item(State(app): State<App>, visitor: Visitor, Body(item): Body<Item>) -> EditedCart {
-    validate::within("quantity", item.quantity, 1..=MAX_QUANTITY)?;
+    let least = if app.has(Bug::ZeroQuantity) { 0 } else { 1 };
+    validate::within("quantity", item.quantity, least..=MAX_QUANTITY)?;
     edit(&app, &visitor, |cart, catalogue| {
         let product = catalogue.get(item.product_id)?;
         let quantity = match cart.items.iter_mut().find(|held| held.product_id == product.id) {
@@ -100,14 +109,19 @@ pub async fn set_quantity(
     validate::within("quantity", quantity, 1..=MAX_QUANTITY)?;
     edit(&app, &visitor, |cart, catalogue| {
         let position = cart.position(product_id)?;
-        cart.items[position].quantity = quantity;
-        check_available(catalogue.get(product_id)?, quantity)
+        let product = catalogue.get(product_id)?;
+        let held = &mut cart.items[position].quantity;
+        *held = if app.has(Bug::AddingPatch) { (*held + quantity).min(order_limit(product)) } else { quantity };
+        check_available(product, quantity)
     })
 }
 
 pub async fn remove_item(State(app): State<App>, visitor: Visitor, Id(product_id): Id) -> EditedCart {
     edit(&app, &visitor, |cart, _| {
-        cart.items.remove(cart.position(product_id)?);
+        let position = cart.position(product_id)?;
+        if !app.has(Bug::StickyLine) {
+            cart.items.remove(position);
+        }
         Ok(())
     })
 }
@@ -116,7 +130,7 @@ pub async fn apply_coupon(State(app): State<App>, visitor: Visitor, Body(body): 
     let coupon = Coupon::find(&body.code)
         .ok_or_else(|| ApiError::invalid("code", "That coupon code is not valid. Check it and try again."))?;
     edit(&app, &visitor, |cart, _| {
-        let stacked_on = cart.coupon.filter(|_| app.bugs.contains(&Bug::StackingCoupon));
+        let stacked_on = cart.coupon.filter(|_| app.has(Bug::StackingCoupon));
         cart.coupon = Some(stacked_on.map_or(coupon, |earlier| coupon.on_top_of(earlier)));
         Ok(())
     })
@@ -134,6 +148,6 @@ fn edit(app: &App, visitor: &Visitor, change: impl FnOnce(&mut Cart, &Catalogue)
     let mut store = app.store();
     let mut cart = store.sessions.cart(visitor);
     change(&mut cart, &store.catalogue)?;
-    let bill = cart.bill(&store.catalogue)?;
+    let bill = cart.bill(app, &store.catalogue)?;
     Ok((store.sessions.save_cart(visitor, cart), Json(bill)))
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
+    bugs::Bug,
     error::{ApiError, ApiResult},
     extract::{Id, Params},
     store::App,
@@ -74,10 +75,13 @@ pub struct Search {
 }
 
 impl Search {
-    fn matches(&self, product: &Product) -> bool {
-        let text = format!("{} {}", product.name, product.description).to_lowercase();
+    fn matches_category(&self, product: &Product) -> bool {
         self.category.is_none_or(|category| category == product.category)
-            && self.q.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+
+    fn matches_words(&self, product: &Product) -> bool {
+        let text = format!("{} {}", product.name, product.description).to_lowercase();
+        self.q.to_lowercase().split_whitespace().all(|word| text.contains(word))
     }
 }
 
@@ -88,17 +92,34 @@ pub async fn list(State(app): State<App>, Params(search): Params<Search>) -> Api
         return Err(ApiError::bad_request(format!("page starts at 1, and perPage runs from 1 to {MAX_PAGE_SIZE}.")));
     }
     let store = app.store();
-    let mut found: Vec<_> = store.catalogue.products.iter().filter(|product| search.matches(product)).collect();
+    let candidates = store.catalogue.products.iter().filter(|product| search.matches_words(product));
+    let (mut found, others): (Vec<_>, Vec<_>) = candidates.partition(|product| search.matches_category(product));
+    if app.has(Bug::LeakyFilter) {
+        found.extend(others.first());
+    }
     match search.sort {
         Sort::Featured => {}
         Sort::Name => found.sort_by_key(|product| &product.name),
+        Sort::PriceAsc if app.has(Bug::ReversedSort) => found.sort_by_key(|product| Reverse(product.price_cents)),
         Sort::PriceAsc => found.sort_by_key(|product| product.price_cents),
         Sort::PriceDesc => found.sort_by_key(|product| Reverse(product.price_cents)),
     }
-    let items = found.chunks(per_page).nth(page - 1).unwrap_or_default();
+    let stride = if app.has(Bug::OverlappingPages) { per_page - 1 } else { per_page };
+    let items: Vec<_> = found.iter().skip((page - 1).saturating_mul(stride)).take(per_page).collect();
     Ok(Json(json!({ "items": items, "page": page, "perPage": per_page, "total": found.len() })))
 }
 
-pub async fn show(State(app): State<App>, Id(id): Id) -> ApiResult<Json<Product>> {
-    Ok(Json(app.store().catalogue.get(id)?.clone()))
+/// The product that a page or an API path names.
+pub fn find(app: &App, id: u32) -> ApiResult<Product> {
+    let product = app.store().catalogue.get(id).cloned();
+    product.map_err(|error| if app.has(Bug::UnknownProduct) { ApiError::internal() } else { error })
+}
+
+pub async fn show(State(app): State<App>, Id(id): Id) -> ApiResult<Json<Value>> {
+    let product = find(&app, id)?;
+    let mut body = json!(product);
+    if app.has(Bug::ContractDrift) {
+        body["stock"] = product.stock.to_string().into();
+    }
+    Ok(Json(body))
 }

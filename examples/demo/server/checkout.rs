@@ -9,6 +9,7 @@ use axum::{
 use serde::Deserialize;
 
 use super::{
+    bugs::Bug,
     cart::{self, Cart},
     catalogue::Catalogue,
     error::{ApiError, ApiResult},
@@ -47,12 +48,14 @@ pub async fn place_order(
     let address = checked_address(request.address)?;
     let payment = checked_payment(request.payment)?;
     let mut store = app.store();
-    let bill = store.sessions.cart(&visitor).bill(&store.catalogue)?;
+    let bill = store.sessions.cart(&visitor).bill(&app, &store.catalogue)?;
     if bill.items.is_empty() {
         return Err(ApiError::conflict("Your cart is empty."));
     }
     take_from_stock(&mut store.catalogue, &bill.items)?;
-    store.sessions.save_cart(&visitor, Cart::default());
+    if !app.has(Bug::ReorderOnBack) {
+        store.sessions.save_cart(&visitor, Cart::default());
+    }
 
     let id = store.orders.last().map_or(FIRST_ORDER_ID, |order| order.id + 1);
     let order = Order { id, user_id: user.id, email: user.email, status: Status::Processing, address, payment, bill };

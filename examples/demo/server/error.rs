@@ -10,7 +10,7 @@ use serde_json::json;
 
 pub type ApiResult<T> = Result<T, ApiError>;
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct ApiError {
     #[serde(skip)]
     pub status: StatusCode,
@@ -53,6 +53,11 @@ impl ApiError {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", message)
     }
 
+    /// Only a planted bug answers with this, so `openapi.json` leaves it out.
+    pub fn internal() -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "Internal server error.")
+    }
+
     /// A rejected value. The pages show `message` beside the control named `field`.
     pub fn invalid(field: &'static str, message: impl Into<String>) -> Self {
         ApiError { field: Some(field), ..Self::unprocessable(message) }
@@ -65,6 +70,15 @@ impl IntoResponse for ApiError {
         if self.status == StatusCode::UNAUTHORIZED {
             response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
+        response.extensions_mut().insert(self);
         response
     }
+}
+
+/// Turns an error's body into a bare `{"msg"}`.
+pub async fn without_envelope(mut response: Response) -> Response {
+    if let Some(error) = response.extensions_mut().remove::<ApiError>() {
+        *response.body_mut() = json!({ "msg": error.message }).to_string().into();
+    }
+    response
 }

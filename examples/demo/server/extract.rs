@@ -8,7 +8,11 @@ use axum::{
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::error::{ApiError, ApiResult};
+use super::{
+    bugs::Bug,
+    error::{ApiError, ApiResult},
+    store::App,
+};
 
 /// The `{id}` of a path.
 pub struct Id(pub u32);
@@ -38,18 +42,40 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
 /// A JSON request body.
 pub struct Body<T>(pub T);
 
-impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
+impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
     type Rejection = ApiError;
 
-    async fn from_request(request: Request, state: &S) -> ApiResult<Self> {
-        let Json(value) = Json::from_request(request, state).await.map_err(|error| unreadable(error.status()))?;
-        let body = if has_array_or_null(&value) { None } else { serde_json::from_value(value).ok() };
-        body.map(Body).ok_or_else(|| ApiError::unprocessable("The request body does not match /api/openapi.json."))
+    async fn from_request(request: Request, app: &App) -> ApiResult<Self> {
+        AnyJson::from_request(request, app).await?.parse().map(Body)
     }
 }
 
-fn unreadable(status: StatusCode) -> ApiError {
+/// A JSON request body whose shape is not checked yet.
+pub struct AnyJson(pub Value);
+
+impl AnyJson {
+    pub fn parse<T: DeserializeOwned>(self) -> ApiResult<T> {
+        let body = if has_array_or_null(&self.0) { None } else { serde_json::from_value(self.0).ok() };
+        body.ok_or_else(wrong_shape)
+    }
+}
+
+impl FromRequest<App> for AnyJson {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, app: &App) -> ApiResult<Self> {
+        let Json(value) = Json::from_request(request, app).await.map_err(|error| unreadable(app, error.status()))?;
+        Ok(AnyJson(value))
+    }
+}
+
+pub fn wrong_shape() -> ApiError {
+    ApiError::unprocessable("The request body does not match /api/openapi.json.")
+}
+
+fn unreadable(app: &App, status: StatusCode) -> ApiError {
     match status {
+        StatusCode::UNSUPPORTED_MEDIA_TYPE if app.has(Bug::MediaTypeCrash) => ApiError::internal(),
         StatusCode::UNSUPPORTED_MEDIA_TYPE => {
             ApiError::new(status, "unsupported_media_type", "Send the request body as application/json.")
         }

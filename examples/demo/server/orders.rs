@@ -1,17 +1,22 @@
 //! Placed orders, and who may read them.
 
-use axum::{Json, extract::State};
+use axum::{
+    Json,
+    extract::{FromRequestParts, State},
+    http::{StatusCode, request::Parts},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
     accounts::{Account, CUSTOMER, OTHER_CUSTOMER, User},
+    bugs::Bug,
     catalogue::Catalogue,
     error::{ApiError, ApiResult},
     extract::Id,
     pricing::{Bill, Line},
     session::SignedIn,
-    store::{App, Store},
+    store::App,
 };
 
 pub const FIRST_ORDER_ID: u32 = 1001;
@@ -79,9 +84,26 @@ pub fn seed(catalogue: &Catalogue) -> Vec<Order> {
     ]
 }
 
+/// A caller who may ask for an order: a signed-in one, unless a bug lets a visitor in.
+pub struct Reader(Option<User>);
+
+impl FromRequestParts<App> for Reader {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
+        match SignedIn::from_request_parts(parts, app).await {
+            Ok(SignedIn(user)) => Ok(Reader(Some(user))),
+            Err(_) if app.has(Bug::OpenOrder) => Ok(Reader(None)),
+            Err(error) => Err(error),
+        }
+    }
+}
+
 /// Another customer's order is "not found" rather than "forbidden", which would confirm that it exists.
-pub fn find<'a>(store: &'a Store, viewer: &User, id: u32) -> ApiResult<&'a Order> {
-    let order = store.orders.iter().find(|order| order.id == id && viewer.may_access(order.user_id));
+pub fn find(app: &App, Reader(user): &Reader, id: u32) -> ApiResult<Order> {
+    let may_read =
+        |order: &Order| app.has(Bug::OrderLeak) || user.as_ref().is_none_or(|it| it.may_access(order.user_id));
+    let order = app.store().orders.iter().find(|order| order.id == id && may_read(order)).cloned();
     order.ok_or_else(|| ApiError::not_found("order"))
 }
 
@@ -91,6 +113,11 @@ pub async fn list(State(app): State<App>, SignedIn(user): SignedIn) -> Json<Valu
     Json(json!({ "items": newest_first }))
 }
 
-pub async fn show(State(app): State<App>, SignedIn(user): SignedIn, Id(id): Id) -> ApiResult<Json<Order>> {
-    Ok(Json(find(&app.store(), &user, id)?.clone()))
+pub async fn show(State(app): State<App>, reader: Reader, Id(id): Id) -> ApiResult<Json<Order>> {
+    find(&app, &reader, id).map(Json).map_err(|mut error| {
+        if app.has(Bug::Error200) {
+            error.status = StatusCode::OK;
+        }
+        error
+    })
 }

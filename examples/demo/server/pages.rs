@@ -9,9 +9,10 @@ use axum::{
 };
 
 use super::{
+    catalogue,
     error::{ApiError, ApiResult},
     extract::Id,
-    orders,
+    orders::{self, Reader},
     session::{AdminOnly, SignedIn},
     store::App,
 };
@@ -43,13 +44,11 @@ async fn admin(uri: Uri, admin: ApiResult<AdminOnly>) -> Response {
 }
 
 async fn product(State(app): State<App>, uri: Uri, id: ApiResult<Id>) -> Response {
-    let store = app.store();
-    shell(&uri, id.and_then(|Id(id)| store.catalogue.get(id)))
+    shell(&uri, id.and_then(|Id(id)| catalogue::find(&app, id)))
 }
 
-async fn order(State(app): State<App>, uri: Uri, id: ApiResult<Id>, user: ApiResult<SignedIn>) -> Response {
-    let store = app.store();
-    shell(&uri, id.and_then(|Id(id)| orders::find(&store, &user?.0, id)))
+async fn order(State(app): State<App>, uri: Uri, id: ApiResult<Id>, reader: ApiResult<Reader>) -> Response {
+    shell(&uri, id.and_then(|Id(id)| orders::find(&app, &reader?, id)))
 }
 
 fn shell<T>(uri: &Uri, access: ApiResult<T>) -> Response {

@@ -83,4 +83,11 @@ impl Bill {
             total_cents: subtotal_cents + shipping_cents - discount_cents,
         }
     }
+
+    /// Adds to the total the shipping that the bill shows as free.
+    pub fn charge_free_shipping(&mut self) {
+        if self.subtotal_cents >= FREE_SHIPPING_FROM_CENTS {
+            self.total_cents += SHIPPING_CENTS;
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use axum::{
     Router,
+    extract::State,
     http::{HeaderValue, Uri, header},
     middleware::map_response,
     response::{IntoResponse, Response},
@@ -9,8 +10,10 @@ use axum::{
 };
 
 use super::{
-    accounts, admin, assets, cart, catalogue, checkout,
-    error::ApiError,
+    accounts, admin, assets,
+    bugs::Bug,
+    cart, catalogue, checkout,
+    error::{self, ApiError},
     messages, orders, pages, session,
     store::{self, App},
 };
@@ -18,13 +21,18 @@ use super::{
 pub fn router(app: App) -> Router {
     pages::router()
         .merge(assets::router())
-        .nest("/api", api())
+        .nest("/api", api(&app))
         .fallback(not_found)
         .layer(map_response(add_common_headers))
         .with_state(app)
 }
 
-fn api() -> Router<App> {
+fn api(app: &App) -> Router<App> {
+    let mut user = get(accounts::show).patch(accounts::update);
+    if app.has(Bug::OddEnvelope) {
+        // A layer also sees what the extractors reject.
+        user = user.route_layer(map_response(error::without_envelope));
+    }
     Router::new()
         .route("/openapi.json", assets::file("application/json", include_str!("../openapi.json")))
         .route("/login", post(session::login))
@@ -38,13 +46,17 @@ fn api() -> Router<App> {
         .route("/cart/coupon", post(cart::apply_coupon).delete(cart::remove_coupon))
         .route("/orders", get(orders::list).post(checkout::place_order))
         .route("/orders/{id}", get(orders::show))
-        .route("/users/{id}", get(accounts::show).patch(accounts::update))
+        .route("/users/{id}", user)
         .route("/messages", post(messages::send))
         .route("/admin/orders", get(admin::orders))
         .route("/admin/messages", get(admin::messages))
         .route("/admin/products/{id}", patch(admin::set_stock))
         .route("/reset", post(store::reset))
-        .method_not_allowed_fallback(async || ApiError::method_not_allowed())
+        .method_not_allowed_fallback(wrong_method)
+}
+
+async fn wrong_method(State(app): State<App>) -> ApiError {
+    if app.has(Bug::MethodCrash) { ApiError::internal() } else { ApiError::method_not_allowed() }
 }
 
 async fn not_found(uri: Uri) -> Response {

@@ -13,11 +13,12 @@ use axum::{
     response::IntoResponse,
 };
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{
     accounts::{self, User},
+    bugs::Bug,
     cart::Cart,
     error::{ApiError, ApiResult},
     extract::Body,
@@ -153,11 +154,14 @@ pub async fn login(
 }
 
 pub async fn logout(State(app): State<App>, visitor: Visitor) -> impl IntoResponse {
-    app.store().sessions.by_token.remove(&visitor.token);
+    if !app.has(Bug::UndeadToken) {
+        app.store().sessions.by_token.remove(&visitor.token);
+    }
     (StatusCode::NO_CONTENT, [(header::SET_COOKIE, format!("{COOKIE_NAME}=; Max-Age=0; {COOKIE_ATTRIBUTES}"))])
 }
 
-pub async fn show(State(app): State<App>, visitor: Visitor) -> Json<Value> {
+pub async fn show(State(app): State<App>, visitor: Visitor) -> impl IntoResponse {
     let cart_count = app.store().sessions.cart(&visitor).item_count();
-    Json(json!({ "user": visitor.user, "cartCount": cart_count }))
+    let content_type = if app.has(Bug::HtmlJson) { "text/html; charset=utf-8" } else { "application/json" };
+    ([(header::CONTENT_TYPE, content_type)], Json(json!({ "user": visitor.user, "cartCount": cart_count })))
 }

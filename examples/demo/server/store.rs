@@ -25,6 +25,10 @@ impl App {
         App { bugs: bugs.into(), store: Arc::new(Mutex::new(Store::seed(Sessions::default()))) }
     }
 
+    pub fn has(&self, bug: Bug) -> bool {
+        self.bugs.contains(&bug)
+    }
+
     pub fn store(&self) -> MutexGuard<'_, Store> {
         // One panicking handler must not take every later request down with it.
         self.store.lock().unwrap_or_else(PoisonError::into_inner)

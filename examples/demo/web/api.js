@@ -24,6 +24,14 @@ export class ApiError extends Error {
   }
 }
 
+/**
+ * A `catch` handler that passes one kind of failure off as a success.
+ * @param {number} status
+ */
+export const ignoring = (status) => (/** @type {unknown} */ error) => {
+  if (!(error instanceof ApiError && error.status === status)) throw error;
+};
+
 /** @type {Promise<unknown>} */
 let lastWrite = Promise.resolve();
 
@@ -55,8 +63,8 @@ async function send(method, path, body) {
   } catch {
     throw new ApiError(0, { message: "We could not reach the shop. Check your connection and try again." });
   }
-  if (!response.ok) throw new ApiError(response.status, data?.error ?? { message: "Please try again in a moment." });
-  return data;
+  if (response.ok && !data?.error) return data;
+  throw new ApiError(response.status, data?.error ?? { message: "Please try again in a moment." });
 }
 
 export const api = {

@@ -30,15 +30,18 @@ export function totals(bill) {
     ["Discount", bill.discountCents ? money(-bill.discountCents) : money(0)],
     ["Total", money(bill.totalCents)],
   ];
-  return html`<dl class="totals">
-    ${rows.map(
-      ([label, amount]) =>
-        html`<div>
-          <dt>${label}</dt>
-          <dd>${amount}</dd>
-        </div>`,
-    )}
-  </dl>`;
+  return html`<dl class="totals">${descriptions(rows)}</dl>`;
+}
+
+/** @param {string[][]} pairs The labels and values of a `<dl>`. */
+export function descriptions(pairs) {
+  return pairs.map(
+    ([label, value]) =>
+      html`<div>
+        <dt>${label}</dt>
+        <dd>${value}</dd>
+      </div>`,
+  );
 }
 
 /** @param {import("./api.js").Line} line */
@@ -77,24 +80,8 @@ export function linesTable(bill) {
   `;
 }
 
-/**
- * @param {Values} address
- * @param {import("./api.js").Payment} payment
- */
-export function deliveryDetails({ name, street, city, postalCode, country }, { method, last4 }) {
-  return html`
-    <dl class="delivery">
-      <div>
-        <dt>Ship to</dt>
-        <dd>${name}<br />${street}<br />${city} ${postalCode}<br />${country}</dd>
-      </div>
-      <div>
-        <dt>Payment</dt>
-        <dd>${last4 ? `Card ending in ${last4}` : PAYMENT_METHODS[method]}</dd>
-      </div>
-    </dl>
-  `;
-}
+/** @param {import("./api.js").Payment} payment */
+export const paymentName = ({ method, last4 }) => (last4 ? `Card ending in ${last4}` : PAYMENT_METHODS[method]);
 
 /**
  * @param {Order[]} orders

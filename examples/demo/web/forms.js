@@ -20,8 +20,8 @@ export function field(spec) {
   const { name, label, hint } = spec;
   return html`
     <div class="field">
-      <label for="${name}">${label}</label>
-      ${control(spec)} ${hint ? html`<p class="hint" id="${name}-hint">${hint}</p>` : ""}
+      ${label ? html`<label for="${name}">${label}</label>` : ""} ${control(spec)}
+      ${hint ? html`<p class="hint" id="${name}-hint">${hint}</p>` : ""}
       <p class="field-error" id="${name}-error"></p>
     </div>
   `;
@@ -75,8 +75,9 @@ export function setFieldError(scope, name, message) {
  * @param {HTMLFormElement} form
  * @param {Record<string, import("./rules.js").Rule>} rules By control name. Disabled controls are skipped.
  * @param {(values: Values) => unknown} submit
+ * @param {{ allowOverlap?: boolean }} [options] `allowOverlap` drops the guard against a double click.
  */
-export function onSubmit(form, rules, submit) {
+export function onSubmit(form, rules, submit, { allowOverlap = false } = {}) {
   let isBusy = false;
   form.noValidate = true;
   form.addEventListener("input", ({ target }) => {
@@ -85,7 +86,7 @@ export function onSubmit(form, rules, submit) {
   });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (isBusy) return;
+    if (isBusy && !allowOverlap) return;
     announce("", form);
     const values = valuesOf(form);
     for (const [name, value] of Object.entries(values)) setFieldError(form, name, rules[name](value));

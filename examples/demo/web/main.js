@@ -1,7 +1,9 @@
 import { api } from "./api.js";
+import { find } from "./dom.js";
 import { onSignOut } from "./header.js";
 import { adminOnly, navigate, signedIn, startRouter } from "./router.js";
 import { announce, announceFailure } from "./status.js";
+import { isOn } from "./switches.js";
 import { aboutView } from "./views/about.js";
 import { accountView } from "./views/account.js";
 import { adminView } from "./views/admin.js";
@@ -14,6 +16,8 @@ import { loginView } from "./views/login.js";
 import { orderView } from "./views/order.js";
 import { ordersView } from "./views/orders.js";
 import { productView } from "./views/product.js";
+
+if (isOn("wrong-link")) find(document, 'footer [href="/help"]', HTMLAnchorElement).href = "/contact";
 
 onSignOut(async () => {
   try {
@@ -32,7 +36,7 @@ startRouter([
   [/^\/cart$/, cartView],
   [/^\/checkout$/, signedIn(checkoutView)],
   [/^\/orders$/, signedIn(ordersView)],
-  [/^\/orders\/(\d+)$/, signedIn(orderView)],
+  [/^\/orders\/(\d+)$/, isOn("open-order") ? orderView : signedIn(orderView)],
   [/^\/account$/, signedIn(accountView)],
   [/^\/admin$/, adminOnly(adminView)],
   [/^\/login$/, loginView],

@@ -1,4 +1,5 @@
 import { html } from "../dom.js";
+import { isOn } from "../switches.js";
 
 /** @type {import("../router.js").View} */
 export function aboutView() {
@@ -13,14 +14,25 @@ export function aboutView() {
         <a class="button" href="/">Browse products</a>
       </div>
       <img
-        src="/assets/images/shelf.svg"
+        src="/assets/images/${isOn("broken-image") ? "shelves" : "shelf"}.svg"
         alt="A shelf with books, a plant and a mug under a lamp"
         width="420"
         height="240"
       />
     </section>
     <h2>A shop for testing</h2>
-    <p>The brand, its products and its customers are invented. Orders last only as long as the shop is running.</p>
+    <p class="${isOn("mobile-overflow") ? "fixed-width" : ""}">
+      The brand, its products and its customers are invented. Orders last only as long as the shop is running.
+    </p>
   `;
-  return { title: "About", content };
+  return { title: "About", content, mount: isOn("about-exception") ? revealTeam : undefined };
+}
+
+/**
+ * The page has no team section. The timer keeps the error from stopping the router.
+ * @param {HTMLElement} root
+ */
+function revealTeam(root) {
+  const team = /** @type {HTMLElement} */ (root.querySelector(".team"));
+  setTimeout(() => team.classList.add("revealed"));
 }

@@ -4,6 +4,7 @@ import { fill, find, focusHeading, html } from "../dom.js";
 import { field, onSubmit, setFieldError } from "../forms.js";
 import { showCartCount } from "../header.js";
 import { orderLimit } from "../products.js";
+import { navigate } from "../router.js";
 import { text, wholeNumber } from "../rules.js";
 import { announce, announceFailure, statusRegion } from "../status.js";
 import { isOn } from "../switches.js";
@@ -17,7 +18,7 @@ import { emptyCart } from "./notices.js";
 /** @type {import("../router.js").View} */
 export async function cartView() {
   const [cart, { items: products }] = await Promise.all([api.cart(), api.products()]);
-  if (cart.items.length === 0) return emptyCart();
+  if (cart.items.length === 0) return emptyCartPage();
 
   const limits = new Map(products.map((product) => [product.id, orderLimit(product)]));
   const lines = cart.items.map((line) => ({ ...line, limit: limits.get(line.productId) ?? 0 }));
@@ -60,6 +61,10 @@ export async function cartView() {
     showCoupon(root, cart.coupon);
   }
   return { title: "Your cart", content, mount };
+}
+
+function emptyCartPage() {
+  return emptyCart(isOn("empty-cart-nan") ? html`<p>Total: ${money(NaN)}</p>` : "");
 }
 
 /** @param {number} cents */
@@ -160,9 +165,11 @@ function mountRemove(root, line) {
     button.disabled = true;
     try {
       const cart = await api.removeFromCart(line.productId);
+      // Redrawing shows that the server kept the line; removing the row would hide it.
+      if (isOn("sticky-line")) return await navigate(location.href);
       row.remove();
       showSummary(root, cart);
-      if (cart.items.length === 0) fill(root, emptyCart().content);
+      if (cart.items.length === 0) fill(root, emptyCartPage().content);
       focusHeading(root);
       if (root.isConnected) announce(`Removed ${line.name} from your cart.`, root);
     } catch (error) {

@@ -3,6 +3,7 @@ import { fill, find, html } from "../dom.js";
 import { field, valuesOf } from "../forms.js";
 import { CATEGORIES, productGrid } from "../products.js";
 import { announce, announceFailure } from "../status.js";
+import { isOn } from "../switches.js";
 
 /** @typedef {import("../api.js").Values} Values */
 
@@ -42,7 +43,7 @@ export async function catalogueView({ query }) {
     ${hero}
     <h2>Products</h2>
     <form class="filters" role="search">
-      ${field({ name: "q", label: "Search", type: "search", value: search.q, optional: true })}
+      ${field({ name: "q", label: isOn("unlabelled-search") ? "" : "Search", type: "search", value: search.q, optional: true })}
       ${field({ name: "category", label: "Category", options: CATEGORY_OPTIONS, value: search.category, optional: true })}
       ${field({ name: "sort", label: "Sort by", options: SORT_OPTIONS, value: search.sort, optional: true })}
     </form>
@@ -56,10 +57,19 @@ function results(products) {
   if (products.length === 0) {
     return html`<p class="panel muted">No products match your search. Try another word or category.</p>`;
   }
+  const count = products.length + (isOn("wrong-count") ? 1 : 0);
   return html`
-    <p class="muted">${products.length} ${products.length === 1 ? "product" : "products"}</p>
-    ${productGrid(products)}
+    <p class="muted">${count} ${count === 1 ? "product" : "products"}</p>
+    ${productGrid(isOn("wrong-price") ? products.map(withStalePrice) : products)}
   `;
+}
+
+/**
+ * The first product is still the dearest at this price, so sorting by price still looks right.
+ * @param {import("../api.js").Product} product
+ */
+function withStalePrice(product) {
+  return product.id === 1 ? { ...product, priceCents: 5800 } : product;
 }
 
 /** @param {HTMLElement} root */

@@ -1,10 +1,11 @@
 import { api } from "../api.js";
-import { deliveryDetails, linesTable, PAYMENT_METHODS, totals } from "../bill.js";
+import { linesTable, PAYMENT_METHODS, paymentName, totals } from "../bill.js";
 import { fill, find, focusHeading, html } from "../dom.js";
 import { field, onSubmit, valuesOf } from "../forms.js";
 import { navigate } from "../router.js";
 import * as rules from "../rules.js";
 import { announce, statusRegion } from "../status.js";
+import { isOn } from "../switches.js";
 import { emptyCart } from "./notices.js";
 
 /**
@@ -24,6 +25,9 @@ const COUNTRY_OPTIONS = Object.fromEntries(COUNTRIES.map((country) => [country, 
 const PAYMENT_OPTIONS = { "": "Choose a method", ...PAYMENT_METHODS };
 const TEST_CARD_HINT = "Use a test card such as 4242 4242 4242 4242.";
 
+/** @type {(rule: rules.Rule) => rules.Rule} */
+const addressRule = (rule) => (value) => (isOn("skippable-address") && value === "" ? "" : rule(value));
+
 /** @type {Step[]} */
 const STEPS = [
   {
@@ -31,10 +35,10 @@ const STEPS = [
     action: "Continue to payment",
     content: addressFields,
     rules: {
-      name: rules.line,
-      street: rules.line,
-      city: rules.line,
-      postalCode: rules.postalCode,
+      name: addressRule(rules.line),
+      street: addressRule(rules.line),
+      city: addressRule(rules.line),
+      postalCode: addressRule(rules.postalCode),
       country: rules.required,
     },
     saveAs: "address",
@@ -55,11 +59,12 @@ export async function checkoutView({ user }) {
   const cart = await api.cart();
   if (cart.items.length === 0) return emptyCart();
 
-  const draft = { cart, address: { name: user.name, country: "United States" }, payment: {} };
+  const submitted = history.state?.submitted;
+  const draft = { cart, address: { name: user.name, country: "United States" }, payment: {}, ...submitted };
   const content = html`<h1>Checkout</h1>
     <div id="step"></div>`;
   /** @param {HTMLElement} root */
-  const mount = (root) => showStep(find(root, "#step", HTMLElement), draft, 0);
+  const mount = (root) => showStep(find(root, "#step", HTMLElement), draft, submitted ? STEPS.length - 1 : 0);
   return { title: "Checkout", content, mount };
 }
 
@@ -161,9 +166,30 @@ function review({ cart, address, payment }) {
   return html`${linesTable(cart)}${deliveryDetails(address, { method: payment.method, last4 })}`;
 }
 
+/**
+ * @param {Values} address
+ * @param {import("../api.js").Payment} payment
+ */
+function deliveryDetails({ name, street, city, postalCode, country }, payment) {
+  return html`
+    <dl class="delivery">
+      <div>
+        <dt>Ship to</dt>
+        <dd>${name}<br />${street}<br />${city} ${postalCode}<br />${country}</dd>
+      </div>
+      <div>
+        <dt>Payment</dt>
+        <dd>${paymentName(payment)}</dd>
+      </div>
+    </dl>
+  `;
+}
+
 /** @param {Draft} draft */
 async function placeOrder({ address, payment }) {
   const details = payment.number ? { ...payment, number: rules.withoutSeparators(payment.number) } : payment;
   const order = await api.placeOrder(address, details);
-  await navigate(`/orders/${order.id}`, { replace: true, state: { justPlaced: true } });
+  const staysInHistory = isOn("reorder-on-back");
+  if (staysInHistory) history.replaceState({ submitted: { address, payment } }, "");
+  await navigate(`/orders/${order.id}`, { replace: !staysInHistory, state: { justPlaced: true } });
 }

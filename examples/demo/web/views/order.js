@@ -1,6 +1,7 @@
 import { api } from "../api.js";
-import { deliveryDetails, linesTable, statusPill, totals } from "../bill.js";
+import { descriptions, linesTable, paymentName, statusPill, totals } from "../bill.js";
 import { html } from "../dom.js";
+import { isOn } from "../switches.js";
 
 /** @type {import("../router.js").View} */
 export async function orderView({ id }) {
@@ -15,7 +16,7 @@ export async function orderView({ id }) {
     <div class="with-summary">
       <section class="panel">
         <h2>Items</h2>
-        ${linesTable(order)} ${deliveryDetails(order.address, order.payment)}
+        ${linesTable(order)} ${deliveryDetails(order)}
       </section>
       <section class="panel">
         <h2>Summary</h2>
@@ -25,4 +26,18 @@ export async function orderView({ id }) {
     </div>
   `;
   return { title, content };
+}
+
+/** @param {import("../api.js").Order} order */
+function deliveryDetails({ address, payment }) {
+  const [city, country] = isOn("swapped-address") ? [address.country, address.city] : [address.city, address.country];
+  const pairs = [
+    ["Name", address.name],
+    ["Street", address.street],
+    ["City", city],
+    ["Postal code", address.postalCode],
+    ["Country", country],
+    ["Payment", paymentName(payment)],
+  ];
+  return html`<dl class="delivery">${descriptions(pairs)}</dl>`;
 }

@@ -14,6 +14,7 @@ import { isOn } from "../switches.js";
 export async function productView({ id }) {
   const product = await api.product(id);
   const { items: sameCategory } = await api.products({ category: product.category });
+  const inStock = product.stock > 0;
   const content = html`
     <nav class="breadcrumb" aria-label="Breadcrumb">
       <a href="/">All products</a> /
@@ -23,15 +24,22 @@ export async function productView({ id }) {
       <img src="${product.image}" alt="Illustration of the ${product.name}" width="400" height="300" />
       <div>
         <h1>${product.name}</h1>
-        <p class="price">${money(product.priceCents)}</p>
+        <p class="price">${price(product)}</p>
         <p>${product.description}</p>
-        ${product.stock ? purchaseForm(product) : html`<p><span class="pill sold-out">Out of stock</span></p>`}
+        ${inStock ? purchaseForm(product) : html`<p><span class="pill sold-out">Out of stock</span></p>`}
       </div>
     </article>
-    <h2>Related products</h2>
+    <h2>${isOn("typo") ? "Relatd" : "Related"} products</h2>
     ${productGrid(sameCategory.filter((other) => other.id !== id))}
   `;
-  return { title: product.name, content, mount: product.stock ? (root) => mount(root, product) : undefined };
+  return { title: product.name, content, mount: inStock ? (root) => mount(root, product) : undefined };
+}
+
+/** @param {Product} product */
+function price({ priceCents }) {
+  if (!isOn("locale-nan")) return money(priceCents);
+  const dollars = (priceCents / 100).toLocaleString(navigator.language, { minimumFractionDigits: 2 });
+  return money(Number(dollars) * 100);
 }
 
 /** @param {Product} product */
@@ -55,7 +63,7 @@ function purchaseForm(product) {
           />
           <button type="button" id="increase" aria-label="Increase quantity">+</button>
         </div>
-        <button class="button" type="submit">Add to cart</button>
+        <button class="button ${isOn("overlapping-buttons") ? "pulled-left" : ""}" type="submit">Add to cart</button>
       </div>
       <p class="field-error" id="quantity-error"></p>
       ${statusRegion}
@@ -72,7 +80,7 @@ function mount(root, product) {
   const limit = orderLimit(product);
   if (!isOn("dead-stepper")) mountStepper(form, limit);
 
-  onSubmit(form, { quantity: wholeNumber(1, limit) }, async (values) => {
+  onSubmit(form, { quantity: wholeNumber(isOn("zero-quantity") ? 0 : 1, limit) }, async (values) => {
     const quantity = Number(values.quantity);
     const held = (await api.cart()).items.find((line) => line.productId === product.id)?.quantity ?? 0;
     if (held + quantity > limit) {
@@ -81,7 +89,8 @@ function mount(root, product) {
     }
     const cart = await api.addToCart(product.id, quantity);
     showCartCount(cart.itemCount);
-    announce(`Added. Your cart has ${held + quantity} × ${product.name}.`, form);
+    if (isOn("false-error")) announce("Something went wrong.", form, "error");
+    else announce(`Added. Your cart has ${held + quantity} × ${product.name}.`, form);
   });
 }
 
