@@ -32,7 +32,7 @@ builtins:
 	for plugin in tours heuristics oracles; do \
 		$(WITH_WASM) "$${CARGO_TARGET_DIR:-target}/debug/explore" plugin build plugins/$$plugin --out host/builtins || exit; \
 	done
-	find wit plugins -type f \( -name '*.rs' -o -name '*.wit' -o -name Cargo.toml \) | LC_ALL=C sort \
+	find wit plugins -type f \( -name '*.rs' -o -name '*.wit' -o -name '*.txt' -o -name Cargo.toml \) | LC_ALL=C sort \
 		| xargs shasum -a 256 > host/builtins/sources.sha256
 
 chromium:

@@ -1,5 +1,6 @@
 //! The one action type that lenses, the way back, replays and findings share.
 
+use crate::api::Call;
 use crate::page::Locator;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -24,16 +25,49 @@ pub enum Verb {
     Back,
     Forward,
     Reload,
+    /// Attaches a small made-up file of this name.
+    Upload,
+    OpenTab,
+    SwitchTab,
+    CloseTab,
+    GoOffline,
+    GoOnline,
+    AgeClock,
+    SetViewport,
+    SetLocale,
+    /// Opens the current address as another identity, in that identity's own context.
+    Become,
+    /// A click that ends the session.
+    SignOut,
+    /// Forgets the cookies and tokens, with the page left as it is.
+    ExpireSession,
+    /// A direct request to the API.
+    Request,
 }
 
 impl Verb {
     pub fn needs_target(self) -> bool {
-        !matches!(self, Self::Press | Self::Blur | Self::Navigate | Self::Back | Self::Forward | Self::Reload)
+        self.is_entry() || matches!(self, Self::Click | Self::DoubleClick | Self::Hover | Self::Scroll | Self::SignOut)
     }
 
     /// Whether it gives a field a value.
     pub fn is_entry(self) -> bool {
-        matches!(self, Self::Fill | Self::Select | Self::Check | Self::Uncheck)
+        matches!(self, Self::Fill | Self::Select | Self::Check | Self::Uncheck | Self::Upload)
+    }
+
+    /// Whether its value is an address to open.
+    pub fn opens_a_url(self) -> bool {
+        matches!(self, Self::Navigate | Self::OpenTab)
+    }
+
+    /// Whether it changes the conditions of a session, which are put back when its probe is over.
+    pub fn sets_conditions(self) -> bool {
+        let of_the_tab = [Self::OpenTab, Self::GoOffline, Self::AgeClock, Self::SetViewport, Self::SetLocale];
+        of_the_tab.contains(&self) || self == Self::Become || self.ends_the_session()
+    }
+
+    pub fn ends_the_session(self) -> bool {
+        matches!(self, Self::SignOut | Self::ExpireSession)
     }
 }
 
@@ -46,11 +80,17 @@ pub struct Action {
     /// The text to fill, the option to select, the key to press or the URL to open.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub value: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<Call>,
 }
 
 impl Action {
     pub fn new(verb: Verb, target: Option<Locator>, value: impl Into<String>) -> Self {
-        Self { verb, target, value: value.into() }
+        Self { verb, target, value: value.into(), request: None }
+    }
+
+    pub fn request(call: Call) -> Self {
+        Self { request: Some(call), ..Self::new(Verb::Request, None, "") }
     }
 
     pub fn click(target: Locator) -> Self {
@@ -66,8 +106,11 @@ impl fmt::Display for Action {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Self { verb, value, .. } = self;
         match (verb, &self.target) {
+            _ if let Some(call) = &self.request => call.fmt(formatter),
             (Verb::Fill, Some(target)) => write!(formatter, "fill {target} with \"{value}\""),
-            (Verb::Select | Verb::Press, Some(target)) => write!(formatter, "{verb} \"{value}\" in {target}"),
+            (Verb::Select | Verb::Press | Verb::Upload, Some(target)) => {
+                write!(formatter, "{verb} \"{value}\" in {target}")
+            }
             (_, Some(target)) => write!(formatter, "{verb} {target}"),
             (_, None) => formatter.write_str(format!("{verb} {value}").trim_end()),
         }

@@ -1,14 +1,17 @@
 //! The narrow interface between the loop and whatever shows it pages.
 
 use crate::action::Action;
+use crate::api::Headers;
 use crate::page::{Node, Snapshot};
 use anyhow::Result;
 use async_trait::async_trait;
+use indexmap::IndexMap;
+use url::Url;
 
 #[async_trait]
 pub trait Driver: Sync {
     /// A tab with cookies and storage of its own, which are discarded when it is dropped.
-    async fn open(&self) -> Result<Box<dyn Tab>>;
+    async fn open(&self, passport: &Passport) -> Result<Box<dyn Tab>>;
 }
 
 /// An error from any method means that the tab is no longer usable.
@@ -20,8 +23,66 @@ pub trait Tab: Send + Sync {
     /// Waits for the end state, then reads the page and all that happened since the last snapshot.
     async fn observe(&mut self, patience: Patience) -> Result<Snapshot>;
 
+    /// Undoes the actions that set conditions, such as going offline or opening a second tab.
+    async fn restore(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// The cookies and headers with which a request to this address would be made in the tab's session.
+    async fn credentials(&self, _url: &Url) -> Result<Headers> {
+        Ok(Headers::new())
+    }
+
     /// A PNG of the viewport.
     async fn screenshot(&mut self, outlined: Option<&Node>) -> Result<Vec<u8>>;
+}
+
+/// What a tab carries from its start, to be signed in with no typing. Never printed, since it holds secrets.
+#[derive(Clone, Default)]
+pub struct Passport {
+    /// Sent to the app's origins only.
+    pub headers: Vec<(String, String)>,
+    /// As the DevTools protocol takes them.
+    pub cookies: Vec<serde_json::Map<String, serde_json::Value>>,
+    /// By origin.
+    pub local_storage: IndexMap<String, IndexMap<String, String>>,
+}
+
+impl Passport {
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        let cookies = self.cookies.iter().filter_map(|cookie| cookie.get("value")?.as_str());
+        cookies.chain(self.local_storage.values().flat_map(IndexMap::values).map(String::as_str))
+    }
+}
+
+/// The driver of a run whose target is the API. Its tabs only hold a passport.
+#[derive(Default)]
+pub struct NoBrowser(Headers);
+
+#[async_trait]
+impl Driver for NoBrowser {
+    async fn open(&self, passport: &Passport) -> Result<Box<dyn Tab>> {
+        Ok(Box::new(Self(passport.headers.clone())))
+    }
+}
+
+#[async_trait]
+impl Tab for NoBrowser {
+    async fn perform(&mut self, _: &Action, _: Option<&Node>) -> Result<Landing> {
+        Ok(Landing::Missed("the run has no browser".into()))
+    }
+
+    async fn observe(&mut self, _: Patience) -> Result<Snapshot> {
+        Ok(Snapshot::default())
+    }
+
+    async fn credentials(&self, _: &Url) -> Result<Headers> {
+        Ok(self.0.clone())
+    }
+
+    async fn screenshot(&mut self, _: Option<&Node>) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
 }
 
 pub enum Landing {

@@ -6,12 +6,13 @@ use crate::plugin::{Catalog, Request};
 use crate::policy::Policy;
 use crate::probe::Verdict;
 use crate::store::log::{DropCause, Dropped};
-use crate::store::{self, Recording, StoredRun};
-use crate::triage::{Finding, Findings, Reproduction, Sighting};
+use crate::store::{self, Earlier, Recording, StoredRun};
+use crate::triage::{Finding, Findings, Repro, Reproduction, Sighting};
 use crate::yaml;
 use anyhow::Result;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Serialize)]
 pub struct Rejudged {
@@ -28,21 +29,22 @@ pub struct Rejudged {
 pub fn judge(session: &Path, policy: Option<&Path>, plugins: &[PathBuf]) -> Result<Rejudged> {
     let run = StoredRun::open(session)?;
     let mut warnings = Vec::new();
-    let plan = plan_of(&run, policy, plugins, &mut warnings)?;
+    let mut plan = plan_of(&run, Source::default(), policy, plugins, &mut warnings)?;
+    plan.usernames.clone_from(&run.basis.usernames);
     warnings.extend(plan.warnings());
     let mut panel = plan.panel(run.seed);
-    let mut findings = Findings::new(&plan);
+    let nothing_earlier = Earlier::default();
+    let mut findings = Findings::new(&plan, &nothing_earlier);
     for file in &run.recordings {
         let recording = Recording::read(file, &plan.lexicon)?;
         let Recording { step, trail, at_rest, excuse, .. } = &recording;
-        for page in trail.results() {
-            panel.knowledge.write().learn(Some(trail.first()), page);
-        }
+        panel.knowledge.write().learn(trail);
         let mut verdicts = panel.judge(trail);
         findings.sift(&mut verdicts, trail, *step, excuse.as_deref());
         let trail = at_rest.as_ref().map_or_else(|| trail.clone(), |page| trail.reread_as(page));
         if at_rest.is_some() && !verdicts.is_empty() {
-            let mut holding = panel.judge_again(&trail, &verdicts);
+            let mut holding = panel.judge_again(&trail, |id| verdicts.iter().any(|it| it.oracle == id));
+            holding.retain(|verdict| verdicts.iter().any(|it| it.fingerprint == verdict.fingerprint));
             findings.drop_those_gone(&verdicts, &holding, *step);
             findings.sift(&mut holding, &trail, *step, None);
             verdicts = holding;
@@ -52,7 +54,7 @@ pub fn judge(session: &Path, policy: Option<&Path>, plugins: &[PathBuf]) -> Resu
                 findings.drop_unrepeated(&verdict, *step);
                 continue;
             };
-            let repro = recording.lead_in.iter().chain(trail.actions()).cloned().collect();
+            let repro = Repro::of(&trail, &recording.lead_in, &recording.lead_in);
             attach(findings.file(Sighting::new(verdict, &trail, *step, repro, reproduction)), &run, file);
         }
     }
@@ -62,7 +64,7 @@ pub fn judge(session: &Path, policy: Option<&Path>, plugins: &[PathBuf]) -> Resu
     warnings.extend(panel.take_notices());
 
     let name = Path::new(&plan.policy.name).file_stem().unwrap_or_default().display().to_string();
-    let (folder, _) = store::claim_folder(&run.folder.join("judgements"), "", &store::slug(&name))?;
+    let folder = store::claim_folder(&run.folder.join("judgements"), "", &store::slug(&name))?;
     let (findings, dropped_hypotheses) = findings.into_parts();
     let judged = Rejudged {
         format: store::FORMAT,
@@ -76,7 +78,14 @@ pub fn judge(session: &Path, policy: Option<&Path>, plugins: &[PathBuf]) -> Resu
     Ok(judged)
 }
 
-fn plan_of(run: &StoredRun, policy: Option<&Path>, plugins: &[PathBuf], warnings: &mut Vec<String>) -> Result<Plan> {
+/// The plan that a run had. `source` may name its charter file, for the credentials, and flags that replace its own.
+pub fn plan_of(
+    run: &StoredRun,
+    source: Source,
+    policy: Option<&Path>,
+    plugins: &[PathBuf],
+    warnings: &mut Vec<String>,
+) -> Result<Plan> {
     let policy = match policy {
         Some(name) => Policy::load(name)?,
         None => Policy::from_value(run.basis.policy.clone())?.named(&run.basis.policy_name),
@@ -88,11 +97,12 @@ fn plan_of(run: &StoredRun, policy: Option<&Path>, plugins: &[PathBuf], warnings
     let mut requests: Vec<_> = present.into_iter().map(Request::from).collect();
     requests.extend(policy.plugin_requests().chain(plugins.iter().cloned().map(Request::from)));
     let catalog = Catalog::load(&requests)?;
-    let mut flags = Draft::from_value(run.basis.charter.clone())?;
+    let mut flags = Draft::from_value(yaml::without_empty_keys(run.basis.charter.clone()))?;
     [&mut flags.tours, &mut flags.heuristics]
         .into_iter()
         .for_each(|ids| ids.retain(|id| catalog.lenses.contains_key(id)));
-    Plan::new(Source { flags, ..Source::default() }.resolve()?, policy, catalog)
+    let plan = Plan::new(Source { flags: source.flags.over(flags), ..source }.resolve()?, policy, catalog)?;
+    Ok(Plan { contract: run.contract()?.map(Arc::new), ..plan })
 }
 
 /// What the run itself learnt by rechecking a suspicion. `None` if it did not show again.
@@ -101,7 +111,7 @@ fn reproduction_of(verdict: &Verdict, run: &StoredRun, recording: &Recording) ->
     let is_mid_entry =
         recording.at_rest.is_none() && recording.trail.actions().last().is_some_and(|it| it.verb.is_entry());
     match run.finding(&verdict.fingerprint) {
-        Some(finding) => Some(finding.reproduction()),
+        Some(finding) => Some(finding.grounds().reproduction),
         None if run.dropped.iter().any(was_unrepeated) => None,
         None if is_mid_entry => {
             Some(Reproduction::Unplayable("the page was recorded with a field still in focus".into()))
@@ -118,6 +128,5 @@ fn attach(finding: &mut Finding, run: &StoredRun, recording: &Path) {
     if let Some(original) = run.finding(&finding.fingerprint) {
         finding.evidence.clone_from(&original.evidence);
         finding.repro.clone_from(&original.repro);
-        finding.probe.clone_from(&original.probe);
     }
 }

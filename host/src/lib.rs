@@ -4,6 +4,7 @@
 //! lenses and oracles from [`plugin`] components, and writes to a [`store`]. See `docs/architecture.md`.
 
 pub mod action;
+pub mod api;
 pub mod authoring;
 pub mod bounds;
 pub mod browser;
@@ -13,6 +14,7 @@ pub mod cli;
 pub mod demo;
 pub mod driver;
 pub mod explorer;
+pub mod export;
 pub mod focus;
 pub mod judge;
 pub mod lexicon;

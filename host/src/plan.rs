@@ -1,10 +1,12 @@
 //! How a charter is understood: which lenses run, which oracles convict, and what could not be understood.
 
+use crate::api::{Contract, Endpoints};
 use crate::bounds::{Ban, Bounds};
-use crate::charter::{Charter, Project};
+use crate::charter::{Charter, Project, SignIn};
 use crate::focus::Focus;
 use crate::lexicon::Lexicon;
-use crate::plugin::{Catalog, Knowledge, Lens, LensKind, Oracle, Panel, Request};
+use crate::page::Identity;
+use crate::plugin::{Catalog, Knowledge, Lens, LensKind, Oracle, Panel, Request, Usernames};
 use crate::policy::{Level, Policy};
 use crate::yaml;
 use anyhow::{Result, anyhow, bail};
@@ -41,6 +43,9 @@ pub struct Plan {
     pub banned_lenses: IndexMap<String, String>,
     pub oracle_lines: Vec<OracleLine>,
     pub oracles: IndexMap<String, Standing>,
+    pub usernames: Usernames,
+    /// Read when a run starts, since that may take a request.
+    pub contract: Option<Arc<Contract>>,
 }
 
 /// Where a policy and plugins come from.
@@ -101,8 +106,24 @@ impl Plan {
         };
         let oracles = catalog.oracles.iter().map(|(id, oracle)| (id.clone(), standing(oracle))).collect();
         let focus = Focus::new(&charter, &lexicon)?;
-        let plan =
-            Self { charter, policy, catalog, lexicon, bounds, focus, lenses, banned_lenses, oracle_lines, oracles };
+        let accounts = [(Identity::As, &charter.accounts.main), (Identity::Other, &charter.accounts.other)];
+        let usable =
+            |(identity, account): (_, &Option<_>)| Some((identity, SignIn::read(account.as_ref()?).ok()?.username));
+        let usernames = accounts.into_iter().filter_map(usable).collect();
+        let plan = Self {
+            charter,
+            policy,
+            catalog,
+            lexicon,
+            bounds,
+            focus,
+            lenses,
+            banned_lenses,
+            oracle_lines,
+            oracles,
+            usernames,
+            contract: None,
+        };
         plan.panel(0).check_settings().map_err(|problem| anyhow!("policy {}: {problem}", plan.policy.name))?;
         Ok(plan)
     }
@@ -116,7 +137,14 @@ impl Plan {
         let lenses = self.lenses.iter().map(|id| self.catalog.lenses[id].clone()).collect();
         let oracles =
             self.catalog.oracles.values().filter(|it| self.oracles[&it.info.id].level != Level::Off).cloned().collect();
-        Panel::new(lenses, oracles, &self.policy, &self.lexicon, Knowledge::new(seed, &self.charter.endpoints))
+        let endpoints = Endpoints::new(&self.charter, self.contract.clone(), seed);
+        Panel::new(
+            lenses,
+            oracles,
+            &self.policy,
+            &self.lexicon,
+            Knowledge::new(seed, endpoints, self.usernames.clone()),
+        )
     }
 
     /// Everything that was ignored, or that cannot be checked or enforced.
@@ -165,9 +193,11 @@ fn wanted_lenses<'c>(charter: &Charter, catalog: &'c Catalog) -> Result<Vec<&'c 
             }
         }
     }
-    // Every lens so far works on pages.
-    let runs = |lens: &&Lens| {
-        if wanted.is_empty() { lens.info.by_default && !charter.is_api_only() } else { wanted.contains(&lens.info.id) }
+    let is_api_only = charter.is_api_only();
+    let runs = |Lens { info, .. }: &&Lens| {
+        let is_usual = info.by_default || (is_api_only && info.default_without_pages);
+        let is_wanted = if wanted.is_empty() { is_usual } else { wanted.contains(&info.id) };
+        is_wanted && (!is_api_only || info.surface.covers(true))
     };
     Ok(catalog.lenses.values().filter(runs).collect())
 }

@@ -1,9 +1,11 @@
 //! What lenses propose, what came of it, and what oracles say.
 
 use crate::action::{Action, Verb};
+use crate::api::Call;
 use crate::page::{Locator, NodeId, Observation};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// The most actions in one probe.
 pub const MOST_ACTIONS: usize = 12;
@@ -57,11 +59,17 @@ pub struct Move {
     pub verb: Verb,
     pub target: Option<NodeId>,
     pub value: String,
+    pub request: Option<Call>,
 }
 
 impl Move {
+    pub fn new(verb: Verb, target: Option<NodeId>, value: impl Into<String>) -> Self {
+        Self { verb, target, value: value.into(), request: None }
+    }
+
     pub fn on(&self, page: &Observation) -> Action {
-        Action::new(self.verb, self.target.map(|id| page.locator(id)), &self.value)
+        let target = self.target.map(|id| page.locator(id));
+        Action { request: self.request.clone(), ..Action::new(self.verb, target, &self.value) }
     }
 }
 
@@ -155,6 +163,14 @@ impl Trail {
     }
 }
 
+/// What is at fault, other than the app's code.
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Cause {
+    Environment,
+    TestData,
+}
+
 /// One oracle's objection to one trail.
 #[derive(Clone, Debug)]
 pub struct Verdict {
@@ -170,6 +186,9 @@ pub struct Verdict {
     /// A position in `Trail::pages`, if not the last.
     pub page: Option<usize>,
     pub element: Option<NodeId>,
+    pub cause: Option<Cause>,
+    /// How long it must last before it is believed.
+    pub patience: Duration,
 }
 
 impl Verdict {

@@ -1,6 +1,6 @@
 //! Keeps passwords, tokens and cookies out of everything that is recorded or shown to a plugin.
 
-use crate::charter::Accounts;
+use crate::charter::{Account, Accounts};
 use crate::page::{Request, Snapshot};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use parking_lot::RwLock;
@@ -11,13 +11,17 @@ use std::sync::{Arc, LazyLock};
 pub const MASK: &str = "***";
 /// A secret made only of letters and shorter than this may also be an ordinary word of the app.
 const SURELY_NO_WORD: usize = 12;
+const SHORTEST_TOKEN: usize = 16;
+/// An app that issues a token with every page would otherwise make masking ever slower.
+const MOST_SPELLINGS: usize = 300;
 const SECRET_NAME: &str =
     r"[\w.\[\]-]*(?:passw(?:or)?d|passphrase|pwd|token|secret|csrf|api[_-]?key|session_?id|jwt)[\w.\[\]-]*";
 
-/// A value under a secret's name, in JSON, in a query or form body, or in a multipart body.
+/// A value under a secret's name, in JSON, in a query or form body, or in a multipart body. One that the app has
+/// blanked itself is left, so that it is not taken for a leak.
 static NAMED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
     let forms = format!(
-        r#"(?i)("{SECRET_NAME}"\s*:\s*")((?:[^"\\]|\\.)+)|((?:^|[?&#;\s]){SECRET_NAME}=)([^&\s"';]+)|(name="{SECRET_NAME}"\r\n\r\n)([^\r]+)"#
+        r#"(?i)("{SECRET_NAME}"\s*:\s*")(\**(?:[^"\\*]|\\.)(?:[^"\\]|\\.)*)|((?:^|[?&#;\s]){SECRET_NAME}=)([^&\s"';]+)|(name="{SECRET_NAME}"\r\n\r\n)([^\r]+)"#
     );
     Regex::new(&forms).expect("the pattern is fixed")
 });
@@ -25,18 +29,43 @@ static SECRET_HEADER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("(?i)authorization|cookie|xsrf|{SECRET_NAME}")).expect("the pattern is fixed")
 });
 
+pub fn is_secret_header(name: &str) -> bool {
+    SECRET_HEADER.is_match(name)
+}
+
 /// The secrets known so far: those that were given, and those that the app issued.
 #[derive(Clone, Default)]
 pub struct Secrets {
     spellings: Arc<RwLock<Vec<String>>>,
+    /// The spellings of those that the charter gave.
+    given: Arc<Vec<String>>,
 }
 
 impl Secrets {
     pub fn of(accounts: &Accounts) -> Self {
         let secrets = Self::default();
-        let given = accounts.main.iter().chain(&accounts.other).flat_map(|account| [&account.password, &account.token]);
-        given.flatten().filter_map(|setting| setting.read().ok()).for_each(|value| secrets.add(&value));
-        secrets
+        let settings = accounts.main.iter().chain(&accounts.other).flat_map(Account::settings);
+        let values = settings.filter(|(name, _)| *name != "user name").filter_map(|(_, setting)| setting.read().ok());
+        // The scheme of an `Authorization` header is no secret, and the token may travel without it.
+        values
+            .filter(|value| !value.contains("{{"))
+            .for_each(|value| secrets.add(value.trim_start_matches("Bearer ").trim_start_matches("Basic ")));
+        let given = Arc::new(secrets.spellings.read().clone());
+        Self { given, ..secrets }
+    }
+
+    pub fn is_given_in(&self, text: &str) -> bool {
+        self.given.iter().any(|spelling| text.contains(spelling.as_str()))
+    }
+
+    /// For a cookie or a stored value, which is a secret if it looks like a token and not like a preference.
+    pub fn add_issued(&self, value: &str) {
+        let is_token = value.len() >= SHORTEST_TOKEN
+            && !value.contains([' ', '{', '[', '/', '@'])
+            && value.contains(|c: char| c.is_ascii_digit());
+        if is_token && self.spellings.read().len() < MOST_SPELLINGS {
+            self.add(value);
+        }
     }
 
     /// Masks a value wherever it appears from now on, also URL-encoded or in base64. One that could be a word is
@@ -73,15 +102,18 @@ impl Secrets {
         }
     }
 
+    pub fn mask_request(&self, request: &mut Request) {
+        self.learn_from(request);
+        self.mask(&mut request.url);
+        request.request_body.iter_mut().chain(&mut request.response_body).for_each(|body| self.mask(body));
+        for (name, value) in request.request_headers.iter_mut().chain(&mut request.response_headers) {
+            if is_secret_header(name) { *value = MASK.into() } else { self.mask(value) }
+        }
+    }
+
     pub fn mask_snapshot(&self, snapshot: &mut Snapshot) {
         snapshot.requests.iter().for_each(|request| self.learn_from(request));
-        for request in &mut snapshot.requests {
-            self.mask(&mut request.url);
-            request.request_body.iter_mut().chain(&mut request.response_body).for_each(|body| self.mask(body));
-            for (name, value) in request.request_headers.iter_mut().chain(&mut request.response_headers) {
-                if SECRET_HEADER.is_match(name) { *value = MASK.into() } else { self.mask(value) }
-            }
-        }
+        snapshot.requests.iter_mut().for_each(|request| self.mask_request(request));
         for event in &mut snapshot.events {
             self.mask(&mut event.text);
             self.mask(&mut event.source);
@@ -103,7 +135,7 @@ impl Secrets {
         let carried = bearer.filter_map(|(_, value)| value.split(' ').next_back());
         let issued = request.response_body.iter().flat_map(|body| NAMED_VALUE.captures_iter(body));
         let values = issued.filter_map(|found| Some(found.get(2)?.as_str())).chain(carried);
-        values.filter(|value| value.len() >= 16 && !value.contains(' ')).take(4).for_each(|value| self.add(value));
+        values.take(4).for_each(|value| self.add_issued(value));
     }
 }
 

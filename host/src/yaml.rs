@@ -41,9 +41,12 @@ pub fn parse_input(text: &str) -> Result<Value> {
         documents.extend(Some(value).filter(|value| !value.is_null()));
     }
     ensure!(documents.len() <= 1, "it holds several YAML documents; keep one and remove the `---` between them");
-    let mut value = serde_json::to_value(documents.pop())?;
+    Ok(without_empty_keys(serde_json::to_value(documents.pop())?))
+}
+
+pub fn without_empty_keys(mut value: Value) -> Value {
     drop_empty_keys(&mut value);
-    Ok(value)
+    value
 }
 
 pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T> {

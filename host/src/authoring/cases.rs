@@ -1,9 +1,11 @@
 //! A plugin's tests as data: a page, what was done on it, and what the plugin should say.
 
 use crate::action::Verb;
+use crate::api::{Contract, Endpoints, Operation};
+use crate::charter::{Draft, Source};
 use crate::lexicon::Lexicon;
 use crate::page::{Identity, Observation, PageEvent, Request, Snapshot};
-use crate::plugin::{Catalog, Knowledge, Panel};
+use crate::plugin::{Catalog, Knowledge, Panel, Usernames};
 use crate::policy::Policy;
 use crate::probe::{Expectation, Move, Trail, Turn};
 use crate::store::Recording;
@@ -28,6 +30,12 @@ struct Case {
     html: String,
     requests: Vec<Request>,
     events: Vec<PageEvent>,
+    /// In place of a page, for a lens of the API.
+    operation: Option<Operation>,
+    /// An OpenAPI or Swagger document.
+    contract: Option<Arc<Contract>>,
+    /// The user names of `as` and `other`.
+    accounts: Usernames,
     /// A file from a session's `recordings/`, in place of the page and the actions.
     recording: Option<PathBuf>,
     intent: Option<String>,
@@ -52,6 +60,7 @@ struct CaseAction {
     #[serde(default, deserialize_with = "yaml::parsed")]
     value: Option<String>,
     url: Option<String>,
+    identity: Option<Identity>,
     html: Option<String>,
     #[serde(default)]
     requests: Vec<Request>,
@@ -59,13 +68,17 @@ struct CaseAction {
     events: Vec<PageEvent>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct CaseExpectation {
     kind: String,
     description: String,
     target: Option<String>,
     value: String,
+    since: usize,
+    at: Option<usize>,
+    /// `convention` for one that an app may have a reason to break.
+    basis: Option<String>,
 }
 
 pub struct CaseResult {
@@ -103,8 +116,10 @@ impl Case {
         let (lens, oracle) = (catalog.lenses.get(id).cloned(), catalog.oracles.get(id).cloned());
         let (is_lens, lexicon) = (lens.is_some(), Lexicon::builtin());
         let policy = Policy::from_value(json!({ "lenses": { id: self.settings } }))?;
-        let mut panel =
-            Panel::new(Vec::from_iter(lens), Vec::from_iter(oracle), &policy, &lexicon, Knowledge::new(1, &[]));
+        let charter =
+            Source { flags: Draft { target: Some(BASE.into()), ..Draft::default() }, ..Source::default() }.resolve()?;
+        let knowledge = Knowledge::new(1, Endpoints::new(&charter, self.contract.clone(), 1), self.accounts.clone());
+        let mut panel = Panel::new(Vec::from_iter(lens), Vec::from_iter(oracle), &policy, &lexicon, knowledge);
         panel.check_settings().map_err(|problem| anyhow!(problem))?;
 
         let trail = match &self.recording {
@@ -129,26 +144,36 @@ impl Case {
 
     fn trail(&self) -> Result<Trail> {
         let (mut url, mut html) = (Url::parse(BASE)?.join(&self.url)?, &self.html);
-        let first =
-            Observation::new(snapshot(&url, html, &self.requests, &self.events)?, self.identity, Lexicon::builtin());
+        let first = match self.operation.clone() {
+            Some(operation) => Operation { url: url.join(&operation.url)?.into(), ..operation }.into_snapshot(),
+            None => snapshot(&url, html, &self.requests, &self.events)?,
+        };
+        let first = Observation::new(first, self.identity, Lexicon::builtin());
         let mut trail = Trail::starting_on(Arc::new(first), "test", self.intent.as_deref().unwrap_or("use"));
         for action in &self.actions {
             let before = trail.last().clone();
-            let step = Move {
-                verb: action.verb,
-                target: find(&before, action.target.as_deref())?,
-                value: action.value.clone().unwrap_or_default(),
-            };
+            let step = Move::new(
+                action.verb,
+                find(&before, action.target.as_deref())?,
+                action.value.clone().unwrap_or_default(),
+            );
             url = url.join(action.url.as_deref().unwrap_or(url.as_str()))?;
             html = action.html.as_ref().unwrap_or(html);
-            let after = before.followed_by(snapshot(&url, html, &action.requests, &action.events)?, self.identity);
+            let mut next = snapshot(&url, html, &action.requests, &action.events)?;
+            let identity = action.identity.unwrap_or(self.identity);
+            let after = if action.verb == Verb::Request {
+                next.requests.iter_mut().for_each(|request| request.kind = Request::DIRECT.into());
+                before.answered(next.requests, identity)
+            } else {
+                before.followed_by(next, identity)
+            };
             trail.push(Turn { action: step.on(&before), target: step.target }, Arc::new(after));
         }
-        for CaseExpectation { kind, description, target, value } in &self.expectations {
-            let (kind, description, value, target) =
-                (kind.clone(), description.clone(), value.clone(), find(trail.first(), target.as_deref())?);
+        for CaseExpectation { kind, description, target, value, since, at, basis } in self.expectations.clone() {
+            let target = find(trail.pages.get(since).unwrap_or(trail.first()), target.as_deref())?;
+            let extra = basis.into_iter().map(|basis| ("basis".into(), basis)).collect();
             trail
-                .expect(Expectation { kind, description, since: 0, at: None, target, value, extra: Vec::new() })
+                .expect(Expectation { kind, description, since, at, target, value, extra })
                 .map_err(|it| anyhow!(it))?;
         }
         Ok(trail)

@@ -2,17 +2,20 @@
 
 use super::operation::{CREDENTIALS, EXISTING, NOT_OURS, Operation};
 use super::ownership::Ownership;
-use super::{Ban, Bounds};
+use super::{Ban, Bounds, direct};
 use crate::action::{Action, Verb};
-use crate::charter::{Writes, is_loopback};
+use crate::api::Call;
+use crate::charter::{Rate, Writes, is_loopback};
 use crate::lexicon::{Concepts, Lexicon};
 use crate::page::{NodeId, Observation, Request, States, operations, route_of};
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 use std::sync::Arc;
+use std::time::Duration;
 use tokio::time::Instant;
 use url::{Origin, Url};
 
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(60);
 const LEAVES_THE_APP: &str = "it leads outside the target, `api_base` and `origins`";
 
 /// Why something may not be done.
@@ -26,6 +29,8 @@ pub struct Outgoing<'a> {
     pub is_navigation: bool,
     /// A script makes it.
     pub is_call: bool,
+    /// It holds one of the charter's credentials, and goes to an origin that is not the app's.
+    pub carries_a_secret: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -47,6 +52,7 @@ struct State {
     learnt_origins: Vec<Origin>,
     stopped: IndexMap<String, Refusal>,
     next_turn: Option<Instant>,
+    back_off: Duration,
 }
 
 pub struct Guard {
@@ -69,7 +75,11 @@ impl Guard {
     }
 
     pub fn is_own(&self, url: &Url) -> bool {
-        self.bounds.origins.contains(&url.origin()) || self.state.lock().learnt_origins.contains(&url.origin())
+        self.is_own_in(&self.state.lock(), url)
+    }
+
+    fn is_own_in(&self, state: &State, url: &Url) -> bool {
+        self.bounds.origins.contains(&url.origin()) || state.learnt_origins.contains(&url.origin())
     }
 
     /// The requests that were stopped, as `METHOD URL`, each with the reason.
@@ -81,16 +91,29 @@ impl Guard {
         self.state.lock().ownership.note_response(request);
     }
 
-    /// Waits until the rate limit allows another action.
+    /// Waits until the rate limit, and any back-off, allows another action.
     pub async fn pace(&self) {
-        let Some(rate) = self.bounds.rate else { return };
         let turn = {
             let mut state = self.state.lock();
             let turn = state.next_turn.map_or_else(Instant::now, |turn| turn.max(Instant::now()));
-            state.next_turn = Some(turn + rate.interval());
+            state.next_turn = Some(turn + self.bounds.rate.map(Rate::interval).unwrap_or_default());
             turn
         };
         tokio::time::sleep_until(turn).await;
+    }
+
+    /// Holds the next action back after a 429: as long as the app asks, or else twice as long as the last time.
+    pub fn back_off_if_asked(&self, requests: &[Request]) -> Option<Duration> {
+        let mut state = self.state.lock();
+        let Some(refused) = requests.iter().find(|request| request.is_throttled()) else {
+            state.back_off /= if requests.is_empty() { 1 } else { 2 };
+            return None;
+        };
+        let asked = refused.response_header("retry-after").and_then(|value| value.parse().ok());
+        state.back_off =
+            asked.map_or((state.back_off * 2).max(Duration::from_secs(1)), Duration::from_secs).min(LONGEST_BACK_OFF);
+        state.next_turn = state.next_turn.max(Some(Instant::now() + state.back_off));
+        Some(state.back_off)
     }
 
     /// Decides on a request that is about to leave, and keeps a list of those that it stops.
@@ -105,8 +128,12 @@ impl Guard {
             }
             Ok(()) => {}
             Err(reason) => {
-                let name =
-                    format!("{} {}{}", request.method, origin.ascii_serialization(), route_of(request.url.as_str()));
+                let name = format!(
+                    "{} {}{}",
+                    request.method,
+                    origin.ascii_serialization(),
+                    if request.carries_a_secret { String::new() } else { route_of(request.url.as_str()) }
+                );
                 state.stopped.entry(name).or_insert_with(|| reason.clone());
             }
         }
@@ -118,13 +145,16 @@ impl Guard {
         if let Some(rule) = self.bounds.denial(method, url) {
             return Err(format!("out of bounds ({rule})"));
         }
+        if request.carries_a_secret {
+            return Err(format!("it carries a credential, and is {}", foreign(url)));
+        }
         if request.is_navigation {
             self.check_page(state, url)?;
         }
         if matches!(method, "GET" | "HEAD" | "OPTIONS") {
             return Ok(());
         }
-        if !self.bounds.origins.contains(&url.origin()) && !state.learnt_origins.contains(&url.origin()) {
+        if !self.is_own_in(state, url) {
             return Err(foreign(url));
         }
         if state.phase == Phase::SigningIn && method == "POST" {
@@ -164,6 +194,10 @@ impl Guard {
         if !self.bounds.origins.contains(&url.origin()) {
             return Err(foreign(url));
         }
+        self.check_place(state, url)
+    }
+
+    fn check_place(&self, state: &State, url: &Url) -> Result<(), Refusal> {
         let fence = self.bounds.fence(url).filter(|_| state.phase == Phase::Exploring);
         if let Some(rule) = self.bounds.denial("GET", url).or(fence) {
             return Err(format!("out of bounds ({rule})"));
@@ -185,13 +219,54 @@ impl Guard {
         ban.map_or(Ok(()), |rule| Err(format!("out of bounds ({rule})")))
     }
 
+    pub fn check_denial(&self, url: &Url) -> Result<(), Refusal> {
+        self.bounds.denial("GET", url).map_or(Ok(()), |rule| Err(format!("out of bounds ({rule})")))
+    }
+
+    /// The charter's own `reset` may delete anything, but only at the app, and not where nothing may be written.
+    pub fn check_reset(&self, call: &Call) -> Result<(), Refusal> {
+        let url = Url::parse(&call.url).ok().filter(|url| self.bounds.origins.contains(&url.origin()));
+        let url = url.ok_or(LEAVES_THE_APP)?;
+        match self.bounds.denial(&call.method, &url) {
+            Some(rule) => Err(format!("out of bounds ({rule})")),
+            None if self.bounds.forbids_write(&call.method, &url) => Err("writes: none".into()),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether a direct request may be sent. No control says what it does, so less is allowed than to a page.
+    pub fn check_call(&self, call: &Call) -> Result<(), Refusal> {
+        let mut state = self.state.lock();
+        state.acts_on_our_own = false;
+        // An origin that was learnt from the start page is the pages' to write to, and not ours.
+        let url = &Url::parse(&call.url).map_err(|_| LEAVES_THE_APP)?;
+        if !self.bounds.origins.contains(&url.origin()) {
+            return Err(format!("needs authorisation: {}", foreign(url)));
+        }
+        let body = call.body.as_deref().unwrap_or_default();
+        let outgoing =
+            Outgoing { method: &call.method, url, body, is_navigation: false, is_call: true, carries_a_secret: false };
+        let check = || {
+            self.check_request(&state, &outgoing)?;
+            if state.phase == Phase::SigningIn {
+                return Ok(());
+            }
+            self.check_place(&state, url)?;
+            direct::check(call, url, self.bounds.writes, &state.ownership, &self.lexicon)
+        };
+        check().map_err(|refusal| format!("needs authorisation: {refusal}"))
+    }
+
     /// Whether an action may be taken on a page. Nothing is recorded.
     pub fn check(&self, page: &Observation, action: &Action, target: Option<NodeId>) -> Result<(), Refusal> {
+        if let Some(call) = &action.request {
+            return self.check_call(call);
+        }
         let state = self.state.lock();
         let follows = target
             .and_then(|id| page.node(id).href.as_deref())
             .filter(|_| !matches!(action.verb, Verb::Hover | Verb::Scroll));
-        if let Some(address) = if action.verb == Verb::Navigate { Some(action.value.as_str()) } else { follows } {
+        if let Some(address) = if action.verb.opens_a_url() { Some(action.value.as_str()) } else { follows } {
             let url = Url::parse(address).ok();
             self.check_page(
                 &state,

@@ -1,5 +1,6 @@
 //! What a run may do. `Bounds` is what the charter says; `Guard` applies it to each action and request.
 
+mod direct;
 mod guard;
 mod operation;
 mod ownership;

@@ -1,8 +1,9 @@
 //! What this run made, and may therefore delete.
 
 use crate::action::{Action, Verb};
+use crate::api::created_id;
 use crate::page::{NodeId, Observation, Request};
-use serde_json::Value;
+use std::collections::HashSet;
 use url::Url;
 
 /// Shorter text could be in anyone's record.
@@ -16,6 +17,8 @@ pub struct Ownership {
     picked: Vec<String>,
     /// The URLs of resources that our writes created.
     created: Vec<String>,
+    /// The writes that pages made for us, as `METHOD URL`.
+    written: HashSet<String>,
 }
 
 impl Ownership {
@@ -48,11 +51,14 @@ impl Ownership {
 
     pub fn note_response(&mut self, request: &Request) {
         let url = request.url.split('?').next().unwrap_or_default().trim_end_matches('/');
-        let body: Option<Value> = request.response_body.as_deref().and_then(|body| serde_json::from_str(body).ok());
-        let id = body.as_ref().and_then(|body| body.get("id").or(body.pointer("/data/id")));
-        if let (true, Some(id)) = (request.method == "POST" && request.succeeded(), id) {
-            self.created.push(format!("{url}/{}", id.as_str().map_or_else(|| id.to_string(), Into::into)));
+        self.created.extend(created_id(request).map(|id| format!("{url}/{id}")));
+        if request.is_call() && request.is_write() && request.succeeded() {
+            self.written.insert(format!("{} {url}", request.method));
         }
+    }
+
+    pub fn was_written_by_a_page(&self, method: &str, url: &Url) -> bool {
+        self.written.contains(&format!("{method} {}", url[..url::Position::AfterPath].trim_end_matches('/')))
     }
 
     /// Whether a control acts on a row, a dialog or a page that shows something of ours.

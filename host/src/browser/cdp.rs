@@ -84,6 +84,10 @@ impl Cdp {
         Self { orders: self.orders.clone(), session: Some(id.into()) }
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.orders.is_closed()
+    }
+
     pub fn listen(&self, listener: impl FnMut(Event) + Send + 'static) {
         let _ = self.orders.send(Order::Listen { session: self.session.clone(), listener: Box::new(listener) });
     }

@@ -2,32 +2,66 @@
 
 use super::cdp::{Cdp, Event};
 use crate::bounds::{Guard, Outgoing};
+use crate::secrets::Secrets;
 use anyhow::Result;
-use chromiumoxide::cdp::browser_protocol::fetch::{ContinueRequestParams, EnableParams, FailRequestParams};
+use chromiumoxide::cdp::browser_protocol::fetch::{
+    AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams, EnableParams,
+    FailRequestParams, HeaderEntry,
+};
 use chromiumoxide::cdp::browser_protocol::network::ErrorReason;
 use chromiumoxide::cdp::browser_protocol::target::{CloseTargetParams, SetDiscoverTargetsParams};
 use parking_lot::Mutex;
-use std::collections::HashSet;
+use percent_encoding::percent_decode_str;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use url::Url;
 
+#[derive(Clone, Default)]
+struct PageState {
+    headers: Vec<(String, String)>,
+    is_offline: bool,
+}
+
 pub struct Gate {
     pub guard: Arc<Guard>,
-    /// The ids of pages, which are also those of their main frames.
-    pages: Mutex<HashSet<String>>,
+    secrets: Secrets,
+    proxy: Option<Url>,
+    /// By the id of a page, which is also that of its main frame.
+    pages: Mutex<HashMap<String, PageState>>,
+    /// The page of each frame within one.
+    frames: Mutex<HashMap<String, String>>,
     /// The network ids of stopped requests that their tab has not yet seen fail.
     stopped: Mutex<HashSet<String>>,
 }
 
 impl Gate {
     /// Interception at browser level also sees popups, frames from other sites and workers.
-    pub async fn install(cdp: &Cdp, guard: Arc<Guard>) -> Result<Arc<Self>> {
-        let gate = Arc::new(Self { guard, pages: Mutex::default(), stopped: Mutex::default() });
+    pub async fn install(cdp: &Cdp, guard: Arc<Guard>, secrets: Secrets, proxy: Option<Url>) -> Result<Arc<Self>> {
+        let gate = Arc::new(Self {
+            guard,
+            secrets,
+            proxy,
+            pages: Mutex::default(),
+            frames: Mutex::default(),
+            stopped: Mutex::default(),
+        });
         let (listening, browser) = (gate.clone(), cdp.clone());
         cdp.listen(move |event| listening.handle(&browser, &event));
         cdp.call(SetDiscoverTargetsParams::new(true)).await?;
-        cdp.call(EnableParams::default()).await?;
+        cdp.call(EnableParams { handle_auth_requests: Some(true), ..EnableParams::default() }).await?;
         Ok(gate)
+    }
+
+    pub fn add_headers(&self, page: &str, headers: &[(String, String)]) {
+        self.pages.lock().entry(page.into()).or_default().headers = headers.into();
+    }
+
+    pub fn set_offline(&self, page: &str, is_offline: bool) {
+        self.pages.lock().entry(page.into()).or_default().is_offline = is_offline;
+    }
+
+    pub fn add_frame(&self, frame: &str, page: &str) {
+        self.frames.lock().insert(frame.into(), page.into());
     }
 
     pub fn take_stopped(&self, network_id: &str) -> bool {
@@ -37,40 +71,82 @@ impl Gate {
     fn handle(&self, cdp: &Cdp, event: &Event) {
         match event.method.as_str() {
             "Fetch.requestPaused" => self.decide(cdp, event),
+            "Fetch.authRequired" => self.authenticate(cdp, event),
             "Target.targetCreated" if event.text("/targetInfo/type") == "page" => {
                 let id = event.text("/targetInfo/targetId");
-                self.pages.lock().insert(id.into());
+                self.pages.lock().entry(id.into()).or_default();
                 if !event.text("/targetInfo/openerId").is_empty() {
                     cdp.send(CloseTargetParams::new(id.to_string()));
                 }
             }
+            "Target.targetDestroyed" => self.frames.lock().retain(|_, page| page != event.text("/targetId")),
             _ => {}
         }
     }
 
     fn decide(&self, cdp: &Cdp, event: &Event) {
-        let id = event.text("/requestId").to_string();
+        let (id, frame) = (event.text("/requestId").to_string(), event.text("/frameId"));
         let is_document = event.text("/resourceType") == "Document";
-        let is_navigation = is_document && self.pages.lock().contains(event.text("/frameId"));
-        let admitted = Url::parse(event.text("/request/url")).is_ok_and(|url| {
+        let page = self.frames.lock().get(frame).cloned().unwrap_or_else(|| frame.into());
+        let state = self.pages.lock().get(&page).cloned();
+        let admitted = Url::parse(event.text("/request/url")).ok().filter(|url| {
             let body = event.text("/request/postData");
-            let is_call = matches!(event.text("/resourceType"), "XHR" | "Fetch");
+            let carries_a_secret = || {
+                [url.as_str(), body, &event.params["request"]["headers"].to_string()]
+                    .iter()
+                    .any(|it| self.secrets.is_given_in(it))
+            };
             self.guard.admit(&Outgoing {
                 method: event.text("/request/method"),
-                url: &url,
+                url,
                 body,
-                is_navigation,
-                is_call,
+                is_navigation: is_document && page == frame && state.is_some(),
+                is_call: matches!(event.text("/resourceType"), "XHR" | "Fetch"),
+                carries_a_secret: !self.guard.is_own(url) && carries_a_secret(),
             })
         });
-        if admitted {
-            return cdp.send(ContinueRequestParams::new(id));
+        let PageState { headers, is_offline } = state.unwrap_or_default();
+        match admitted {
+            Some(_) if is_offline => cdp.send(FailRequestParams::new(id, ErrorReason::InternetDisconnected)),
+            Some(url) if !headers.is_empty() && self.guard.is_own(&url) => {
+                cdp.send(ContinueRequestParams {
+                    headers: Some(merged(event, headers)),
+                    ..ContinueRequestParams::new(id)
+                });
+            }
+            Some(_) => cdp.send(ContinueRequestParams::new(id)),
+            None => {
+                self.stopped.lock().insert(event.text("/networkId").into());
+                // An aborted navigation leaves the page where it was; any other reason shows an error page.
+                cdp.send(FailRequestParams::new(
+                    id,
+                    if is_document { ErrorReason::Aborted } else { ErrorReason::BlockedByClient },
+                ));
+            }
         }
-        self.stopped.lock().insert(event.text("/networkId").into());
-        // An aborted navigation leaves the page where it was; any other reason shows an error page.
-        cdp.send(FailRequestParams::new(
-            id,
-            if is_document { ErrorReason::Aborted } else { ErrorReason::BlockedByClient },
-        ));
     }
+
+    /// Answers the proxy's challenge once for each request. A server's is declined, so that its 401 shows.
+    fn authenticate(&self, cdp: &Cdp, event: &Event) {
+        let id = event.text("/requestId").to_string();
+        let is_first_ask =
+            || event.text("/authChallenge/source") == "Proxy" && self.stopped.lock().insert(format!("auth {id}"));
+        let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let response = match self.proxy.as_ref().filter(|proxy| !proxy.username().is_empty() && is_first_ask()) {
+            Some(proxy) => AuthChallengeResponse {
+                response: AuthChallengeResponseResponse::ProvideCredentials,
+                username: Some(decoded(proxy.username())),
+                password: proxy.password().map(decoded),
+            },
+            None => AuthChallengeResponse::new(AuthChallengeResponseResponse::CancelAuth),
+        };
+        cdp.send(ContinueWithAuthParams::new(id, response));
+    }
+}
+
+fn merged(event: &Event, added: Vec<(String, String)>) -> Vec<HeaderEntry> {
+    let own = event.params["request"]["headers"].as_object().into_iter().flatten();
+    let kept = own.filter(|(name, _)| !added.iter().any(|(other, _)| other.eq_ignore_ascii_case(name)));
+    let kept: Vec<_> = kept.map(|(name, value)| HeaderEntry::new(name, value.as_str().unwrap_or_default())).collect();
+    kept.into_iter().chain(added.into_iter().map(|(name, value)| HeaderEntry::new(name, value))).collect()
 }

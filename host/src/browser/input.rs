@@ -1,7 +1,8 @@
 //! Carries out actions as real mouse and key events.
 
+use super::frames::{self, TOP};
 use super::keys;
-use super::tab::BrowserTab;
+use super::page::Page;
 use crate::action::{Action, Verb};
 use crate::page::{Node, States};
 use anyhow::{Context, Result, bail, ensure};
@@ -9,16 +10,16 @@ use chromiumoxide::cdp::browser_protocol::input::{
     DispatchMouseEventParams, DispatchMouseEventType, InsertTextParams, MouseButton,
 };
 use chromiumoxide::cdp::browser_protocol::page;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 /// Long enough for a toast to leave the control under it.
-const COVER_LIMIT: Duration = Duration::from_secs(3);
+const COVER_LIMIT: Duration = Duration::from_secs(5);
 const UNTYPEABLE: &[&str] = &["date", "datetime-local", "month", "week", "time", "color", "range"];
 
-#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 struct Point {
     x: f64,
     y: f64,
@@ -34,16 +35,16 @@ enum Aim {
     Missed { problem: String },
 }
 
-impl BrowserTab {
-    pub(super) async fn dispatch(&self, action: &Action, target: Option<&Node>) -> Result<()> {
+impl Page {
+    pub async fn dispatch(&self, action: &Action, target: Option<&Node>) -> Result<()> {
         let target = || target.context("the action needs a target");
         let value = action.value.as_str();
         // Leaving a field goes on from the action before, whose timers must still be waited for.
         if action.target.is_none() && action.verb != Verb::Blur {
-            self.script::<Value>("mark", json!([null])).await?;
+            self.script_everywhere("mark", json!([null])).await?;
         }
         match action.verb {
-            Verb::Click => self.click(target()?, 1).await,
+            Verb::Click | Verb::SignOut => self.click(target()?, 1).await,
             Verb::DoubleClick => self.click(target()?, 2).await,
             Verb::Check | Verb::Uncheck if target()?.is(States::CHECKED) == (action.verb == Verb::Check) => Ok(()),
             Verb::Check | Verb::Uncheck => self.click(target()?, 1).await,
@@ -58,16 +59,18 @@ impl BrowserTab {
                 }
                 self.press(value).await
             }
-            Verb::Blur => self.script::<Value>("dropFocus", json!([])).await.map(drop),
+            Verb::Blur => self.script_everywhere("dropFocus", json!([])).await,
             Verb::Navigate => self.navigate(value).await,
             Verb::Back => self.go_through_history(-1).await,
             Verb::Forward => self.go_through_history(1).await,
-            Verb::Reload => self.page.call(page::ReloadParams::default()).await.map(drop),
+            Verb::Reload => self.cdp.call(page::ReloadParams::default()).await.map(drop),
+            Verb::Upload => self.script_on::<Value>(target()?.handle, "attachFile", json!(value)).await.map(drop),
+            verb => bail!("{verb} is not an action on a page"),
         }
     }
 
     async fn navigate(&self, url: &str) -> Result<()> {
-        match self.page.call(page::NavigateParams::new(url)).await?.error_text {
+        match self.cdp.call(page::NavigateParams::new(url)).await?.error_text {
             // An error status with no body is still an answer.
             Some(error) if !error.contains("HTTP_RESPONSE_CODE_FAILURE") => bail!(error),
             _ => Ok(()),
@@ -75,17 +78,29 @@ impl BrowserTab {
     }
 
     async fn go_through_history(&self, offset: i64) -> Result<()> {
-        let history = self.page.call(page::GetNavigationHistoryParams::default()).await?;
+        let history = self.cdp.call(page::GetNavigationHistoryParams::default()).await?;
         let entry = usize::try_from(history.current_index + offset).ok().and_then(|index| history.entries.get(index));
         let entry = entry.filter(|entry| entry.url != "about:blank").context("the history has no such page")?;
-        self.page.call(page::NavigateToHistoryEntryParams::new(entry.id)).await.map(drop)
+        self.cdp.call(page::NavigateToHistoryEntryParams::new(entry.id)).await.map(drop)
+    }
+
+    /// Within a frame, the point is carried out through each frame's element, which must not be covered either.
+    async fn aim_once(&self, handle: u32) -> Result<Aim> {
+        let mut aim = self.script_on(handle, "aim", Value::Null).await?;
+        let mut frame = frames::split(handle).0;
+        while let (Aim::At(point), true) = (&aim, frame != TOP) {
+            let owner = *self.frame_owners.get(&frame).context("its frame left the page")?;
+            aim = self.script_on(owner, "aimThrough", json!(point)).await?;
+            frame = frames::split(owner).0;
+        }
+        Ok(aim)
     }
 
     /// A point that hits the target, once it is scrolled into view and nothing covers it.
     async fn aim(&self, target: &Node) -> Result<Point> {
         let deadline = Instant::now() + COVER_LIMIT;
         loop {
-            match self.script("aim", json!([target.handle])).await? {
+            match self.aim_once(target.handle).await? {
                 Aim::At(point) => return Ok(point),
                 Aim::Missed { problem } if !problem.ends_with("covers it") || Instant::now() > deadline => {
                     bail!(problem)
@@ -127,12 +142,12 @@ impl BrowserTab {
             click_count: Some(clicks),
             ..DispatchMouseEventParams::new(kind, point.x, point.y)
         };
-        self.unless_frozen(self.page.call(event)).await.map(drop)
+        self.unless_frozen(self.cdp.call(event)).await.map(drop)
     }
 
     async fn focus(&self, target: &Node, select_all: bool) -> Result<()> {
         self.aim(target).await?;
-        self.script::<Value>("focusField", json!([target.handle, select_all])).await.map(drop)
+        self.script_on::<Value>(target.handle, "focusField", json!(select_all)).await.map(drop)
     }
 
     /// Inserts the text at once but for its last character, whose key events some fields wait for.
@@ -141,20 +156,20 @@ impl BrowserTab {
         let Some(last) = text.chars().next_back() else { return self.press("Delete").await };
         let (inserted, typed) = text.split_at(text.len() - usize::from(last.is_ascii_alphanumeric()));
         if !inserted.is_empty() {
-            self.unless_frozen(self.page.call(InsertTextParams::new(inserted))).await?;
+            self.unless_frozen(self.cdp.call(InsertTextParams::new(inserted))).await?;
         }
         if typed.is_empty() { Ok(()) } else { self.press(typed).await }
     }
 
     async fn set_value(&self, target: &Node, value: &str) -> Result<()> {
         self.aim(target).await?;
-        ensure!(self.script::<bool>("setValue", json!([target.handle, value])).await?, "it has no option \"{value}\"");
+        ensure!(self.script_on::<bool>(target.handle, "setValue", json!(value)).await?, "it has no option \"{value}\"");
         Ok(())
     }
 
     async fn press(&self, chord: &str) -> Result<()> {
         for event in keys::events(chord)? {
-            self.unless_frozen(self.page.call(event)).await?;
+            self.unless_frozen(self.cdp.call(event)).await?;
         }
         Ok(())
     }

@@ -26,6 +26,7 @@ const FLAGS: &[&str] = &[
     "--no-startup-window",
     "--no-pings",
     "--mute-audio",
+    "--blink-settings=lazyLoadEnabled=false",
     "--password-store=basic",
     "--use-mock-keychain",
     "--disable-background-networking",
@@ -51,6 +52,7 @@ const START_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Process {
     child: Child,
+    undertaker: Option<Child>,
     _profile: TempDir,
 }
 
@@ -61,6 +63,8 @@ impl Process {
         let profile = tempfile::Builder::new().prefix("explore-profile-").tempdir()?;
         let mut command = Command::new(&executable);
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        // Chromium keeps a socket and shared memory in the temporary folder, and a killed one leaves them there.
+        command.env("TMPDIR", profile.path());
         if !options.headed {
             command.args(["--headless", "--disable-gpu", "--hide-scrollbars"]);
         }
@@ -68,6 +72,18 @@ impl Process {
             // Request interception does not see WebSockets or prefetches; name resolution does.
             let rules: Vec<_> = denied_hosts.iter().map(|host| format!("MAP {host} ~NOTFOUND")).collect();
             command.arg(format!("--host-resolver-rules={}", rules.join(",")));
+        }
+        if options.accepts_invalid_certificates {
+            command.arg("--ignore-certificate-errors");
+        }
+        if let Some(proxy) = &options.proxy {
+            command.arg(format!(
+                "--proxy-server={}://{}",
+                proxy.scheme(),
+                &proxy[url::Position::BeforeHost..url::Position::AfterPort]
+            ));
+            // A denied host goes round the proxy, to where its name does not resolve.
+            command.arg(format!("--proxy-bypass-list=<-loopback>;{}", denied_hosts.join(";")));
         }
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
         confine(&mut command);
@@ -85,7 +101,8 @@ impl Process {
         });
         let cannot_start =
             || format!("could not start {}; pass a working Chromium with --browser PATH", executable.display());
-        let process = Self { child: child.await?.with_context(cannot_start)?, _profile: profile };
+        let child = child.await?.with_context(cannot_start)?;
+        let process = Self { undertaker: undertaker(&child, profile.path()), child, _profile: profile };
         let address = tokio::time::timeout(START_LIMIT, address).await.with_context(cannot_start)??;
         Ok((process, address.with_context(cannot_start)?))
     }
@@ -135,6 +152,16 @@ fn confine(command: &mut Command) {
 #[cfg(not(unix))]
 fn confine(_: &mut Command) {}
 
+/// A shell that waits for our end of a pipe to close, which it does however we die, and then clears up.
+fn undertaker(browser: &Child, profile: &Path) -> Option<Child> {
+    let script = r#"read _; kill -s KILL -- "-$1"; for _ in 1 2 3; do rm -rf -- "$2"; sleep 1; done"#;
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", script, "explore-cleanup", &browser.id().to_string()]).arg(profile);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         #[cfg(unix)]
@@ -142,7 +169,9 @@ impl Drop for Process {
         unsafe {
             libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL);
         }
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        for child in self.undertaker.iter_mut().chain([&mut self.child]) {
+            let _ = child.kill();
+            let _ = child.wait();
+        }
     }
 }

@@ -1,15 +1,17 @@
 //! Real Chromium behind the driver interface.
 
 mod cdp;
+mod frames;
 mod gate;
 mod input;
 mod keys;
 mod launch;
+mod page;
 mod tab;
 mod traffic;
 
 use crate::bounds::Guard;
-use crate::driver::{Driver, Tab, Viewport};
+use crate::driver::{Driver, Passport, Tab, Viewport};
 use crate::secrets::Secrets;
 use anyhow::Result;
 use async_trait::async_trait;
@@ -19,36 +21,60 @@ use launch::Process;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tab::BrowserTab;
+use tokio::sync::Mutex;
+use url::Url;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct BrowserOptions {
     /// Found on `PATH` or in the usual places if none.
     pub executable: Option<PathBuf>,
     pub headed: bool,
     pub viewport: Viewport,
+    /// An upstream proxy, with any credentials that it needs.
+    pub proxy: Option<Url>,
+    pub accepts_invalid_certificates: bool,
 }
 
-/// One Chromium process, whose every request passes the guard.
+/// A Chromium whose every request passes the guard. If it dies, the next tab starts another.
 pub struct Browser {
+    options: BrowserOptions,
+    guard: Arc<Guard>,
+    secrets: Secrets,
+    running: Mutex<Running>,
+}
+
+struct Running {
     cdp: Cdp,
     gate: Arc<Gate>,
-    secrets: Secrets,
-    viewport: Viewport,
     _process: Process,
 }
 
-impl Browser {
-    pub async fn launch(options: &BrowserOptions, guard: Arc<Guard>, secrets: Secrets) -> Result<Self> {
+impl Running {
+    async fn start(options: &BrowserOptions, guard: &Arc<Guard>, secrets: &Secrets) -> Result<Self> {
         let (process, address) = Process::start(options, &guard.bounds().denied_hosts()).await?;
         let cdp = Cdp::connect(&address).await?;
-        let gate = Gate::install(&cdp, guard).await?;
-        Ok(Self { cdp, gate, secrets, viewport: options.viewport, _process: process })
+        let gate = Gate::install(&cdp, guard.clone(), secrets.clone(), options.proxy.clone()).await?;
+        Ok(Self { cdp, gate, _process: process })
+    }
+}
+
+impl Browser {
+    pub async fn launch(options: BrowserOptions, guard: Arc<Guard>, secrets: Secrets) -> Result<Self> {
+        let running = Mutex::new(Running::start(&options, &guard, &secrets).await?);
+        Ok(Self { options, guard, secrets, running })
     }
 }
 
 #[async_trait]
 impl Driver for Browser {
-    async fn open(&self) -> Result<Box<dyn Tab>> {
-        Ok(Box::new(BrowserTab::open(&self.cdp, self.gate.clone(), self.secrets.clone(), self.viewport).await?))
+    async fn open(&self, passport: &Passport) -> Result<Box<dyn Tab>> {
+        let mut running = self.running.lock().await;
+        if running.cdp.is_closed() {
+            *running = Running::start(&self.options, &self.guard, &self.secrets).await?;
+        }
+        passport.secrets().for_each(|secret| self.secrets.add_issued(secret));
+        let tab =
+            BrowserTab::open(&running.cdp, running.gate.clone(), self.secrets.clone(), self.options.viewport, passport);
+        Ok(Box::new(tab.await?))
     }
 }

@@ -1,144 +1,178 @@
-//! One page in a browser context of its own: waits for its end state and reads it.
+//! A browser context of its own, with its pages and the conditions that a probe can put it in.
 
 use super::cdp::{BrowserGone, Cdp};
 use super::gate::Gate;
-use super::traffic::{self, Traffic};
-use crate::action::Action;
-use crate::driver::{Landing, Patience, Tab, Viewport};
+use super::page::Page;
+use crate::action::{Action, Verb};
+use crate::api::Headers;
+use crate::driver::{Landing, Passport, Patience, Tab, Viewport};
 use crate::page::{Node, Snapshot};
 use crate::secrets::Secrets;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use async_trait::async_trait;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide::cdp::browser_protocol::browser::{
-    BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
+    self, BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
 };
-use chromiumoxide::cdp::browser_protocol::{emulation, network, page, target};
-use chromiumoxide::cdp::js_protocol::runtime;
-use parking_lot::Mutex;
-use serde::de::DeserializeOwned;
+use chromiumoxide::cdp::browser_protocol::{emulation, network, page, storage, target};
+use clap::ValueEnum;
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 use std::sync::Arc;
-use std::time::Duration;
-use tokio::time::{Instant, sleep, timeout};
+use url::Url;
 
-const SCRIPT: &str = concat!(
-    "(() => {\n",
-    include_str!("script/activity.js"),
-    include_str!("script/naming.js"),
-    include_str!("script/states.js"),
-    include_str!("script/snapshot.js"),
-    include_str!("script/input.js"),
-    include_str!("script/api.js"),
-    "})();",
-);
-/// A page that is still loading after this long is read as it is, and marked as not settled.
-const SETTLE_LIMIT: Duration = Duration::from_secs(10);
-/// A script that runs this long without yielding is ended.
-const SCRIPT_LIMIT: Duration = Duration::from_secs(8);
-const POLL: Duration = Duration::from_millis(4);
+const MOST_PAGES: usize = 4;
+
+/// What a probe may change about the world of its pages.
+#[derive(Clone, Default)]
+struct Conditions {
+    size: (i64, i64),
+    locale: Option<String>,
+    is_offline: bool,
+}
 
 pub struct BrowserTab {
     browser: Cdp,
-    pub(super) page: Cdp,
     context: BrowserContextId,
-    traffic: Arc<Mutex<Traffic>>,
+    gate: Arc<Gate>,
     secrets: Secrets,
+    headers: Vec<(String, String)>,
+    /// The current page is the last.
+    pages: Vec<Page>,
+    conditions: Conditions,
+    viewport: Viewport,
+    /// The scripts that age the clock of each new document.
+    clock_scripts: Vec<(Cdp, page::ScriptIdentifier)>,
 }
 
 impl BrowserTab {
-    pub async fn open(browser: &Cdp, gate: Arc<Gate>, secrets: Secrets, viewport: Viewport) -> Result<Self> {
+    pub async fn open(
+        browser: &Cdp,
+        gate: Arc<Gate>,
+        secrets: Secrets,
+        viewport: Viewport,
+        passport: &Passport,
+    ) -> Result<Self> {
         let context = browser.call(target::CreateBrowserContextParams::default()).await?.browser_context_id;
-        let in_context = Some(context.clone());
+        let browser_context_id = Some(context.clone());
         browser.send(SetDownloadBehaviorParams {
-            browser_context_id: in_context.clone(),
+            browser_context_id: browser_context_id.clone(),
             ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny)
         });
-        let create = target::CreateTargetParams {
-            browser_context_id: in_context,
-            ..target::CreateTargetParams::new("about:blank")
+        let conditions = Conditions { size: viewport.size(), ..Conditions::default() };
+        let headers = passport.headers.clone();
+        let mut tab = Self {
+            browser: browser.clone(),
+            context,
+            gate,
+            secrets,
+            headers,
+            pages: Vec::new(),
+            conditions,
+            viewport,
+            clock_scripts: Vec::new(),
         };
-        let target_id = browser.call(create).await?.target_id;
-        let attach = target::AttachToTargetParams { target_id: target_id.clone(), flatten: Some(true) };
-        let page = browser.session(browser.call(attach).await?.session_id.as_ref());
-        let traffic = Arc::default();
-        traffic::watch(&page, target_id.into(), gate, Arc::clone(&traffic));
-
-        let (width, height) = viewport.size();
-        tokio::try_join!(
-            page.call(page::EnableParams::default()),
-            page.call(runtime::EnableParams::default()),
-            page.call(network::EnableParams::default()),
-            page.call(page::SetInterceptFileChooserDialogParams::new(true)),
-            page.call(emulation::SetFocusEmulationEnabledParams::new(true)),
-            page.call(emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)),
-            page.call(page::AddScriptToEvaluateOnNewDocumentParams {
-                run_immediately: Some(true),
-                ..page::AddScriptToEvaluateOnNewDocumentParams::new(SCRIPT)
-            }),
-        )?;
-        Ok(Self { browser: browser.clone(), page, context, traffic, secrets })
-    }
-
-    /// Calls a function of the in-page script.
-    pub(super) async fn script<T: DeserializeOwned>(&self, function: &str, arguments: Value) -> Result<T> {
-        let call = runtime::EvaluateParams {
-            await_promise: Some(true),
-            return_by_value: Some(true),
-            ..runtime::EvaluateParams::new(format!("__explore.{function}(...{arguments})"))
-        };
-        let reply = self.unless_frozen(self.page.call(call)).await?;
-        if let Some(details) = reply.exception_details {
-            bail!(
-                "{function} failed in the page: {}",
-                details.exception.and_then(|it| it.description).unwrap_or(details.text)
-            );
+        tab.add_page().await?;
+        if !passport.cookies.is_empty() {
+            let cookies = serde_json::from_value(json!(passport.cookies))
+                .context("the storage state holds a cookie that is not valid")?;
+            browser.call(storage::SetCookiesParams { cookies, browser_context_id }).await?;
         }
-        Ok(serde_json::from_value(reply.result.value.unwrap_or_default())?)
-    }
-
-    /// Waits for a command that needs the page's main thread, and frees that thread if a script holds it.
-    pub(super) async fn unless_frozen<T>(&self, command: impl Future<Output = Result<T>>) -> Result<T> {
-        tokio::pin!(command);
-        if let Ok(result) = timeout(SCRIPT_LIMIT, &mut command).await {
-            return result;
+        if !passport.local_storage.is_empty() {
+            let seed = format!("__explore.seedStorage({})", json!(passport.local_storage));
+            tab.page().cdp.call(page::AddScriptToEvaluateOnNewDocumentParams::new(seed)).await?;
         }
-        self.page.send(page::StopLoadingParams::default());
-        self.page.send(runtime::TerminateExecutionParams::default());
-        command.await
+        Ok(tab)
     }
 
-    /// Whether the network and the DOM came to rest in time.
-    async fn settle(&self, patience: Patience) -> Result<bool> {
-        let deadline = Instant::now() + SETTLE_LIMIT;
-        let (still_ms, timer_horizon_ms, limit_ms) = match patience {
-            Patience::Usual => (30, 600, 2000),
-            Patience::AtRest => (250, 2500, 4000),
-        };
-        while Instant::now() < deadline {
-            let (is_busy, started) = self.activity()?;
-            if is_busy {
-                sleep(POLL).await;
-                continue;
+    fn page(&self) -> &Page {
+        &self.pages[self.pages.len() - 1]
+    }
+
+    async fn add_page(&mut self) -> Result<()> {
+        ensure!(self.pages.len() < MOST_PAGES, "{MOST_PAGES} tabs are open already");
+        self.pages.push(Page::open(&self.browser, &self.context, self.gate.clone(), &self.headers).await?);
+        let (width, height) = self.conditions.size;
+        self.page().cdp.call(emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)).await.map(drop)
+    }
+
+    fn close_page(&mut self) {
+        self.pages.pop().into_iter().for_each(|page| self.browser.send(target::CloseTargetParams::new(page.target)));
+    }
+
+    async fn apply(&mut self, conditions: Conditions) -> Result<()> {
+        let user_agent = self.browser.call(browser::GetVersionParams::default()).await?.user_agent;
+        let Conditions { size: (width, height), locale, is_offline } = conditions.clone();
+        for Page { cdp, .. } in &self.pages {
+            cdp.call(emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)).await?;
+            cdp.call(network::OverrideNetworkStateParams::new(is_offline, 0.0, -1.0, -1.0)).await?;
+            cdp.call(emulation::SetUserAgentOverrideParams {
+                accept_language: locale.clone(),
+                ..emulation::SetUserAgentOverrideParams::new(&user_agent)
+            })
+            .await?;
+            // One process has one locale, so this is refused for a second page that shares the first one's.
+            cdp.send(emulation::SetLocaleOverrideParams { locale: locale.clone() });
+        }
+        self.pages.iter().for_each(|page| self.gate.set_offline(page.target.as_ref(), is_offline));
+        self.conditions = conditions;
+        Ok(())
+    }
+
+    async fn age_clock(&mut self, by: &str) -> Result<()> {
+        let milliseconds =
+            humantime::parse_duration(by).with_context(|| format!("\"{by}\" is no duration such as 2h"))?.as_millis();
+        for page in &self.pages {
+            let script =
+                page::AddScriptToEvaluateOnNewDocumentParams::new(format!("__explore.ageClock({milliseconds})"));
+            self.clock_scripts.push((page.cdp.clone(), page.cdp.call(script).await?.identifier));
+            page.script_everywhere("ageClock", json!([milliseconds as u64])).await?;
+        }
+        Ok(())
+    }
+
+    async fn dispatch(&mut self, action: &Action, target: Option<&Node>) -> Result<()> {
+        let (value, now) = (action.value.as_str(), self.conditions.clone());
+        match action.verb {
+            Verb::OpenTab => {
+                self.add_page().await?;
+                self.apply(now).await?;
+                self.page().dispatch(&Action::navigate(value), None).await
             }
-            match self.script::<Value>("quiet", json!([still_ms, timer_horizon_ms, limit_ms])).await {
-                Ok(_) if self.activity()? == (false, started) => return Ok(true),
-                Err(error) if error.is::<BrowserGone>() => return Err(error),
-                // A navigation took the script's context away, or a request began meanwhile.
-                _ => sleep(POLL).await,
+            Verb::SwitchTab | Verb::CloseTab => {
+                ensure!(self.pages.len() > 1, "there is only one tab");
+                if action.verb == Verb::CloseTab {
+                    self.close_page()
+                } else {
+                    self.pages.rotate_left(1)
+                }
+                self.page().cdp.call(page::BringToFrontParams::default()).await.map(drop)
             }
+            Verb::GoOffline | Verb::GoOnline => {
+                self.apply(Conditions { is_offline: action.verb == Verb::GoOffline, ..now }).await
+            }
+            Verb::SetViewport => self.apply(Conditions { size: size_of(value)?, ..now }).await,
+            Verb::SetLocale => self.apply(Conditions { locale: Some(value.into()), ..now }).await,
+            Verb::AgeClock => self.age_clock(value).await,
+            Verb::ExpireSession => {
+                let browser_context_id = Some(self.context.clone());
+                self.gate.add_headers(self.page().target.as_ref(), &[]);
+                self.browser.call(storage::ClearCookiesParams { browser_context_id }).await?;
+                self.page().script_everywhere("spoilTokens", json!([])).await
+            }
+            _ => self.page().dispatch(action, target).await,
         }
-        self.traffic.lock().stop_waiting();
-        Ok(false)
     }
+}
 
-    fn activity(&self) -> Result<(bool, u64)> {
-        let traffic = self.traffic.lock();
-        if traffic.has_crashed {
-            bail!("the page crashed");
-        }
-        Ok((traffic.is_busy(), traffic.started))
-    }
+fn size_of(text: &str) -> Result<(i64, i64)> {
+    let side = |text: &str| text.parse().ok().filter(|pixels| (100..=4000).contains(pixels));
+    let measured = || text.split_once('x').and_then(|(width, height)| side(width).zip(side(height)));
+    Viewport::from_str(text, true)
+        .ok()
+        .map(Viewport::size)
+        .or_else(measured)
+        .with_context(|| format!("\"{text}\" is not pc, mobile or WIDTHxHEIGHT"))
 }
 
 #[async_trait]
@@ -151,29 +185,47 @@ impl Tab for BrowserTab {
     }
 
     async fn observe(&mut self, patience: Patience) -> Result<Snapshot> {
-        let mut attempts = 1..3;
-        let (settled, json) = loop {
-            let settled = self.settle(patience).await?;
-            match self.script::<String>("snapshot", json!([])).await {
-                // The page may have navigated between the two calls.
-                Err(_) if attempts.next().is_some() => {}
-                result => break (settled, result?),
-            }
-        };
-        let mut snapshot: Snapshot = serde_json::from_str(&json).context("the page broke the script that reads it")?;
-        let (requests, events) = self.traffic.lock().take(&snapshot.polled);
-        snapshot.settled = settled;
-        snapshot.requests = requests;
-        snapshot.events.extend(events);
+        let current = self.pages.len() - 1;
+        let mut snapshot = self.pages[current].observe(patience).await?;
+        if snapshot.requests.iter().any(|request| request.own) {
+            // A session cookie may be echoed anywhere, and no request header that we are shown holds it.
+            let jar =
+                self.browser.call(storage::GetCookiesParams { browser_context_id: Some(self.context.clone()) }).await;
+            jar.into_iter().flat_map(|jar| jar.cookies).for_each(|cookie| self.secrets.add_issued(&cookie.value));
+        }
         self.secrets.mask_snapshot(&mut snapshot);
         Ok(snapshot)
     }
 
+    async fn restore(&mut self) -> Result<()> {
+        for (cdp, script) in self.clock_scripts.drain(..) {
+            cdp.send(page::RemoveScriptToEvaluateOnNewDocumentParams::new(script));
+        }
+        while self.pages.len() > 1 {
+            self.close_page();
+        }
+        self.apply(Conditions { size: self.viewport.size(), ..Conditions::default() }).await
+    }
+
+    async fn credentials(&self, url: &Url) -> Result<Headers> {
+        let jar = self.page().cdp.call(network::GetCookiesParams { urls: Some(vec![url.to_string()]) }).await?;
+        let cookies: Vec<_> = jar.cookies.iter().map(|cookie| format!("{}={}", cookie.name, cookie.value)).collect();
+        let carried = self.page().traffic.lock().carried.clone();
+        let learnt = carried.into_iter().filter(|((origin, _), _)| *origin == url.origin());
+        let mut headers: IndexMap<_, _> = learnt.map(|((_, name), value)| (name, value)).collect();
+        headers.extend(self.headers.iter().map(|(name, value)| (name.to_lowercase(), value.clone())));
+        headers.extend((!cookies.is_empty()).then(|| ("cookie".into(), cookies.join("; "))));
+        Ok(headers.into_iter().collect())
+    }
+
     async fn screenshot(&mut self, outlined: Option<&Node>) -> Result<Vec<u8>> {
-        self.script::<Value>("outline", json!([outlined.map(|node| node.handle)])).await?;
+        let page = self.page();
+        if let Some(node) = outlined {
+            page.script_on::<Value>(node.handle, "outline", Value::Null).await?;
+        }
         let format = Some(page::CaptureScreenshotFormat::Png);
-        let shot = self.page.call(page::CaptureScreenshotParams { format, ..Default::default() }).await?;
-        self.script::<Value>("outline", json!([null])).await?;
+        let shot = page.cdp.call(page::CaptureScreenshotParams { format, ..Default::default() }).await?;
+        page.script_everywhere("outline", json!([null])).await?;
         Ok(BASE64_STANDARD.decode(&shot.data)?)
     }
 }

@@ -1,8 +1,10 @@
 //! What one tab reports between observations: requests, console lines, dialogs.
 
 use super::cdp::{Cdp, Event};
+use super::frames::FrameId;
 use super::gate::Gate;
 use crate::page::{PageEvent, Request};
+use crate::secrets::is_secret_header;
 use chromiumoxide::cdp::browser_protocol::network::GetResponseBodyParams;
 use chromiumoxide::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
 use indexmap::IndexMap;
@@ -11,11 +13,11 @@ use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use url::Url;
+use url::{Origin, Url};
 
 const MOST_EVENTS: usize = 100;
 const MOST_REQUESTS: usize = 500;
-const LONGEST_BODY: usize = 256 * 1024;
+
 const LONGEST_MESSAGE: usize = 2000;
 /// A response whose body the page never reads does not finish.
 const BODY_WAIT: Duration = Duration::from_millis(500);
@@ -40,6 +42,10 @@ pub struct Traffic {
     /// Grows with every request that starts, so that a wait can tell whether any did.
     pub started: u64,
     pub has_crashed: bool,
+    /// The script contexts of the frames within the page, each with whether its origin is the app's.
+    pub frames: IndexMap<FrameId, bool>,
+    /// The headers in which the page's calls carry their session, by origin and name.
+    pub carried: IndexMap<(Origin, String), String>,
 }
 
 impl Traffic {
@@ -65,7 +71,7 @@ impl Traffic {
         )
     }
 
-    fn note(&mut self, kind: &str, text: &str, source: &str) {
+    pub fn note(&mut self, kind: &str, text: &str, source: &str) {
         let event =
             PageEvent { kind: kind.into(), text: text.chars().take(LONGEST_MESSAGE).collect(), source: source.into() };
         if self.events.len() < MOST_EVENTS && !self.events.contains(&event) {
@@ -86,14 +92,16 @@ impl Traffic {
         let request = Request {
             method: event.text("/request/method").into(),
             own: gate.guard.is_own(&url),
-            url: url.into(),
+            url: url.to_string(),
             kind: event.text("/type").to_lowercase(),
             request_headers: headers(&event.params["request"]["headers"]),
             request_body: Some(event.text("/request/postData"))
-                .filter(|it| (1..LONGEST_BODY).contains(&it.len()))
+                .filter(|it| (1..Request::LONGEST_BODY).contains(&it.len()))
                 .map(Into::into),
             ..Request::default()
         };
+        let of_the_session = request.request_headers.iter().filter(|(name, _)| request.own && is_secret_header(name));
+        self.carried.extend(of_the_session.map(|(name, value)| ((url.origin(), name.clone()), value.clone())));
         let key = poll_key(&request);
         let is_same_call = |other: &&Request| other.is_call() && poll_key(other) == key;
         if request.is_call() && !request.is_write() && self.requests.values().filter(is_same_call).count() + 1 >= POLLS
@@ -163,6 +171,24 @@ pub fn watch(page: &Cdp, main_frame: String, gate: Arc<Gate>, traffic: Arc<Mutex
                 let prompt_text = (event.text("/type") == "prompt").then(|| "sample".into());
                 cdp.send(HandleJavaScriptDialogParams { accept: true, prompt_text });
             }
+            "Page.frameAttached" => gate.add_frame(event.text("/frameId"), &main_frame),
+            "Runtime.executionContextCreated" if event.params["context"]["auxData"]["isDefault"] == true => {
+                if event.text("/context/auxData/frameId") != main_frame {
+                    // A frame with no address of its own belongs to the page that wrote it.
+                    let is_own =
+                        Url::parse(event.text("/context/origin")).ok().is_none_or(|url| gate.guard.is_own(&url));
+                    state.frames.insert(context_at(&event, "/context/id"), is_own);
+                }
+            }
+            "Runtime.executionContextDestroyed" => {
+                state.frames.shift_remove(&context_at(&event, "/executionContextId"));
+            }
+            "Runtime.executionContextsCleared" => state.frames.clear(),
+            // What another site's frame logs is not the app's doing.
+            "Runtime.exceptionThrown" | "Runtime.consoleAPICalled"
+                if ["/executionContextId", "/exceptionDetails/executionContextId"]
+                    .iter()
+                    .any(|it| state.frames.get(&context_at(&event, it)) == Some(&false)) => {}
             "Page.windowOpen" => state.note("popup", event.text("/url"), ""),
             "Page.downloadWillBegin" => state.note("download", event.text("/suggestedFilename"), ""),
             "Page.fileChooserOpened" => state.note("file-chooser", "", ""),
@@ -187,7 +213,7 @@ pub fn watch(page: &Cdp, main_frame: String, gate: Arc<Gate>, traffic: Arc<Mutex
 fn read_body(cdp: &Cdp, id: String, gate: Arc<Gate>, traffic: Arc<Mutex<Traffic>>) {
     let reply = cdp.call(GetResponseBodyParams::new(id.clone()));
     tokio::spawn(async move {
-        let body = reply.await.ok().filter(|it| !it.base64_encoded && it.body.len() <= LONGEST_BODY);
+        let body = reply.await.ok().filter(|it| !it.base64_encoded && it.body.len() <= Request::LONGEST_BODY);
         let mut state = traffic.lock();
         state.in_flight.remove(&id);
         if let Some(request) = state.requests.get_mut(&id) {
@@ -195,6 +221,10 @@ fn read_body(cdp: &Cdp, id: String, gate: Arc<Gate>, traffic: Arc<Mutex<Traffic>
             gate.guard.note_response(request);
         }
     });
+}
+
+fn context_at(event: &Event, pointer: &str) -> FrameId {
+    event.params.pointer(pointer).and_then(Value::as_u64).unwrap_or(0) as FrameId
 }
 
 fn poll_key(request: &Request) -> String {

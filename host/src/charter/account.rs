@@ -1,12 +1,15 @@
 //! The accounts that a run may use. A value is read from the environment only when it is needed.
 
+use super::LoginStep;
 use crate::yaml;
+use indexmap::IndexMap;
 use regex::Regex;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use std::convert::Infallible;
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 /// A value, or `env:NAME`.
@@ -38,6 +41,12 @@ impl FromStr for Setting {
     }
 }
 
+impl<'de> Deserialize<'de> for Setting {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(yaml::parsed(deserializer)?.unwrap_or(Self::Literal(String::new())))
+    }
+}
+
 /// Never shows a literal, which may be a password.
 impl fmt::Debug for Setting {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -57,15 +66,13 @@ pub struct Account {
     pub password: Option<Setting>,
     #[serde(deserialize_with = "yaml::parsed")]
     pub token: Option<Setting>,
-    pub headers: Option<Value>,
-    pub storage_state: Option<String>,
+    #[serde(deserialize_with = "yaml::parsed", alias = "totp_secret")]
+    pub totp: Option<Setting>,
+    pub headers: IndexMap<String, Setting>,
+    pub storage_state: Option<PathBuf>,
     pub login_url: Option<String>,
-    pub login_steps: Option<Value>,
-}
-
-pub struct Credentials {
-    pub username: String,
-    pub password: String,
+    #[serde(deserialize_with = "yaml::list")]
+    pub login_steps: Vec<LoginStep>,
 }
 
 impl Account {
@@ -79,9 +86,15 @@ impl Account {
         }
     }
 
-    /// Whether it signs in by typing into a form that the host finds.
-    pub fn uses_a_form(&self) -> bool {
-        self.token.is_none() && self.headers.is_none() && self.storage_state.is_none() && self.login_steps.is_none()
+    /// Whether it needs a user name and a password.
+    fn uses_a_form(&self) -> bool {
+        let types_them =
+            |(_, text): (_, &Setting)| matches!(text, Setting::Literal(text) if text.contains("{{password}}"));
+        let has_another_way = self.token.is_some()
+            || !self.headers.is_empty()
+            || self.storage_state.is_some()
+            || !self.login_steps.is_empty();
+        !has_another_way || self.settings().any(types_them)
     }
 
     fn with_defaults(mut self, username: Option<Setting>, prefix: &str) -> Self {
@@ -92,12 +105,20 @@ impl Account {
         self
     }
 
-    /// The user name and password, or the variables that must be set first.
-    pub fn credentials(&self) -> Result<Credentials, Vec<String>> {
-        match [&self.username, &self.password].map(|setting| setting.as_ref().map(Setting::read)) {
-            [Some(Ok(username)), Some(Ok(password))] => Ok(Credentials { username, password }),
-            values => Err(values.into_iter().flatten().filter_map(Result::err).collect()),
-        }
+    /// Its values, each with what it is.
+    pub fn settings(&self) -> impl Iterator<Item = (&'static str, &Setting)> {
+        let named = [
+            ("user name", &self.username),
+            ("password", &self.password),
+            ("token", &self.token),
+            ("TOTP secret", &self.totp),
+        ];
+        let typed = self
+            .login_steps
+            .iter()
+            .filter_map(|step| if let LoginStep::Type { text, .. } = step { text.as_ref() } else { None });
+        let named = named.into_iter().filter_map(|(name, setting)| Some((name, setting.as_ref()?)));
+        named.chain(self.headers.values().map(|value| ("header", value))).chain(typed.map(|text| ("typed text", text)))
     }
 }
 

@@ -6,6 +6,7 @@ use crate::bounds::{Ban, Rule};
 use crate::lexicon::Entries;
 use crate::yaml;
 use anyhow::{Context, Result, bail};
+use indexmap::IndexMap;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
@@ -36,6 +37,8 @@ const KEYS: &[&str] = &[
     "reset",
     "coverage_rules",
     "lexicon",
+    "proxy",
+    "insecure",
     "format",
 ];
 
@@ -82,11 +85,13 @@ pub struct Draft {
     pub time_limit: Option<TimeLimit>,
     #[serde(deserialize_with = "yaml::parsed")]
     pub rate_limit: Option<Rate>,
-    #[serde(deserialize_with = "yaml::parsed")]
-    pub reset: Option<String>,
+    pub reset: Option<Reset>,
     #[serde(deserialize_with = "yaml::strings")]
     pub coverage_rules: Vec<String>,
     pub lexicon: Entries,
+    pub proxy: Option<Setting>,
+    #[serde(deserialize_with = "yaml::parsed")]
+    pub insecure: Option<bool>,
     #[serde(skip)]
     pub warnings: Vec<String>,
 }
@@ -100,8 +105,22 @@ pub struct Authorization {
     pub forbidden: Vec<Prohibition>,
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a request such as `POST /reset`, or {method, url, headers, body}")]
+pub enum Reset {
+    Line(String),
+    Parts {
+        method: Option<String>,
+        url: String,
+        #[serde(default)]
+        headers: IndexMap<String, String>,
+        body: Option<Value>,
+    },
+}
+
 /// An entry of `out_of_bounds`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
+#[serde(untagged)]
 pub enum Prohibition {
     Prose(String),
     Rule(Rule),
@@ -191,6 +210,8 @@ impl Draft {
             max_idle_steps: self.max_idle_steps.or(base.max_idle_steps),
             time_limit: self.time_limit.or(base.time_limit),
             rate_limit: self.rate_limit.or(base.rate_limit),
+            proxy: self.proxy.or(base.proxy),
+            insecure: self.insecure.or(base.insecure),
             reset: self.reset.or(base.reset),
             coverage_rules: [base.coverage_rules, self.coverage_rules].concat(),
             lexicon: base.lexicon.into_iter().chain(self.lexicon).collect(),

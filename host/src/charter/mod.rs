@@ -5,13 +5,16 @@ mod draft;
 mod limits;
 mod project;
 mod resolve;
+mod sign_in;
 
-pub use account::{Account, Accounts, Credentials, Setting};
+pub use account::{Account, Accounts, Setting};
 pub use draft::{Draft, Prohibition};
 pub use limits::{Rate, TimeLimit, Writes};
 pub use project::Project;
 pub use resolve::Source;
+pub use sign_in::{Lack, LoginStep, SignIn};
 
+use crate::api::Call;
 use crate::lexicon::Entries;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -45,6 +48,10 @@ pub struct Charter {
     pub max_idle_steps: usize,
     pub time_limit: Option<Duration>,
     pub rate_limit: Option<Rate>,
+    /// A request that restores the app's data.
+    pub reset: Option<Call>,
+    pub proxy: Option<Setting>,
+    pub insecure: bool,
     pub coverage_rules: Vec<String>,
     pub lexicon: Entries,
     pub warnings: Vec<String>,

@@ -1,6 +1,8 @@
 //! From a file, a project and flags to one charter.
 
-use super::{Charter, Draft, Prohibition, Project, is_loopback};
+use super::draft::Reset;
+use super::{Charter, Draft, Lack, Prohibition, Project, SignIn, is_loopback};
+use crate::api::{Call, Sender};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
 use url::Url;
@@ -54,6 +56,11 @@ impl Source {
             .context("the charter has no target; add `target: URL` or `project: NAME`, or pass --url")?;
         let charter = assemble(flags.over(written), target, file, project, replaced_target)?;
         refuse_stray_hosts(&charter)?;
+        for account in charter.accounts.main.iter().chain(&charter.accounts.other) {
+            if let Err(Lack::Invalid(error)) = SignIn::read(account) {
+                return Err(error.context("`auth_context`"));
+            }
+        }
         Ok(charter)
     }
 }
@@ -72,6 +79,12 @@ fn assemble(
     let stem = file.as_deref().and_then(Path::file_stem).map(|stem| stem.display().to_string());
     let max_steps = draft.max_steps.unwrap_or(DEFAULT_MAX_STEPS);
     ensure!(max_steps > 0 && draft.max_idle_steps != Some(0), "`max_steps` and `max_idle_steps` must be 1 or more");
+    let reset = |written| {
+        let mut call = reset_call(written);
+        call.url = relative(&call.url, "reset")?.into();
+        anyhow::Ok(call)
+    };
+    let reset = draft.reset.map(reset).transpose()?;
     Ok(Charter {
         name: stem.unwrap_or_else(|| target.authority().into()),
         goal: draft.goal.join(" "),
@@ -92,14 +105,31 @@ fn assemble(
         max_idle_steps: draft.max_idle_steps.unwrap_or(DEFAULT_MAX_IDLE_STEPS),
         time_limit: draft.time_limit.map(|limit| limit.0),
         rate_limit: draft.rate_limit,
+        reset,
         coverage_rules: draft.coverage_rules,
         lexicon: draft.lexicon,
+        proxy: draft.proxy,
+        insecure: draft.insecure.unwrap_or(false),
         warnings: draft.warnings,
         target,
         replaced_target,
         file,
         project,
     })
+}
+
+fn reset_call(written: Reset) -> Call {
+    match written {
+        Reset::Line(line) => {
+            let (method, url) = line.trim().split_once(' ').unwrap_or(("POST", &line));
+            Call::new(&method.to_uppercase(), url.trim(), Sender::As)
+        }
+        Reset::Parts { method, url, headers, body } => Call {
+            headers,
+            body: body.map(|body| body.as_str().map_or_else(|| body.to_string(), Into::into)),
+            ..Call::new(&method.map_or("POST".into(), |it| it.to_uppercase()), url, Sender::As)
+        },
+    }
 }
 
 /// Only a loopback address may leave out its scheme, since nobody expects `https` there.
@@ -129,6 +159,9 @@ fn move_urls(draft: &mut Draft, old: &Url, new: &Url) {
     let lists = draft.scope.iter_mut().chain(&mut draft.scope_urls).chain(&mut draft.origins);
     let singles = draft.api_base.iter_mut().chain(&mut draft.contract).chain(accounts.flat_map(|it| &mut it.login_url));
     lists.chain(singles).for_each(shift);
+    if let Some(Reset::Line(text) | Reset::Parts { url: text, .. }) = &mut draft.reset {
+        *text = text.replace(&format!("{from}/"), &format!("{to}/"));
+    }
     for prohibition in draft.out_of_bounds.iter_mut().chain(&mut draft.authorization.forbidden) {
         match prohibition {
             Prohibition::Rule(rule) => {

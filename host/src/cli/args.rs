@@ -4,7 +4,8 @@ use super::check::CheckArgs;
 use super::demo::DemoArgs;
 use super::judge::JudgeArgs;
 use super::plugin::PluginCommand;
-use crate::charter::{Draft, Prohibition, Source, TimeLimit, Writes};
+use super::replay::ReplayArgs;
+use crate::charter::{Draft, Prohibition, Setting, Source, TimeLimit, Writes};
 use crate::driver::Viewport;
 use crate::plan::Plan;
 use anyhow::{Result, bail};
@@ -43,6 +44,8 @@ pub enum Command {
     Check(Box<CheckArgs>),
     /// Judge a stored run again, with no browser
     Judge(JudgeArgs),
+    /// Reproduce a finding: exit 1 while it shows, 0 once it is gone, 3 if it cannot be played
+    Replay(ReplayArgs),
     /// Write, build and inspect plugins
     #[command(subcommand)]
     Plugin(PluginCommand),
@@ -96,6 +99,12 @@ pub struct CharterArgs {
     /// The longest time to run, such as 60s or 5m
     #[arg(long, value_name = "DURATION")]
     time_limit: Option<TimeLimit>,
+    /// An upstream proxy, such as http://user:password@host:3128, or env:NAME
+    #[arg(long, value_name = "URL")]
+    proxy: Option<Setting>,
+    /// Accept self-signed and other invalid certificates
+    #[arg(long)]
+    insecure: bool,
 }
 
 #[derive(Args)]
@@ -104,17 +113,31 @@ pub struct RunArgs {
     /// The same seed on the same app gives the same path
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    #[arg(long, value_enum, default_value_t)]
-    pub viewport: Viewport,
+
     /// The folder for sessions and evidence
     #[arg(long, value_name = "DIR", default_value = "output")]
     pub output: PathBuf,
-    /// Show the browser
+    /// Go on with the latest session of this charter, repeating none of its steps
+    #[arg(long, conflicts_with = "fresh")]
+    pub resume: bool,
+    /// Ignore the earlier sessions of this charter
     #[arg(long)]
-    pub headed: bool,
+    pub fresh: bool,
+
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub browser: BrowserArgs,
+}
+
+#[derive(Args)]
+pub struct BrowserArgs {
+    #[arg(long, value_enum, default_value_t)]
+    pub viewport: Viewport,
+    /// Show the browser
+    #[arg(long)]
+    pub headed: bool,
     /// The Chromium or Chrome to use [default: found on PATH or in the usual places]
     #[arg(long, value_name = "PATH", env = "EXPLORE_BROWSER")]
     pub browser: Option<PathBuf>,
@@ -162,6 +185,8 @@ impl CharterArgs {
             writes: self.writes,
             max_steps: self.max_steps,
             time_limit: self.time_limit,
+            proxy: self.proxy.clone(),
+            insecure: self.insecure.then_some(true),
             ..Draft::default()
         }
     }

@@ -66,14 +66,11 @@ fn to_json(plan: &Plan) -> Value {
 
 /// Where an account's secrets come from, never what they are.
 fn account(account: Option<&Account>) -> String {
-    match account {
-        None => "no such account".into(),
-        Some(account @ Account { username: Some(username), password: Some(password), .. }) => {
-            let unset = account.credentials().err().map(|names| format!(" (not set: {})", names.join(", ")));
-            format!("user name from {username:?}, password from {password:?}{}", unset.unwrap_or_default())
-        }
-        Some(_) => "no user name and password, so it cannot pass a login form".into(),
-    }
+    let Some(account) = account else { return "no such account".into() };
+    let mut parts: Vec<_> = account.settings().map(|(name, setting)| format!("{name} from {setting:?}")).collect();
+    parts.extend(account.storage_state.iter().map(|file| format!("storage state from {}", file.display())));
+    let unset: Vec<_> = account.settings().filter_map(|(_, setting)| setting.read().err()).collect();
+    if unset.is_empty() { parts.join(", ") } else { format!("{} (not set: {})", parts.join(", "), unset.join(", ")) }
 }
 
 fn print(plan: &Plan) {

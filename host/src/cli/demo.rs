@@ -50,10 +50,14 @@ pub async fn run(args: DemoArgs) -> Result<Exit> {
     let mut flags = args.charter.draft().over(Draft::from_value(yaml::parse_input(CHARTER)?)?);
     flags.target = Some(shop.url());
     let literal = |text: &str| Some(Setting::Literal(text.into()));
-    let customer =
-        Account { username: literal(CUSTOMER.username), password: literal(CUSTOMER.password), ..Account::default() };
-    flags.auth_context.main = Some(Some(customer));
+    let account = |it: &crate::demo::Account| Account {
+        username: literal(it.username),
+        password: literal(it.password),
+        ..Account::default()
+    };
+    flags.auth_context.main = Some(Some(account(&CUSTOMER)));
+    flags.auth_context.other = Some(Some(account(&OTHER_CUSTOMER)));
     let mut plan = args.charter.plan_from(Source { flags, ..Source::default() })?;
     plan.charter.name = "demo".into();
-    super::run::run(&plan, &args.run).await
+    super::run::run(plan, &args.run).await
 }

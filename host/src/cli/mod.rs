@@ -8,6 +8,8 @@ mod demo;
 mod judge;
 mod plugin;
 mod progress;
+mod reach;
+mod replay;
 mod run;
 mod summary;
 
@@ -30,7 +32,7 @@ pub fn main() -> ExitCode {
     let exit = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| runtime.block_on(dispatch(cli)));
     ExitCode::from(exit.unwrap_or_else(|error| {
         report_error(&format!("{error:#}"));
-        Exit::BadInput
+        if error.is::<crate::api::Unreachable>() { Exit::Blocked } else { Exit::BadInput }
     }) as u8)
 }
 
@@ -40,10 +42,11 @@ fn report_error(message: &str) {
 
 async fn dispatch(cli: Cli) -> Result<Exit> {
     match cli.command {
-        None => run::run(&cli.charter.plan(cli.input.as_deref())?, &cli.run).await,
+        None => run::run(cli.charter.plan(cli.input.as_deref())?, &cli.run).await,
         Some(Command::Demo(args)) => demo::run(*args).await,
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Judge(args)) => judge::run(&args),
+        Some(Command::Replay(args)) => replay::run(&args).await,
         Some(Command::Plugin(command)) => plugin::run(command),
     }
 }

@@ -2,39 +2,57 @@
 
 use super::args::RunArgs;
 use super::progress::Progress;
+use super::reach::Reach;
 use super::{Exit, summary, terminal};
-use crate::bounds::Guard;
-use crate::browser::{Browser, BrowserOptions};
+use crate::api::Contract;
 use crate::explorer::{self, Outcome, Setup};
 use crate::plan::Plan;
-use crate::secrets::Secrets;
-use crate::store::Store;
+
 use crate::store::log::StopKind;
+use crate::store::{Earlier, Index, Store, StoredRun, sessions_of};
 use crate::triage::Status;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use console::style;
 use std::sync::Arc;
 
-pub async fn run(plan: &Plan, args: &RunArgs) -> Result<Exit> {
+pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
     let interrupt = interrupt()?;
-    announce(plan, args);
+    announce(&plan, args);
     ensure!(
-        !plan.charter.is_api_only(),
-        "the target is the `api_base`, and no loaded lens explores an API without pages; set `target` to the app's start page"
+        !plan.charter.is_api_only() || plan.charter.contract.is_some() || !plan.charter.endpoints.is_empty(),
+        "the target is the `api_base`, and nothing names its endpoints; add `contract` or `endpoints`"
     );
     ensure!(
         !plan.lenses.is_empty(),
-        "`out_of_bounds` switches off every lens that would run; name another with --tour or --heuristic"
+        "no lens that would run is within the bounds and fits the target; name another with --tour or --heuristic"
     );
+    let reach = Reach::start(&plan, &args.browser).await?;
+    let means = reach.means();
+    plan.contract = Contract::load(&plan.charter, &means.guard, &means.client).await?.map(Arc::new);
 
-    let guard = Arc::new(Guard::new(plan.bounds.clone(), plan.lexicon.clone()));
-    let options = BrowserOptions { executable: args.browser.clone(), headed: args.headed, viewport: args.viewport };
-    let browser = Browser::launch(&options, guard.clone(), Secrets::of(&plan.charter.accounts)).await?;
-    let mut store = Store::create(&args.output, plan, args.seed)?;
-    let mut progress = Progress::new(plan.charter.max_steps);
-    let setup = Setup { plan, driver: &browser, guard, store: &mut store, reporter: &mut progress, seed: args.seed };
+    let (plan, charter) = (&plan, &plan.charter);
+    let resumed = args.resume.then(|| latest_session(plan, args)).transpose()?;
+    let own_folder = resumed.as_ref().map(|it| it.folder.as_path());
+    let mut earlier = if args.fresh { Earlier::default() } else { Earlier::read(&args.output, charter, own_folder) };
+    earlier.indexed = Index::read(&args.output)?.fingerprints(own_folder);
+    earlier.warnings.iter().for_each(|warning| terminal::warn(warning));
+    if earlier.sessions > 0 {
+        note!("  remembering {} (--fresh ignores them)", terminal::count(earlier.sessions, "earlier session"));
+    }
+    let seed = resumed.as_ref().map_or(args.seed, |run| run.seed);
+    let mut store = resumed.as_ref().map_or_else(|| Store::create(&args.output, plan, seed), Store::reopen)?;
+    let mut progress = Progress::new(charter.max_steps);
+    let setup = Setup {
+        plan,
+        means,
+        store: &mut store,
+        reporter: &mut progress,
+        seed,
+        earlier: &earlier,
+        resumed: resumed.as_ref(),
+    };
     let outcome = explorer::explore(setup, interrupt).await;
-    drop((progress, browser));
+    drop((progress, reach));
     let outcome = match outcome {
         Ok(outcome) => outcome,
         Err(error) => {
@@ -42,15 +60,23 @@ pub async fn run(plan: &Plan, args: &RunArgs) -> Result<Exit> {
             return Ok(Exit::Blocked);
         }
     };
-    if outcome.states == 0 {
+    if !outcome.has_started {
         super::report_error(&outcome.ending.stop_reason.detail);
     }
     if args.json {
         say!("{:#}", summary::json(plan, &outcome, &store));
-    } else if outcome.states > 0 {
+    } else if outcome.has_started {
         summary::print(&outcome, &store);
     }
     Ok(exit_of(&outcome))
+}
+
+fn latest_session(plan: &Plan, args: &RunArgs) -> Result<StoredRun> {
+    let sessions = sessions_of(&args.output, &plan.charter);
+    let none = || {
+        format!("{} has no session of this charter and target to resume; run without --resume", args.output.display())
+    };
+    StoredRun::open(sessions.first().with_context(none)?)
 }
 
 fn announce(plan: &Plan, args: &RunArgs) {
@@ -72,7 +98,7 @@ fn exit_of(outcome: &Outcome) -> Exit {
     match outcome.ending.stop_reason.kind {
         _ if outcome.findings.iter().any(|finding| finding.status == Status::Fail) => Exit::Failures,
         StopKind::Blocked | StopKind::Error => Exit::Blocked,
-        _ if outcome.states == 0 => Exit::Blocked,
+        _ if !outcome.has_started => Exit::Blocked,
         _ => Exit::Clean,
     }
 }

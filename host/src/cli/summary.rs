@@ -3,18 +3,19 @@
 use super::terminal::{count, plain};
 use crate::explorer::Outcome;
 use crate::plan::Plan;
+use crate::probe::Table;
 use crate::store::log::{Covered, Dropped, Row};
 use crate::store::{LOG, Store};
 use crate::triage::{Finding, Status};
 use console::{StyledObject, style};
 use serde_json::{Value, json};
 
-const MOST_GAPS_SHOWN: usize = 15;
+const MOST_ROWS_SHOWN: usize = 15;
 
 pub fn styled(status: Status) -> StyledObject<Status> {
     match status {
         Status::Fail => style(status).red().bold(),
-        Status::Anomaly => style(status).yellow(),
+        Status::Flaky | Status::Anomaly => style(status).yellow(),
         Status::Inconclusive => style(status).dim(),
     }
 }
@@ -26,6 +27,7 @@ pub fn print(outcome: &Outcome, store: &Store) {
     let (stop, size) =
         (&ending.stop_reason, format!("{}, {}", count(outcome.steps, "step"), count(outcome.states, "state")));
     say!("\n{} {}: {} ({size})", style("Stopped").bold(), stop.kind, plain(&stop.detail));
+    ending.tables.iter().for_each(print_table);
     print_gaps(&ending.coverage);
     say!("\n{}", style("Files").bold());
     say!("  log       {}", store.session.join(LOG).display());
@@ -49,11 +51,14 @@ pub fn print_findings(findings: &[Finding]) {
             styled(finding.status),
             finding.id,
             plain(&finding.title),
-            style(format!("[{}]", finding.oracle)).dim()
+            style(format!("[{}{}]", finding.oracle, if finding.new { "" } else { ", seen before" })).dim()
         );
         say!("    at        {} (reproduced {})", plain(&finding.place), finding.reproduced);
         say!("    expected  {}", plain(&finding.expected));
         say!("    actual    {}", plain(&finding.actual));
+        if let Some(next) = finding.also.iter().find(|it| it.title != finding.title) {
+            say!("    also      {} ({} in its file)", plain(&next.title), count(finding.also.len(), "more sighting"));
+        }
     }
 }
 
@@ -64,15 +69,29 @@ pub fn print_dropped(dropped: &[Dropped]) {
     dropped.iter().for_each(|it| say!("  {}\n    {}", plain(&it.what), style(plain(&it.why_dropped)).dim()));
 }
 
+fn print_table(table: &Table) {
+    say!("\n{}", style(plain(&table.title)).bold());
+    let rows: Vec<_> = [&table.header].into_iter().chain(table.rows.iter().take(MOST_ROWS_SHOWN)).collect();
+    let width =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|it| it.chars().count()).max().unwrap_or(0);
+    for row in &rows {
+        let cells = row.iter().enumerate().map(|(column, cell)| format!("  {:<1$}", plain(cell), width(column)));
+        say!("{}", String::from_iter(cells).trim_end());
+    }
+    if table.rows.len() > MOST_ROWS_SHOWN {
+        say!("  and {} more in the log", table.rows.len() - MOST_ROWS_SHOWN);
+    }
+}
+
 fn print_gaps(coverage: &[Row]) {
     let gaps: Vec<_> = coverage.iter().filter(|row| row.status != Covered::Done).collect();
     say!("\n{}{}", style("Not covered").bold(), if gaps.is_empty() { " nothing" } else { "" });
-    for Row { kind, item, status, detail } in gaps.iter().take(MOST_GAPS_SHOWN) {
+    for Row { kind, item, status, detail } in gaps.iter().take(MOST_ROWS_SHOWN) {
         let detail = console::truncate_str(&plain(detail), 160, "…").into_owned();
         say!("  {:<13} {kind} {} {}", status.to_string(), plain(item), style(format!("({detail})")).dim());
     }
-    if gaps.len() > MOST_GAPS_SHOWN {
-        say!("  and {} more in the log", gaps.len() - MOST_GAPS_SHOWN);
+    if gaps.len() > MOST_ROWS_SHOWN {
+        say!("  and {} more in the log", gaps.len() - MOST_ROWS_SHOWN);
     }
 }
 
@@ -94,5 +113,6 @@ pub fn json(plan: &Plan, outcome: &Outcome, store: &Store) -> Value {
         "findings": outcome.findings.iter().map(with_file).collect::<Vec<_>>(),
         "dropped_hypotheses": outcome.ending.dropped_hypotheses,
         "coverage": outcome.ending.coverage,
+    "tables": outcome.ending.tables,
     })
 }

@@ -2,6 +2,7 @@
 
 use super::frontier::Frontier;
 use super::memory::{PathMemory, Tally};
+use crate::api::{Endpoint, Source};
 use crate::bounds::Refusal;
 use crate::focus::Subject;
 use crate::page::{Observation, address_of};
@@ -9,6 +10,7 @@ use crate::plan::{OracleLine, Plan};
 use crate::plugin::{Health, Panel};
 use crate::policy::Level;
 use crate::store::log::{Covered, Row};
+use crate::triage::Finding;
 use indexmap::{IndexMap, IndexSet};
 
 const MOST_EXAMPLES: usize = 5;
@@ -19,16 +21,17 @@ pub struct Coverage<'p> {
     scope: Vec<(f64, String)>,
     /// The probes that the bounds kept back, by reason.
     refused: IndexMap<Refusal, IndexSet<String>>,
-    /// The flows that a step could not carry through.
-    unfinished: Vec<Row>,
+    /// The probes that could not be carried through, and the findings of earlier runs.
+    noted: Vec<Row>,
 }
 
 /// The rest of the run's state, which the final rows are read from.
 pub struct Tallies<'a> {
     pub panel: &'a Panel,
     pub memory: &'a PathMemory,
-    pub frontier: &'a Frontier,
+    pub frontier: &'a Frontier<'a>,
     pub wall: Option<&'a str>,
+    pub lack_of_other: Option<&'a str>,
     pub stopped_requests: IndexMap<String, Refusal>,
 }
 
@@ -38,7 +41,7 @@ impl<'p> Coverage<'p> {
             plan,
             scope: vec![(0.0, String::new()); plan.focus.scope.len()],
             refused: IndexMap::new(),
-            unfinished: Vec::new(),
+            noted: Vec::new(),
         }
     }
 
@@ -59,7 +62,17 @@ impl<'p> Coverage<'p> {
     }
 
     pub fn note_unfinished(&mut self, probe: &str, reason: &str) {
-        self.unfinished.push(Row::new("probe", probe, Covered::Partial, reason));
+        self.noted.push(Row::new("probe", probe, Covered::Partial, reason));
+    }
+
+    /// `outcome` is the finding's id in this run if it still shows, or why its actions could not be repeated.
+    pub fn note_known_finding(&mut self, known: &Finding, outcome: Result<Option<String>, String>) {
+        let (status, detail) = match outcome {
+            Ok(Some(id)) => (Covered::Done, format!("still shows, as {id}")),
+            Ok(None) => (Covered::Done, "no longer shows".into()),
+            Err(reason) => (Covered::NotReached, reason),
+        };
+        self.noted.push(Row::new("earlier-finding", &known.title, status, detail));
     }
 
     pub fn has_reached(&self, scope_entry: usize) -> bool {
@@ -95,8 +108,17 @@ impl<'p> Coverage<'p> {
                 .iter()
                 .map(|(id, rule)| Row::new("lens", id, Covered::Blocked, format!("out of bounds ({rule})"))),
         );
-        rows.extend(self.unfinished.iter().cloned());
-        rows.extend(endpoint_rows(tallies.panel));
+        let compares = |id: &String| plan.catalog.lenses[id].info.keywords.iter().any(|it| it == "access-control");
+        if let Some(lack) = tallies.lack_of_other.filter(|_| plan.lenses.iter().any(compares)) {
+            rows.push(Row::new(
+                "identity",
+                "other",
+                Covered::Blocked,
+                format!("nothing was tried as a second user: {lack}"),
+            ));
+        }
+        rows.extend(self.noted.iter().cloned());
+
         let by_hand = |kind, text, detail| Row::new(kind, text, Covered::NotCheckable, detail);
         rows.extend(
             plan.charter
@@ -123,6 +145,7 @@ impl<'p> Coverage<'p> {
                 .iter()
                 .map(|(request, reason)| Row::new("request", request, Covered::Blocked, reason)),
         );
+        rows.extend(endpoint_rows(tallies.panel, &self.refused));
         rows
     }
 
@@ -191,12 +214,24 @@ fn lens_row(id: &str, tallies: &Tallies) -> Row {
     Row::new("lens", id, status, detail)
 }
 
-fn endpoint_rows(panel: &Panel) -> Vec<Row> {
-    let knowledge = panel.knowledge.read();
-    let listed =
-        knowledge.listed.iter().map(|endpoint| match knowledge.observed.iter().any(|seen| endpoint.covers(seen)) {
-            true => Row::new("endpoint", endpoint, Covered::Partial, "the pages called it, but no lens probed it"),
-            false => Row::new("endpoint", endpoint, Covered::NotReached, "no page called it"),
-        });
-    listed.collect()
+fn endpoint_rows(panel: &Panel, refused: &IndexMap<Refusal, IndexSet<String>>) -> Vec<Row> {
+    let endpoints = &panel.knowledge.read().endpoints;
+    let row = |endpoint: &Endpoint| {
+        let statuses = Vec::from_iter(endpoint.statuses.iter().map(u16::to_string)).join(", ");
+        let name = endpoint.to_string();
+        let refusal = refused.iter().find(|(_, probes)| probes.iter().any(|it| it.ends_with(&name)));
+        let (status, detail) = match (endpoint.probes, refusal) {
+            (1.., _) => (Covered::Done, format!("{} direct request(s), answered {statuses}", endpoint.probes)),
+            _ if !statuses.is_empty() => {
+                (Covered::Partial, format!("only the pages called it, and it answered {statuses}"))
+            }
+            (_, Some((reason, _))) => (Covered::Blocked, reason.clone()),
+            (_, None) => (Covered::NotReached, "no request was sent".into()),
+        };
+        Row::new("endpoint", name, status, format!("{detail} (source: {})", endpoint.source))
+    };
+    let is_from_traffic = endpoints.contract.is_none() && endpoints.all.iter().any(|it| it.source == Source::Observed);
+    let caveat = "it was observed in the pages' traffic, so it is incomplete; `contract` gives the whole";
+    let caveat = is_from_traffic.then(|| Row::new("endpoint", "the list of endpoints", Covered::Partial, caveat));
+    caveat.into_iter().chain(endpoints.all.iter().map(row)).collect()
 }

@@ -1,16 +1,19 @@
-//! Keeps a session signed in, and remembers why it could not.
+//! Opens sessions as one identity, keeps them signed in, and remembers why it could not.
 
 use super::login::{Login, LoginForm, sign_in};
 use super::session::Session;
-use crate::charter::{Account, Charter, Credentials};
+use crate::charter::{Account, Lack, SignIn};
+use crate::driver::Passport;
 use crate::page::Identity;
 use anyhow::Result;
 use std::collections::HashSet;
 
 pub struct Doorman {
-    /// The account and its credentials, or what the user must do to provide them.
-    key: Result<(Account, Credentials), String>,
-    has_worked: bool,
+    identity: Identity,
+    /// How to sign in, or what the user must do to make that possible.
+    key: Result<SignIn, String>,
+    /// The address at which signing in has worked.
+    door: Option<String>,
     /// The first address at which a login form stood in the way, and why it could not be passed.
     wall: Option<String>,
     /// Login pages that an account gets while it is signed in, where it lacks a permission.
@@ -18,25 +21,44 @@ pub struct Doorman {
 }
 
 impl Doorman {
-    pub fn new(charter: &Charter) -> Self {
-        let key = match &charter.accounts.main {
-            None => {
-                Err("the charter has no account; add `auth_context: {as: {username: env:NAME, password: env:NAME}}`"
-                    .into())
-            }
-            Some(account) if !account.uses_a_form() => {
-                Err("`auth_context.as` needs a `username` and a `password` for that form".into())
-            }
-            Some(account) => account
-                .credentials()
-                .map(|it| (account.clone(), it))
-                .map_err(|unset| format!("set {}", unset.join(" and "))),
+    pub fn new(identity: Identity, account: Option<&Account>) -> Self {
+        let key = match account.map(SignIn::read) {
+            None => Err(format!(
+                "the charter has no such account; add `auth_context: {{{identity}: {{username: env:NAME, password: env:NAME}}}}`"
+            )),
+            Some(Err(Lack::Variables(unset))) => Err(format!("set {}", unset.join(" and "))),
+            Some(Err(Lack::Invalid(error))) => Err(format!("{error:#}")),
+            Some(Ok(account)) => Ok(account),
         };
-        Self { key, has_worked: false, wall: None, refusals: HashSet::new() }
+        Self { identity, key, door: None, wall: None, refusals: HashSet::new() }
     }
 
-    pub fn has_credentials(&self) -> bool {
-        self.key.is_ok()
+    /// Why it cannot sign in, if it cannot.
+    pub fn lack(&self) -> Option<&String> {
+        self.key.as_ref().err()
+    }
+
+    /// What a new tab must carry, and who it then is.
+    pub fn passport(&self) -> (Passport, Identity) {
+        match &self.key {
+            Ok(account) if !account.can_type() => (account.passport.clone(), self.identity),
+            Ok(account) => (account.passport.clone(), Identity::Anonymous),
+            Err(_) => (Passport::default(), Identity::Anonymous),
+        }
+    }
+
+    pub fn can_type(&self) -> bool {
+        self.key.as_ref().is_ok_and(SignIn::can_type)
+    }
+
+    /// The user name and the password.
+    pub fn password(&self) -> Option<(String, String)> {
+        let account = self.key.as_ref().ok().filter(|account| !account.password.is_empty())?;
+        Some((account.username.clone(), account.password.clone()))
+    }
+
+    pub fn door(&self) -> Option<&str> {
+        self.door.as_deref()
     }
 
     /// What kept the run out, with the fix.
@@ -44,27 +66,32 @@ impl Doorman {
         self.wall.as_deref()
     }
 
-    /// Signs in from wherever the session is, and says whether it did.
-    pub async fn sign_in(&mut self, session: &mut Session) -> Result<bool> {
-        let Ok((account, credentials)) = &self.key else { return Ok(false) };
-        match sign_in(session, account, credentials).await? {
-            Login::Done => {
-                self.has_worked = true;
-                return Ok(true);
-            }
-            Login::NoForm => {}
-            Login::Rejected(_) if self.has_worked => drop(self.refusals.insert(session.page.url().into())),
-            Login::Rejected(answer) => {
-                let sources = [&account.username, &account.password]
-                    .map(|it| it.as_ref().map(|it| format!("{it:?}")).unwrap_or_default());
-                let problem =
-                    format!("{answer}; check the user name from {} and the password from {}", sources[0], sources[1]);
-                self.wall = Some(format!("signing in at {} failed: {problem}", session.page.url()));
-                // A second try could lock the account.
-                self.key = Err(problem);
-            }
+    /// Signs in from wherever the session is, if that takes typing.
+    pub async fn sign_in(&mut self, session: &mut Session) -> Result<()> {
+        let Some(account) = self.key.as_ref().ok().filter(|account| account.can_type()) else { return Ok(()) };
+        match sign_in(session, account, self.identity).await? {
+            (Login::Done, door) => drop(self.door.get_or_insert(door)),
+            (Login::NoForm, _) => {}
+            (Login::Rejected(_), _) if self.door.is_some() => drop(self.refusals.insert(session.page.url().into())),
+            (Login::Rejected(answer), _) => self.turn_away(session.page.url(), &answer),
         }
-        Ok(false)
+        Ok(())
+    }
+
+    /// Gives up on the account, since a second try could lock it.
+    pub fn turn_away(&mut self, place: &str, answer: &str) {
+        let problem = format!("{answer}; check {}", self.key.as_ref().map_or("`auth_context`", |it| &it.sources));
+        self.wall = Some(format!("signing in at {place} failed: {problem}"));
+        self.key = Err(problem);
+    }
+
+    /// For an address that asks for a login which cannot be given.
+    pub fn note_wall(&mut self, url: &str) {
+        let fix = self
+            .key
+            .as_ref()
+            .map_or_else(String::clone, |it| format!("it was not satisfied by {}; renew that", it.sources));
+        self.wall.get_or_insert_with(|| format!("{url} asks for a login; {fix}"));
     }
 
     /// Deals with a login form that has come up unasked, and says whether the session had been lost.
@@ -72,8 +99,8 @@ impl Doorman {
         if !LoginForm::bars(&session.page) || self.refusals.contains(session.page.url()) {
             return Ok(false);
         }
-        if let Err(fix) = &self.key {
-            self.wall.get_or_insert_with(|| format!("{} asks for a login; {fix}", session.page.url()));
+        if !self.can_type() {
+            self.note_wall(session.page.url());
             return Ok(false);
         }
         let was_lost = session.identity != Identity::Anonymous;

@@ -8,13 +8,14 @@ use crate::page::{Observation, digest, route_of};
 use crate::plan::Plan;
 use crate::probe::Probe;
 use indexmap::IndexMap;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 // A score starts from the lens's own priority, which is from 0 to 1.
 const GOAL: f64 = 0.7;
 const UNREACHED_SCOPE: f64 = 0.25;
 const CHOSEN_LENS: f64 = 0.5;
+const OLD_GROUND: f64 = 0.8;
 const PER_RELATIVE_TRIED: f64 = 0.45;
 const PER_TWIN_TRIED: f64 = 0.08;
 const PER_STEP_IN_STATE: f64 = 0.04;
@@ -34,6 +35,19 @@ pub struct Place {
     state: String,
     route: String,
     pub way: Way,
+    /// Its position among the endpoints, if it is one.
+    pub endpoint: Option<usize>,
+    is_listed: bool,
+}
+
+impl Place {
+    pub fn new(page: &Observation, way: Way) -> Self {
+        Self { state: page.state().into(), route: page.route.clone(), way, endpoint: None, is_listed: false }
+    }
+
+    pub fn of_endpoint(page: &Observation, index: usize, is_listed: bool) -> Self {
+        Self { endpoint: Some(index), is_listed, ..Self::new(page, Way::default()) }
+    }
 }
 
 pub struct Candidate {
@@ -52,19 +66,21 @@ pub struct Candidate {
 /// The untried probes of the current page, by key.
 pub type Offers = IndexMap<String, (Keys, Probe)>;
 
-pub struct Frontier {
+pub struct Frontier<'a> {
     seed: u64,
+    /// The keys of the steps of earlier sessions.
+    old_ground: &'a HashSet<String>,
     candidates: IndexMap<String, Candidate>,
     failed_returns: HashMap<String, usize>,
 }
 
-impl Frontier {
-    pub fn new(seed: u64) -> Self {
-        Self { seed, candidates: IndexMap::new(), failed_returns: HashMap::new() }
+impl<'a> Frontier<'a> {
+    pub fn new(seed: u64, old_ground: &'a HashSet<String>) -> Self {
+        Self { seed, old_ground, candidates: IndexMap::new(), failed_returns: HashMap::new() }
     }
 
-    pub fn add(&mut self, plan: &Plan, page: &Observation, way: &Way, offers: &Offers) {
-        let place = Arc::new(Place { state: page.state().into(), route: page.route.clone(), way: way.clone() });
+    pub fn add(&mut self, plan: &Plan, page: &Observation, place: Place, offers: &Offers) {
+        let place = Arc::new(place);
         let page_relevance = plan.focus.relevance(&Subject::of_page(page));
         for (key, (keys, probe)) in offers {
             let subject = Subject::of_control(page, probe.target(), &probe.topics);
@@ -72,25 +88,34 @@ impl Frontier {
             // A link or a menu leads away, so the page that it is on says nothing for it.
             let stays = destination.is_none() && matches!(page.region(probe.target()), "main" | "" | "dialog");
             let own = plan.focus.relevance(&subject);
-            let relevance =
-                if stays { own.max(page_relevance) * 0.8 + own.min(page_relevance) * 0.2 } else { own * 0.8 };
+            let relevance = match place.endpoint {
+                Some(_) if place.is_listed => 1.0,
+                Some(_) if plan.charter.is_api_only() => page_relevance / 2.0,
+                // A goal about the cart is about its pages first.
+                Some(_) => 0.0,
+                None if stays => own.max(page_relevance) * 0.8 + own.min(page_relevance) * 0.2,
+                None => own * 0.8,
+            };
             let jitter = u16::from_str_radix(&digest(&format!("{} {key}", self.seed), 4), 16).unwrap_or(0);
             let candidate = Candidate {
                 keys: keys.clone(),
                 lens: probe.lens.clone(),
                 place: place.clone(),
-                worth: probe.priority
-                    + GOAL * relevance
+                worth: probe.priority + GOAL * relevance - OLD_GROUND * f64::from(self.old_ground.contains(key))
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
                     + JITTER * f64::from(jitter) / f64::from(u16::MAX),
                 relevance,
                 touches: (0..plan.focus.scope.len())
-                    .filter(|index| plan.focus.scope[*index].is_touched_by(&subject))
+                    .filter(|index| relevance > 0.0 && plan.focus.scope[*index].is_touched_by(&subject))
                     .collect(),
                 destination,
             };
             self.candidates.insert(key.clone(), candidate);
         }
+    }
+
+    pub fn forget_endpoint(&mut self, index: usize) {
+        self.candidates.retain(|_, candidate| candidate.place.endpoint != Some(index));
     }
 
     pub fn retain_untried(&mut self, memory: &PathMemory, at_hand: &Offers) {
@@ -127,7 +152,7 @@ impl Frontier {
                 - PER_TWIN_TRIED * count(Tally::Twin, &keys.twin)
                 - crowding
                 - PER_STEP_IN_SECTION * count(Tally::Section, section_of(destination.as_ref().unwrap_or(&place.route)))
-                - travel * f64::from(!at_hand.contains_key(&keys.key))
+                - travel * f64::from(place.endpoint.is_none() && !at_hand.contains_key(&keys.key))
         };
         let scored = self.candidates.values().map(|candidate| (score(candidate), candidate));
         scored.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, candidate)| candidate)

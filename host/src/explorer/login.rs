@@ -1,11 +1,12 @@
 //! Finds the login form and signs in. Credentials never leave this module for a plugin or a log.
 
+use super::login_steps;
 use super::session::Session;
 use crate::action::{Action, Verb};
 use crate::bounds::Phase;
-use crate::charter::{Account, Credentials};
+use crate::charter::{LoginStep, SignIn};
 use crate::driver::Patience;
-use crate::page::{Form, Identity, NodeId, Observation, States};
+use crate::page::{FOREIGN_FRAME, Form, Identity, NodeId, Observation, States};
 use anyhow::Result;
 use url::Url;
 
@@ -28,7 +29,10 @@ pub struct LoginForm {
 impl LoginForm {
     /// A form that asks for an existing account: for both parts, or on a page about signing in, for one of them.
     pub fn on(page: &Observation) -> Option<Self> {
-        page.forms().iter().find_map(|form| Self::of(page, form))
+        // Credentials go to no other origin, so not into another site's frame either.
+        let is_the_apps =
+            |form: &&Form| page.lineage(form.container).all(|id| page.node(id).attribute(FOREIGN_FRAME).is_none());
+        page.forms().iter().filter(is_the_apps).find_map(|form| Self::of(page, form))
     }
 
     fn of(page: &Observation, form: &Form) -> Option<Self> {
@@ -62,27 +66,58 @@ impl LoginForm {
     }
 }
 
-/// Signs in once. The way that the session came by is kept, with none of the typing in it.
-pub async fn sign_in(session: &mut Session, account: &Account, credentials: &Credentials) -> Result<Login> {
+/// Signs in once, and also returns the address of the form. The way that the session came by is kept, with none of
+/// the typing in it.
+pub async fn sign_in(session: &mut Session, account: &SignIn, identity: Identity) -> Result<(Login, String)> {
     let way = session.way.clone();
     session.guard.enter(Phase::SigningIn);
-    let outcome = match reach_form(session, account).await {
-        Ok(true) => submit(session, credentials).await,
-        reached => reached.map(|_| Login::NoForm),
-    };
+    let outcome = operate(session, account).await;
     session.guard.enter(Phase::Exploring);
     session.way = way;
     if session.page.url() != session.way.last.url {
         session.way.arrive(session.page.url());
     }
-    if let Ok(Login::Done) = outcome {
-        session.become_identity(Identity::As).await?;
-        session.support.push("signed in as `as`".into());
+    if let Ok((Login::Done, _)) = outcome {
+        session.become_identity(identity).await?;
+        session.support.push(format!("signed in as `{identity}`"));
     }
     outcome
 }
 
-async fn reach_form(session: &mut Session, account: &Account) -> Result<bool> {
+async fn operate(session: &mut Session, account: &SignIn) -> Result<(Login, String)> {
+    let has_a_form = matches!(account.steps.first(), Some(LoginStep::Goto(_))) || reach_form(session, account).await?;
+    let door = session.page.url().into();
+    let login = match has_a_form {
+        _ if !account.steps.is_empty() => login_steps::follow(session, account).await?,
+        false => Login::NoForm,
+        true => match submit(session, account).await? {
+            Login::Done => give_code(session, account).await?,
+            refused => refused,
+        },
+    };
+    Ok((login, door))
+}
+
+/// The field for a second factor, on a page that asks for little else.
+fn code_field(page: &Observation) -> Option<NodeId> {
+    let mut fields = page.controls(page.ids()).filter(|id| page.node(*id).takes_text());
+    let only = fields.next().filter(|_| fields.next().is_none())?;
+    page.is_about_any(only, &["one-time-code"]).then_some(only)
+}
+
+async fn give_code(session: &mut Session, account: &SignIn) -> Result<Login> {
+    let page = session.page.clone();
+    let Some(field) = code_field(&page).map(|id| page.locator(id)) else { return Ok(Login::Done) };
+    let Some(code) = account.one_time_code() else {
+        return Ok(Login::Rejected("the app asks for a one-time code, and the account has no `totp`".into()));
+    };
+    let _ = session.repeat(&Action::new(Verb::Fill, Some(field.clone()), code), Patience::Usual).await?;
+    // Some forms submit themselves at the last digit.
+    let _ = session.repeat(&Action::new(Verb::Press, Some(field), "Enter"), Patience::Usual).await?;
+    Ok(if code_field(&session.page).is_none() { Login::Done } else { Login::Rejected(answer(&page, &session.page)) })
+}
+
+async fn reach_form(session: &mut Session, account: &SignIn) -> Result<bool> {
     let given = account.login_url.as_ref().and_then(|address| Url::parse(session.page.url()).ok()?.join(address).ok());
     if let Some(url) = given.filter(|_| LoginForm::on(&session.page).is_none()) {
         let _ = session.load(url.as_str()).await?;
@@ -102,7 +137,7 @@ async fn reach_form(session: &mut Session, account: &Account) -> Result<bool> {
     Ok(LoginForm::on(&session.page).is_some())
 }
 
-async fn submit(session: &mut Session, credentials: &Credentials) -> Result<Login> {
+async fn submit(session: &mut Session, credentials: &SignIn) -> Result<Login> {
     // A login in two stages asks for the name first.
     for _stage in 0..2 {
         let page = session.page.clone();

@@ -8,8 +8,11 @@ use std::collections::{HashMap, HashSet};
 /// How many members of a family are tried: enough for the odd item, few enough for an endless calendar.
 const MOST_OF_A_FAMILY: usize = 3;
 
+/// A button may be "Start" and then "Stop"; one that is renamed by every click must not be endless.
+const MOST_NAMES: usize = 2;
+
 /// The names under which a probe is remembered.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Keys {
     /// Where, as whom, which lens, which target and which class of input.
     pub key: String,
@@ -17,6 +20,8 @@ pub struct Keys {
     pub family: String,
     /// Shared by the same probe of the same control on any page, such as a button of the layout.
     pub twin: String,
+    /// Shared by the same probe of one element, whatever it is called by now.
+    element: String,
     /// Shared by probes of any lens that would do the very same.
     deed: Option<String>,
     /// The address that a plain link opens.
@@ -35,6 +40,9 @@ impl Keys {
         };
         let Departure { target, family: kind } = match destination {
             Some(link) => Departure::between(page.url(), link),
+            None if probe.reach == Reach::App && probe.target() == 0 => {
+                Departure { target: "the app".into(), family: String::new() }
+            }
             None => Departure {
                 target: Locator { name: without_digits(&locator.name), ..locator.clone() }.to_string(),
                 family: locator.kind(),
@@ -54,6 +62,12 @@ impl Keys {
             key: format!("{place} | {lens} | {target} | {variant}").trim_end_matches([' ', '|']).into(),
             family: format!("{area} {} {lens} {kind} {variant}", page.identity),
             twin: format!("{} {lens} {} {} {variant}", page.identity, locator.kind(), locator.hint),
+            element: format!(
+                "{} {} {} {place} {lens} {variant}",
+                page.snapshot.document,
+                page.node(probe.target()).handle,
+                destination.unwrap_or(&locator.within)
+            ),
             // Two lenses may take one action and expect different things of it.
             deed: (probe.follow_up.is_none() && probe.claims.is_empty()).then_some(deed),
             address: destination.filter(|_| variant.is_empty()).map(|url| visit_key(page, url)),
@@ -86,6 +100,7 @@ pub struct PathMemory {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tally {
     Family,
+    Element,
     Twin,
     /// A twin with an id of its own that changed nothing beyond its page.
     IdleTwin,
@@ -101,6 +116,7 @@ impl PathMemory {
             || keys.deed.as_ref().is_some_and(|deed| self.tried.contains(deed))
             || keys.address.as_ref().is_some_and(|address| self.visited.contains(address))
             || self.count(Tally::Family, &keys.family) >= MOST_OF_A_FAMILY
+            || self.count(Tally::Element, &keys.element) >= MOST_NAMES
             || self.count(Tally::IdleTwin, &keys.twin) > 0
     }
 
@@ -115,7 +131,9 @@ impl PathMemory {
     /// For a probe that was attempted, whether or not it became a step.
     pub fn note_attempt(&mut self, keys: &Keys) {
         self.tried.extend([keys.key.clone()].into_iter().chain(keys.deed.clone()));
-        *self.tallies.entry((Tally::Family, keys.family.clone())).or_default() += 1;
+        for (tally, name) in [(Tally::Family, &keys.family), (Tally::Element, &keys.element)] {
+            *self.tallies.entry((tally, name.clone())).or_default() += 1;
+        }
     }
 
     pub fn note_step(&mut self, keys: &Keys, trail: &Trail) {

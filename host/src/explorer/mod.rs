@@ -1,33 +1,44 @@
 //! The loop: observe, decide, check path memory, act, wait for the end state, judge, write the step.
 
+mod cast;
+mod courier;
 mod coverage;
 mod doorman;
+mod endpoints;
 mod frontier;
+mod history;
 mod login;
+mod login_steps;
 mod memory;
 mod recheck;
+mod replay;
 mod session;
 mod step;
 mod travel;
+mod verify;
 mod way;
 
 use crate::action::Verb;
-use crate::bounds::{Guard, Refusal};
-use crate::driver::Driver;
-use crate::page::Observation;
+use crate::bounds::Refusal;
+
+use crate::page::{Identity, Observation};
 use crate::plan::Plan;
 use crate::plugin::Panel;
-use crate::probe::{Move, Probe, Verdict};
-use crate::store::Store;
+use crate::probe::{Move, Next, Probe, Trail, Verdict};
 use crate::store::log::{DropCause, Ending, Step, Stop, StopKind};
+use crate::store::{Earlier, Store, StoredRun};
 use crate::triage::{Finding, Findings, Shots};
 use anyhow::Result;
+pub use cast::Means;
+use cast::{Cast, Stage};
 use coverage::{Coverage, Tallies};
-use doorman::Doorman;
-use frontier::{Frontier, Offers};
-use memory::{Keys, PathMemory};
-use session::Session;
+use frontier::{Frontier, Offers, Place};
+pub use memory::Keys;
+use memory::PathMemory;
+pub use verify::replay;
+
 use std::sync::Arc;
+use std::time::Duration;
 use tokio::time::Instant;
 
 /// How often a crashed tab is replaced before the run gives up.
@@ -43,65 +54,91 @@ pub trait Reporter {
 /// What a run needs.
 pub struct Setup<'a> {
     pub plan: &'a Plan,
-    pub driver: &'a dyn Driver,
-    /// The guard that the driver's requests pass too.
-    pub guard: Arc<Guard>,
+    pub means: Means<'a>,
     pub store: &'a mut Store,
     pub reporter: &'a mut dyn Reporter,
     pub seed: u64,
+    pub earlier: &'a Earlier,
+    /// The session that `store` goes on with.
+    pub resumed: Option<&'a StoredRun>,
 }
 
 pub struct Outcome {
     pub steps: usize,
     pub states: usize,
+    /// Whether the app answered at all.
+    pub has_started: bool,
     pub findings: Vec<Finding>,
     pub ending: Ending,
 }
 
 /// Explores until there is a reason to stop, or until `interrupt` completes.
 pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> Result<Outcome> {
-    let Setup { plan, driver, guard, store, reporter, seed } = setup;
+    let Setup { plan, means, store, reporter, seed, earlier, resumed } = setup;
+    let panel = plan.panel(seed);
+    let mut cast = Cast::new(plan, means, panel.knowledge.clone());
     let mut explorer = Explorer {
         plan,
-        driver,
         store,
         reporter,
         started: Instant::now(),
-        session: Session::open(driver, guard, plan.lexicon.clone()).await?,
-        panel: plan.panel(seed),
-        doorman: Doorman::new(&plan.charter),
+        stage: cast.open(Identity::As).await?.into(),
+        panel,
+        is_page_stale: false,
+        endpoint_standings: Vec::new(),
+        cast,
         memory: PathMemory::default(),
-        frontier: Frontier::new(seed),
+        frontier: Frontier::new(seed, &earlier.keys),
         coverage: Coverage::new(plan),
-        findings: Findings::new(plan),
+        findings: Findings::new(plan, earlier),
         idle_steps: 0,
         unwritten: None,
         unchecked: Vec::new(),
     };
+    resumed.into_iter().try_for_each(|run| explorer.resume(run))?;
+    let known_findings = if resumed.is_some() { &[][..] } else { &earlier.findings };
     let deadline = async {
         let Some(limit) = plan.charter.time_limit else { return std::future::pending().await };
         tokio::time::sleep(limit).await;
-        Stop::new(StopKind::TimeLimit, format!("the time limit of {} ran out", humantime::format_duration(limit)))
+        out_of_time(limit)
     };
+    let cut_off = async {
+        tokio::select! {
+            stop = deadline => stop,
+            () = interrupt => Stop::new(StopKind::Interrupted, "stopped by a signal"),
+        }
+    };
+    tokio::pin!(cut_off);
     let stop = tokio::select! {
-        stop = explorer.run() => stop.unwrap_or_else(|error| Stop::new(StopKind::Error, format!("{error:#}"))),
-        stop = deadline => stop,
-        () = interrupt => Stop::new(StopKind::Interrupted, "stopped by a signal"),
+        stop = explorer.run(known_findings) => stop.unwrap_or_else(|error| Stop::new(StopKind::Error, format!("{error:#}"))),
+        stop = &mut cut_off => return explorer.finish(stop),
     };
+    tokio::select! {
+        verified = explorer.verify(), if stop.kind != StopKind::Error => verified?,
+        _ = cut_off, if stop.kind != StopKind::Error => {}
+        else => {}
+    }
     explorer.finish(stop)
+}
+
+fn out_of_time(limit: Duration) -> Stop {
+    Stop::new(StopKind::TimeLimit, format!("the time limit of {} ran out", humantime::format_duration(limit)))
 }
 
 struct Explorer<'a> {
     plan: &'a Plan,
-    driver: &'a dyn Driver,
     store: &'a mut Store,
     reporter: &'a mut dyn Reporter,
     started: Instant,
-    session: Session,
+    stage: Stage,
+    /// The app's data has changed behind the page that the session shows, or a probe has left it.
+    is_page_stale: bool,
+    /// For each endpoint, how it stood when the lenses were last asked about it.
+    endpoint_standings: Vec<(bool, bool)>,
     panel: Panel,
-    doorman: Doorman,
+    cast: Cast<'a>,
     memory: PathMemory,
-    frontier: Frontier,
+    frontier: Frontier<'a>,
     coverage: Coverage<'a>,
     findings: Findings<'a>,
     idle_steps: usize,
@@ -111,9 +148,13 @@ struct Explorer<'a> {
 }
 
 impl Explorer<'_> {
-    async fn run(&mut self) -> Result<Stop> {
+    async fn run(&mut self, known_findings: &[Finding]) -> Result<Stop> {
         if let Err(problem) = self.start().await? {
             return Ok(Stop::new(StopKind::Blocked, problem));
+        }
+        for known in known_findings {
+            self.survey();
+            self.revisit(known).await?;
         }
         let mut tab_losses = 0;
         loop {
@@ -131,7 +172,8 @@ impl Explorer<'_> {
 
     /// Takes the best probe there is, or says why the run is over.
     async fn advance(&mut self) -> Result<Option<Stop>> {
-        let mut offers = self.survey();
+        self.survey_endpoints();
+        let offers = if self.is_page_stale { Offers::new() } else { self.survey() };
         self.frontier.retain_untried(&self.memory, &offers);
         if let Some(stop) = self.reason_to_stop() {
             return Ok(Some(stop));
@@ -140,11 +182,16 @@ impl Explorer<'_> {
             return Ok(Some(Stop::new(StopKind::Exhausted, "no untried probe is left within the bounds")));
         };
         let (key, place) = (best.keys.key.clone(), best.place.clone());
-        if !offers.contains_key(&key) {
-            offers = self.get_back(&place, &key).await?.unwrap_or_default();
-        }
+        let (page, offers) = match place.endpoint {
+            Some(index) => self.survey_endpoint(index),
+            None if offers.contains_key(&key) => (self.stage.session.page.clone(), offers),
+            None => {
+                let offers = self.get_back(&place, &key).await?.unwrap_or_default();
+                (self.stage.session.page.clone(), offers)
+            }
+        };
         match offers.get(&key) {
-            Some((keys, probe)) => self.take_step(keys, probe).await?,
+            Some((keys, probe)) => self.take_step(page, keys, probe).await?,
             None => self.frontier.give_up_on(&place, &key),
         }
         Ok(None)
@@ -152,29 +199,44 @@ impl Explorer<'_> {
 
     /// Asks the lenses about the current page, and keeps what is within the bounds and not yet tried.
     fn survey(&mut self) -> Offers {
-        let page = self.session.page.clone();
+        if self.plan.charter.is_api_only() {
+            return Offers::new();
+        }
+        let page = self.stage.session.page.clone();
+        self.survey_of(&page, Place::new(&page, self.stage.session.way.clone()))
+    }
+
+    fn survey_of(&mut self, page: &Arc<Observation>, place: Place) -> Offers {
         let mut offers = Offers::new();
-        for probe in self.panel.propose(&page) {
-            let keys = Keys::of(&page, &probe);
+        for probe in self.panel.propose(page) {
+            let keys = Keys::of(page, &probe);
             if self.memory.is_spent(&keys) {
                 continue;
             }
-            match self.vet(&page, &probe) {
+            match self.vet(page, &probe) {
                 Ok(()) => drop(offers.entry(keys.key.clone()).or_insert((keys, probe))),
                 Err(refusal) => self.coverage.note_refusal(refusal, &probe.summary),
             }
         }
-        self.frontier.add(self.plan, &page, &self.session.way, &offers);
+        self.frontier.add(self.plan, page, place, &offers);
         self.panel.take_notices().iter().for_each(|notice| self.reporter.notice(notice));
         offers
     }
 
-    /// An adaptive probe's actions are not known yet, so it is judged by operating its target.
-    fn vet(&self, page: &Observation, probe: &Probe) -> Result<(), Refusal> {
-        let verb = if page.node(probe.target()).takes_text() { Verb::Press } else { Verb::Click };
-        let presumed = [Move { verb, target: Some(probe.target()), value: String::new() }];
-        let moves = if probe.moves.is_empty() { &presumed[..] } else { &probe.moves };
-        moves.iter().try_for_each(|it| self.session.guard.check(page, &it.on(page), it.target))
+    /// An adaptive probe's actions are not known yet, so it is judged by operating its target, or by its first request.
+    fn vet(&mut self, page: &Arc<Observation>, probe: &Probe) -> Result<(), Refusal> {
+        let moves = match &probe.follow_up {
+            Some(plan) if probe.moves.is_empty() && page.snapshot.operation.is_some() => {
+                let trail = Trail::starting_on(page.clone(), &probe.lens, &probe.intent);
+                if let Next::Act(moves) = self.panel.advance(plan, &trail) { moves } else { Vec::new() }
+            }
+            _ if probe.moves.is_empty() => {
+                let verb = if page.node(probe.target()).takes_text() { Verb::Press } else { Verb::Click };
+                vec![Move::new(verb, Some(probe.target()), "")]
+            }
+            _ => probe.moves.clone(),
+        };
+        moves.iter().try_for_each(|it| self.stage.session.guard.check(page, &it.on(page), it.target))
     }
 
     fn reason_to_stop(&self) -> Option<Stop> {
@@ -185,6 +247,10 @@ impl Explorer<'_> {
             Some(Stop::new(StopKind::GoalMet, "every scope entry was reached and every checkable oracle exercised"))
         } else if self.memory.steps >= charter.max_steps {
             Some(Stop::new(StopKind::MaxSteps, format!("all {} steps were used", charter.max_steps)))
+        } else if let Some(limit) =
+            charter.time_limit.filter(|it| self.started.elapsed() + self.time_to_verify(*it) >= *it)
+        {
+            Some(out_of_time(limit))
         } else {
             is_idle.then(|| {
                 Stop::new(StopKind::NoProgress, format!("{} steps in a row showed nothing new", self.idle_steps))
@@ -194,10 +260,9 @@ impl Explorer<'_> {
 
     async fn replace_tab(&mut self, cause: &anyhow::Error) -> Result<()> {
         self.abandon_step("the tab was lost before it could be rechecked")?;
-        self.session = self.open_session().await?;
-        self.session.support.push(format!("opened a new tab, because {cause:#}"));
-        let _ = self.session.load(self.plan.charter.target.as_str()).await?;
-        self.doorman.sign_in(&mut self.session).await.map(drop)
+        self.stage = self.cast.open_signed_in(Identity::As).await?.into();
+        self.stage.session.support.push(format!("opened a new tab, because {cause:#}"));
+        self.stage.session.load(self.plan.charter.target.as_str()).await.map(drop)
     }
 
     fn abandon_step(&mut self, reason: &str) -> Result<()> {
@@ -211,17 +276,18 @@ impl Explorer<'_> {
         self.abandon_step("the run ended before it could be rechecked")?;
         let (verdicts, tables) = self.panel.conclude();
         for sighting in self.findings.sift_conclusions(verdicts) {
-            self.file(sighting, Shots::default())?;
+            self.file(sighting, &Shots::default())?;
         }
         self.panel.take_notices().iter().for_each(|notice| self.reporter.notice(notice));
         self.frontier.retain_untried(&self.memory, &Offers::new());
-        let wall = self.doorman.wall();
-        let stopped_requests = self.session.guard.stopped();
+        let wall = self.cast.main.wall();
+        let stopped_requests = self.stage.session.guard.stopped();
         let coverage = self.coverage.rows(&Tallies {
             panel: &self.panel,
             memory: &self.memory,
             frontier: &self.frontier,
             wall,
+            lack_of_other: self.cast.other.lack().map(String::as_str),
             stopped_requests,
         });
         let stop_reason = match (stop.kind, wall) {
@@ -234,8 +300,9 @@ impl Explorer<'_> {
         };
         let (findings, dropped_hypotheses) = self.findings.into_parts();
         let ending = Ending { dropped_hypotheses, stop_reason, coverage, tables };
-        self.store.finish(&findings, &ending)?;
-        Ok(Outcome { steps: self.memory.steps, states: self.panel.knowledge.read().state_count(), findings, ending })
+        self.store.finish(self.plan, &findings, &ending)?;
+        let (steps, states) = (self.memory.steps, self.panel.knowledge.read().state_count());
+        Ok(Outcome { steps, states, has_started: steps + states > 0, findings, ending })
     }
 
     fn elapsed_ms(&self) -> u64 {

@@ -1,22 +1,15 @@
 //! A suspicion becomes a finding only if it holds at rest and shows again in a fresh context.
 
 use super::Explorer;
-use super::session::Session;
+use super::replay::{Suspicion, judge_at_rest, photograph};
 use crate::action::Action;
-use crate::driver::Patience;
-use crate::page::Identity;
 use crate::probe::{Trail, Verdict};
 use crate::store::Recording;
-use crate::triage::{Reproduction, Shots, Sighting};
+use crate::triage::{Repro, Reproduction, Shots, Sighting};
 use anyhow::Result;
-use std::collections::HashMap;
 
-/// One attempt to show a trail's suspicions again.
-enum Replay {
-    /// The suspicions that showed, by fingerprint.
-    Played(HashMap<String, Shots>),
-    Unplayable(String),
-}
+/// A weaker suspicion that does not show again is not worth a further try.
+const STRONG: f64 = 0.7;
 
 impl Explorer<'_> {
     /// Judges a trail, rechecks what the oracles suspect, and returns the ids of the findings that it leads to.
@@ -29,10 +22,9 @@ impl Explorer<'_> {
             return Ok(ids);
         }
         self.unchecked = verdicts.clone();
-        let at_rest = self.session.rest().await?;
-        let trail = trail.reread_as(&at_rest);
-        recording.at_rest = Some(at_rest);
-        let mut holding = self.panel.judge_again(&trail, &verdicts);
+        let wanted: Vec<_> = verdicts.iter().map(Suspicion::from).collect();
+        let (trail, at_rest, mut holding) = judge_at_rest(&mut self.stage, &mut self.panel, &trail, &wanted).await?;
+        recording.at_rest = at_rest;
         self.findings.drop_those_gone(&verdicts, &holding, step);
         ids.extend(self.findings.sift(&mut holding, &trail, step, None));
         self.unchecked = holding;
@@ -43,104 +35,56 @@ impl Explorer<'_> {
     }
 
     async fn confirm(&mut self, trail: &Trail, step: usize, lead_ins: &[Vec<Action>]) -> Result<Vec<String>> {
-        let mut ids = Vec::new();
-        let mut obstacle = None;
-        let repro = |lead_in: &[Action]| lead_in.iter().chain(trail.actions()).cloned().collect();
-        for lead_in in lead_ins {
-            if self.unchecked.is_empty() {
+        let whole = lead_ins.last().map_or(&[][..], Vec::as_slice);
+        let (mut ids, mut obstacle) = (Vec::new(), None);
+        // The whole way is tried twice, which tells what is intermittent from what is gone.
+        for (index, lead_in) in lead_ins.iter().map(Vec::as_slice).chain([whole]).enumerate() {
+            let is_a_retry = index == lead_ins.len();
+            if !self.unchecked.iter().any(|it| !is_a_retry || (obstacle.is_none() && it.strength >= STRONG)) {
                 break;
             }
-            // Trouble in the second context must not cost the run its own.
-            let replay =
-                self.replay(trail, lead_in).await.unwrap_or_else(|error| Replay::Unplayable(format!("{error:#}")));
-            self.session
-                .support
-                .push(format!("replayed {} action(s) in a fresh context", lead_in.len() + trail.turns.len()));
-            let mut shown = match replay {
-                Replay::Played(shown) => shown,
-                Replay::Unplayable(reason) => {
-                    obstacle = Some(reason);
-                    continue;
+            let repro = Repro::of(trail, lead_in, whole);
+            let wanted: Vec<_> = self.unchecked.iter().map(Suspicion::from).collect();
+            let replay = self.cast.replay(&mut self.panel, &repro, &wanted, false).await;
+            self.stage.session.support.push(format!("replayed {} action(s) in a fresh context", repro.repro.len()));
+            obstacle = replay.as_ref().err().cloned();
+            for (fingerprint, shots) in replay.unwrap_or_default() {
+                let reproduction = Reproduction::Played { shown: 2, tries: 2 + usize::from(is_a_retry) };
+                for verdict in Vec::from_iter(self.unchecked.extract_if(.., |it| it.fingerprint == fingerprint)) {
+                    ids.push(
+                        self.file(Sighting::new(verdict, trail, step, repro.clone(), reproduction.clone()), &shots)?,
+                    );
                 }
-            };
-            obstacle = None;
-            for verdict in std::mem::take(&mut self.unchecked) {
-                let Some(shots) = shown.remove(&verdict.fingerprint) else {
-                    self.unchecked.push(verdict);
-                    continue;
-                };
-                let sighting = Sighting::new(verdict, trail, step, repro(lead_in), Reproduction::Confirmed);
-                ids.push(self.file(sighting, shots)?);
             }
         }
-        for verdict in std::mem::take(&mut self.unchecked) {
-            let Some(reason) = obstacle.clone() else {
-                self.findings.drop_unrepeated(&verdict, step);
-                continue;
-            };
-            let shots = Shots { before: None, after: photograph(&mut self.session, &verdict, trail).await? };
-            let lead_in = lead_ins.last().map_or(&[][..], Vec::as_slice);
-            ids.push(
-                self.file(
-                    Sighting::new(verdict, trail, step, repro(lead_in), Reproduction::Unplayable(reason)),
-                    shots,
-                )?,
-            );
+        while let Some(verdict) = self.unchecked.pop() {
+            ids.extend(self.give_up_on(verdict, trail, step, Repro::of(trail, whole, whole), obstacle.clone()).await?);
         }
         Ok(ids)
     }
 
-    async fn replay(&mut self, original: &Trail, lead_in: &[Action]) -> Result<Replay> {
-        let mut session = self.open_session().await?;
-        if original.first().identity != Identity::Anonymous {
-            let _ = session.load(self.plan.charter.target.as_str()).await?;
-            // Where the login form comes up only on the way, it is dealt with there.
-            self.doorman.sign_in(&mut session).await?;
-        }
-        for action in lead_in {
-            // The server remembers the first time, so a set-up action may rightly have nothing left to do.
-            let _ = session.repeat(action, Patience::Usual).await?;
-            if session.identity != original.first().identity {
-                self.doorman.pass_wall(&mut session).await?;
-            }
-        }
-        let before = if original.turns.is_empty() { None } else { Some(session.screenshot(None).await?) };
-        let mut trail = Trail {
-            expectations: original.expectations.clone(),
-            ..Trail::starting_on(session.page.clone(), &original.lens, &original.intent)
+    /// What could not be replayed is inconclusive, and what did not show again is dropped.
+    async fn give_up_on(
+        &mut self,
+        verdict: Verdict,
+        trail: &Trail,
+        step: usize,
+        repro: Repro,
+        obstacle: Option<String>,
+    ) -> Result<Option<String>> {
+        let Some(reason) = obstacle else {
+            self.findings.drop_unrepeated(&verdict, step);
+            return Ok(None);
         };
-        for action in original.actions() {
-            let patience = if action.verb.is_entry() { Patience::Usual } else { Patience::AtRest };
-            match session.repeat(action, patience).await? {
-                Ok(turn) => trail.push(turn, session.page.clone()),
-                Err(reason) => return Ok(Replay::Unplayable(reason)),
-            }
-        }
-        let trail = trail.reread_as(&*session.rest().await?);
-        let mut shown = HashMap::new();
-        for verdict in self.panel.judge_again(&trail, &self.unchecked) {
-            if self.unchecked.iter().any(|it| it.fingerprint == verdict.fingerprint)
-                && !shown.contains_key(&verdict.fingerprint)
-            {
-                let after = photograph(&mut session, &verdict, &trail).await?;
-                shown.insert(verdict.fingerprint, Shots { before: before.clone(), after });
-            }
-        }
-        Ok(Replay::Played(shown))
+        let shots = Shots { before: None, after: photograph(&mut self.stage, &verdict, trail).await? };
+        self.file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots).map(Some)
     }
 
-    pub(super) fn file(&mut self, sighting: Sighting, shots: Shots) -> Result<String> {
+    pub(super) fn file(&mut self, sighting: Sighting, shots: &Shots) -> Result<String> {
         let finding = self.findings.file(sighting);
-        self.store.add_evidence(finding, &shots)?;
+        self.store.add_evidence(finding, shots)?;
         self.store.write_finding(finding)?;
         self.reporter.finding(finding);
         Ok(finding.id.clone())
     }
-}
-
-/// The session's page, with the verdict's element outlined if it is still there.
-async fn photograph(session: &mut Session, verdict: &Verdict, trail: &Trail) -> Result<Vec<u8>> {
-    let page = verdict.page_in(trail);
-    let element = verdict.element.filter(|id| page.has(*id)).and_then(|id| session.page.counterpart(page, id));
-    session.screenshot(element).await
 }

@@ -2,13 +2,15 @@
 
 use super::way::Way;
 use crate::action::{Action, Verb};
+use crate::api::Headers;
 use crate::bounds::Guard;
-use crate::driver::{Driver, Landing, Patience, Tab};
+use crate::driver::{Landing, Patience, Tab};
 use crate::lexicon::Lexicon;
-use crate::page::{Identity, NodeId, Observation, Snapshot, States, address_of};
+use crate::page::{Identity, NodeId, Observation, Request, Snapshot, States, address_of};
 use crate::probe::{Move, Turn};
 use anyhow::Result;
 use std::sync::Arc;
+use url::Url;
 
 /// An action that landed, or why it was refused or missed. An outer error means that the tab is lost.
 pub type Attempt = Result<Turn, String>;
@@ -21,20 +23,32 @@ pub struct Session {
     pub way: Way,
     /// What was done that is no step, for the log.
     pub support: Vec<String>,
+    /// What the password was exchanged for at the API, once that has been tried.
+    pub exchanged: Option<Headers>,
+    /// It is a second session of its identity, or one that was signed out, and ends with its probe.
+    pub is_spare: bool,
+    /// The address that the latest action asked for, before any redirect.
+    asked: Option<String>,
 }
 
 impl Session {
-    pub async fn open(driver: &dyn Driver, guard: Arc<Guard>, lexicon: Arc<Lexicon>) -> Result<Self> {
-        let blank = Snapshot { url: "about:blank".into(), ..Snapshot::default() };
-        let page = Arc::new(Observation::new(blank, Identity::Anonymous, lexicon));
-        Ok(Self {
-            tab: driver.open().await?,
+    pub fn new(tab: Box<dyn Tab>, guard: Arc<Guard>, lexicon: Arc<Lexicon>, identity: Identity) -> Self {
+        let page = Arc::new(Observation::new(
+            Snapshot { url: "about:blank".into(), ..Snapshot::default() },
+            identity,
+            lexicon,
+        ));
+        Self {
+            tab,
             guard,
-            identity: Identity::Anonymous,
+            identity,
             page,
             way: Way::default(),
             support: Vec::new(),
-        })
+            exchanged: None,
+            is_spare: false,
+            asked: None,
+        }
     }
 
     /// Makes a move whose target is a node of the current page, and waits for the end state.
@@ -48,6 +62,10 @@ impl Session {
             self.guard.pace().await;
         }
         let landing = self.tab.perform(&action, step.target.map(|id| before.node(id))).await?;
+        self.asked = (action.verb == Verb::Navigate).then(|| action.value.clone());
+        if action.verb.ends_the_session() {
+            (self.identity, self.is_spare) = (Identity::Anonymous, true);
+        }
         self.observe(patience).await?;
         if let Landing::Missed(reason) = landing {
             return Ok(Err(format!("could not {action}: {reason}")));
@@ -65,10 +83,7 @@ impl Session {
         }
         match find(&self.page) {
             Some(None) => Ok(Err(format!("could not {action}: it is not on the page"))),
-            target => {
-                self.make(&Move { verb: action.verb, target: target.flatten(), value: action.value.clone() }, patience)
-                    .await
-            }
+            target => self.make(&Move::new(action.verb, target.flatten(), &action.value), patience).await,
         }
     }
 
@@ -115,12 +130,32 @@ impl Session {
         self.observe(Patience::Usual).await
     }
 
+    /// Undoes the conditions that a probe set.
+    pub async fn restore(&mut self) -> Result<()> {
+        self.tab.restore().await
+    }
+
     pub async fn screenshot(&mut self, outlined: Option<NodeId>) -> Result<Vec<u8>> {
         self.tab.screenshot(outlined.map(|id| self.page.node(id))).await
     }
 
+    pub fn address(&self) -> &str {
+        self.asked.as_deref().unwrap_or(self.page.url())
+    }
+
+    pub async fn credentials(&self, url: &Url) -> Result<Headers> {
+        self.tab.credentials(url).await
+    }
+
+    pub fn back_off_if_asked(&mut self, requests: &[Request]) {
+        if let Some(pause) = self.guard.back_off_if_asked(requests) {
+            self.support.push(format!("backed off for {} s after a 429", pause.as_secs()));
+        }
+    }
+
     async fn observe(&mut self, patience: Patience) -> Result<()> {
         let snapshot = self.tab.observe(patience).await?;
+        self.back_off_if_asked(&snapshot.requests);
         self.page = Arc::new(self.page.followed_by(snapshot, self.identity));
         Ok(())
     }
@@ -137,8 +172,8 @@ impl Session {
         // A notice with a few buttons and nothing to fill in closes by any of them.
         let is_a_notice = on_top.len() <= 3 && on_top.iter().all(|id| !page.node(*id).is(States::FIELD));
         let dismissal = match closer.or(on_top.first().filter(|_| is_a_notice)) {
-            Some(id) => Move { verb: Verb::Click, target: Some(*id), value: String::new() },
-            None => Move { verb: Verb::Press, target: None, value: "Escape".into() },
+            Some(id) => Move::new(Verb::Click, Some(*id), ""),
+            None => Move::new(Verb::Press, None, "Escape"),
         };
         if let Ok(turn) = self.make(&dismissal, Patience::Usual).await? {
             self.support.push(format!("dismissed an overlay: {}", turn.action));

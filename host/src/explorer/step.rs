@@ -3,32 +3,34 @@
 use super::Explorer;
 use super::login::LoginForm;
 use super::memory::Keys;
-use crate::action::Action;
+use crate::action::{Action, Verb};
 use crate::driver::Patience;
 use crate::focus::Subject;
-use crate::page::{Observation, address_of};
+use crate::page::{Observation, Request, address_of};
 use crate::probe::{MOST_ACTIONS, Move, Next, Probe, Trail};
-use crate::store::Recording;
 use crate::store::log::Step;
+use crate::store::{Decision, Recording};
 use anyhow::Result;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 const MOST_REQUESTS_SHOWN: usize = 4;
 
 impl Explorer<'_> {
-    pub(super) async fn take_step(&mut self, keys: &Keys, probe: &Probe) -> Result<()> {
+    pub(super) async fn take_step(&mut self, start: Arc<Observation>, keys: &Keys, probe: &Probe) -> Result<()> {
         self.memory.note_attempt(keys);
-        let lead_ins = self.lead_ins();
+        let lead_ins = start.snapshot.operation.as_ref().map_or_else(|| self.lead_ins(), |it| self.ways_to(it));
+        let way = self.stage.session.way.clone();
         let at_ms = self.elapsed_ms();
-        let mut trail = Trail::starting_on(self.session.page.clone(), &probe.lens, &probe.intent);
+        let mut trail = Trail::starting_on(start.clone(), &probe.lens, &probe.intent);
         let cut_short = self.carry_out(probe, &mut trail).await?.err();
         if trail.turns.is_empty() {
             let reason = cut_short.unwrap_or_else(|| "there was nothing to do".into());
             self.coverage.note_unfinished(&probe.summary, &reason);
-            self.session.support.push(format!("skipped \"{}\": {reason}", probe.summary));
+            self.stage.session.support.push(format!("skipped \"{}\": {reason}", probe.summary));
             return Ok(());
         }
-        let start = trail.first().clone();
+
         self.memory.note_step(keys, &trail);
         if let Some(reason) = &cut_short {
             self.coverage
@@ -40,7 +42,10 @@ impl Explorer<'_> {
             identity: start.identity,
             lens: probe.lens.clone(),
             assumption: self.plan.catalog.lenses[&probe.lens].info.assumption.clone(),
-            why: format!("on {} (\"{}\"), {}", address_of(start.url()), start.heading(), probe.reason),
+            why: match &start.snapshot.operation {
+                Some(it) => format!("at {} {} ({}), {}", it.method, it.route, it.source, probe.reason),
+                None => format!("on {} (\"{}\"), {}", address_of(start.url()), start.heading(), probe.reason),
+            },
             action: probe.summary.clone(),
             key: keys.key.clone(),
             observed: describe(&trail, cut_short),
@@ -53,8 +58,18 @@ impl Explorer<'_> {
         let known = self.findings.count();
         let is_new = self.take_in(&trail, &Subject::of_control(&start, probe.target(), &probe.topics));
         let asked_for_login = start.is_about_any(probe.target(), &["sign-in"]) || LoginForm::on(&start).is_some();
-        let is_walled = !asked_for_login && LoginForm::bars(trail.last());
-        let leads_to = self.judge(trail, &lead_ins, is_walled).await?;
+        let sets_conditions = trail.actions().any(|action| action.verb.sets_conditions());
+        // Another identity is meant to meet the login form.
+        let is_walled = !asked_for_login && trail.last().identity == start.identity && LoginForm::bars(trail.last());
+        let decision = Decision { keys: keys.clone(), target: probe.target(), topics: probe.topics.clone() };
+        let mut direct =
+            trail.results().iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
+        self.is_page_stale |= direct.any(|it| it.is_write() && it.succeeded());
+        let leads_to = self.judge(trail, Some(decision), &lead_ins, is_walled).await?;
+        self.stage.wings.retain(|waiting| !waiting.is_spare);
+        if sets_conditions {
+            self.restore_conditions(start.identity, way).await?;
+        }
         if is_walled {
             self.pass_wall().await?;
         }
@@ -64,13 +79,13 @@ impl Explorer<'_> {
 
     /// Judges a page that was opened outside any step, such as the first.
     pub(super) async fn look(&mut self) -> Result<()> {
-        let trail = Trail::starting_on(self.session.page.clone(), "", "use");
+        let trail = Trail::starting_on(self.stage.session.page.clone(), "", "use");
         self.take_in(&trail, &Subject::default());
-        self.judge(trail, &self.lead_ins(), false).await.map(drop)
+        self.judge(trail, None, &self.lead_ins(), false).await.map(drop)
     }
 
     fn lead_ins(&self) -> Vec<Vec<Action>> {
-        let mut lead_ins = vec![self.session.way.direct(), self.session.way.whole()];
+        let mut lead_ins = vec![self.stage.session.way.direct(), self.stage.session.way.whole()];
         lead_ins.dedup();
         lead_ins
     }
@@ -84,13 +99,21 @@ impl Explorer<'_> {
                 if trail.turns.len() == MOST_ACTIONS {
                     return Ok(Err(format!("it reached the limit of {MOST_ACTIONS} actions")));
                 }
-                let target = match step.target.map(|id| self.session.page.counterpart(&proposed_on, id)) {
+                let target = match step.target.map(|id| self.stage.session.page.counterpart(&proposed_on, id)) {
                     Some(None) => return Ok(Err(format!("could not {}: it left the page", step.on(&proposed_on)))),
                     target => target.flatten(),
                 };
-                match self.session.make(&Move { target, ..step }, Patience::Usual).await? {
-                    Ok(turn) => trail.push(turn, self.session.page.clone()),
-                    Err(reason) => return Ok(Err(reason)),
+                let outcome = match step.verb {
+                    Verb::Become | Verb::Request => {
+                        self.cast.play(&mut self.stage, &step.on(&proposed_on), Patience::Usual, trail).await?
+                    }
+                    _ => {
+                        let attempt = self.stage.session.make(&Move { target, ..step }, Patience::Usual).await?;
+                        attempt.map(|turn| trail.push(turn, self.stage.session.page.clone()))
+                    }
+                };
+                if outcome.is_err() {
+                    return Ok(outcome);
                 }
             }
             match probe.follow_up.as_ref().map_or(Next::Done(Vec::new()), |plan| self.panel.advance(plan, trail)) {
@@ -107,21 +130,31 @@ impl Explorer<'_> {
 
     /// Adds a trail's pages to what is known, and says whether any of it was new.
     pub(super) fn take_in(&mut self, trail: &Trail, act: &Subject) -> bool {
-        let mut is_new = false;
         for page in trail.results() {
-            is_new |= self.panel.knowledge.write().learn(Some(trail.first()), page);
-            self.memory.note_visit(page);
-            if !LoginForm::bars(page) {
+            if page.snapshot.operation.is_none() && trail.intent != "provoke" {
+                self.memory.note_visit(page);
+            }
+            // An endpoint named after a page does not reach that page.
+            if !LoginForm::bars(page) && page.snapshot.operation.is_some() == self.plan.charter.is_api_only() {
                 self.coverage.note(page, act, self.memory.steps);
             }
         }
-        is_new
+        self.panel.knowledge.write().learn(trail)
     }
 
-    async fn judge(&mut self, trail: Trail, lead_ins: &[Vec<Action>], is_walled: bool) -> Result<Vec<String>> {
+    pub(super) async fn judge(
+        &mut self,
+        trail: Trail,
+        decision: Option<Decision>,
+        lead_ins: &[Vec<Action>],
+        is_walled: bool,
+    ) -> Result<Vec<String>> {
         let mut requests = trail.results().iter().flat_map(|page| &page.snapshot.requests);
-        let stopped = requests.find(|request| request.blocked && (request.own || request.kind == "document"));
+        let stopped = requests.find(|it| it.is_throttled() || (it.blocked && (it.own || it.kind == "document")));
         let excuse = match stopped {
+            Some(request) if request.is_throttled() => {
+                Some(format!("{} answered 429, which is the environment", request.url))
+            }
             Some(request) => Some(format!(
                 "the bounds stopped {} {}, so what followed is not the app's doing",
                 request.method, request.url
@@ -129,7 +162,7 @@ impl Explorer<'_> {
             None => is_walled.then(|| "the step ran into a login form".into()),
         };
         let lead_in = lead_ins.last().cloned().unwrap_or_default();
-        let mut recording = Recording { step: self.memory.steps, lead_in, trail, at_rest: None, excuse };
+        let mut recording = Recording { decision, step: self.memory.steps, lead_in, trail, at_rest: None, excuse };
         self.store.log_traffic(&recording)?;
         let ids = self.examine(&mut recording, lead_ins).await;
         self.store.record(&recording)?;
@@ -140,7 +173,7 @@ impl Explorer<'_> {
         let Some(step) = self.unwritten.take() else { return Ok(()) };
         leads_to.sort();
         leads_to.dedup();
-        let step = Step { leads_to, support: std::mem::take(&mut self.session.support), ..step };
+        let step = Step { leads_to, support: std::mem::take(&mut self.stage.session.support), ..step };
         self.store.append_step(&step)?;
         self.reporter.step(&step);
         Ok(())
@@ -150,7 +183,8 @@ impl Explorer<'_> {
 /// What a step came to, in one line.
 fn describe(trail: &Trail, cut_short: Option<String>) -> String {
     let (first, last) = (trail.first(), trail.last());
-    let mut parts = vec![match news(first, last) {
+    let is_api = first.snapshot.operation.is_some();
+    let change = || match news(first, last) {
         _ if first.url() != last.url() => format!("now at {} (\"{}\")", address_of(last.url()), last.heading()),
         Some(text) => format!("the page now shows \"{text}\""),
         None if let Some(text) = news(last, first) => format!("the page no longer shows \"{text}\""),
@@ -158,12 +192,16 @@ fn describe(trail: &Trail, cut_short: Option<String>) -> String {
             "the same text as before".into()
         }
         None => "nothing changed".into(),
-    }];
+    };
+    let mut parts = Vec::from_iter((!is_api).then(change));
     let snapshots = || trail.results().iter().map(|page| &page.snapshot);
-    let notable =
-        snapshots().flat_map(|it| &it.requests).filter(|it| it.is_write() || it.blocked || it.status >= Some(400));
+    let notable = snapshots()
+        .flat_map(|it| &it.requests)
+        .filter(|it| is_api || it.is_write() || it.blocked || it.status >= Some(400));
     parts.extend(
-        notable.take(MOST_REQUESTS_SHOWN).map(|it| format!("{} {} → {}", it.method, address_of(&it.url), it.outcome())),
+        notable
+            .take(if is_api { MOST_ACTIONS } else { MOST_REQUESTS_SHOWN })
+            .map(|it| format!("{} {} → {}", it.method, address_of(&it.url), it.outcome())),
     );
     let events = snapshots().flat_map(|it| &it.events).filter(|event| event.kind != "console-warning").take(2);
     parts.extend(events.map(|event| format!("{}: {}", event.kind, event.text.lines().next().unwrap_or_default())));

@@ -3,37 +3,54 @@
 use super::Explorer;
 use super::frontier::{Offers, Place};
 use super::login::LoginForm;
-use super::session::Session;
-use super::way::Leg;
+use super::way::{Leg, Way};
 use crate::bounds::Phase;
 use crate::driver::Patience;
 use crate::focus::Subject;
-use crate::page::address_of;
+use crate::page::{Identity, address_of};
 use crate::probe::Trail;
 use anyhow::Result;
 
 impl Explorer<'_> {
-    pub(super) async fn open_session(&self) -> Result<Session> {
-        Session::open(self.driver, self.session.guard.clone(), self.plan.lexicon.clone()).await
+    /// Ends the conditions that a probe set: the run goes on as its own identity, online, in one tab.
+    pub(super) async fn restore_conditions(&mut self, identity: Identity, way: Way) -> Result<()> {
+        let support = std::mem::take(&mut self.stage.session.support);
+        if self.stage.session.identity != identity || self.stage.session.is_spare {
+            match self.cast.summon(&mut self.stage.wings, identity, false).await? {
+                Ok(index) => std::mem::swap(&mut self.stage.session, &mut self.stage.wings[index]),
+                Err(lack) => self.stage.session.support.push(format!("could not sign in again: {lack}")),
+            }
+        }
+        self.stage.wings.retain(|waiting| !waiting.is_spare);
+        for session in self.stage.wings.iter_mut().chain([&mut self.stage.session]) {
+            session.restore().await?;
+        }
+        self.stage.session.support.splice(..0, support);
+        self.stage.session.way = way;
+        self.is_page_stale = true;
+        Ok(())
     }
 
     /// Opens the target and signs in. The inner error says why the target cannot be explored.
     pub(super) async fn start(&mut self) -> Result<Result<(), String>> {
+        if self.plan.charter.is_api_only() {
+            return self.start_at_the_api().await;
+        }
         let target = self.plan.charter.target.as_str();
-        self.session.guard.enter(Phase::Starting);
-        let attempt = self.session.load(target).await?;
-        self.session.guard.enter(Phase::Exploring);
+        self.stage.session.guard.enter(Phase::Starting);
+        let attempt = self.stage.session.load(target).await?;
+        self.stage.session.guard.enter(Phase::Exploring);
         if let Some(problem) = self.start_problem(attempt.err()) {
             return Ok(Err(problem));
         }
         self.look().await?;
-        if LoginForm::bars(&self.session.page) {
-            self.doorman.pass_wall(&mut self.session).await?;
-        } else if self.doorman.has_credentials() {
-            self.doorman.sign_in(&mut self.session).await?;
-            let _ = self.session.load(target).await?;
+        if LoginForm::bars(&self.stage.session.page) {
+            self.cast.main.pass_wall(&mut self.stage.session).await?;
+        } else if self.cast.main.can_type() {
+            self.cast.main.sign_in(&mut self.stage.session).await?;
+            let _ = self.stage.session.load(target).await?;
         }
-        if self.doorman.has_credentials() {
+        if self.cast.main.can_type() {
             self.look().await?;
         }
         let in_scope = self
@@ -47,9 +64,12 @@ impl Explorer<'_> {
             .chain(self.plan.charter.scope_urls.clone());
         for url in unlinked.collect::<Vec<_>>() {
             self.survey();
-            let opened = self.session.load(url.as_str()).await?;
-            self.session.support.push(opened.err().unwrap_or_else(|| format!("opened {url}, which the charter names")));
-            self.doorman.pass_wall(&mut self.session).await?;
+            let opened = self.stage.session.load(url.as_str()).await?;
+            self.stage
+                .session
+                .support
+                .push(opened.err().unwrap_or_else(|| format!("opened {url}, which the charter names")));
+            self.cast.main.pass_wall(&mut self.stage.session).await?;
             self.look().await?;
         }
         Ok(Ok(()))
@@ -57,10 +77,10 @@ impl Explorer<'_> {
 
     fn start_problem(&self, miss: Option<String>) -> Option<String> {
         let target = &self.plan.charter.target;
-        let document = self.session.page.snapshot.requests.iter().rfind(|request| request.kind == "document");
+        let document = self.stage.session.page.snapshot.requests.iter().rfind(|request| request.kind == "document");
         match (miss, document) {
             (Some(_), Some(request)) if request.blocked => {
-                let reason = self.session.guard.stopped().pop().map(|(_, reason)| reason).unwrap_or_default();
+                let reason = self.stage.session.guard.stopped().pop().map(|(_, reason)| reason).unwrap_or_default();
                 Some(format!("{target} redirects to {}, which is {reason}", request.url))
             }
             (Some(miss), _) if miss.starts_with("did not") => {
@@ -68,16 +88,23 @@ impl Explorer<'_> {
             }
             (Some(miss), _) => {
                 let cause = miss.rsplit(": ").next().unwrap_or_default();
-                Some(format!("{target} does not answer ({cause}); start the app, or pass its address with --url"))
+                let fix = match cause {
+                    _ if cause.contains("CERT") => "pass --insecure if you trust this server",
+                    _ if cause.contains("PROXY") || cause.contains("TUNNEL") => "check `proxy`",
+                    _ => "start the app, or pass its address with --url",
+                };
+                Some(format!("{target} does not answer ({cause}); {fix}"))
             }
             (None, Some(request))
                 if matches!(request.status, Some(401 | 404 | 502..=504))
-                    && self.session.page.controls(self.session.page.ids()).count() < 3 =>
+                    && self.stage.session.page.controls(self.stage.session.page.ids()).count() < 3 =>
             {
-                Some(format!(
-                    "{target} answers {}; check that the app is up, or pass a page of it with --url",
-                    request.outcome()
-                ))
+                let fix = if request.status == Some(401) {
+                    "give a token or headers in `auth_context`"
+                } else {
+                    "check that the app is up, or pass a page of it with --url"
+                };
+                Some(format!("{target} answers {}; {fix}", request.outcome()))
             }
             _ => None,
         }
@@ -85,22 +112,22 @@ impl Explorer<'_> {
 
     /// Signs in at a login form that a step ran into, and takes in the page behind it.
     pub(super) async fn pass_wall(&mut self) -> Result<()> {
-        self.doorman.pass_wall(&mut self.session).await?;
-        self.take_in(&Trail::starting_on(self.session.page.clone(), "", "use"), &Subject::default());
+        self.cast.main.pass_wall(&mut self.stage.session).await?;
+        self.take_in(&Trail::starting_on(self.stage.session.page.clone(), "", "use"), &Subject::default());
         Ok(())
     }
 
     /// Goes back to a place until it offers the probe with this key, doing as little of the way there as it can.
     pub(super) async fn get_back(&mut self, place: &Place, key: &str) -> Result<Option<Offers>> {
         let way = &place.way;
-        self.session.support.push(format!("went back to {}", address_of(&way.last.url)));
+        self.stage.session.support.push(format!("went back to {}", address_of(&way.last.url)));
         if let Some(offers) = self.walk(&way.last, Some(key)).await? {
             return Ok(Some(offers));
         }
         if way.setup.is_empty() || way.last.is_final {
             return Ok(None);
         }
-        self.session.support.push(format!("set its data up again, in {} leg(s)", way.setup.len()));
+        self.stage.session.support.push(format!("set its data up again, in {} leg(s)", way.setup.len()));
         for leg in &way.setup {
             self.walk(leg, None).await?;
         }
@@ -108,9 +135,14 @@ impl Explorer<'_> {
     }
 
     async fn walk(&mut self, leg: &Leg, wanted: Option<&str>) -> Result<Option<Offers>> {
-        let _ = self.session.go(&leg.url).await?;
-        if self.session.page.url() != leg.url && self.doorman.pass_wall(&mut self.session).await? {
-            let _ = self.session.go(&leg.url).await?;
+        let session = &mut self.stage.session;
+        let _ = if std::mem::take(&mut self.is_page_stale) {
+            session.load(&leg.url).await?
+        } else {
+            session.go(&leg.url).await?
+        };
+        if self.stage.session.page.url() != leg.url && self.cast.main.pass_wall(&mut self.stage.session).await? {
+            let _ = self.stage.session.go(&leg.url).await?;
         }
         let mut actions = leg.actions.iter().filter(|_| !leg.is_final).peekable();
         let mut is_worth_a_look = true;
@@ -122,7 +154,8 @@ impl Explorer<'_> {
                 }
             }
             let Some(action) = actions.next() else { return Ok(None) };
-            is_worth_a_look = self.session.repeat(action, Patience::Usual).await?.is_ok() && !action.verb.is_entry();
+            is_worth_a_look =
+                self.stage.session.repeat(action, Patience::Usual).await?.is_ok() && !action.verb.is_entry();
         }
     }
 }

@@ -57,6 +57,13 @@ favourites:
   kind: place
   words: [favourite, favorite, wishlist, wish list, 收藏, 我的最愛, お気に入り]
 
+home: {kind: place, exact: [home, 首頁, 首页, ホーム]}
+help: {kind: place, words: [help, faq, 說明, 帮助, ヘルプ]}
+about: {kind: place, words: [about us, 關於我們, 关于我们, 会社概要], exact: [about]}
+person: {kind: grammar, exact: [user, users, me, customer, customers, member, members, patient, patients, employee, employees]}
+correspondence: {kind: grammar, exact: [message, messages, inbox, notifications, booking, bookings, reservations, appointments, transactions, statements]}
+private: {kind: grammar, words: [private, confidential, 私人, 私有, 非公開]}
+
 # Things that a user does
 add: {kind: act, words: [add, create, new, 新增, 添加, 建立, 创建, 新建, 追加, 作成, 新規]}
 add-to-cart:
@@ -96,6 +103,11 @@ back: {words: [back, previous, prev, continue shopping, keep shopping, 返回, �
 cancel: {words: [cancel, close, dismiss, no thanks, 取消, 關閉, 关闭, キャンセル, 閉じる], exact: [×, ✕, x]}
 clear: {words: [clear, reset, 清除, 清空, 重設, 重置, クリア, リセット]}
 apply: {words: [apply, 套用, 应用, 適用]}
+more: {kind: grammar, words: [load more, show more, view more, view all, see all, next page, 更多, もっと見る], exact: [next, »]}
+active: {kind: grammar, exact: [active, 進行中, 进行中, 未完了]}
+ascending: {kind: grammar, words: [ascending, asc, low to high, low high, lowest, cheapest, a z, a to z, 由低到高, 从低到高, 低到高, 升序, 昇順, 安い順]}
+descending: {kind: grammar, words: [descending, desc, high to low, high low, highest, most expensive, z a, z to a, 由高到低, 从高到低, 高到低, 降序, 降順, 高い順]}
+title: {kind: grammar, words: [title, alphabetical, alphabetically, 名稱, 名称, 標題, 标题]}
 refresh: {words: [refresh, reload, 重新整理, 刷新, 再読み込み]}
 increase: {words: [increase, increment, plus, add one, 增加, 増やす], exact: ["+"]}
 decrease: {words: [decrease, decrement, minus, remove one, 減少, 减少, 減らす], exact: ["-", −, –]}
@@ -129,6 +141,7 @@ email: {words: [email, e mail, email address, mail address, 電子郵件, 電郵
 username: {words: [username, user name, user id, login name, 使用者名稱, 用户名, ユーザー名]}
 password: {words: [password, passwd, passphrase, pwd, 密碼, 密码, パスワード]}
 credential: {words: [two factor, 2fa, totp, passkey, security key, token, api key, regenerate, 雙重驗證, 两步验证, 二段階認証]}
+one-time-code: {words: [one time code, one time password, otp, totp, 2fa, passcode, verification code, authentication code, authenticator, 驗證碼, 验证码, 認証コード, ワンタイム], exact: [code]}
 person-name: {words: [full name, your name, account name, name on card, cc name, cardholder, card holder, 姓名, 氏名, 名前], exact: [name]}
 kana-name: {words: [furigana, kana, フリガナ, カナ]}
 first-name: {words: [first name, firstname, given name, forename]}
@@ -149,17 +162,47 @@ date: {words: [date, 日期, 日付]}
 birth-date: {words: [birth, birthday, dob, bday, 生日, 生年月日]}
 website: {words: [website, url, homepage, 網址, 网址]}
 
+# What a page tells its user
+failure: {kind: grammar, words: [failed, failure, oops, unable, cannot, can t, couldn t, sorry, unauthorized, unauthorised, forbidden, denied, invalid, expired, required, try again, offline, connection, 失敗, 失败, 無法, 无法, できません]}
+breakdown: {kind: grammar, words: [went wrong, unexpected error, unknown error, error occurred, error has occurred, 發生錯誤, 发生错误, 出错了, エラーが発生], implies: [failure]}
+success: {kind: grammar, words: [success, successful, successfully, thank you, thanks, sent, added, placed, submitted, 成功, 已儲存, 已保存, ありがとう, しました]}
+empty: {kind: grammar, words: [is empty, no item, nothing in, 是空的, 为空, 空です]}
+loading: {kind: grammar, words: [loading, please wait, 載入中, 加载中, 読み込み中]}
+missing: {kind: grammar, words: [not found, missing value]}
+remaining: {kind: grammar, words: [left, remaining, 剩餘, 剩余, 残り]}
+entry: {kind: grammar, exact: [result, results, item, items, product, products, entry, entries, records, rows, task, tasks, todos, matches, 件, 項, 项, 筆]}
+forgotten: {kind: grammar, words: [forgot, forgotten, 忘記, 忘记, 忘れ]}
+
 # What oracles look for
 error: {kind: grammar, words: [error, 錯誤, 错误, エラー]}
 console: {words: [console, 主控台, 控制台, コンソール]}
 script-error: {words: [javascript error, js error, script error, uncaught, crash, unhandled exception, unhandled rejection, js exception, 未捕捉, 未捕获, 腳本錯誤, 脚本错误, スクリプトエラー]}
-server-error: {words: [server error, http error, 5xx, no 500, http 500, failed request, 伺服器錯誤, 服务器错误, サーバーエラー]}
+server-error: {words: [server error, http error, 5xx, "500", failed request, 伺服器錯誤, 服务器错误, サーバーエラー]}
 broken-link: {words: [broken link, dead link, no 404, 404s, broken image, 壞連結, 失效連結, 死链, 破圖, リンク切れ]}
+not-found: {words: [page not found, 404 not found, error 404, page does not exist, page doesn t exist, 找不到頁面, 頁面不存在, 页面不存在, ページが見つかりません], exact: [not found, "404", 404 error]}
 dead-control: {words: [dead button, dead control, does nothing, do nothing, no effect, unresponsive, 沒反應, 沒有反應, 無反應, 没反应, 无反应, 反応しない, 無反応]}
 control: {kind: grammar, words: [button, control, 按鈕, 按钮, ボタン]}
 works: {kind: grammar, words: [work, respond, react, effect, do something, does something, 有反應, 有反应, 有作用, 有效, 動作, 反応]}
 user-expectation: {words: [user expectation, user expect, user would expect, common sense, 使用者期望, 使用者預期, 用户预期, 用户期望, 常識, ユーザーの期待]}
 consistent: {kind: grammar, words: [consistent, consistency, match, equal, agree with, correct, right, 一致, 相符, 正確, 正确, 正しい]}
+
+status-code: {words: [status code, http status, 狀態碼, 状态码, ステータスコード]}
+interface: {kind: grammar, words: [ui, 畫面, 界面, 介面, 顯示, 显示, 表示]}
+api: {words: [api, endpoint, 端點, 端点, 接口, エンドポイント]}
+persistence: {words: [persist, persistence, persistent, round trip, survive, 持久化, 永続]}
+envelope: {words: [envelope, error format, error shape, 錯誤回應結構, 错误格式, エラー形式]}
+idempotency: {words: [idempotent, idempotency, idempotence, 冪等, 幂等, べき等]}
+duplicate: {words: [duplicate, twice, double submit, double click, 重複送出, 重复提交, 二重]}
+contract: {words: [contract, schema, openapi, swagger, 契約, 契约, スキーマ]}
+content-type: {words: [content type, media type, mime]}
+sensitive: {words: [sensitive, password hash, leak, pii, 敏感, 密碼雜湊, 密码哈希, 機密]}
+authorisation: {words: [authorization, authorisation, permission, 授權, 授权, 權限, 权限, 認可, 権限]}
+layout: {words: [layout, overlap, overflow, clipped, responsive, 版面, 排版, 跑版, 布局, レイアウト]}
+accessibility: {words: [accessibility, accessible, a11y, wcag, contrast, alt text, 無障礙, 无障碍, アクセシビリティ]}
+spelling: {words: [spelling, typo, misspelled, misspelt, 拼字, 錯字, 错别字, 拼写, 誤字]}
+raw-value: {words: [undefined, nan, object object, stack trace, raw template, placeholder text]}
+stuck: {words: [spinner, stuck, hang, freeze, frozen, 卡住, 轉圈, 卡死, フリーズ]}
+counter: {words: [counter, badge, 計數, 计数, 筆數, 件数]}
 
 # Kinds of testing that a prohibition can switch off
 security: {kind: technique, words: [security test, security check, security scan, security probe, penetration test, pen test, pentest, 安全類測試, 安全性測試, 安全測試, 安全测试, 安全类测试, 資安, 滲透, 渗透, セキュリティテスト, 脆弱性], implies: [access-control, injection]}

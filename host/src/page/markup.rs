@@ -1,6 +1,7 @@
 //! A snapshot from plain HTML, so that lenses, oracles and the loop can be tested with no browser.
 //!
 //! There is no layout and no script here: tags and attributes alone decide what is visible, inline or a control.
+//! A `style` attribute stands for the computed style, and `rect="X Y WIDTH HEIGHT"` for the box.
 
 use super::{Node, NodeId, Snapshot, States};
 use regex::Regex;
@@ -31,6 +32,8 @@ const ATTRIBUTE_STATES: &[(&str, States)] = &[
     ("selected", States::SELECTED),
     ("aria-current", States::SELECTED),
     ("onclick", States::CONTROL),
+    ("aria-invalid", States::INVALID),
+    ("broken", States::BROKEN),
 ];
 
 impl Snapshot {
@@ -50,7 +53,14 @@ impl Snapshot {
 
     fn add(&mut self, url: &Url, element: ElementRef, parent: Option<NodeId>, inherited: States) {
         let id = self.nodes.len();
-        self.nodes.push(Node { handle: id as u32, parent, ..describe(url, element, inherited) });
+        let style = element.attr("style").map(|style| {
+            self.styles.push(style.into());
+            self.styles.len() - 1
+        });
+        let sides: Vec<_> =
+            element.attr("rect").unwrap_or_default().split(' ').filter_map(|it| it.parse().ok()).collect();
+        let rect = sides.try_into().unwrap_or_default();
+        self.nodes.push(Node { handle: id as u32, parent, style, rect, ..describe(url, element, inherited) });
         let passed_on = self.nodes[id].states & (States::VISIBLE | States::STRUCK_OUT);
         let mut previous: Option<NodeId> = None;
         for child in element.children() {

@@ -16,7 +16,7 @@ pub use groups::Group;
 pub use locator::Locator;
 pub use observation::{Identity, Observation};
 pub use route::{Departure, address_of, operations, route_of};
-pub use snapshot::{Node, NodeId, PageEvent, Request, Snapshot, States};
+pub use snapshot::{FOREIGN_FRAME, Node, NodeId, PageEvent, Request, Snapshot, States};
 pub use text::Line;
 
 use sha2::{Digest, Sha256};

@@ -1,14 +1,16 @@
 //! A snapshot with its structure worked out.
 
 use super::css::Document;
-use super::{Form, Group, Node, NodeId, Snapshot, States, digest, route_of};
+use super::{Form, Group, Node, NodeId, Request, Snapshot, States, digest, route_of};
 use crate::lexicon::{Concepts, Lexicon};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Identity {
@@ -56,7 +58,8 @@ impl Observation {
             titles: vec![OnceLock::new(); ends.len()],
             ..Derived::default()
         };
-        Self { route: route_of(&snapshot.url), snapshot, identity, lexicon, ends, derived }
+        let route = snapshot.operation.as_ref().map_or_else(|| route_of(&snapshot.url), |it| it.route.clone());
+        Self { route, snapshot, identity, lexicon, ends, derived }
     }
 
     /// The next observation of the same tab, with the changes that only a comparison shows.
@@ -79,6 +82,12 @@ impl Observation {
         ];
         next.changes.extend(differences.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name.to_string()));
         Self::new(next, identity, self.lexicon.clone())
+    }
+
+    /// This page, with the answers to direct requests as all that happened.
+    pub fn answered(&self, requests: Vec<Request>, sender: Identity) -> Self {
+        let snapshot = Snapshot { requests, changes: Vec::new(), events: Vec::new(), ..self.snapshot.clone() };
+        Self::new(snapshot, sender, self.lexicon.clone())
     }
 
     /// A later reading of this page, as if it had been made in this one's place.

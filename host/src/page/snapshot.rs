@@ -1,6 +1,10 @@
 //! What a driver records of a page. This is also the stored form.
 
+use crate::api::Operation;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// An attribute that a driver gives to the element of a frame from another site.
+pub const FOREIGN_FRAME: &str = "foreign-frame";
 
 /// A position in `Snapshot::nodes`.
 pub type NodeId = usize;
@@ -20,6 +24,9 @@ pub struct Snapshot {
     /// Each key with a digest of its value.
     pub storage: Vec<(String, u32)>,
     pub settled: bool,
+    /// Where it is in the tree of frames, before it is joined to its page.
+    #[serde(skip_serializing)]
+    pub frame_position: String,
     /// The addresses that the page asks for again and again by itself.
     #[serde(skip_serializing)]
     pub polled: Vec<String>,
@@ -27,6 +34,9 @@ pub struct Snapshot {
     pub changes: Vec<String>,
     pub events: Vec<PageEvent>,
     pub requests: Vec<Request>,
+    /// Set where this stands for an operation of the API and not for a page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operation: Option<Operation>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -153,6 +163,20 @@ pub struct Request {
 }
 
 impl Request {
+    /// The kind of a request that a probe sent itself.
+    pub const DIRECT: &str = "direct";
+    /// Longer bodies are not recorded.
+    pub const LONGEST_BODY: usize = 256 * 1024;
+
+    pub fn response_header(&self, name: &str) -> Option<&str> {
+        self.response_headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// The response, if it is a JSON object or list.
+    pub fn response_json(&self) -> Option<serde_json::Value> {
+        serde_json::from_str(self.response_body.as_deref().filter(|it| it.trim_start().starts_with(['{', '[']))?).ok()
+    }
+
     pub fn is_write(&self) -> bool {
         !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
     }
@@ -160,6 +184,15 @@ impl Request {
     /// Made by a script.
     pub fn is_call(&self) -> bool {
         matches!(self.kind.as_str(), "xhr" | "fetch")
+    }
+
+    /// Made by a script, or sent directly.
+    pub fn is_api(&self) -> bool {
+        self.is_call() || self.kind == Self::DIRECT
+    }
+
+    pub fn is_throttled(&self) -> bool {
+        self.own && self.status == Some(429)
     }
 
     pub fn succeeded(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::bindings::{lens, oracle};
 use super::imports::Scope;
-use super::{Component, Origin};
+use super::{Component, Origin, convert};
 use crate::policy::Level;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use indexmap::IndexMap;
@@ -25,6 +25,22 @@ pub enum LensKind {
     Tour,
 }
 
+/// What a lens is asked about.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Surface {
+    Pages,
+    Api,
+    Both,
+}
+
+impl Surface {
+    pub fn covers(self, is_api: bool) -> bool {
+        self != if is_api { Self::Pages } else { Self::Api }
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct LensInfo {
     pub id: String,
@@ -36,6 +52,9 @@ pub struct LensInfo {
     pub companions: Vec<String>,
     pub oracles: Vec<String>,
     pub expects: Vec<String>,
+    pub surface: Surface,
+    /// It runs by default where the target is the API.
+    pub default_without_pages: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -205,10 +224,26 @@ fn checked_id(id: String) -> Result<String> {
 }
 
 fn lens_info(info: lens::LensInfo) -> Result<LensInfo> {
-    let lens::LensInfo { id, kind, version, assumption, by_default, keywords, companions, oracles, expects, .. } = info;
+    let lens::LensInfo { id, kind, version, assumption, by_default, keywords, companions, oracles, expects, extra } =
+        info;
+    let surface = convert::extra(&extra, "surface").map_or(Ok(Surface::Pages), str::parse);
+    let surface = surface.map_err(|_| anyhow!("the surface of `{id}` is not pages, api or both"))?;
+    let default_without_pages = convert::extra(&extra, "default-without-pages").is_some();
     let kind = kind.parse().map_err(|_| anyhow!("the kind of `{id}` is {kind:?}; write heuristic or tour"))?;
     ensure!(!assumption.trim().is_empty(), "`{id}` names no assumption");
-    Ok(LensInfo { id: checked_id(id)?, kind, version, assumption, by_default, keywords, companions, oracles, expects })
+    Ok(LensInfo {
+        id: checked_id(id)?,
+        kind,
+        version,
+        assumption,
+        by_default,
+        keywords,
+        companions,
+        oracles,
+        expects,
+        surface,
+        default_without_pages,
+    })
 }
 
 fn oracle_info(info: oracle::OracleInfo) -> Result<OracleInfo> {

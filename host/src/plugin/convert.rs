@@ -2,13 +2,18 @@
 
 use super::bindings::{lens, oracle, types};
 use crate::action::Verb;
+use crate::api::{Call, Operation, Parameter, Violation};
+use crate::lexicon::Lexicon;
 use crate::page::{Form, Group, Line, NodeId, Observation, PageEvent, Request, States, digest, route_of};
 use crate::probe::{Expectation, Judgement, MOST_ACTIONS, Move, Next, Probe, Table, Trail, Turn, Verdict};
+use std::time::Duration;
 use strum::VariantNames;
 
 const LONGEST_ELEMENT_TEXT: usize = 200;
 const LONGEST_SENTENCE: usize = 1000;
 const MOST_VERDICTS: usize = 200;
+const MOST_COPIES: usize = 5;
+const LONGEST_PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn element(page: &Observation, id: NodeId) -> types::Element {
     let node = page.node(id);
@@ -92,9 +97,38 @@ pub fn event(PageEvent { kind, text, source }: PageEvent) -> types::Event {
     types::Event { kind, text, source }
 }
 
-pub fn action(turn: &Turn) -> types::Action {
-    let target = turn.target.map(|id| id as u32);
-    types::Action { kind: turn.action.verb.to_string(), target, value: turn.action.value.clone(), extra: Vec::new() }
+pub fn operation(operation: &Operation, lexicon: &Lexicon) -> types::Operation {
+    let parameter = |it: &Parameter| types::Parameter {
+        name: it.name.clone(),
+        place: it.place.to_string(),
+        required: it.required,
+        schema: it.schema.to_string(),
+        value: it.value.as_ref().map(ToString::to_string),
+    };
+    types::Operation {
+        method: operation.method.clone(),
+        route: operation.route.clone(),
+        source: operation.source.to_string(),
+        topics: operation.route.split('/').flat_map(|segment| lexicon.concepts(segment)).collect(),
+        secured: operation.secured,
+        url: operation.url.clone(),
+        guessed: operation.guessed,
+        body: operation.body.as_ref().map(ToString::to_string),
+        parameters: operation.parameters.iter().map(parameter).collect(),
+        proven: operation.proven,
+    }
+}
+
+pub fn violation(Violation { path, kind, message }: Violation) -> types::Violation {
+    types::Violation { path, kind: kind.into(), message }
+}
+
+pub fn action(Turn { action, target }: &Turn) -> types::Action {
+    let (value, extra) = match &action.request {
+        Some(call) => (format!("{} {}", call.method, call.url), vec![("as".into(), call.sender.to_string())]),
+        None => (action.value.clone(), Vec::new()),
+    };
+    types::Action { kind: action.verb.to_string(), target: target.map(|id| id as u32), value, extra }
 }
 
 pub fn expectation(trail: &Trail, expectation: &Expectation) -> types::Expectation {
@@ -121,22 +155,51 @@ fn moves(page: &Observation, actions: Vec<types::Action>) -> Result<Vec<Move>, S
     if actions.len() > MOST_ACTIONS {
         return Err(format!("it asked for {} actions in one probe; the limit is {MOST_ACTIONS}", actions.len()));
     }
-    let convert = |types::Action { kind, target, value, .. }| {
+    let convert = |types::Action { kind, target, value, extra }| {
         let verb: Verb = kind
             .parse()
             .map_err(|_| format!("it asked for the action \"{kind}\"; known are {}", Verb::VARIANTS.join(", ")))?;
         if verb.needs_target() && target.is_none() {
             return Err(format!("it asked to {verb} with no target"));
         }
-        let resolved =
-            url::Url::parse(page.url()).and_then(|base| base.join(&value)).ok().filter(|_| verb == Verb::Navigate);
-        Ok(Move {
-            verb,
-            target: target.map(|id| cited(page, id)).transpose()?,
-            value: resolved.map_or(value, Into::into),
-        })
+        if verb == Verb::Request {
+            return Ok(Move { request: Some(call(page, &value, extra)?), ..Move::new(verb, None, "") });
+        }
+        let value = resolved(page, &value).filter(|_| verb.opens_a_url()).unwrap_or(value);
+        Ok(Move::new(verb, target.map(|id| cited(page, id)).transpose()?, value))
     };
     actions.into_iter().map(convert).collect()
+}
+
+fn resolved(page: &Observation, address: &str) -> Option<String> {
+    let url = url::Url::parse(page.url()).and_then(|base| base.join(address)).ok()?;
+    Some(url.as_str().replace("%7Bcreated%7D", "{created}"))
+}
+
+fn call(page: &Observation, line: &str, extra: types::Pairs) -> Result<Call, String> {
+    let malformed = || format!("it asked for the request \"{line:.200}\"; write METHOD URL");
+    let (method, address) =
+        line.split_once(' ').filter(|(it, _)| crate::pattern::METHODS.contains(it)).ok_or_else(malformed)?;
+    let mut call = Call::new(method, resolved(page, address).ok_or_else(malformed)?, page.identity.into());
+    for (key, value) in extra {
+        match key.as_str() {
+            "as" => {
+                call.sender = value.parse().map_err(|_| format!("it named the unknown identity \"{value:.40}\""))?
+            }
+            "body" => call.body = Some(value),
+            "times" => call.times = value.parse().ok().map(|times: usize| times.clamp(1, MOST_COPIES)),
+            _ => call.headers.extend(key.strip_prefix("header:").map(|name| (name.to_lowercase(), value))),
+        }
+    }
+    // These would make the server take it for another request than the one that the guard saw.
+    match call.headers.keys().find(|name| *name == "host" || name.contains("override") || name.contains("-url")) {
+        Some(name) => Err(format!("it set the header {name}, which plugins may not")),
+        None => Ok(call),
+    }
+}
+
+pub fn extra<'a>(pairs: &'a types::Pairs, key: &str) -> Option<&'a str> {
+    pairs.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
 }
 
 fn claim(
@@ -190,6 +253,11 @@ pub fn judgement(oracle: &str, judgement: oracle::Judgement) -> Result<Judgement
     }
     let verdict = |verdict: oracle::Verdict| Verdict {
         oracle: oracle.into(),
+        cause: extra(&verdict.extra, "cause").and_then(|it| it.parse().ok()),
+        patience: extra(&verdict.extra, "patience")
+            .and_then(|it| humantime::parse_duration(it).ok())
+            .unwrap_or_default()
+            .min(LONGEST_PATIENCE),
         fingerprint: digest(&format!("{oracle} {}", verdict.fingerprint), 16),
         title: sentence(verdict.title),
         rule: sentence(verdict.rule),

@@ -6,7 +6,7 @@ use crate::pattern::UrlPattern;
 use parking_lot::Mutex;
 use regex::Regex;
 use serde_json::{Map, Value};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 use url::Url;
 use wasmtime::Result;
@@ -39,6 +39,9 @@ static REGEXES: Compiled<Regex> = Compiled::new();
 static PATTERNS: Compiled<UrlPattern> = Compiled::new();
 static PROGRAMS: Compiled<cel::Program> = Compiled::new();
 
+static ENGLISH: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| random_word::all(random_word::Lang::En).iter().copied().collect());
+
 impl host::Host for Guest {
     fn topics(&mut self, text: String) -> Result<Vec<String>> {
         Ok(self.scope.lexicon.concepts(&text).into_iter().collect())
@@ -64,6 +67,11 @@ impl host::Host for Guest {
 
     fn evaluate(&mut self, expression: String, variables: Option<String>) -> Result<Result<String, String>> {
         Ok(evaluate(&expression, variables.as_deref()))
+    }
+
+    fn unknown_words(&mut self, mut words: Vec<String>) -> Result<Vec<String>> {
+        words.retain(|word| !ENGLISH.contains(word.as_str()));
+        Ok(words)
     }
 
     fn report_panic(&mut self, message: String) -> Result<()> {

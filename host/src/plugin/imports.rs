@@ -4,7 +4,7 @@ use super::bindings::{history, page, run, types};
 use super::sandbox::Guest;
 use super::{Knowledge, convert};
 use crate::lexicon::Lexicon;
-use crate::page::{NodeId, Observation};
+use crate::page::{Identity, NodeId, Observation};
 use crate::probe::Trail;
 use parking_lot::RwLock;
 use serde_json::{Map, Value};
@@ -161,6 +161,11 @@ impl page::HostObservation for Guest {
         Ok(self.page_of(&page)?.snapshot.changes.clone())
     }
 
+    fn operation(&mut self, page: Page) -> Result<Option<types::Operation>> {
+        let page = self.page_of(&page)?;
+        Ok(page.snapshot.operation.as_ref().map(|it| convert::operation(it, &page.lexicon)))
+    }
+
     fn drop(&mut self, page: Page) -> Result<()> {
         Ok(self.table.delete(page).map(drop)?)
     }
@@ -209,18 +214,33 @@ impl run::Host for Guest {
 
     fn endpoints(&mut self) -> Result<Vec<run::Endpoint>> {
         let knowledge = self.scope.knowledge.read();
-        let all = knowledge
-            .listed
-            .iter()
-            .map(|it| (it, "charter"))
-            .chain(knowledge.observed.iter().map(|it| (it, "observed")));
-        Ok(all
-            .map(|(it, source)| run::Endpoint {
-                method: it.method.clone(),
-                route: it.route.clone(),
-                source: source.into(),
-            })
-            .collect())
+        let endpoint = |it: &crate::api::Endpoint| run::Endpoint {
+            method: it.method.clone(),
+            route: it.route.clone(),
+            source: it.source.to_string(),
+        };
+        Ok(knowledge.endpoints.all.iter().map(endpoint).collect())
+    }
+
+    fn account(&mut self, identity: String) -> Result<Option<String>> {
+        Ok(identity.parse::<Identity>().ok().and_then(|it| self.scope.knowledge.read().usernames.get(&it).cloned()))
+    }
+
+    fn operation_for(&mut self, method: String, url: String) -> Result<Option<types::Operation>> {
+        let endpoints = &self.scope.knowledge.read().endpoints;
+        let operation = endpoints.find(&method, &url).map(|index| endpoints.operation(index));
+        Ok(operation.map(|it| convert::operation(&it, &self.scope.lexicon)))
+    }
+
+    fn violations(
+        &mut self,
+        method: String,
+        url: String,
+        status: u16,
+        body: String,
+    ) -> Result<Option<Vec<types::Violation>>> {
+        let found = self.scope.knowledge.read().endpoints.violations(&method, &url, status, &body);
+        Ok(found.map(|all| all.into_iter().map(convert::violation).collect()))
     }
 
     fn notes(&mut self, key: String) -> Result<Vec<String>> {

@@ -1,31 +1,15 @@
 //! What the run knows so far, as plugins may read it.
 
-use crate::page::{Identity, Observation, route_of};
+use crate::api::{Endpoints, Operation};
+use crate::page::{Identity, Observation, Request};
+use crate::probe::Trail;
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
 
 const MOST_NOTES_PER_KEY: usize = 1000;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Endpoint {
-    pub method: String,
-    pub route: String,
-}
-
-impl Endpoint {
-    /// Whether a call that was seen is one to this endpoint, under whatever base path.
-    pub fn covers(&self, seen: &Self) -> bool {
-        let mut called = seen.route.rsplit('/');
-        let is_called = |segment: &str| called.next().is_some_and(|it| it == segment || segment.starts_with('{'));
-        self.method == seen.method && self.route.trim_matches('/').rsplit('/').all(is_called)
-    }
-}
-
-impl std::fmt::Display for Endpoint {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{} {}", self.method, self.route)
-    }
-}
+/// The user name of each identity that has a usable account. It is empty for a token.
+pub type Usernames = IndexMap<Identity, String>;
 
 pub(super) struct KnownState {
     pub url: String,
@@ -37,43 +21,48 @@ pub(super) struct KnownState {
 #[derive(Default)]
 pub struct Knowledge {
     pub seed: u64,
+    pub endpoints: Endpoints,
+    pub usernames: Usernames,
     pub(super) states: IndexMap<String, KnownState>,
-    /// The calls that pages made to the app.
-    pub observed: IndexSet<Endpoint>,
-    /// The endpoints that the charter lists.
-    pub listed: Vec<Endpoint>,
     /// By oracle and key.
     notes: HashMap<(String, String), IndexSet<String>>,
 }
 
 impl Knowledge {
-    pub fn new(seed: u64, endpoints: &[String]) -> Self {
-        let parse = |entry: &String| {
-            let (method, route) = entry.split_once(' ').unwrap_or(("GET", entry));
-            Endpoint { method: method.to_uppercase(), route: route.trim().into() }
-        };
-        Self { seed, listed: endpoints.iter().map(parse).collect(), ..Self::default() }
+    pub fn new(seed: u64, endpoints: Endpoints, usernames: Usernames) -> Self {
+        Self { seed, endpoints, usernames, ..Self::default() }
     }
 
-    /// Takes in a page, and says whether its state or one of its calls is new.
-    pub fn learn(&mut self, from: Option<&Observation>, page: &Observation) -> bool {
-        let known = self.states.len() + self.observed.len();
+    /// Takes in a trail, and says whether it showed a new state, or an answer that its endpoint had not given.
+    pub fn learn(&mut self, trail: &Trail) -> bool {
+        let (start, mut is_new) = (trail.first(), false);
+        let username = self.usernames.get(&start.identity).cloned().unwrap_or_default();
+        for page in trail.results() {
+            for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_api()) {
+                let is_normal = match &start.snapshot.operation {
+                    Some(operation) => is_its_normal_request(operation, request),
+                    None => request.is_call() && trail.intent != "provoke",
+                };
+                let owner = (is_normal && page.identity == start.identity).then_some(username.as_str());
+                is_new |= self.endpoints.learn(request, owner);
+            }
+            is_new |= page.snapshot.operation.is_none() && self.learn_state(start, page);
+        }
+        is_new
+    }
+
+    fn learn_state(&mut self, from: &Observation, page: &Observation) -> bool {
+        let known = self.states.len();
         self.states.entry(page.state().into()).or_insert_with(|| KnownState {
             url: page.url().into(),
             route: page.route.clone(),
             identity: page.identity,
             leads_to: IndexSet::new(),
         });
-        if let Some(state) =
-            from.filter(|from| from.state() != page.state()).and_then(|from| self.states.get_mut(from.state()))
-        {
+        if let Some(state) = self.states.get_mut(from.state()).filter(|_| from.state() != page.state()) {
             state.leads_to.insert(page.state().into());
         }
-        let calls =
-            page.snapshot.requests.iter().filter(|request| request.own && request.is_call() && !request.blocked);
-        self.observed
-            .extend(calls.map(|request| Endpoint { method: request.method.clone(), route: route_of(&request.url) }));
-        self.states.len() + self.observed.len() > known
+        self.states.len() > known
     }
 
     pub fn state_count(&self) -> usize {
@@ -90,4 +79,8 @@ impl Knowledge {
             values.insert(value);
         }
     }
+}
+
+fn is_its_normal_request(operation: &Operation, request: &Request) -> bool {
+    request.method == operation.method && request.url == operation.url
 }

@@ -12,5 +12,5 @@ mod sandbox;
 
 pub use catalog::{Catalog, Lens, LensInfo, LensKind, Oracle, OracleInfo, Request};
 pub use component::{Component, Origin};
-pub use knowledge::{Endpoint, Knowledge};
+pub use knowledge::{Knowledge, Usernames};
 pub use panel::{Health, Panel};

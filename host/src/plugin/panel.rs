@@ -96,7 +96,8 @@ impl Panel {
     }
 
     pub fn propose(&mut self, page: &Arc<Observation>) -> Vec<Probe> {
-        let lenses = self.lenses.clone();
+        let is_api = page.snapshot.operation.is_some();
+        let lenses: Vec<_> = self.lenses.iter().filter(|lens| lens.info.surface.covers(is_api)).cloned().collect();
         let ask = |Lens { info, component }| {
             self.call(&info.id, |scope| {
                 let probes = component.call_lens(scope, |guest, store| {
@@ -113,6 +114,10 @@ impl Panel {
             })
         };
         lenses.into_iter().filter_map(ask).flatten().collect()
+    }
+
+    pub fn looks_at_the_api(&self) -> bool {
+        self.lenses.iter().any(|lens| lens.info.surface.covers(true))
     }
 
     pub fn advance(&mut self, follow_up: &str, trail: &Trail) -> Next {
@@ -135,12 +140,9 @@ impl Panel {
             .collect()
     }
 
-    /// Asks the oracles behind some suspicions about a second reading or a replay, which leaves no trace.
-    pub fn judge_again(&mut self, trail: &Trail, suspicions: &[Verdict]) -> Vec<Verdict> {
-        self.consult(Some(trail), |id| suspicions.iter().any(|it| it.oracle == id))
-            .into_iter()
-            .flat_map(|(_, it)| it.verdicts)
-            .collect()
+    /// Asks some oracles about a second reading or a replay, which leaves no trace.
+    pub fn judge_again(&mut self, trail: &Trail, is_wanted: impl Fn(&str) -> bool) -> Vec<Verdict> {
+        self.consult(Some(trail), is_wanted).into_iter().flat_map(|(_, it)| it.verdicts).collect()
     }
 
     pub fn conclude(&mut self) -> (Vec<Verdict>, Vec<Table>) {

@@ -1,6 +1,7 @@
 //! The evidence folder of a run: screenshots, and what the console and the network said.
 
 use super::{Recording, append, write_whole};
+use crate::export::curl;
 use crate::triage::{Finding, Shots};
 use anyhow::Result;
 use serde_json::json;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 const CONSOLE: &str = "console.log";
 const NETWORK: &str = "network.log";
 const REQUESTS: &str = "requests.jsonl";
+const SCRIPT: &str = "repro.sh";
 
 pub struct Evidence {
     pub folder: PathBuf,
@@ -38,7 +40,7 @@ impl Evidence {
                     request.outcome(),
                     request.kind
                 )?;
-                if request.is_call() || request.kind == "document" {
+                if request.is_api() || request.kind == "document" {
                     writeln!(requests, "{}", json!({ "step": step, "request": request }))?;
                 }
             }
@@ -49,8 +51,8 @@ impl Evidence {
     }
 
     /// Writes a finding's screenshots, and returns the paths of all its evidence.
-    pub fn add(&self, id: &str, shots: &Shots) -> Result<Vec<String>> {
-        let mut files = Vec::new();
+    pub fn add(&self, finding: &Finding, shots: &Shots) -> Result<Vec<String>> {
+        let (id, mut files) = (&finding.id, Vec::new());
         for (moment, shot) in [("before", shots.before.as_ref()), ("after", Some(&shots.after))] {
             if let Some(png) = shot.filter(|png| !png.is_empty()) {
                 let path = self.folder.join(format!("{id}-{moment}.png"));
@@ -58,8 +60,17 @@ impl Evidence {
                 files.push(path);
             }
         }
-        files.extend([CONSOLE, NETWORK].map(|name| self.folder.join(name)));
+        let logs = if curl::has_requests(finding) { [REQUESTS, SCRIPT] } else { [CONSOLE, NETWORK] };
+        files.extend(logs.map(|name| self.folder.join(name)));
         Ok(files.iter().map(|path| path.display().to_string()).collect())
+    }
+
+    pub fn write_scripts(&self, findings: &[Finding]) -> Result<()> {
+        let path = self.folder.join(SCRIPT);
+        write_whole(&path, curl::script(findings).as_bytes())?;
+        #[cfg(unix)]
+        std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+        Ok(())
     }
 
     pub fn write_manifest(&self, findings: &[Finding]) -> Result<()> {
@@ -67,7 +78,8 @@ impl Evidence {
             "# Evidence\n\n| file | what it holds |\n|---|---|\n\
              | {CONSOLE} | console lines, exceptions and dialogs, by step |\n\
              | {NETWORK} | every request and its status, by step |\n\
-             | {REQUESTS} | page loads and API calls with headers and bodies, secrets masked |\n"
+             | {REQUESTS} | page loads and API calls with headers and bodies, secrets masked |\n\
+             | {SCRIPT} | the direct requests of the findings, as curl commands |\n"
         );
         for Finding { id, step, evidence, .. } in findings {
             for moment in ["before", "after"]

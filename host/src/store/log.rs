@@ -3,6 +3,7 @@
 use crate::page::Identity;
 use crate::plan::Plan;
 use crate::probe::Table;
+use crate::triage::Category;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize)]
@@ -83,8 +84,22 @@ pub enum DropCause {
     NotRepeated,
     /// The bounds or a lost session caused it.
     OurDoing,
+    /// It came with an outage.
+    Environment,
     KnownFalsePositive,
     NotRechecked,
+}
+
+impl DropCause {
+    pub fn category(self) -> Category {
+        match self {
+            Self::RightAtRest | Self::OurDoing => Category::OperationArtifact,
+            Self::NotRepeated => Category::Flaky,
+            Self::Environment => Category::Environment,
+            Self::KnownFalsePositive => Category::KnownIssue,
+            Self::NotRechecked => Category::NeedsInvestigation,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -92,6 +107,7 @@ pub struct Dropped {
     pub what: String,
     pub why_dropped: String,
     pub cause: DropCause,
+    pub category: Category,
     pub oracle: String,
     pub step: usize,
     pub fingerprint: String,
@@ -147,6 +163,10 @@ impl Row {
     pub fn new(kind: &str, item: impl ToString, status: Covered, detail: impl ToString) -> Self {
         Self { kind: kind.into(), item: item.to_string(), status, detail: detail.to_string() }
     }
+}
+
+impl Ending {
+    pub(super) const KEYS: &[&str] = &["dropped_hypotheses", "stop_reason", "coverage", "tables"];
 }
 
 /// What follows the steps.

@@ -1,21 +1,25 @@
 //! The files of a run. Each is appended to or replaced whole, so that a run that is killed leaves them valid.
 
+mod earlier;
 mod evidence;
+mod index;
 pub mod log;
 mod recording;
 mod stored;
 
-pub use recording::Recording;
-pub use stored::StoredRun;
+pub use earlier::{Earlier, sessions_of};
+pub use index::Index;
+pub use recording::{Decision, Recording};
+pub use stored::{StoredRun, read};
 
 use crate::plan::Plan;
-use crate::triage::{Finding, Shots};
+use crate::triage::{Finding, Gate, Shots};
 use crate::yaml;
 use anyhow::{Context, Result};
 use evidence::Evidence;
 use indexmap::IndexMap;
 use log::{Ending, Header, Step};
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -23,12 +27,15 @@ use std::path::{Path, PathBuf};
 pub const FORMAT: u32 = 1;
 pub const LOG: &str = "exploration-log.yaml";
 const BASIS: &str = "judged-by.yaml";
+const CONTRACT: &str = "contract.json.zst";
 pub const RECORDINGS: &str = "recordings";
 pub const FINDINGS: &str = "findings";
 
 pub struct Store {
     pub session: PathBuf,
     evidence: Evidence,
+    /// Held while the run writes, so that no other resumes it.
+    _lock: File,
     charter: String,
     steps: usize,
     recordings: usize,
@@ -41,23 +48,50 @@ impl Store {
     pub fn create(output: &Path, plan: &Plan, seed: u64) -> Result<Self> {
         let now = jiff::ZonedDateTime::now();
         let unwritable = || format!("cannot write to {}; pass another folder with --output", output.display());
-        let (session, name) =
+        let session =
             claim_folder(&output.join("sessions"), &now.strftime("%Y-%m-%d_").to_string(), &slug(&plan.charter.name))
                 .with_context(unwritable)?;
-        let evidence = output.join("evidence").join(format!("{}-{name}", now.strftime("%Y%m%d")));
+        let evidence = evidence_folder(&session);
         for folder in [&evidence, &session.join(FINDINGS), &session.join(RECORDINGS)] {
             fs::create_dir_all(folder).with_context(unwritable)?;
         }
-        write_whole(&session.join(BASIS), yaml::to_string(&stored::Basis::of(plan))?.as_bytes())?;
+        write_whole(&session.join(BASIS), yaml::to_string(&stored::Basis::of(plan, &now))?.as_bytes())?;
+        if let Some(contract) = &plan.contract {
+            write_whole(&session.join(CONTRACT), &zstd::encode_all(serde_json::to_vec(contract)?.as_slice(), 3)?)?;
+        }
         let header = Header::new(plan, seed, &now);
         write_whole(&session.join(LOG), yaml::to_string(&header)?.as_bytes())?;
         Ok(Self {
+            _lock: lock(&session)?,
             session,
             evidence: Evidence { folder: evidence },
             charter: header.charter,
             steps: 0,
             recordings: 0,
             finding_files: IndexMap::new(),
+        })
+    }
+
+    /// Opens a session to go on with it. Its log loses its ending, which is written again when the run stops.
+    pub fn reopen(run: &StoredRun) -> Result<Self> {
+        let (session, _lock) = (run.folder.clone(), lock(&run.folder)?);
+        let mut log: serde_json::Map<_, _> = yaml::from_str(&fs::read_to_string(session.join(LOG))?)?;
+        log.retain(|key, value| !Ending::KEYS.contains(&key.as_str()) && (key != "steps" || value[0].is_object()));
+        write_whole(&session.join(LOG), yaml::to_string(&log)?.as_bytes())?;
+        let id_of = |file: &Path| {
+            file.file_name().unwrap_or_default().to_string_lossy().split('-').take(2).collect::<Vec<_>>().join("-")
+        };
+        Ok(Self {
+            evidence: Evidence { folder: evidence_folder(&session) },
+            finding_files: yaml::files_in(&session.join(FINDINGS))
+                .into_iter()
+                .map(|file| (id_of(&file), file))
+                .collect(),
+            charter: run.charter.clone(),
+            steps: run.step_keys.len(),
+            recordings: run.recordings.len(),
+            session,
+            _lock,
         })
     }
 
@@ -90,7 +124,7 @@ impl Store {
 
     /// Ties a finding to this session and to its evidence.
     pub fn add_evidence(&self, finding: &mut Finding, shots: &Shots) -> Result<()> {
-        finding.evidence = self.evidence.add(&finding.id, shots)?;
+        finding.evidence = self.evidence.add(finding, shots)?;
         finding.session = self.session.display().to_string();
         finding.charter.clone_from(&self.charter);
         Ok(())
@@ -104,23 +138,40 @@ impl Store {
         )
     }
 
-    pub fn finish(&mut self, findings: &[Finding], ending: &Ending) -> Result<()> {
+    pub fn finish(&mut self, plan: &Plan, findings: &[Finding], ending: &Ending) -> Result<()> {
         let no_steps = if self.steps == 0 { "steps: []\n" } else { "" };
         append(&self.session.join(LOG), &format!("{no_steps}{}", yaml::to_string(ending)?))?;
         findings.iter().try_for_each(|finding| self.write_finding(finding))?;
-        self.evidence.write_manifest(findings)
+        let gate = Gate::new(plan, findings, &ending.dropped_hypotheses);
+        write_whole(&self.session.join("gate.yaml"), yaml::to_string(&gate)?.as_bytes())?;
+        self.evidence.write_manifest(findings)?;
+        self.evidence.write_scripts(findings)?;
+        let output = self.session.ancestors().nth(2).unwrap_or(Path::new(""));
+        Index::add(output, &self.session.file_name().unwrap_or_default().to_string_lossy(), findings)
     }
 }
 
-/// Creating the folder is the claim, so two runs at once never share one. Returns it and its name after `prefix`.
-pub fn claim_folder(parent: &Path, prefix: &str, name: &str) -> Result<(PathBuf, String)> {
+/// `sessions/2026-03-01_shop` has its evidence in `evidence/20260301-shop`.
+fn evidence_folder(session: &Path) -> PathBuf {
+    let name = session.file_name().unwrap_or_default().to_string_lossy().replacen('-', "", 2).replacen('_', "-", 1);
+    session.parent().unwrap_or(session).with_file_name("evidence").join(name)
+}
+
+fn lock(session: &Path) -> Result<File> {
+    let file = File::create(session.join(".lock"))?;
+    file.try_lock().with_context(|| format!("{} is still running; stop it first", session.display()))?;
+    Ok(file)
+}
+
+/// Creating the folder is the claim, so two runs at once never share one.
+pub fn claim_folder(parent: &Path, prefix: &str, name: &str) -> Result<PathBuf> {
     fs::create_dir_all(parent)?;
     let mut attempt = name.to_string();
     for suffix in 2.. {
         let folder = parent.join(format!("{prefix}{attempt}"));
         match fs::create_dir(&folder) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt = format!("{name}-{suffix}"),
-            result => return Ok(result.map(|()| (folder, attempt))?),
+            result => return Ok(result.map(|()| folder)?),
         }
     }
     unreachable!("the suffixes do not run out")

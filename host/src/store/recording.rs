@@ -1,8 +1,9 @@
 //! All that the oracles saw of one step, stored so that it can be judged again with no browser.
 
 use crate::action::Action;
+use crate::explorer::Keys;
 use crate::lexicon::Lexicon;
-use crate::page::{Identity, Observation, Snapshot};
+use crate::page::{Identity, NodeId, Observation, Snapshot};
 use crate::probe::{Expectation, Trail, Turn};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,17 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
+/// What path memory and coverage need of the probe behind a trail.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Decision {
+    pub keys: Keys,
+    pub target: NodeId,
+    pub topics: Vec<String>,
+}
+
 pub struct Recording {
+    /// `None` for a look at a page, which is no step.
+    pub decision: Option<Decision>,
     /// The step that it belongs to, or that it follows if it has no action.
     pub step: usize,
     /// The actions that lead to its first page.
@@ -25,6 +36,7 @@ pub struct Recording {
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
     format: u32,
+    decision: Option<Decision>,
     step: usize,
     lens: Cow<'a, str>,
     intent: Cow<'a, str>,
@@ -54,6 +66,7 @@ impl Recording {
         let trail = &self.trail;
         let stored = Stored {
             format: super::FORMAT,
+            decision: self.decision.clone(),
             step: self.step,
             lens: (&trail.lens).into(),
             intent: (&trail.intent).into(),
@@ -87,6 +100,7 @@ impl Recording {
                 expectations: stored.expectations.into(),
             };
             Ok(Self {
+                decision: stored.decision.filter(|it| trail.first().has(it.target)),
                 step: stored.step,
                 lead_in: stored.lead_in.into(),
                 trail,

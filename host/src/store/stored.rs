@@ -1,9 +1,11 @@
 //! Reading a run back.
 
-use super::log::Dropped;
-use super::{BASIS, FINDINGS, FORMAT, LOG, RECORDINGS};
+use super::log::{Dropped, Step};
+use super::{BASIS, CONTRACT, FINDINGS, FORMAT, LOG, RECORDINGS};
+use crate::api::Contract;
+use crate::charter::Charter;
 use crate::plan::Plan;
-use crate::plugin::Origin;
+use crate::plugin::{Origin, Usernames};
 use crate::triage::Finding;
 use crate::yaml;
 use anyhow::{Context, Result, ensure};
@@ -16,15 +18,25 @@ use std::path::{Path, PathBuf};
 #[derive(Serialize, Deserialize)]
 pub struct Basis {
     format: u32,
-    /// The keys of the charter that bear on judging.
+    /// These two tell the sessions of one charter, and their order.
+    name: String,
+    started_ms: i64,
+    /// The keys of the charter that bear on judging and replaying, as the flags left them.
     pub charter: Value,
+    pub usernames: Usernames,
     pub policy_name: String,
     pub policy: Value,
     pub plugins: Vec<PathBuf>,
 }
 
 impl Basis {
-    pub(super) fn of(plan: &Plan) -> Self {
+    /// When a session began, if it is one of this charter and target.
+    pub(super) fn start_if_of(session: &Path, charter: &Charter) -> Option<i64> {
+        let basis: Self = read(&session.join(BASIS)).ok()?;
+        (basis.name == charter.name && basis.charter["target"] == charter.target.as_str()).then_some(basis.started_ms)
+    }
+
+    pub(super) fn of(plan: &Plan, now: &jiff::ZonedDateTime) -> Self {
         let charter = &plan.charter;
         let mut plugins: Vec<_> = plan
             .catalog
@@ -34,6 +46,8 @@ impl Basis {
         plugins.dedup();
         Self {
             format: FORMAT,
+            name: charter.name.clone(),
+            started_ms: now.timestamp().as_millisecond(),
             charter: json!({
                 "target": charter.target,
                 "oracles": charter.oracles,
@@ -41,7 +55,14 @@ impl Basis {
                 "heuristics": charter.heuristics,
                 "endpoints": charter.endpoints,
                 "lexicon": charter.lexicon,
+                "api_base": charter.api_base,
+                "contract": charter.contract,
+                "origins": charter.origins,
+                "out_of_bounds": charter.prohibitions,
+                "writes": charter.writes,
+                "insecure": charter.insecure,
             }),
+            usernames: plan.usernames.clone(),
             policy_name: plan.policy.name.clone(),
             policy: plan.policy.without_plugins(),
             plugins,
@@ -53,6 +74,8 @@ impl Basis {
 struct Log {
     charter: String,
     seed: u64,
+    #[serde(default)]
+    steps: Vec<Step>,
     /// A run that was killed has none.
     #[serde(default)]
     dropped_hypotheses: Vec<Dropped>,
@@ -63,6 +86,7 @@ pub struct StoredRun {
     pub charter: String,
     pub seed: u64,
     pub basis: Basis,
+    pub step_keys: Vec<String>,
     pub dropped: Vec<Dropped>,
     pub findings: Vec<Finding>,
     /// In the order of the run.
@@ -74,7 +98,7 @@ impl StoredRun {
     pub fn open(path: &Path) -> Result<Self> {
         let folder = if path.is_file() { path.with_file_name("") } else { path.into() };
         ensure!(folder.join(LOG).is_file(), "{} is no session; give a folder under output/sessions/", path.display());
-        let Log { charter, seed, dropped_hypotheses: dropped } = read(&folder.join(LOG))?;
+        let Log { charter, seed, steps, dropped_hypotheses: dropped } = read(&folder.join(LOG))?;
         let findings = yaml::files_in(&folder.join(FINDINGS)).iter().map(|file| read(file)).collect::<Result<_>>()?;
         let entries = std::fs::read_dir(folder.join(RECORDINGS))
             .with_context(|| format!("{} has no recordings", folder.display()))?;
@@ -84,7 +108,21 @@ impl StoredRun {
             .filter(|file| file.extension().is_some_and(|it| it == "zst"))
             .collect();
         recordings.sort();
-        Ok(Self { basis: read(&folder.join(BASIS))?, folder, charter, seed, dropped, findings, recordings })
+        Ok(Self {
+            basis: read(&folder.join(BASIS))?,
+            folder,
+            charter,
+            seed,
+            step_keys: steps.into_iter().map(|step| step.key).collect(),
+            dropped,
+            findings,
+            recordings,
+        })
+    }
+
+    pub fn contract(&self) -> Result<Option<Contract>> {
+        let Ok(file) = std::fs::File::open(self.folder.join(CONTRACT)) else { return Ok(None) };
+        Ok(Some(serde_json::from_slice(&zstd::decode_all(file)?)?))
     }
 
     pub fn finding(&self, fingerprint: &str) -> Option<&Finding> {
@@ -92,7 +130,7 @@ impl StoredRun {
     }
 }
 
-fn read<T: DeserializeOwned>(file: &Path) -> Result<T> {
+pub fn read<T: DeserializeOwned>(file: &Path) -> Result<T> {
     let parse = || {
         let value: Value = yaml::from_str(&std::fs::read_to_string(file)?)?;
         ensure!(value["format"].as_u64() <= Some(FORMAT.into()), "it has format {}; upgrade explore", value["format"]);

@@ -1,8 +1,7 @@
 //! A finding, as it is written to its file.
 
-use crate::action::Action;
+use super::Repro;
 use crate::page::Identity;
-use crate::probe::Expectation;
 use serde::{Deserialize, Serialize};
 
 /// From the most to the least important.
@@ -11,6 +10,7 @@ use serde::{Deserialize, Serialize};
 #[strum(serialize_all = "lowercase")]
 pub enum Status {
     Fail,
+    Flaky,
     Anomaly,
     Inconclusive,
 }
@@ -23,11 +23,35 @@ pub enum Conclusion {
     Inconclusive,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Category {
+    ProductBug,
+    Environment,
+    TestData,
+    /// The explorer's own doing.
+    OperationArtifact,
+    Flaky,
+    KnownIssue,
+    NeedsInvestigation,
+}
+
 /// One term of the sum that a finding's confidence is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Factor {
     pub name: String,
     pub value: f64,
+}
+
+/// A further sighting that differs from the first in more than its data.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Instance {
+    pub title: String,
+    #[serde(rename = "where")]
+    pub place: String,
+    pub identity: Identity,
+    pub actual: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,32 +68,26 @@ pub struct Finding {
     pub actual: String,
     /// What the oracle saw.
     pub facts: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Instance>,
     /// Files.
     pub evidence: Vec<String>,
     pub confidence: f64,
     pub factors: Vec<Factor>,
     pub verdict: Conclusion,
-    pub category: String,
+    pub category: Category,
+    pub area: String,
     pub fingerprint: String,
+    /// No earlier run put its fingerprint in the issues index.
+    pub new: bool,
     pub occurrences: usize,
     /// The step that first showed it; 0 for the first look at the app.
     pub step: usize,
     /// The times that it showed, of the times that its actions were carried out.
     pub reproduced: String,
     pub identity: Identity,
-    pub repro: Vec<Action>,
-    pub probe: ProbeRecord,
+    #[serde(flatten)]
+    pub repro: Repro,
     pub session: String,
     pub charter: String,
-}
-
-/// What an oracle needs, beside `repro`, to judge a replay as it judged the step.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct ProbeRecord {
-    pub lens: String,
-    pub intent: String,
-    /// How many of the last actions of `repro` are the probe's. Those before them lead to its page.
-    pub actions: usize,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub expectations: Vec<Expectation>,
 }

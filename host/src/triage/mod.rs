@@ -1,45 +1,28 @@
 //! From verdicts to findings: one finding for one bug, a status by the policy, and a reason for all that is dropped.
 
 mod finding;
+mod gate;
+mod repro;
+mod standing;
 
-pub use finding::{Conclusion, Factor, Finding, ProbeRecord, Status};
+pub use finding::{Category, Conclusion, Factor, Finding, Instance, Status};
+pub use gate::Gate;
+pub use repro::{ProbeRecord, Repro};
+use standing::Grounds;
+pub use standing::Reproduction;
 
-use crate::action::Action;
-use crate::page::Identity;
+use crate::page::{Identity, route_of, without_digits};
 use crate::plan::Plan;
-use crate::policy::Level;
-use crate::probe::{Trail, Verdict};
-use crate::store::FORMAT;
+use crate::probe::{Cause, Trail, Verdict};
 use crate::store::log::{DropCause, Dropped};
+use crate::store::{Earlier, FORMAT};
 use indexmap::IndexMap;
 use std::collections::HashMap;
 
-const CONFIRMED: &str = "2/2";
-const NAMED_ORACLE: f64 = 0.2;
-const UNPLAYABLE: f64 = -0.3;
-const NOT_REPLAYED: f64 = -0.05;
+const MOST_INSTANCES: usize = 80;
+const MOST_PLACES: usize = 3;
 /// After this many replays that did not show it, a suspicion is not rechecked again.
 const MOST_FAILED_REPLAYS: usize = 2;
-
-#[derive(Clone, Debug)]
-pub enum Reproduction {
-    Confirmed,
-    /// Its actions could not be repeated, for this reason.
-    Unplayable(String),
-    /// It came from a stored run or from the run as a whole.
-    NotReplayed,
-}
-
-impl Finding {
-    /// What its recheck showed.
-    pub fn reproduction(&self) -> Reproduction {
-        match self.status {
-            Status::Inconclusive => Reproduction::Unplayable("the run could not repeat its actions".into()),
-            _ if self.reproduced == CONFIRMED => Reproduction::Confirmed,
-            _ => Reproduction::NotReplayed,
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct Shots {
@@ -53,35 +36,54 @@ pub struct Sighting {
     place: String,
     identity: Identity,
     step: usize,
-    repro: Vec<Action>,
-    probe: ProbeRecord,
+    repro: Repro,
     reproduction: Reproduction,
 }
 
 impl Sighting {
-    pub fn new(verdict: Verdict, trail: &Trail, step: usize, repro: Vec<Action>, reproduction: Reproduction) -> Self {
+    pub fn new(verdict: Verdict, trail: &Trail, step: usize, repro: Repro, reproduction: Reproduction) -> Self {
         let page = verdict.page_in(trail);
-        let probe = ProbeRecord {
-            lens: trail.lens.clone(),
-            intent: trail.intent.clone(),
-            actions: trail.turns.len(),
-            expectations: trail.expectations.clone(),
-        };
-        Self { place: page.url().into(), identity: page.identity, verdict, step, repro, probe, reproduction }
+        Self { place: page.url().into(), identity: page.identity, verdict, step, repro, reproduction }
     }
 }
 
 pub struct Findings<'p> {
     plan: &'p Plan,
-    /// By fingerprint, with the strength of the verdict that each rests on.
-    filed: IndexMap<String, (Finding, f64)>,
+    /// By fingerprint.
+    filed: IndexMap<String, Finding>,
+    /// By fingerprint, also for the suspicions that are not filed yet.
+    instances: HashMap<String, Vec<Instance>>,
     dropped: Vec<Dropped>,
+    /// What it dropped is not worth raising again for the same cause.
+    earlier: &'p Earlier,
     failed_replays: HashMap<String, usize>,
 }
 
 impl<'p> Findings<'p> {
-    pub fn new(plan: &'p Plan) -> Self {
-        Self { plan, filed: IndexMap::new(), dropped: Vec::new(), failed_replays: HashMap::new() }
+    pub fn new(plan: &'p Plan, earlier: &'p Earlier) -> Self {
+        Self {
+            plan,
+            filed: IndexMap::new(),
+            instances: HashMap::new(),
+            dropped: Vec::new(),
+            earlier,
+            failed_replays: HashMap::new(),
+        }
+    }
+
+    /// Takes up the findings and dropped hypotheses of a run that is resumed.
+    pub fn restore(&mut self, findings: &[Finding], dropped: &[Dropped]) {
+        self.filed.extend(findings.iter().map(|it| (it.fingerprint.clone(), it.clone())));
+        self.instances.extend(findings.iter().map(|it| (it.fingerprint.clone(), it.also.clone())));
+        self.dropped.extend_from_slice(dropped);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Finding> {
+        self.filed.values()
+    }
+
+    pub fn id_of(&self, fingerprint: &str) -> Option<String> {
+        self.filed.get(fingerprint).map(|finding| finding.id.clone())
     }
 
     pub fn count(&self) -> usize {
@@ -98,24 +100,34 @@ impl<'p> Findings<'p> {
         excuse: Option<&str>,
     ) -> Vec<String> {
         verdicts.sort_by(|first, second| second.strength.total_cmp(&first.strength));
-        let mut seen = Vec::new();
-        let mut ids = Vec::new();
+        let outage = verdicts.iter().find(|it| it.cause == Some(Cause::Environment)).map(|it| it.title.clone());
+        let (mut seen, mut ids) = (Vec::new(), Vec::new());
         verdicts.retain(|verdict| {
+            let ours = excuse.map(|text| (DropCause::OurDoing, text.into()));
+            let of_the_outage = outage.as_ref().filter(|_| verdict.cause.is_none());
+            let of_the_outage =
+                of_the_outage.map(|it| (DropCause::Environment, format!("it came with another event: {it}")));
+            let known = || {
+                Some((
+                    DropCause::KnownFalsePositive,
+                    self.known_false_positive(verdict, verdict.page_in(trail).identity)?,
+                ))
+            };
+            if let Some((cause, reason)) = ours.or(of_the_outage).or_else(known) {
+                self.drop_suspicion(verdict, step, cause, &reason);
+                return false;
+            }
+            self.note_instance(verdict, trail);
             if seen.contains(&verdict.fingerprint) {
                 return false;
             }
             seen.push(verdict.fingerprint.clone());
-            let known =
-                || Some((DropCause::KnownFalsePositive, self.known_false_positive(verdict, trail.last().identity)?));
-            if let Some((cause, reason)) = excuse.map(|text| (DropCause::OurDoing, text.into())).or_else(known) {
-                self.drop_suspicion(verdict, step, cause, &reason);
-                return false;
-            }
             let is_settled = self.failed_replays.get(&verdict.fingerprint) >= Some(&MOST_FAILED_REPLAYS);
             match self.filed.get_mut(&verdict.fingerprint) {
                 // Stronger evidence, or a second chance at a replay, is worth another recheck.
-                Some((known, strength))
-                    if is_settled || (*strength >= verdict.strength && known.status != Status::Inconclusive) =>
+                Some(known)
+                    if is_settled
+                        || (known.grounds().strength >= verdict.strength && known.status != Status::Inconclusive) =>
                 {
                     known.occurrences += 1;
                     ids.push(known.id.clone());
@@ -125,6 +137,21 @@ impl<'p> Findings<'p> {
             }
         });
         ids
+    }
+
+    /// One finding lists each route and subject once, so that a fault in every row or on every page stays one entry.
+    fn note_instance(&mut self, verdict: &Verdict, trail: &Trail) {
+        let page = verdict.page_in(trail);
+        let known = self.instances.entry(verdict.fingerprint.clone()).or_default();
+        let is_alike = |it: &&Instance| without_digits(&it.title) == without_digits(&verdict.title);
+        let is_new = !known
+            .iter()
+            .filter(is_alike)
+            .any(|it| route_of(&it.place) == route_of(page.url()) && it.identity == page.identity);
+        if is_new && known.len() < MOST_INSTANCES && known.iter().filter(is_alike).count() < MOST_PLACES {
+            let (title, actual) = (verdict.title.clone(), verdict.actual.clone());
+            known.push(Instance { title, place: page.url().into(), identity: page.identity, actual });
+        }
     }
 
     /// Verdicts on the whole run have no trail to replay.
@@ -139,8 +166,7 @@ impl<'p> Findings<'p> {
                     place: self.plan.charter.target.to_string(),
                     identity: Identity::Anonymous,
                     step: 0,
-                    repro: Vec::new(),
-                    probe: ProbeRecord::default(),
+                    repro: Repro::default(),
                     reproduction: Reproduction::NotReplayed,
                 }),
             }
@@ -185,11 +211,17 @@ impl<'p> Findings<'p> {
     }
 
     pub fn drop_suspicion(&mut self, verdict: &Verdict, step: usize, cause: DropCause, reason: &str) {
-        if !self.dropped.iter().any(|it| it.fingerprint == verdict.fingerprint && it.cause == cause) {
+        if !self
+            .dropped
+            .iter()
+            .chain(&self.earlier.dropped)
+            .any(|it| it.fingerprint == verdict.fingerprint && it.cause == cause)
+        {
             self.dropped.push(Dropped {
                 what: format!("{} (expected {})", verdict.title, verdict.expected),
                 why_dropped: reason.into(),
                 cause,
+                category: cause.category(),
                 oracle: verdict.oracle.clone(),
                 step,
                 fingerprint: verdict.fingerprint.clone(),
@@ -199,61 +231,67 @@ impl<'p> Findings<'p> {
 
     /// Makes a finding, or renews the one with the same fingerprint.
     pub fn file(&mut self, sighting: Sighting) -> &mut Finding {
-        let Sighting { verdict, place, identity, step, repro, probe, reproduction } = sighting;
-        let standing = self.plan.oracles[&verdict.oracle];
-        let factor = |name: &str, value| Factor { name: name.into(), value };
-        let mut factors = vec![factor("strength of the oracle's evidence", verdict.strength)];
-        factors.extend(
-            standing.is_named.then(|| factor("the oracle is named by the charter or the policy", NAMED_ORACLE)),
-        );
-        factors.push(match &reproduction {
-            Reproduction::Confirmed => factor("held at rest, and showed again in a fresh context", 0.0),
-            Reproduction::Unplayable(reason) => factor(&format!("could not be replayed: {reason}"), UNPLAYABLE),
-            Reproduction::NotReplayed => factor("not replayed", NOT_REPLAYED),
-        });
-        let confidence = (factors.iter().map(|it| it.value).sum::<f64>().clamp(0.01, 0.99) * 100.0).round() / 100.0;
-        let convicts = standing.level == Level::Fail && confidence >= self.plan.policy.min_confidence();
-        let (status, conclusion) = match reproduction {
-            Reproduction::Unplayable(_) => (Status::Inconclusive, Conclusion::Inconclusive),
-            _ if convicts => (Status::Fail, Conclusion::Bug),
-            _ => (Status::Anomaly, Conclusion::NeedsSpec),
-        };
-        if status == Status::Inconclusive {
+        let Sighting { verdict, place, identity, step, repro, reproduction } = sighting;
+        if let Reproduction::Unplayable(_) = reproduction {
             *self.failed_replays.entry(verdict.fingerprint.clone()).or_default() += 1;
         }
-        let earlier = self.filed.get(&verdict.fingerprint).map(|(finding, _)| finding);
-        let finding = Finding {
+        let earlier = self.filed.get(&verdict.fingerprint);
+        let mut finding = Finding {
             format: FORMAT,
             id: earlier.map_or_else(|| format!("F-{:03}", self.filed.len() + 1), |it| it.id.clone()),
             title: verdict.title,
-            status,
-            category: self.plan.catalog.oracles[&verdict.oracle].info.category.clone(),
+            status: Status::Anomaly,
+            area: self.plan.catalog.oracles[&verdict.oracle].info.category.clone(),
             oracle: verdict.oracle,
             oracle_detail: verdict.rule,
             place,
             expected: verdict.expected,
             actual: verdict.actual,
             facts: verdict.evidence,
+            also: Vec::new(),
             evidence: Vec::new(),
-            confidence,
-            factors,
-            verdict: conclusion,
+            confidence: 0.0,
+            factors: Vec::new(),
+            verdict: Conclusion::NeedsSpec,
+            category: Category::NeedsInvestigation,
             fingerprint: verdict.fingerprint.clone(),
+            new: !self.earlier.indexed.contains(&verdict.fingerprint),
             occurrences: earlier.map_or(0, |it| it.occurrences) + 1,
             step,
-            reproduced: if matches!(reproduction, Reproduction::Confirmed) { CONFIRMED } else { "1/1, not replayed" }
-                .into(),
+            reproduced: String::new(),
             identity,
             repro,
-            probe,
             session: String::new(),
             charter: String::new(),
         };
-        let (index, _) = self.filed.insert_full(verdict.fingerprint, (finding, verdict.strength));
-        &mut self.filed[index].0
+        finding.rest_on(&Grounds { strength: verdict.strength, cause: verdict.cause, reproduction }, self.plan);
+        let (index, _) = self.filed.insert_full(verdict.fingerprint, finding);
+        &mut self.filed[index]
     }
 
-    pub fn into_parts(self) -> (Vec<Finding>, Vec<Dropped>) {
-        (self.filed.into_values().map(|(finding, _)| finding).collect(), self.dropped)
+    /// Counts a further replay of a finding, with the actions that showed it if any did.
+    pub fn note_replay(&mut self, fingerprint: &str, shown_by: Option<Repro>) -> &mut Finding {
+        let finding = &mut self.filed[fingerprint];
+        let mut grounds = finding.grounds();
+        if let Reproduction::Played { shown, tries } = &mut grounds.reproduction {
+            (*shown, *tries) = (*shown + usize::from(shown_by.is_some()), *tries + 1);
+        }
+        shown_by.into_iter().for_each(|repro| finding.repro = repro);
+        finding.rest_on(&grounds, self.plan);
+        finding
+    }
+
+    pub fn into_parts(mut self) -> (Vec<Finding>, Vec<Dropped>) {
+        for finding in self.filed.values_mut() {
+            finding.also = self.instances.remove(&finding.fingerprint).unwrap_or_default();
+            finding.also.retain(|it| {
+                (&it.title, route_of(&it.place), it.identity)
+                    != (&finding.title, route_of(&finding.place), finding.identity)
+            });
+            if finding.status != Status::Inconclusive && self.plan.oracles.contains_key(&finding.oracle) {
+                finding.rest_on(&finding.grounds(), self.plan);
+            }
+        }
+        (self.filed.into_values().collect(), self.dropped)
     }
 }

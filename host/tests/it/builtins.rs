@@ -9,7 +9,8 @@ fn the_compiled_builtins_are_as_new_as_their_sources() {
     let mut lines: Vec<_> = files
         .map(|(path, bytes)| (path.strip_prefix(repo("")).unwrap().display().to_string(), bytes))
         .filter(|(path, _)| {
-            [".rs", ".wit", "Cargo.toml"].iter().any(|it| path.ends_with(it)) && !path.starts_with("plugins/sdk/wit")
+            [".rs", ".wit", ".txt", "Cargo.toml"].iter().any(|it| path.ends_with(it))
+                && !path.starts_with("plugins/sdk/wit")
         })
         .map(|(path, bytes)| (path, hex::encode(Sha256::digest(bytes))))
         .collect();

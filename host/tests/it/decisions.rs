@@ -4,10 +4,11 @@ use crate::support::assert_has;
 use anyhow::Result;
 use async_trait::async_trait;
 use explore::action::{Action, Verb};
+use explore::api::Client;
 use explore::bounds::Guard;
 use explore::charter::{Draft, Source};
-use explore::driver::{Driver, Landing, Patience, Tab};
-use explore::explorer::{Outcome, Reporter, Setup};
+use explore::driver::{Driver, Landing, Passport, Patience, Tab};
+use explore::explorer::{Means, Outcome, Reporter, Setup};
 use explore::page::{Node, PageEvent, Snapshot};
 use explore::plan::Plan;
 use explore::store::Store;
@@ -32,7 +33,7 @@ struct PagesTab {
 
 #[async_trait]
 impl Driver for Pages {
-    async fn open(&self) -> Result<Box<dyn Tab>> {
+    async fn open(&self, _: &Passport) -> Result<Box<dyn Tab>> {
         Ok(Box::new(PagesTab { pages: self.clone(), url: Url::parse("about:blank")?, has_just_loaded: false }))
     }
 }
@@ -85,7 +86,20 @@ async fn explore(charter: &str, html: fn(&str) -> String) -> (Outcome, Vec<Step>
     let (mut store, mut steps) = (Store::create(output.path(), &plan, 1).unwrap(), Steps::default());
     let guard = Arc::new(Guard::new(plan.bounds.clone(), plan.lexicon.clone()));
     let driver = Pages { html, throws: Arc::default() };
-    let setup = Setup { plan: &plan, driver: &driver, guard, store: &mut store, reporter: &mut steps, seed: 1 };
+    let setup = Setup {
+        plan: &plan,
+        means: Means {
+            driver: &driver,
+            client: Client::new(&plan.charter.target, None, false).unwrap(),
+            guard,
+            secrets: Default::default(),
+        },
+        store: &mut store,
+        reporter: &mut steps,
+        seed: 1,
+        earlier: &Default::default(),
+        resumed: None,
+    };
     (explore::explorer::explore(setup, std::future::pending()).await.unwrap(), steps.0)
 }
 

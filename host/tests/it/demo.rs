@@ -13,7 +13,8 @@ fn explore_amounts(bugs: &[Bug], more: &[&str]) -> (Workspace, Run) {
 
 #[test]
 fn a_charter_about_amounts_convicts_the_line_total_and_drops_the_decoy() {
-    let (workspace, run) = explore_amounts(Bug::ALL, &[]);
+    let (workspace, run) =
+        explore_amounts(&[Bug::DeadStepper, Bug::ZeroLineTotal, Bug::TotalOnBlur, Bug::StackingCoupon], &[]);
 
     assert_eq!(run.findings(), ["anomaly dead-control", "anomaly dead-control", "fail arithmetic"]);
     assert_eq!(run.code, 1);

@@ -23,7 +23,7 @@ fn tested(workspace: &Workspace, name: &str) -> String {
 fn the_javascript_tour_finds_a_control_that_no_key_operates() {
     let workspace = with_tools();
     let site = Site::page(
-        r#"<button onclick="this.append('!')">Fine</button> <div onclick="this.append('!')">Mouse only</div>"#,
+        r#"<button onclick="this.after('!')">Fine</button> <div onclick="this.after('!')">Mouse only</div>"#,
     );
     let run =
         workspace.explore(&[&site.url, "--plugin", &tested(&workspace, "keyboard-tour"), "--tour", "keyboard-tour"]);

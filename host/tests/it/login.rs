@@ -95,3 +95,93 @@ fn the_account_is_left_alone() {
     assert_eq!(site.writes(), ["POST /login"]);
     assert!(!site.lines().contains(&"GET /leave".into()));
 }
+
+fn explore_as(site: &Site, account: &str, workspace: Workspace) -> crate::support::Run {
+    workspace.with_file("c.yaml", format!("target: {}\nauth_context: {{as: {account}}}", site.url)).explore(&["c.yaml"])
+}
+
+#[test]
+fn a_token_or_headers_go_to_the_app_and_to_no_other_origin() {
+    for account in ["'env:TOKEN'", "{token: 'env:TOKEN'}", "{headers: {Authorization: Bearer tok-0123456789}}"] {
+        let other = Site::page("");
+        let url = other.url.clone();
+        let site = Site::serve(move |call| match (call.path.as_str(), call.header("authorization")) {
+            ("/hop", _) => Reply::redirect(&format!("{url}after-hop")),
+            (_, "Bearer tok-0123456789") => {
+                Reply::html(format!("{INSIDE}<img src={url}logo><img src=/hop><img src={url}leak?t=tok-0123456789>"))
+            }
+            _ => Reply::html(FORM),
+        });
+        let workspace = Workspace::new().with_variable("TOKEN", "tok-0123456789");
+        assert_eq!(explore_as(&site, account, workspace).steps("identity"), ["as"; 4]);
+        other.assert_got("GET /after-hop");
+        assert!(other.calls().iter().all(|call| !format!("{call:?}").contains("tok-0123")), "{:?}", other.calls());
+    }
+}
+
+#[test]
+fn a_token_that_is_refused_blocks_the_run() {
+    let run = explore_as(
+        &guarded(FORM, INSIDE, usize::MAX),
+        "'env:TOKEN'",
+        Workspace::new().with_variable("TOKEN", "stale-0123"),
+    );
+    assert_eq!(run.stop().0, "blocked");
+    assert_has(run.stop().1, "the token from $TOKEN");
+}
+
+#[test]
+fn a_storage_state_brings_its_cookies_and_local_storage() {
+    let site = guarded(FORM, "<script>fetch('/stored/' + localStorage.team)</script><a href=/a>Alpha</a>", usize::MAX);
+    let state = serde_json::json!({
+        "cookies": [{"name": "session", "value": "valid-1", "domain": "127.0.0.1", "path": "/", "expires": -1, "httpOnly": true, "secure": false, "sameSite": "Lax"}],
+        "origins": [{"origin": format!("http://{}", site.host()), "localStorage": [{"name": "team", "value": "blue"}]}],
+    });
+    let run =
+        explore_as(&site, "{storage_state: state.json}", Workspace::new().with_file("state.json", state.to_string()));
+    assert_eq!((run.steps("identity"), site.writes().len()), (vec!["as".into()], 0));
+    site.assert_got("GET /stored/blue");
+}
+
+#[test]
+fn login_steps_operate_a_form_that_cannot_be_guessed() {
+    let login = "<button onclick='box.hidden = false'>Staff door</button>\
+        <form id=box hidden method=post action=/login><input name=secret><input name=tenant></form>";
+    let site = guarded(login, INSIDE, usize::MAX);
+    let steps = "[{goto: /}, {click: text=staff}, {type: {selector: '[name=secret]', text: '{{password}}'}}, \
+        {type: {selector: '[name=tenant]', text: acme}}, {click: '#missing'}]";
+    let run = explore_as(&site, &format!("{{login_steps: {steps}}}"), member());
+    assert_has(run.stop().1, "login step 5 failed: nothing visible matches `#missing`");
+
+    let site = guarded("<form method=post action=/login><input name=secret></form>", INSIDE, usize::MAX);
+    let steps = "[{goto: /}, {type: {selector: input, text: 'env:EXPLORE_PASSWORD'}}, {press: {selector: input, key: Enter}}, {wait_for_selector: nav}]";
+    assert_eq!(explore_as(&site, &format!("{{login_steps: {steps}}}"), member()).steps("identity"), ["as"; 4]);
+}
+
+#[test]
+fn a_one_time_code_is_worked_out_and_typed() {
+    const SECRET: &str = "JBSWY3DPEHPK3PXP";
+    let totp =
+        totp_rs::Builder::new().with_secret(totp_rs::Secret::try_from_base32(SECRET).unwrap()).build_noncompliant();
+    let site = Site::serve(move |call| match call.line().as_str() {
+        "POST /code" if totp.check_current(call.body.trim_start_matches("otp=")).is_some() => {
+            Reply::redirect("/").header("set-cookie", "in=1")
+        }
+        "POST /login" | "POST /code" => {
+            Reply::html("<form method=post action=/code><label>Authentication code <input name=otp></label></form>")
+        }
+        _ => Reply::html(if call.header("cookie").contains("in=1") { INSIDE } else { FORM }),
+    });
+    assert_eq!(explore_as(&site, &format!("{{totp: {SECRET}}}"), member()).steps("identity"), ["as"; 4]);
+    assert_has(explore_as(&site, "{}", member()).stop().1, "the account has no `totp`");
+}
+
+#[test]
+fn a_session_cookie_that_the_page_shows_is_masked() {
+    let inside = "<a href=/a>Alpha</a><p id=debug></p><script>console.error(debug.textContent = document.cookie.slice(8))</script>";
+    let (site, workspace) = (guarded(FORM, inside, usize::MAX), member());
+    assert_eq!(workspace.explore(&[&site.url]).json["findings"][0]["actual"], "***");
+    assert!(
+        workspace.files("output").iter().all(|(_, bytes)| !String::from_utf8_lossy(bytes).contains("valid-session"))
+    );
+}

@@ -136,3 +136,77 @@ fn a_time_limit_ends_the_run_with_a_whole_log() {
     let run = Workspace::new().explore(&[&site.url, "--time-limit", "4s"]);
     assert_eq!((run.stop().0, &run.log["steps"]), ("time-limit", &serde_json::json!([])));
 }
+
+#[test]
+fn forms_in_frames_are_operated_also_from_another_site_and_far_down() {
+    let widget = Site::serve(|_| {
+        Reply::html(
+            "<div style='height:900px'></div><form action=/sent><label>City <input name=city></label><button>Add</button></form>",
+        )
+    });
+    let foreign = widget.url.replace("127.0.0.1", "localhost");
+    let site = Site::serve(move |call| match call.path.as_str() {
+        "/" => Reply::html(format!(
+            "<iframe src={foreign} style='padding:9px'></iframe><div style='height:6000px'></div><iframe loading=lazy src=/inner></iframe>"
+        )),
+        "/inner" => {
+            Reply::html(r#"<iframe srcdoc="<button onclick=&quot;fetch('/deep')&quot;>Deep</button>"></iframe>"#)
+        }
+        _ => Reply::json("{}"),
+    });
+    explore(&site).assert_no_finding();
+    widget.assert_got("GET /sent?city=Springfield");
+    site.assert_got("GET /deep");
+}
+
+#[test]
+fn a_file_a_slider_a_custom_select_and_an_off_canvas_menu_are_operated() {
+    assert_all_operated(
+        r#"<form onsubmit="return photo.files[0].type == 'image/png' && hit('file'), false">
+          <label>Photo <input id=photo type=file accept=.png required></label><button>Add</button></form>
+        <div role=slider tabindex=0 aria-label=Volume aria-valuenow=1 onkeydown="hit('slider')">o</div>
+        <div role=combobox onclick="choices.hidden = false">Size</div>
+        <div id=choices hidden><div role=option onclick="hit('option')">Large</div></div>
+        <button onclick="drawer.style.left = 0">Menu</button>
+        <div id=drawer style="position:fixed;left:-300px;bottom:0;width:200px;transition:.2s"><a href=/hit/drawer>Archive</a></div>"#,
+        &["file", "slider", "option", "drawer"],
+    );
+}
+
+#[test]
+fn a_toast_is_waited_out() {
+    assert_all_operated(
+        r#"<button style="position:fixed;top:0;right:0" onclick="hit('under')">Basket</button>
+        <div id=toast style="position:fixed;top:0;right:0;width:200px;height:80px;background:#eee">Welcome</div>
+        <script>setTimeout(() => toast.remove(), 2000)</script>"#,
+        &["under"],
+    );
+}
+
+#[test]
+fn a_list_that_reshuffles_with_new_ids_is_found_again() {
+    assert_all_operated(
+        r#"<ul></ul><script>
+          const row = (name) => `<li>${name} <button id="b${Math.random()}" onclick="location = '/hit/${name}'">View</button>`;
+          document.querySelector('ul').innerHTML = ['ash', 'elm', 'oak'].sort(() => Math.random() - 0.5).map(row).join('');
+        </script>"#,
+        &["ash", "elm", "oak"],
+    );
+}
+
+#[test]
+fn a_huge_and_chatty_page_costs_a_few_steps_and_a_bounded_record() {
+    let rows: String = (1..=3000).map(|id| format!("<tr><td><a href=/rows/{id}>Row {id}</a><td>{id}")).collect();
+    let site =
+        Site::page(format!("<table>{rows}</table><script>setInterval(() => console.warn(Math.random()), 10)</script>"));
+    let workspace = Workspace::new();
+    let run = workspace.explore(&[&site.url]);
+    assert_eq!((run.stop().0, run.steps("key").len()), ("exhausted", 3), "{}", run.stderr);
+    let console = workspace.files(format!("{}/console.log", run.json["evidence"].as_str().unwrap())).remove(0).1;
+    assert!(console.len() < 50_000);
+}
+
+#[test]
+fn a_button_that_renames_itself_is_not_endless() {
+    assert_eq!(explore(&Site::page(r#"<button onclick="this.append('o')">Go</button>"#)).steps("key").len(), 2);
+}

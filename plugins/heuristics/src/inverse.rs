@@ -33,6 +33,7 @@ impl Lens for Inverse {
             controls.iter().filter(|it| it.is_about("delete")).take(MOST_ROWS).filter_map(|it| delete(page, it)),
         );
         probes.extend(forms.iter().filter_map(create_and_delete));
+        probes.extend(forms.iter().filter(|form| form.is_search()).filter_map(|form| search_and_clear(page, form)));
         probes
     }
 
@@ -56,6 +57,7 @@ impl Lens for Inverse {
                 remove(script, &name)
             }
             "twice" => run_twice(script),
+            "search-clear" => run_search_and_clear(script),
             _ => run_filter_and_reset(script),
         }
     }
@@ -144,6 +146,27 @@ fn run_twice(script: &mut Script) -> ScriptResult {
     }
     script.click(&script.target()?)?;
     script.expect(Expectation::restored(&before, format!("toggling \"{}\" twice leaves it as it was", before.label)));
+    Ok(())
+}
+
+fn search_and_clear(page: &Page, form: &Form) -> Option<Probe> {
+    let field = form.fields.iter().find(|it| it.takes_text() && it.is_usable() && it.content().is_empty())?;
+    let list = page.element(page.main_list()?.container)?;
+    let reason = format!("\"{}\" is empty, and the list is whole", field.label);
+    let probe = Probe::new(field, format!("search in \"{}\", then clear it", field.label), reason);
+    Some(probe.citing(&list).scripted("search-clear").priority(0.25))
+}
+
+fn run_search_and_clear(script: &mut Script) -> ScriptResult {
+    let (start, list) = (script.page(), script.cited(1)?);
+    for text in [start.searchable_word().ok_or("the list has no word to look for")?, String::new()] {
+        let page = script.fill(&script.target()?, &text)?;
+        let form = Form::holding(&page, &script.target()?).ok_or("the form left the page")?;
+        script.act(form.submission().ok_or("the form cannot be submitted")?)?;
+    }
+    if script.page().route() == start.route() {
+        script.expect(Expectation::restored(&list, "clearing a search brings back the same entries").by_convention());
+    }
     Ok(())
 }
 

@@ -1,6 +1,28 @@
 //! The built-in heuristics.
 
+mod api;
+mod illegal_transition;
+mod interruption;
 mod inverse;
+mod privilege;
+mod repeat;
+mod staleness;
 mod state_combination;
 
-explore_sdk::plugin!(lenses: [inverse::Inverse, state_combination::StateCombination]);
+explore_sdk::plugin!(lenses: [
+    inverse::Inverse,
+    illegal_transition::IllegalTransition,
+    state_combination::StateCombination,
+    repeat::Repeat,
+    privilege::Privilege,
+    staleness::Staleness,
+    interruption::Interruption,
+    api::Method,
+    api::ForeignAccess,
+    api::Fields,
+    api::Types,
+    api::Overexposure,
+    api::TokenLifecycle,
+    api::Headers,
+    api::Ordering,
+]);

@@ -1,8 +1,8 @@
 //! Looks at one view in states that a happy path does not reach, and at pairs of settings.
 
 use explore_sdk::{
-    Action, Decimal, Element, Expectation, Lens, LensInfo, OncePer, Page, Probe, Script, ScriptResult, States,
-    parse_number, sample,
+    Action, Decimal, Element, Expectation, Form, Lens, LensInfo, OddValue, OncePer, Page, Probe, Script, ScriptResult,
+    States, is_personal, parse_number, sample,
 };
 
 pub struct StateCombination;
@@ -11,21 +11,27 @@ impl Lens for StateCombination {
     fn describe(&self) -> LensInfo {
         LensInfo::heuristic("state-combination", "every state looks right")
             .companions(&["feature"])
-            .expects(&["restored"])
+            .oracles(&["user-expectation", "arithmetic", "error-text"])
+            .expects(&["restored", "refused"])
     }
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let controls = page.usable_controls();
         let quantities = sample(controls.iter().filter(|it| it.is_quantity() && it.takes_text()).collect());
-        let mut probes: Vec<_> = quantities.into_iter().filter_map(|field| several(page, field)).collect();
+        let mut probes: Vec<_> = quantities.iter().filter_map(|field| several(page, field)).collect();
+        probes.extend(quantities.iter().take(1).flat_map(|field| below_one(page, field)));
+        probes.extend(other_views(page));
         probes.extend(empty_cart(page));
         probes.extend(filter_with_sort(page, &controls));
         probes
     }
 
     fn script(&self, script: &mut Script) -> ScriptResult {
-        if script.plan() == "filter-sort" {
-            return run_filter_with_sort(script);
+        match script.plan() {
+            "filter-sort" => return run_filter_with_sort(script),
+            "entrance" => return run_entrance(script),
+            "zero" | "negative" => return script.submit_odd_value(),
+            _ => {}
         }
         if let Ok(select) = script.cited(2) {
             choose_last(script, &select)?;
@@ -54,6 +60,50 @@ fn several(page: &Page, field: &Element) -> Option<Probe> {
         Probe::new(&buy, format!("add {count}{with_option} to the cart and open the cart"), reason).citing(field);
     let probe = option.iter().fold(probe, Probe::citing).scripted("several");
     buy.is_usable().then(|| probe.about("cart").about("quantity").priority(0.7))
+}
+
+fn below_one(page: &Page, field: &Element) -> Vec<Probe> {
+    let Some(form) = Form::holding(page, field) else { return Vec::new() };
+    let wanted = OddValue::all_for(field).into_iter().filter(|it| matches!(it.class, "zero" | "negative"));
+    wanted.map(|odd| odd.probe(&form, field).priority(0.3)).collect()
+}
+
+/// The same page on a phone and signed out, and the pages that only a signed-out visitor gets.
+fn other_views(page: &Page) -> Vec<Probe> {
+    let narrow = Probe::of_page("look at it on a phone", "it has only been seen on a wide screen");
+    let mut probes = Vec::from_iter(
+        (page.viewport().0 > 500)
+            .then(|| narrow.act(Action::condition("set-viewport", "mobile")).variant("narrow").priority(0.12)),
+    );
+    if page.identity() != "anonymous" && !is_personal(page) {
+        let reason = "it has only been seen signed in";
+        probes.push(
+            Probe::of_page("look at it signed out", reason)
+                .act(Action::become_identity("anonymous"))
+                .variant("signed out")
+                .provoking()
+                .priority(0.1),
+        );
+        probes.push(
+            Probe::of_page("sign out, and open the pages around signing in", reason)
+                .scripted("entrance")
+                .once_per(OncePer::App)
+                .priority(0.45),
+        );
+    }
+    probes
+}
+
+fn run_entrance(script: &mut Script) -> ScriptResult {
+    let page = script.act(Action::become_identity("anonymous"))?;
+    let door = match page.control_about("sign-in").filter(|it| it.href.is_some()) {
+        Some(link) => script.click(&link)?,
+        None => page,
+    };
+    let beside = door.usable_controls().into_iter().filter(|it| it.is_about_any(&["register", "forgotten"]));
+    let mut addresses: Vec<_> = beside.filter_map(|link| link.href).collect();
+    addresses.dedup();
+    addresses.iter().take(3).try_for_each(|url| script.act(Action::navigate(url)).map(drop))
 }
 
 fn larger(field: &Element) -> Option<Decimal> {

@@ -33,10 +33,10 @@ impl Oracle for ConsoleError {
     }
 }
 
-/// A request that our bounds stopped, that leaving the page cut short, or that another host did not answer.
+/// A request that our bounds stopped, that leaving or going offline cut short, or that another host did not answer.
 fn is_beyond_the_app(request: &Request) -> bool {
-    request.blocked
-        || request.failure.as_ref().is_some_and(|failure| !request.first_party || failure.contains("ABORTED"))
+    let is_our_doing = |failure: &String| failure.contains("ABORTED") || failure.contains("INTERNET_DISCONNECTED");
+    request.blocked || request.failure.as_ref().is_some_and(|failure| !request.first_party || is_our_doing(failure))
 }
 
 fn follows_from(event: &Event, unanswered: &[Request]) -> bool {

@@ -1,6 +1,6 @@
 //! Server errors, broken links and files that do not load.
 
-use explore_sdk::{Element, Judgement, Level, Oracle, OracleInfo, Page, Request, States, Step, Verdict};
+use explore_sdk::{Element, Judgement, Level, Oracle, OracleInfo, Page, Request, States, Step, Verdict, mentions, run};
 
 pub struct HttpError;
 
@@ -26,6 +26,9 @@ impl Oracle for HttpError {
                     judgement.report(if is_covered_up { verdict.strength(0.45) } else { verdict }.on(page));
                 }
             }
+            if let Some(verdict) = link.and_then(|link| soft_not_found(page, &link, &requests)) {
+                judgement.report(verdict.on(page));
+            }
             for verdict in undrawable_images(page, &requests) {
                 judgement.report(verdict.on(page));
             }
@@ -34,11 +37,18 @@ impl Oracle for HttpError {
 }
 
 fn judge_request(request: &Request, link: Option<&Element>, provoked: bool) -> Option<Verdict> {
-    let status = request.status?;
-    let call = format!("{} {}", request.method, request.route);
+    let Some(status) = request.status else {
+        return request
+            .failure
+            .as_ref()
+            .filter(|it| it.contains("CONNECTION_REFUSED"))
+            .map(|failure| outage(request, failure));
+    };
+    let operation = run::operation_for(&request.method, &request.url);
+    let call = operation.map_or_else(|| format!("{} {}", request.method, request.route), |it| it.name());
     let (title, strength) = match (status, request.kind.as_str(), link) {
-        // A gateway's trouble is as likely the environment's.
-        (502..=504, ..) => (format!("{call} is unavailable ({status})"), 0.45),
+        (502..=504, ..) => return Some(outage(request, &status.to_string())),
+        (501, ..) if provoked => return None,
         (500.., ..) => (format!("Server error {status} on {call}"), 0.9),
         _ if provoked => return None,
         (404 | 410, "document", Some(link)) => (format!("Broken link \"{}\" to {}", link.label, request.route), 0.8),
@@ -62,6 +72,30 @@ fn judge_request(request: &Request, link: Option<&Element>, provoked: bool) -> O
             .evidence(format!("{} {} answered {status}", request.method, request.url))
             .strength(strength),
     )
+}
+
+/// However many requests it hits, it is one event, and as likely the environment's as the app's.
+fn outage(request: &Request, failure: &str) -> Verdict {
+    Verdict::new("The server is unavailable", "an answer", failure)
+        .evidence(format!("{} {} got {failure}", request.method, request.url))
+        .strength(0.45)
+        .of_the_environment()
+}
+
+/// A "not found" page with status 200, behind a link that does not say that it is about such pages.
+fn soft_not_found(page: &Page, link: &Element, requests: &[Request]) -> Option<Verdict> {
+    let heading = page.heading().filter(|text| text.len() < 40 && mentions(text, "not-found"))?;
+    let is_reported = requests.iter().any(|it| it.kind == "document" && (it.blocked || it.status >= Some(400)));
+    let is_the_subject =
+        link.is_about_any(&["not-found", "error"]) || link.label.contains("404") || link.label.contains(&heading);
+    let verdict = Verdict::new(
+        format!("Broken link \"{}\" to {}", link.label, page.route()),
+        "the page that the link names",
+        &heading,
+    );
+    let verdict = verdict.rule("a link leads to a page").fingerprint(format!("not found {}", page.route()));
+    (!is_reported && !is_the_subject)
+        .then(|| verdict.evidence(format!("{} is headed \"{heading}\"", page.url())).strength(0.75))
 }
 
 /// A single-page app answers a missing picture with its HTML shell and status 200.

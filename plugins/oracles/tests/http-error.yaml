@@ -20,3 +20,13 @@
     - {url: /favicon.ico, kind: image, status: 404}
     - {url: "https://cdn.example/x.js", kind: script, status: 500}
   expect: []
+
+- name: a "not found" page with status 200
+  html: <a href="/#/saws">Saws</a>
+  actions: [{do: click, target: a, url: "/#/saws", html: <h1>Page not found</h1>}]
+  expect: [Broken link "Saws"]
+
+- name: an article about such pages
+  html: <a href="/blog/1">Page not found</a>
+  actions: [{do: click, target: a, url: /blog/1, html: <h1>Page not found</h1>}]
+  expect: []

@@ -50,6 +50,21 @@ impl Action {
     pub fn reload() -> Self {
         Self::new("reload", None, "")
     }
+
+    /// Opens the current address as `as`, `other` or `anonymous`, for the rest of the probe.
+    pub fn become_identity(identity: &str) -> Self {
+        Self::new("become", None, identity)
+    }
+
+    /// An action with no target, such as `go-offline`, or `age-clock` with a duration.
+    pub fn condition(kind: &str, value: &str) -> Self {
+        Self::new(kind, None, value)
+    }
+
+    /// Attaches a small made-up file, whose kind follows from its name.
+    pub fn upload(target: &Element, file_name: &str) -> Self {
+        Self::new("upload", Some(target), file_name)
+    }
 }
 
 impl Expectation {
@@ -89,6 +104,24 @@ impl Expectation {
     /// Fewer rows, cards or list items hold the text than before.
     pub fn removed(text: &str, description: impl Into<String>) -> Self {
         Self { value: text.into(), ..Self::new("removed", description) }
+    }
+
+    /// The input of the latest action is turned down.
+    pub fn refused(description: impl Into<String>) -> Self {
+        Self::new("refused", description)
+    }
+
+    /// The actions so far make one record, not two.
+    pub fn once(description: impl Into<String>) -> Self {
+        Self::new("once", description)
+    }
+
+    pub fn with_value(self, value: impl Into<String>) -> Self {
+        Self { value: value.into(), ..self }
+    }
+
+    pub fn of(self, target: &Element) -> Self {
+        Self { target: Some(target.id), ..self }
     }
 
     /// Compares with this page instead of the step's first. The target must be one of its elements.

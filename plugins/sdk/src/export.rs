@@ -62,7 +62,8 @@ impl<R: Registry> lens::Guest for Exports<R> {
     }
 
     fn propose(id: String, page: &Observation) -> Vec<Probe> {
-        Self::lens(&id).propose(&Page::lent(page))
+        let (lens, page) = (Self::lens(&id), Page::lent(page));
+        page.operation().map_or_else(|| lens.propose(&page), |operation| lens.propose_requests(&page, &operation))
     }
 
     fn advance(id: String, follow_up: String, so_far: &history::Step) -> lens::Next {

@@ -21,6 +21,28 @@ impl Form {
         self.has_password() && !self.submit.as_ref().is_some_and(|submit| submit.is_about("register"))
     }
 
+    /// Whether it only narrows down what a page lists.
+    pub fn is_search(&self) -> bool {
+        let mut typed = self.fields.iter().filter(|field| field.takes_text());
+        let submit_searches = self.submit.as_ref().is_some_and(|submit| submit.is_about("search"));
+        matches!((typed.next(), typed.next()), (Some(only), None) if submit_searches || only.is_about_any(&["search", "filter"]))
+    }
+
+    /// Its submit button, if submitting it stores or sends something other than credentials.
+    pub fn writing_button(&self) -> Option<&Element> {
+        let is_typed_into = self.fields.iter().any(|field| field.takes_text() && field.is_usable());
+        let only_asks = |submit: &Element| submit.is_about_any(&["search", "filter", "sign-in", "apply"]);
+        let writes = is_typed_into && !self.has_password() && !self.is_search();
+        self.submit.as_ref().filter(|submit| writes && !only_asks(submit) && !submit.is(States::COVERED))
+    }
+
+    /// Its submit button, if each submission makes a new record.
+    pub fn creating_button(&self) -> Option<&Element> {
+        let is_blank = self.fields.iter().any(|field| field.takes_text() && field.content().is_empty());
+        let stores_in_place = |it: &Element| it.is_about_any(&["add-to-cart", "proceed", "checkout", "subscribe"]);
+        self.writing_button().filter(|submit| is_blank && !stores_in_place(submit))
+    }
+
     /// Whether the form might be refused without this field. Where none is marked as required, any might be.
     pub fn may_need(&self, field: &Element) -> bool {
         field.is(States::REQUIRED) || !self.fields.iter().any(|other| other.is(States::REQUIRED))
@@ -53,6 +75,12 @@ impl Form {
         }
         if !field.content().is_empty() {
             return None;
+        }
+        if field.input_type() == "file" {
+            let accepted = field.attribute("accept").unwrap_or_default();
+            let extension = ["png", "jpg", "pdf", "csv"].into_iter().find(|it| accepted.contains(it));
+            let extension = extension.unwrap_or(if accepted.contains("image") { "jpg" } else { "txt" });
+            return Some(Action::upload(field, &format!("sample.{extension}")));
         }
         if field.tag == "select" {
             let wanted = field.attribute("multiple").is_none() || field.is(States::REQUIRED);

@@ -1,13 +1,20 @@
 //! Heuristics and tours.
 
-use crate::{Action, Element, Expectation, LensInfo, Page, Probe, Script, ScriptResult, strings};
+use crate::{Action, Element, ElementId, Expectation, LensInfo, Operation, Page, Probe, Script, ScriptResult, strings};
 
 /// A heuristic or a tour: it names a hidden assumption and proposes probes that turn it around.
 pub trait Lens {
     fn describe(&self) -> LensInfo;
 
     /// Everything worth trying on this page. The host drops what is out of bounds or already tried.
-    fn propose(&self, page: &Page) -> Vec<Probe>;
+    fn propose(&self, _page: &Page) -> Vec<Probe> {
+        Vec::new()
+    }
+
+    /// Everything worth trying on this operation, for a lens of the API.
+    fn propose_requests(&self, _page: &Page, _operation: &Operation) -> Vec<Probe> {
+        Vec::new()
+    }
 
     /// Carries out a probe that was made with [`Probe::scripted`].
     fn script(&self, _script: &mut Script) -> ScriptResult {
@@ -43,6 +50,25 @@ impl LensInfo {
     /// Runs only when a charter or a flag names it.
     pub fn on_request(self) -> Self {
         Self { by_default: false, ..self }
+    }
+
+    /// Is asked about the operations of the API, and not about pages.
+    pub fn for_the_api(self) -> Self {
+        self.with_extra("surface", "api")
+    }
+
+    pub fn for_pages_and_the_api(self) -> Self {
+        self.with_extra("surface", "both")
+    }
+
+    /// Runs unasked only where the target is the API.
+    pub fn by_default_without_pages(self) -> Self {
+        self.on_request().with_extra("default-without-pages", "")
+    }
+
+    fn with_extra(mut self, key: &str, value: &str) -> Self {
+        self.extra.push((key.into(), value.into()));
+        self
     }
 
     /// Lexicon concepts. A prohibition that names one switches the lens off.
@@ -82,10 +108,14 @@ pub enum OncePer {
 impl Probe {
     /// A probe of `target`, tried once per route. Give it [`Probe::act`] or [`Probe::scripted`].
     pub fn new(target: &Element, summary: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self::citing_only(target.id, summary.into(), reason.into())
+    }
+
+    fn citing_only(target: ElementId, summary: String, reason: String) -> Self {
         Self {
-            summary: summary.into(),
-            reason: reason.into(),
-            cites: vec![target.id],
+            summary,
+            reason,
+            cites: vec![target],
             variant_name: String::new(),
             once_per: "route".into(),
             intent: "use".into(),
@@ -96,6 +126,11 @@ impl Probe {
             follow_up: None,
             extra: Vec::new(),
         }
+    }
+
+    /// A probe of a whole page. With [`OncePer::App`], its variant is tried once, on whichever page comes first.
+    pub fn of_page(summary: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self::citing_only(0, summary.into(), reason.into())
     }
 
     /// Another element that the reason rests on. Call it before [`Probe::scripted`].

@@ -3,12 +3,17 @@
 //! Implement [`Lens`] or [`Oracle`] and name the type in [`plugin!`]. A plugin is pure: it reads a [`Page`] or a
 //! [`Step`], returns probes or verdicts, and keeps nothing between calls.
 
+mod access;
 mod action;
 mod amount;
+mod api;
 mod element;
 mod export;
+mod facts;
 mod form;
 mod lens;
+mod notice;
+mod odd;
 mod oracle;
 mod page;
 mod script;
@@ -26,21 +31,28 @@ pub mod bindings {
     });
 }
 
+pub use access::is_personal;
 pub use amount::{Amount, amounts, integers, numbers, parse_number};
-pub use bindings::explore::plugin::host::{evaluate, find_all, setting, topics, url_matches};
+pub use api::{Answer, Call};
+pub use bindings::explore::plugin::host::{evaluate, find_all, setting, topics, unknown_words, url_matches};
 pub use bindings::explore::plugin::run;
 pub use bindings::explore::plugin::types::{
-    Action, Element, ElementId, Event, Expectation, Form, Group, Rect, Request, States, TextLine,
+    Action, Element, ElementId, Event, Expectation, Form, Group, Operation, Parameter, Rect, Request, States, TextLine,
+    Violation,
 };
 pub use bindings::exports::explore::plugin::lens::{LensInfo, Probe};
 pub use bindings::exports::explore::plugin::oracle::{Judgement, OracleInfo, Table, Verdict};
 #[doc(hidden)]
 pub use export::{Exports, Registry};
+pub use facts::Fact;
 pub use lens::{Lens, OncePer};
+pub use notice::{Notice, Tone};
+pub use odd::{OddValue, Validity};
 pub use oracle::{Level, Oracle};
 pub use page::{Page, sample};
 pub use rust_decimal::Decimal;
 pub use script::{Pause, Script, ScriptResult};
+pub use serde_json::{Value, json};
 pub use shop::Stepper;
 pub use step::{Step, Turn};
 pub use values::plausible_value;
@@ -48,6 +60,20 @@ pub use values::plausible_value;
 /// Whether a text mentions a lexicon concept, in any language of the lexicon.
 pub fn mentions(text: &str, concept: &str) -> bool {
     topics(text).iter().any(|topic| topic == concept)
+}
+
+pub fn mentions_any(text: &str, concepts: &[&str]) -> bool {
+    topics(text).iter().any(|topic| concepts.contains(&topic.as_str()))
+}
+
+/// Only the letters and digits, in lower case, so that two spellings of one value are equal.
+pub fn gist(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// An address without its scheme and host.
+pub fn path_of(url: &str) -> &str {
+    url.match_indices('/').nth(2).map_or(url, |(at, _)| &url[at..])
 }
 
 fn strings(items: &[&str]) -> Vec<String> {

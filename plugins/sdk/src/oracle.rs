@@ -3,6 +3,9 @@
 use crate::bindings::explore::plugin::types::Note;
 use crate::{Element, Judgement, OracleInfo, Page, Step, Verdict, strings};
 
+/// The host takes no more for one step.
+const MOST_VERDICTS: usize = 200;
+
 /// Says what is wrong in a recorded step. The host rechecks every verdict before it becomes a finding.
 pub trait Oracle {
     fn describe(&self) -> OracleInfo;
@@ -77,7 +80,19 @@ impl Judgement {
 
     pub fn report(&mut self, verdict: Verdict) {
         self.checked = true;
-        self.verdicts.push(verdict);
+        if self.verdicts.len() < MOST_VERDICTS {
+            self.verdicts.push(verdict);
+        }
+    }
+
+    /// Reports each of a check's verdicts, which may be none.
+    pub fn report_all(&mut self, verdicts: impl IntoIterator<Item = Verdict>) {
+        verdicts.into_iter().for_each(|verdict| self.report(verdict));
+    }
+
+    /// Reports each of a check's verdicts as shown on a page.
+    pub fn report_on(&mut self, page: &Page, verdicts: impl IntoIterator<Item = Verdict>) {
+        verdicts.into_iter().for_each(|verdict| self.report(verdict.on(page)));
     }
 
     /// Keeps a fact for later steps. Read it back with `run::notes`.
@@ -126,6 +141,24 @@ impl Verdict {
     /// The page that shows it, if not the step's last.
     pub fn on(self, page: &Page) -> Self {
         Self { page: Some(page.index()), ..self }
+    }
+
+    /// Blames the app's surroundings. The step's other verdicts then count as part of this event.
+    pub fn of_the_environment(mut self) -> Self {
+        self.extra.push(("cause".into(), "environment".into()));
+        self
+    }
+
+    /// Blames the app's data, and not its code.
+    pub fn of_the_data(mut self) -> Self {
+        self.extra.push(("cause".into(), "test-data".into()));
+        self
+    }
+
+    /// It is believed only once it has lasted this long, such as `8s`.
+    pub fn if_it_lasts(mut self, duration: &str) -> Self {
+        self.extra.push(("patience".into(), duration.into()));
+        self
     }
 
     /// The element to outline in the screenshot.

@@ -1,7 +1,8 @@
 //! A page at one moment.
 
 use crate::bindings::explore::plugin::page::Observation;
-use crate::{Element, ElementId, Event, Form, Group, Request, States, TextLine, run};
+use crate::{Element, ElementId, Event, Form, Group, Operation, Request, States, TextLine, run};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -15,15 +16,21 @@ enum Source<'a> {
 pub struct Page<'a> {
     source: Source<'a>,
     index: u32,
+    controls: Rc<OnceCell<Vec<Element>>>,
+    lines: Rc<OnceCell<Vec<TextLine>>>,
 }
 
 impl<'a> Page<'a> {
     pub(crate) fn lent(observation: &'a Observation) -> Self {
-        Self { source: Source::Lent(observation), index: 0 }
+        Self::new(Source::Lent(observation), 0)
     }
 
     pub(crate) fn owned(observation: Observation, index: u32) -> Self {
-        Self { source: Source::Owned(Rc::new(observation)), index }
+        Self::new(Source::Owned(Rc::new(observation)), index)
+    }
+
+    fn new(source: Source<'a>, index: u32) -> Self {
+        Self { source, index, controls: Rc::default(), lines: Rc::default() }
     }
 
     fn raw(&self) -> &Observation {
@@ -63,7 +70,7 @@ impl<'a> Page<'a> {
 
     /// Whether its address, headings or form labels mention a lexicon concept.
     pub fn is_about(&self, concept: &str) -> bool {
-        self.raw().topics().iter().any(|topic| topic == concept)
+        self.is_about_any(&[concept])
     }
 
     pub fn viewport(&self) -> (u32, u32) {
@@ -112,7 +119,7 @@ impl<'a> Page<'a> {
 
     /// The controls that are visible or appear on hover, disabled ones too.
     pub fn controls(&self) -> Vec<Element> {
-        self.raw().controls(None)
+        self.controls.get_or_init(|| self.raw().controls(None)).clone()
     }
 
     pub fn controls_in(&self, container: &Element) -> Vec<Element> {
@@ -135,7 +142,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn lines(&self) -> Vec<TextLine> {
-        self.raw().lines(None)
+        self.cached_lines().to_vec()
     }
 
     pub fn lines_in(&self, container: &Element) -> Vec<TextLine> {
@@ -143,7 +150,40 @@ impl<'a> Page<'a> {
     }
 
     pub fn shows(&self, text: &str) -> bool {
-        self.lines().iter().any(|line| line.text.contains(text))
+        self.cached_lines().iter().any(|line| line.text.contains(text))
+    }
+
+    fn cached_lines(&self) -> &[TextLine] {
+        self.lines.get_or_init(|| self.raw().lines(None))
+    }
+
+    /// The elements that match a CSS selector and are visible.
+    pub fn visible(&self, css: &str) -> Vec<Element> {
+        self.select(&format!(":is({css}):visible"))
+    }
+
+    /// Set where this stands for an operation of the API.
+    pub fn operation(&self) -> Option<Operation> {
+        self.raw().operation()
+    }
+
+    /// Whether it is a page of the app: not an operation, and not the browser's own error page.
+    pub fn is_drawn_by_the_app(&self) -> bool {
+        self.url().starts_with("http") && self.operation().is_none()
+    }
+
+    pub fn is_about_any(&self, concepts: &[&str]) -> bool {
+        self.topics().iter().any(|topic| concepts.contains(&topic.as_str()))
+    }
+
+    /// The lexicon concepts of its address, headings and form labels.
+    pub fn topics(&self) -> Vec<String> {
+        self.raw().topics()
+    }
+
+    /// The members of [`Page::main_list`].
+    pub fn entries(&self) -> Vec<Element> {
+        self.main_list().into_iter().flat_map(|list| list.members).filter_map(|id| self.element(id)).collect()
     }
 
     /// The text of the highest-ranking visible heading outside the banner.
@@ -188,7 +228,11 @@ impl<'a> Page<'a> {
 
     /// A computed style, such as `color`, of a control or an element with text.
     pub fn style(&self, element: &Element, property: &str) -> Option<String> {
-        self.raw().styles(element.id).into_iter().find(|(name, _)| name == property).map(|(_, value)| value)
+        self.styles(element.id).into_iter().find(|(name, _)| name == property).map(|(_, value)| value)
+    }
+
+    pub fn styles(&self, id: ElementId) -> Vec<(String, String)> {
+        self.raw().styles(id)
     }
 
     /// The element of this page that stands where `element` stood on `other`.

@@ -68,6 +68,11 @@ impl<'a> Script<'a> {
         Ok(self.page().counterpart(first, &original).ok_or("a cited element left the page")?)
     }
 
+    /// The page before the first action.
+    pub fn start(&self) -> Page<'a> {
+        self.step.before().clone()
+    }
+
     pub fn actions_left(&self) -> usize {
         MOST_ACTIONS.saturating_sub(self.position)
     }
@@ -92,6 +97,17 @@ impl<'a> Script<'a> {
     /// Fills the empty fields of the target's form with plausible values, also those that appear on the way.
     /// Returns the form once it is ready to submit, or `None` if the probe has too few actions left.
     pub fn complete_form(&mut self) -> ScriptResult<Option<Form>> {
+        self.complete_form_leaving(1)
+    }
+
+    /// As [`Script::complete_form`], but gives up unless `spare` actions are left afterwards. Returns the form's
+    /// submit button.
+    pub fn prepare_to_submit(&mut self, spare: usize) -> ScriptResult<Element> {
+        let form = self.complete_form_leaving(spare)?.ok_or("the form is too long for one probe")?;
+        Ok(form.submit.filter(Element::is_usable).ok_or("the form cannot be submitted with plausible values")?)
+    }
+
+    pub(crate) fn complete_form_leaving(&mut self, spare: usize) -> ScriptResult<Option<Form>> {
         let mut filled: Vec<(Page, Element)> = Vec::new();
         loop {
             let page = self.page();
@@ -99,8 +115,8 @@ impl<'a> Script<'a> {
             let done: Vec<_> = filled.iter().filter_map(|(then, field)| page.counterpart(then, field)).collect();
             let mut blanks = form.blanks(&page);
             blanks.retain(|(field, _)| done.iter().all(|it| it.id != field.id));
-            if self.actions_left() <= 1 {
-                let ready = self.actions_left() == 1 && !blanks.iter().any(|(field, _)| form.may_need(field));
+            if self.actions_left() <= spare {
+                let ready = self.actions_left() == spare && !blanks.iter().any(|(field, _)| form.may_need(field));
                 return Ok(ready.then_some(form));
             }
             let Some((field, action)) = blanks.into_iter().next() else { return Ok(Some(form)) };

@@ -1,6 +1,6 @@
 //! Moves that several lenses need in a shop.
 
-use crate::{Element, Form, Page, Script, ScriptResult, States, TextLine, amounts, integers, mentions};
+use crate::{Amount, Element, Form, Page, Script, ScriptResult, States, TextLine, amounts, integers, mentions};
 
 /// A count with a button for each direction.
 pub struct Stepper {
@@ -42,6 +42,18 @@ impl Page<'_> {
         })
     }
 
+    /// The button that ends a purchase.
+    pub fn order_button(&self) -> Option<Element> {
+        self.usable_controls()
+            .into_iter()
+            .find(|it| it.is_about("place-order") && it.href.is_none() && self.item_of(it).is_none())
+    }
+
+    /// The amounts within an element that are not struck out.
+    pub fn amounts_in(&self, element: &Element) -> Vec<Amount> {
+        self.lines_in(element).iter().filter(|line| !line.struck_out).flat_map(|line| amounts(&line.text)).collect()
+    }
+
     /// The control that opens the cart.
     pub fn cart_link(&self) -> Option<Element> {
         let opens_cart = |it: &Element| it.is_about("cart") && !it.is_about_any(&["delete", "clear", "save"]);
@@ -57,6 +69,14 @@ impl Page<'_> {
             .map(|title| title.text)
             .chain(lines)
             .find(|text| text.contains(char::is_alphabetic) && *text != control.text)
+    }
+
+    /// The title of a card or a row.
+    pub fn title_of(&self, item: &Element) -> Option<String> {
+        let titles = self.select_in(item, "h1, h2, h3, h4, h5, h6").into_iter().map(|title| title.text);
+        titles
+            .chain(self.lines_in(item).into_iter().map(|line| line.text))
+            .find(|text| text.contains(char::is_alphabetic))
     }
 
     /// The element that shows the last amount labelled with a lexicon concept, such as `total`.

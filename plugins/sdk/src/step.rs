@@ -1,7 +1,7 @@
 //! A probe as it was carried out.
 
 use crate::bindings::explore::plugin::history;
-use crate::{Action, Element, Expectation, Page};
+use crate::{Action, Answer, Element, Expectation, Page};
 
 /// The pages and actions of one step.
 pub struct Step<'a> {
@@ -53,6 +53,40 @@ impl<'a> Step<'a> {
         if self.actions.is_empty() { &self.pages } else { &self.pages[1..] }
     }
 
+    /// The drawn pages that are worth a look of their own: the last, and each that the next action left.
+    pub fn views(&self) -> Vec<&Page<'a>> {
+        let results = self.results();
+        let is_left = |at: usize| {
+            results
+                .get(at + 1)
+                .is_none_or(|next| next.state() != results[at].state() || next.viewport() != results[at].viewport())
+        };
+        (0..results.len())
+            .filter(|at| is_left(*at))
+            .map(|at| &results[at])
+            .filter(|it| it.is_drawn_by_the_app())
+            .collect()
+    }
+
+    /// The answers to the app's own calls and to the direct requests of this step.
+    pub fn answers(&self) -> Vec<Answer> {
+        self.results().iter().flat_map(Page::answers).collect()
+    }
+
+    /// The expectations of some kinds, each with the page to compare with and the page on which it should hold.
+    pub fn claims(&self, kinds: &[&str]) -> Vec<(Expectation, &Page<'a>, &Page<'a>)> {
+        let with_pages = |it: Expectation| {
+            let later = it.at.map_or(Some(self.after()), |at| self.pages.get(at as usize))?;
+            self.pages.get(it.since as usize).map(|earlier| (it, earlier, later))
+        };
+        self.expectations().into_iter().filter(|it| kinds.contains(&it.kind.as_str())).filter_map(with_pages).collect()
+    }
+
+    /// The action that led to a page.
+    pub fn turn_to(&self, page: &Page) -> Option<Turn<'_, 'a>> {
+        self.turns().nth((page.index() as usize).checked_sub(1)?)
+    }
+
     pub fn turns(&self) -> impl Iterator<Item = Turn<'_, 'a>> {
         self.actions.iter().zip(self.pages.windows(2)).map(|(action, pair)| Turn {
             action,
@@ -64,5 +98,17 @@ impl<'a> Step<'a> {
 
     pub fn expectations(&self) -> Vec<Expectation> {
         self.raw.expectations()
+    }
+}
+
+impl Turn<'_, '_> {
+    /// The app's own writes that the action caused.
+    pub fn writes(&self) -> Vec<Answer> {
+        self.after.answers().into_iter().filter(Answer::is_write).collect()
+    }
+
+    /// Whether it led to another address.
+    pub fn moves(&self) -> bool {
+        self.before.url() != self.after.url()
     }
 }

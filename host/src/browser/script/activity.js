@@ -9,6 +9,8 @@ const volatile = new WeakSet();
 const timers = new Map();
 /** @type {Map<string, number>} how often each kind of timer fired since the last action */
 const firings = new Map();
+/** Every timer that is still to fire. @type {Map<number, {delay: number, fire: () => void, repeats: boolean}>} */
+const scheduled = new Map();
 /** @type {Set<string>} */
 const recurring = new Set();
 /** @type {Map<string, number>} how often background timers asked for each address */
@@ -98,23 +100,29 @@ intercept(window, "setTimeout", (original, self, [callback, delay = 0, ...rest])
   const kind = `${delay} ${String(callback).slice(0, 80)}`;
   if (delay > 0 && (firings.get(kind) ?? 0) >= 3) recurring.add(kind);
   const fire = (/** @type {unknown[]} */ ...args) => {
+    scheduled.delete(id);
     if (timers.delete(id) && delay > 0) activity.changedAt = now();
     firings.set(kind, (firings.get(kind) ?? 0) + 1);
     return recurring.has(kind) ? runInBackground(callback, window, args) : callback.apply(window, args);
   };
   const id = original.call(self, fire, delay, ...rest);
+  scheduled.set(id, { delay: Number(delay), fire: () => fire(...rest), repeats: false });
   if (delay > 0 && !recurring.has(kind)) timers.set(id, Number(delay));
   return id;
 });
 
-intercept(window, "setInterval", (original, self, [callback, ...rest]) => {
-  const fire = (/** @type {unknown[]} */ ...args) => runInBackground(callback, window, args);
-  return original.call(self, typeof callback === "function" ? fire : callback, ...rest);
+intercept(window, "setInterval", (original, self, [callback, delay = 0, ...rest]) => {
+  if (typeof callback !== "function") return original.call(self, callback, delay, ...rest);
+  const fire = () => runInBackground(callback, window, rest);
+  const id = original.call(self, fire, delay);
+  scheduled.set(id, { delay: Number(delay), fire, repeats: true });
+  return id;
 });
 
 for (const name of ["clearTimeout", "clearInterval"]) {
   intercept(window, name, (original, self, args) => {
     timers.delete(args[0]);
+    scheduled.delete(args[0]);
     return original.apply(self, args);
   });
 }

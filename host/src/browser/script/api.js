@@ -1,4 +1,18 @@
 // What the host calls.
 Object.defineProperty(window, "__explore", {
-  value: { aim, dropFocus, focusField, mark, outline, quiet, setValue, snapshot },
+  value: {
+    ageClock,
+    aim,
+    aimThrough,
+    attachFile,
+    seedStorage,
+    dropFocus,
+    focusField,
+    mark,
+    outline,
+    quiet,
+    setValue,
+    snapshot,
+    spoilTokens,
+  },
 });

@@ -1,5 +1,5 @@
 // Prepares real input: finds a point that hits the target, or says why there is none.
-/* exported aim, focusField, setValue, dropFocus, outline */
+/* exported aim, aimThrough, attachFile, seedStorage, spoilTokens, focusField, setValue, dropFocus, outline */
 
 /** @typedef {{x: number, y: number, reveals?: boolean} | {problem: string}} Aim */
 
@@ -41,7 +41,11 @@ async function reach(element) {
   if (point) return point;
   element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   // Scroll events fire with the next frame, and must not count as the action's effect.
-  await new Promise((resolve) => requestAnimationFrame(resolve));
+  await new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    // A frame that is out of sight is not drawn.
+    nativeSetTimeout(resolve, 100);
+  });
   return hitPoint(element);
 }
 
@@ -70,6 +74,68 @@ async function aim(handle) {
   };
 }
 
+/**
+ * Turns a point within a frame into one within this document, scrolling the frame's element until it is hit.
+ * @param {number} handle @param {{x: number, y: number}} inner @returns {Promise<Aim>}
+ */
+async function aimThrough(handle, inner) {
+  const frame = /** @type {Element} */ (elementWithHandle(handle));
+  const locate = () => {
+    const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
+    const x = box.x + frame.clientLeft + parseFloat(style.paddingLeft) + inner.x;
+    return { ...inner, x, y: box.y + frame.clientTop + parseFloat(style.paddingTop) + inner.y };
+  };
+  const isHit = () => elementAt(locate().x, locate().y) === frame;
+  if (!isHit()) {
+    frame.scrollIntoView({ block: "nearest", behavior: "instant" });
+    scrollBy({ top: locate().y - innerHeight / 2, behavior: "instant" });
+    await new Promise((resolve) => nativeSetTimeout(resolve, 50));
+  }
+  mark(frame);
+  return isHit() ? locate() : { problem: "something over its frame covers it" };
+}
+
+/** The smallest file of its kind. @type {Record<string, [string, string]>} */
+const SAMPLE_FILES = {
+  csv: ["text/csv", "name\nsample\n"],
+  pdf: ["application/pdf", "%PDF-1.1\ntrailer<</Root<</Pages<</Kids[<<>>]>>>>>>\n%%EOF\n"],
+};
+
+/** Attaches a made-up file, so that nothing on disk can be sent. @param {number} handle @param {string} name */
+async function attachFile(handle, name) {
+  const field = /** @type {HTMLInputElement} */ (elementWithHandle(handle));
+  const extension = name.split(".").pop()?.replace("jpg", "jpeg") ?? "";
+  const [type, text] = SAMPLE_FILES[extension] ?? ["text/plain", "A sample file.\n"];
+  const canvas = new OffscreenCanvas(64, 64);
+  canvas.getContext("2d")?.fillRect(0, 0, 64, 64);
+  const isPicture = /^(png|jpeg|webp)$/.test(extension);
+  const content = isPicture ? await canvas.convertToBlob({ type: `image/${extension}` }) : new Blob([text], { type });
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([content], name, { type: content.type }));
+  mark(field);
+  field.files = transfer.files;
+  announceChange(field);
+}
+
+/** @param {Element} field */
+function announceChange(field) {
+  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/** Fills an empty storage, so that what the app changes later stays. @param {Record<string, object>} byOrigin */
+function seedStorage(byOrigin) {
+  if (byOrigin[location.origin] && localStorage.length === 0) Object.assign(localStorage, byOrigin[location.origin]);
+}
+
+/** Makes the stored tokens invalid, as time would, while the page still takes itself for signed in. */
+function spoilTokens() {
+  for (const store of [localStorage, sessionStorage]) {
+    for (const key of Object.keys(store).filter((it) => /token|jwt|auth|session/i.test(it))) {
+      store[key] = store[key].replace(/[\w-]{8}(?<=[\w.-]{20})(?![\w.-])/g, "expired0");
+    }
+  }
+}
+
 /** Focuses an element, selecting a field's text if it is to be replaced. @param {number} handle @param {boolean} selectAll */
 function focusField(handle, selectAll) {
   const field = /** @type {HTMLInputElement} */ (elementWithHandle(handle));
@@ -96,7 +162,7 @@ function setValue(handle, wanted) {
     // React hides a plain assignment from its own change handler.
     Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set?.call(field, wanted);
   }
-  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  announceChange(field);
   return true;
 }
 

@@ -21,23 +21,13 @@
 /**
  * What an element inherits from those around it.
  * @typedef {{index?: number, shown: boolean, onHover: boolean, inControl: boolean, pointer: boolean, fixed: boolean,
- *   struck: boolean}} Surroundings
+ *   struck: boolean, backdrop: Backdrop}} Surroundings
  */
 
-const MOST_ELEMENTS = 12000;
+const MOST_ELEMENTS = 15000;
 const DEEPEST = 200;
 const SKIPPED = /^(script|style|noscript|template|link|meta|head)$/;
-const STYLES = [
-  "color",
-  "background-color",
-  "font-family",
-  "font-size",
-  "font-weight",
-  "text-align",
-  "overflow",
-  "position",
-  "cursor",
-];
+
 const documentId = `${performance.timeOrigin}`;
 
 /** @type {WeakMap<Element, number>} */
@@ -53,7 +43,7 @@ function elementWithHandle(handle) {
 
 /** The children as they are drawn: through open shadow roots and slots. @param {Element} element */
 function drawnChildren(element) {
-  if (element.matches("svg, textarea")) return [];
+  if (element.matches("svg, textarea, iframe")) return [];
   if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
   return (element.shadowRoot ?? element).childNodes;
 }
@@ -73,6 +63,13 @@ function fieldValue(element) {
   return String(field.value ?? element.textContent)
     .slice(0, 2000)
     .toWellFormed();
+}
+
+/** Where a window is in the tree of frames, which even another origin may ask. @param {Window | null} frame @returns {string} */
+function positionOf(frame) {
+  if (!frame || frame === frame.parent) return "";
+  const siblings = Array.from({ length: frame.parent.length }, (_, index) => frame.parent[index]);
+  return `${positionOf(frame.parent)}/${siblings.indexOf(frame)}`;
 }
 
 class Capture {
@@ -122,10 +119,13 @@ class Capture {
         value: fieldValue(element),
         states: controlStates(element),
       });
+    if (element instanceof HTMLIFrameElement)
+      node.attributes.push(["frame-position", positionOf(element.contentWindow)]);
     if (element instanceof HTMLImageElement) this.describeImage(element, node);
     if (role === "heading" && within.shown) node.name = nameOf(element, true);
     if (isBackground(element)) node.states |= STATE.volatile;
-    if (style && within.shown && (isControl || node.text?.trim())) node.style = this.styleIndex(style);
+    if (style && within.shown && (isControl || node.text?.trim() || depth === 0))
+      node.style = this.styleIndex(looksOf(element, style, within.backdrop) + (depth === 0 ? pageLooks() : ""));
     return Boolean(isControl && isReachable) || holdsControls;
   }
 
@@ -136,6 +136,7 @@ class Capture {
     if (within.shown && appearsOnHover(element, this.hovers)) within.onHover = true;
     else if (within.onHover && style.display === "none") within.onHover = false;
     within.shown &&= !isHidden;
+    if (within.shown) within.backdrop = backdropOf(style, within.backdrop);
     within.pointer = style.cursor === "pointer";
     within.fixed ||= style.position === "fixed";
     within.struck ||= style.textDecorationLine.includes("line-through");
@@ -187,9 +188,8 @@ class Capture {
     if (image.complete && image.currentSrc && image.naturalWidth === 0) node.states |= STATE.broken;
   }
 
-  /** @param {CSSStyleDeclaration} style */
-  styleIndex(style) {
-    const key = STYLES.map((name) => `${name}:${style.getPropertyValue(name)}`).join(";");
+  /** @param {string} key */
+  styleIndex(key) {
     if (!this.styles.has(key)) this.styles.set(key, this.styles.size);
     return this.styles.get(key);
   }
@@ -214,11 +214,12 @@ function snapshot() {
   captured = new Map();
   const capture = new Capture();
   const top = { shown: true, onHover: false, inControl: false, pointer: false, fixed: false, struck: false };
-  if (document.body) capture.visit(document.body, top, 0);
+  if (document.body) capture.visit(document.body, { ...top, backdrop: canvasColour() }, 0);
   return JSON.stringify({
     url: location.href,
     title: document.title.toWellFormed(),
     document: documentId,
+    frame_position: positionOf(window),
     viewport: [innerWidth, innerHeight],
     nodes: capture.nodes,
     styles: [...capture.styles.keys()],

@@ -84,6 +84,15 @@ fn trespass(body: &Element) -> Vec<Probe> {
     vec![direct, Probe::new(body, "leave by script", "because").scripted("trespass")]
 }
 
+/// Carries out the actions of its `plan` setting, which are `KIND=VALUE` between commas.
+fn puppet(body: &Element) -> Vec<Probe> {
+    let action = |text: &str| {
+        text.split_once('=').map_or_else(|| Action::new(text, None, ""), |(kind, value)| Action::new(kind, None, value))
+    };
+    let probe = Probe::new(body, "follow the plan", "because").once_per(explore_sdk::OncePer::App).priority(1.0);
+    vec![setting("plan").unwrap_or_default().split(',').map(action).fold(probe, Probe::act)]
+}
+
 struct Crashing;
 
 impl Oracle for Crashing {
@@ -110,6 +119,7 @@ explore_sdk::plugin!(
         Rogue("flood", flood),
         Rogue("phantom", |body| vec![Probe { cites: vec![9999], ..reload(body) }]),
         Rogue("groundless", |body| vec![Probe { cites: Vec::new(), ..reload(body) }]),
+        Rogue("puppet", puppet),
         Rogue("trespass", trespass),
         Rogue("tireless", |body| vec![Probe::new(body, "reload for ever", "because").scripted("reload")]),
     ],

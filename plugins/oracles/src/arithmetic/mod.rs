@@ -3,6 +3,7 @@
 //! Each check accepts every reading under which the page is right (tax included or added, a price per unit or per
 //! line), and objects only when there is none.
 
+mod counters;
 mod figures;
 mod rows;
 mod summary;
@@ -13,12 +14,13 @@ pub struct Arithmetic;
 
 impl Oracle for Arithmetic {
     fn describe(&self) -> OracleInfo {
-        OracleInfo::new("arithmetic", "price × quantity, the subtotal or the total does not add up")
+        OracleInfo::new("arithmetic", "price × quantity, a subtotal, a total or a counter does not add up")
             .level(Level::Fail)
             .category("calculation")
             .keywords(&[
                 "#amount",
                 "#subtotal",
+                "#counter",
                 "#calculation",
                 "#total & #price",
                 "#total & #quantity",
@@ -29,8 +31,12 @@ impl Oracle for Arithmetic {
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
         let page = step.after();
         let lines = page.lines();
+        if !page.is_settled() {
+            return;
+        }
+        counters::check(page, &lines, judgement);
         let figures = figures::read(&lines);
-        if figures.len() < 2 || !page.is_settled() {
+        if figures.len() < 2 {
             return;
         }
         let rows = rows::read(page, &lines, &figures);

@@ -1,9 +1,10 @@
 //! Links, buttons and fields that act on their own.
 
 use super::ADVANCING;
-use explore_sdk::{Action, Element, OncePer, Page, Probe, States, amounts};
+use explore_sdk::{Action, Element, OncePer, Page, Probe, States, amounts, path_of};
 
 pub const BUY: &str = "buy";
+const ORDERS: &[&str] = &["ascending", "descending"];
 
 pub fn probe(page: &Page, control: &Element) -> Option<Probe> {
     if control.is_about_any(&["sign-out", "skip-link"]) {
@@ -12,8 +13,16 @@ pub fn probe(page: &Page, control: &Element) -> Option<Probe> {
     if control.is_about("add-to-cart") {
         return Some(buy(page, control));
     }
-    if control.tag == "select" {
-        return choose(page, control);
+
+    if control.role == "slider" {
+        let probe =
+            Probe::new(control, format!("move \"{}\"", control.label), format!("\"{}\" is a slider", control.label));
+        // A long way, so that a list which it bounds must change.
+        let is_an_upper_bound = page.beside(control, |it| it.role == "slider" && it.id > control.id).is_none();
+        let is_at_its_bottom = control.attribute("aria-valuenow").or(control.value.as_deref())
+            == control.attribute("aria-valuemin").or(control.attribute("min"));
+        let key = if is_an_upper_bound && !is_at_its_bottom { "Home" } else { "PageUp" };
+        return Some(probe.act(Action::press(control, key)).priority(0.4));
     }
     if control.is(States::DOUBLE_CLICK) {
         let reason = format!("\"{}\" answers to a double click", control.label);
@@ -46,11 +55,19 @@ fn buy(page: &Page, button: &Element) -> Probe {
     probe.scripted(BUY).once_per(OncePer::Page).about("cart").priority(0.85)
 }
 
-fn choose(page: &Page, select: &Element) -> Option<Probe> {
-    let option = page.other_options(select).into_iter().find(|option| !option.is_about("delete"))?;
-    let reason = format!("\"{}\" offers \"{}\", which is not chosen", select.label, option.name);
-    let probe = Probe::new(select, format!("choose \"{}\" in \"{}\"", option.name, select.label), reason);
-    Some(probe.act(Action::select(select, &option.name)).priority(0.4))
+/// Each order of a sort is code of its own; of other options, one stands for the rest.
+pub fn choose(page: &Page, select: &Element) -> Vec<Probe> {
+    let probe = |option: Element| {
+        let reason = format!("\"{}\" offers \"{}\", which is not chosen", select.label, option.name);
+        let probe = Probe::new(select, format!("choose \"{}\" in \"{}\"", option.name, select.label), reason);
+        let order = if option.is_about_any(ORDERS) { option.name.as_str() } else { "" };
+        probe.act(Action::select(select, &option.name)).variant(order).priority(0.4)
+    };
+    let options = page.other_options(select).into_iter().filter(|option| !option.is_about("delete")).enumerate();
+    options
+        .filter(|(index, option)| *index == 0 || option.is_about_any(ORDERS))
+        .map(|(_, option)| probe(option))
+        .collect()
 }
 
 fn follow(page: &Page, link: &Element, href: &str) -> Option<Probe> {
@@ -87,6 +104,8 @@ fn press(control: &Element) -> Option<Probe> {
         _ if control.is_about_any(&["back", "cancel", "increase", "decrease", "clear"]) => probe.priority(0.15),
         _ if control.is_about_any(ADVANCING) => probe.once_per(OncePer::State).priority(0.85),
         _ if control.is_about("delete") => probe.priority(0.3),
+        // A list that has just dropped open closes again when the page is left.
+        _ if control.role == "option" => probe.priority(0.6),
         "dialog" => probe.once_per(OncePer::State).priority(0.6),
         "navigation" | "banner" => probe.once_per(OncePer::App).priority(0.4),
         "contentinfo" => probe.once_per(OncePer::App).priority(0.1),
@@ -96,8 +115,4 @@ fn press(control: &Element) -> Option<Probe> {
 
 fn role_of(control: &Element) -> &str {
     if control.role.is_empty() { "control" } else { &control.role }
-}
-
-fn path_of(url: &str) -> &str {
-    url.match_indices('/').nth(2).map_or(url, |(at, _)| &url[at..])
 }

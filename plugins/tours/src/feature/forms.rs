@@ -1,7 +1,7 @@
 //! Forms: filled with plausible values and submitted.
 
 use super::ADVANCING;
-use explore_sdk::{Element, ElementId, Form, OncePer, Page, Probe, Script, ScriptResult, States};
+use explore_sdk::{Action, Element, ElementId, Expectation, Form, OncePer, Page, Probe, Script, ScriptResult, States};
 
 const SEARCH: &str = "search";
 const EDIT: &str = "edit";
@@ -18,7 +18,7 @@ pub fn probes(page: &Page) -> (Vec<Probe>, Vec<ElementId>) {
         if buys || acts_on_change || form.fields.iter().all(Element::is_quantity) {
             continue;
         }
-        let submitted_together = |field: &&Element| field.takes_text() || !is_search(&form);
+        let submitted_together = |field: &&Element| field.takes_text() || !form.is_search();
         handled.extend(form.fields.iter().filter(submitted_together).chain(&form.submit).map(|member| member.id));
         // Signing up would replace the session of an account that was given.
         if !form.is_sign_in() && (!form.has_password() || page.identity() == "anonymous") {
@@ -32,7 +32,7 @@ fn probe(page: &Page, form: &Form) -> Option<Probe> {
     let first = form.fields.iter().find(|field| field.is_usable())?;
     let target = form.submit.as_ref().unwrap_or(first);
     let blanks = form.blanks(page);
-    if is_search(form) {
+    if form.is_search() {
         let field = form.fields.iter().find(|field| field.takes_text() && field.is_usable())?;
         let word = page.searchable_word().unwrap_or_else(|| "sample".into());
         let reason = format!("\"{}\" searches what this page lists", field.label);
@@ -43,7 +43,7 @@ fn probe(page: &Page, form: &Form) -> Option<Probe> {
         );
     }
     if let Some(field) =
-        editable(form).filter(|_| blanks.is_empty() && (target.is_about("save") || form.submit.is_none()))
+        editable(form).filter(|_| is_filled_in(form, &blanks) && (target.is_about("save") || form.submit.is_none()))
     {
         let summary = format!("change \"{}\" from \"{}\" and save", field.label, field.content());
         let reason = format!("\"{}\" holds a stored value that can be edited", field.label);
@@ -71,16 +71,18 @@ fn probe(page: &Page, form: &Form) -> Option<Probe> {
     Some(probe.variant(format!("from {}{part}", first.label)).about("form").priority(priority))
 }
 
+/// Whether it shows a stored record: nothing that it needs is empty, and most of it is not.
+fn is_filled_in(form: &Form, blanks: &[(Element, Action)]) -> bool {
+    blanks.len() * 2 < form.fields.len() && blanks.iter().all(|(field, _)| !field.is(States::REQUIRED))
+}
+
 pub fn submit(script: &mut Script) -> ScriptResult {
     match script.plan() {
         SEARCH => {
             let word = script.page().searchable_word().unwrap_or_else(|| "sample".into());
             script.fill(&script.target()?, &word)?;
         }
-        EDIT => {
-            let field = script.cited(1)?;
-            script.fill(&field, &format!("{}-edited", field.content()))?;
-        }
+        EDIT => return edit_and_look_again(script),
         _ if script.complete_form()?.is_none() => return Ok(()),
         _ => {}
     }
@@ -95,10 +97,39 @@ pub fn submit(script: &mut Script) -> ScriptResult {
     }
 }
 
-fn is_search(form: &Form) -> bool {
-    let mut typed = form.fields.iter().filter(|field| field.takes_text());
-    let submit_searches = form.submit.as_ref().is_some_and(|submit| submit.is_about("search"));
-    matches!((typed.next(), typed.next()), (Some(only), None) if submit_searches || only.is_about_any(&["search", "filter"]))
+/// Changes a few stored values, saves, and opens the form afresh.
+fn edit_and_look_again(script: &mut Script) -> ScriptResult {
+    let (start, first) = (script.page(), script.cited(1)?);
+    let form = Form::holding(&start, &first).ok_or("the form left the page")?;
+    let is_harmless = |it: &&Element| {
+        it.id != first.id && it.takes_text() && it.is_usable() && it.is_about_any(&["phone", "city", "last-name"])
+    };
+    let fields: Vec<_> = [&first].into_iter().chain(form.fields.iter().filter(is_harmless).take(3)).collect();
+    for field in &fields {
+        let field = script.page().counterpart(&start, field).ok_or("a field left the page")?;
+        script.fill(&field, &changed(&field))?;
+    }
+    let filled = script.page();
+    let form = Form::holding(&filled, &script.target()?).ok_or("the form left the page")?;
+    let saved = script.act(form.submission().ok_or("the form cannot be submitted with plausible values")?)?;
+    if form.submit.is_none() || start.is_about("add") {
+        return Ok(());
+    }
+    let has_stayed = saved.url() == start.url() && saved.answers().iter().all(|it| it.request.kind != "document");
+    script.act(if has_stayed { Action::reload() } else { Action::navigate(&start.url()) })?;
+    for field in fields.iter().filter_map(|field| filled.counterpart(&start, field)) {
+        script.expect(
+            Expectation::new("saved", format!("\"{}\" keeps what was saved", field.label)).of(&field).since(&filled),
+        );
+    }
+    Ok(())
+}
+
+fn changed(field: &Element) -> String {
+    match field.content() {
+        text if field.is_about("phone") => if text.ends_with('3') { "2025550144" } else { "2025550143" }.into(),
+        text => text.strip_suffix("-edited").map_or_else(|| format!("{text}-edited"), Into::into),
+    }
 }
 
 /// Free text, which a suffix leaves valid. Long text is least likely to be an identifier.

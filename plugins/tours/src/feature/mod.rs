@@ -14,14 +14,17 @@ pub struct Feature;
 
 impl Lens for Feature {
     fn describe(&self) -> LensInfo {
-        LensInfo::tour("feature", "every feature works when it is used as intended")
+        LensInfo::tour("feature", "every feature works when it is used as intended").expects(&["saved"])
     }
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let (mut probes, handled) = forms::probes(page);
         let unsampled = Unsampled::of(page);
         for control in page.usable_controls().iter().filter(|control| !handled.contains(&control.id)) {
-            probes.extend(controls::probe(page, control));
+            match control.tag.as_str() {
+                "select" => probes.extend(controls::choose(page, control)),
+                _ => probes.extend(controls::probe(page, control)),
+            }
         }
         probes.extend(controls::edit_in_place(page));
         probes.retain_mut(|probe| {

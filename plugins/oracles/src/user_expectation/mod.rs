@@ -1,6 +1,11 @@
 //! Judges what lenses say should hold.
 
+mod submissions;
+
 use explore_sdk::{Element, Expectation, Judgement, Level, Oracle, OracleInfo, Page, States, Step, Verdict, mentions};
+
+const COMPARISONS: &[&str] = &["restored", "changed", "shows", "hides", "removed"];
+const SUBMISSIONS: &[&str] = &["refused", "once", "unwritten"];
 
 pub struct UserExpectation;
 
@@ -8,22 +13,34 @@ impl Oracle for UserExpectation {
     fn describe(&self) -> OracleInfo {
         OracleInfo::new("user-expectation", "what any user would expect of an action does not happen")
             .level(Level::Fail)
-            .keywords(&["#user-expectation", "#undo"])
-            .judges(&["restored", "changed", "shows", "hides", "removed"])
+            .keywords(&["#user-expectation", "#undo", "#duplicate & !#pagination"])
+            .judges(&[COMPARISONS, SUBMISSIONS].concat())
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
-        for expectation in step.expectations() {
-            let earlier = step.pages().get(expectation.since as usize);
-            let later = expectation.at.map_or(Some(step.after()), |at| step.pages().get(at as usize));
-            let (Some(earlier), Some(later)) = (earlier, later) else { continue };
-            let Some(check) = Check::of(&expectation, earlier, later) else { continue };
+        for (claim, earlier, later) in step.claims(COMPARISONS) {
+            let Some(check) = Check::of(&claim, earlier, later) else { continue };
             judgement.checked();
             if !check.holds {
-                judgement.report(check.into_verdict(&expectation, later));
+                let verdict = broken(&claim, later, &check.expected, check.actual).on(later);
+                judgement.report(check.element.iter().fold(verdict, Verdict::at));
             }
         }
+        for (claim, earlier, later) in step.claims(SUBMISSIONS) {
+            judgement.checked();
+            judgement.report_all(submissions::judge(step, &claim, earlier, later));
+        }
     }
+}
+
+fn broken(claim: &Expectation, page: &Page, expected: &str, actual: String) -> Verdict {
+    let evidence = format!("expected {expected}, found {actual} at {}", page.url());
+    let stable: String = claim.description.split('"').step_by(2).collect();
+    Verdict::new(format!("Broken expectation: {}", claim.description), expected, actual)
+        .rule(&claim.description)
+        .fingerprint(format!("{} {stable}", page.route()))
+        .evidence(evidence)
+        .strength(if claim.is_convention() { 0.45 } else { 0.75 })
 }
 
 struct Check {
@@ -75,19 +92,6 @@ impl Check {
             actual: format!("\"{text}\" is still listed"),
             element: after.into_iter().next(),
         })
-    }
-
-    fn into_verdict(self, expectation: &Expectation, page: &Page) -> Verdict {
-        let evidence = format!("expected {}, found {} at {}", self.expected, self.actual, page.url());
-        let stable: String = expectation.description.split('"').step_by(2).collect();
-        let verdict =
-            Verdict::new(format!("Broken expectation: {}", expectation.description), self.expected, self.actual)
-                .rule(&expectation.description)
-                .fingerprint(format!("{} {stable}", page.route()))
-                .evidence(evidence)
-                .strength(if expectation.is_convention() { 0.45 } else { 0.75 })
-                .on(page);
-        self.element.iter().fold(verdict, Verdict::at)
     }
 }
 

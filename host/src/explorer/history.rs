@@ -1,0 +1,66 @@
+//! What earlier sessions of the charter mean for this one: ground already covered, findings to look at again, and
+//! the steps of an interrupted run.
+
+use super::Explorer;
+use super::frontier::Place;
+use super::way::Way;
+
+use crate::focus::Subject;
+
+use crate::store::{Recording, StoredRun};
+use crate::triage::Finding;
+use anyhow::Result;
+
+impl Explorer<'_> {
+    /// Takes up a run where it stopped: its recordings rebuild the path memory, the coverage and the frontier.
+    pub(super) fn resume(&mut self, run: &StoredRun) -> Result<()> {
+        self.findings.restore(&run.findings, &run.dropped);
+        let mut way = Way::default();
+        for file in &run.recordings {
+            let Recording { step, trail, decision, .. } = Recording::read(file, &self.plan.lexicon)?;
+            let mut act = Subject::default();
+            if let Some(decision) = decision {
+                // The run died before this step reached the log, or took it again after an earlier resume.
+                if run.step_keys.get(self.memory.steps) != Some(&decision.keys.key) || step != self.memory.steps + 1 {
+                    continue;
+                }
+                self.memory.note_attempt(&decision.keys);
+                self.memory.note_step(&decision.keys, &trail);
+                act = Subject::of_control(trail.first(), decision.target, &decision.topics);
+            }
+            self.take_in(&trail, &act);
+            self.panel.judge(&trail);
+            if trail.first().snapshot.operation.is_some() {
+                continue;
+            }
+            if way.last.url != trail.first().url() {
+                way.arrive(trail.first().url());
+            }
+            if trail.actions().any(|action| action.verb.sets_conditions()) {
+                continue;
+            }
+            for (turn, pages) in trail.turns.iter().zip(trail.pages.windows(2)) {
+                // Only what the guard learns from it matters: what is ours to delete.
+                let _ = self.stage.session.guard.authorise(&pages[0], &turn.action, turn.target);
+                way.extend(&pages[0], turn, &pages[1]);
+            }
+            self.survey_of(trail.last(), Place::new(trail.last(), way.clone()));
+        }
+        self.stage.session.support.push(format!("resumed after step {}", self.memory.steps));
+        Ok(())
+    }
+
+    /// Repeats the actions of a finding from an earlier run. If it still shows, it is filed as any other.
+    pub(super) async fn revisit(&mut self, known: &Finding) -> Result<()> {
+        let start = self.cast.lead_in(&mut self.stage, &known.repro).await?;
+        let played = match self.cast.act_out(&mut self.stage, &known.repro, start).await? {
+            Ok(trail) => Ok(self.judge(trail, None, &[known.repro.lead_in().to_vec()], false).await?),
+            Err(reason) => Err(reason),
+        };
+        if known.repro.repro.iter().any(|action| action.verb.sets_conditions()) {
+            self.restore_conditions(known.repro.probe.identity, Way::default()).await?;
+        }
+        self.coverage.note_known_finding(known, played.map(|_| self.findings.id_of(&known.fingerprint)));
+        Ok(())
+    }
+}

@@ -1,0 +1,3 @@
+//! A finding in the forms that other tools take.
+
+pub mod curl;

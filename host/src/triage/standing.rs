@@ -1,0 +1,99 @@
+//! What a finding counts as: its confidence, status, verdict and category.
+
+use super::{Category, Conclusion, Factor, Finding, Status};
+use crate::plan::Plan;
+use crate::policy::Level;
+use crate::probe::Cause;
+
+const NAMED_ORACLE: f64 = 0.2;
+/// Small enough that the two together turn no weak verdict into a conviction.
+const CORROBORATION: f64 = 0.02;
+const INTERMITTENT: f64 = -0.2;
+const UNPLAYABLE: f64 = -0.3;
+const NOT_REPLAYED: f64 = -0.05;
+
+#[derive(Clone, Debug)]
+pub enum Reproduction {
+    /// The run's own sighting counts as the first.
+    Played { shown: usize, tries: usize },
+    /// Its actions could not be repeated, for this reason.
+    Unplayable(String),
+    /// It came from a stored run or from the run as a whole.
+    NotReplayed,
+}
+
+/// The facts that a finding's standing follows from.
+#[derive(Clone)]
+pub struct Grounds {
+    pub strength: f64,
+    pub cause: Option<Cause>,
+    pub reproduction: Reproduction,
+}
+
+impl Finding {
+    pub fn grounds(&self) -> Grounds {
+        let counts =
+            self.reproduced.split_once('/').and_then(|(shown, tries)| shown.parse().ok().zip(tries.parse().ok()));
+        let reproduction = match counts {
+            _ if self.status == Status::Inconclusive => {
+                Reproduction::Unplayable("the run could not repeat its actions".into())
+            }
+            Some((shown, tries)) => Reproduction::Played { shown, tries },
+            None => Reproduction::NotReplayed,
+        };
+        let cause = match self.category {
+            Category::Environment => Some(Cause::Environment),
+            Category::TestData => Some(Cause::TestData),
+            _ => None,
+        };
+        Grounds { strength: self.factors.first().map_or(0.0, |factor| factor.value), cause, reproduction }
+    }
+
+    pub(super) fn rest_on(&mut self, grounds: &Grounds, plan: &Plan) {
+        self.factors = self.factors_from(grounds, plan);
+        self.confidence =
+            (self.factors.iter().map(|it| it.value).sum::<f64>().clamp(0.01, 0.99) * 100.0).round() / 100.0;
+        let may_convict = plan.oracles[&self.oracle].level == Level::Fail && grounds.cause.is_none();
+        (self.status, self.verdict) = match grounds.reproduction {
+            Reproduction::Unplayable(_) => (Status::Inconclusive, Conclusion::Inconclusive),
+            Reproduction::Played { shown, tries } if shown < tries => (Status::Flaky, Conclusion::Inconclusive),
+            _ if may_convict && self.confidence >= plan.policy.min_confidence() => (Status::Fail, Conclusion::Bug),
+            _ => (Status::Anomaly, Conclusion::NeedsSpec),
+        };
+        self.category = match (grounds.cause, self.status) {
+            (Some(Cause::Environment), _) => Category::Environment,
+            (Some(Cause::TestData), _) => Category::TestData,
+            (None, Status::Flaky) => Category::Flaky,
+            _ if !self.new => Category::KnownIssue,
+            (None, Status::Fail) => Category::ProductBug,
+            (None, _) => Category::NeedsInvestigation,
+        };
+        self.reproduced = match grounds.reproduction {
+            Reproduction::Played { shown, tries } => format!("{shown}/{tries}"),
+            _ => "1/1, not replayed".into(),
+        };
+    }
+
+    fn factors_from(&self, grounds: &Grounds, plan: &Plan) -> Vec<Factor> {
+        let replays = match &grounds.reproduction {
+            Reproduction::Played { shown, tries } if shown < tries => {
+                (format!("showed {shown} times of {tries}"), INTERMITTENT)
+            }
+            Reproduction::Played { shown, .. } => (
+                format!("held at rest, and showed again in {} fresh context(s)", shown - 1),
+                if *shown > 2 { CORROBORATION } else { 0.0 },
+            ),
+            Reproduction::Unplayable(reason) => (format!("could not be replayed: {reason}"), UNPLAYABLE),
+            Reproduction::NotReplayed => ("not replayed".into(), NOT_REPLAYED),
+        };
+        let is_named = plan.oracles[&self.oracle].is_named;
+        let is_shared = self.also.iter().any(|it| it.identity != self.identity);
+        let all = [
+            Some(("strength of the oracle's evidence".into(), grounds.strength)),
+            is_named.then(|| ("the oracle is named by the charter or the policy".into(), NAMED_ORACLE)),
+            Some(replays),
+            is_shared.then(|| ("seen under several identities".into(), CORROBORATION)),
+        ];
+        all.into_iter().flatten().map(|(name, value)| Factor { name, value }).collect()
+    }
+}

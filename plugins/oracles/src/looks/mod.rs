@@ -1,0 +1,32 @@
+//! How pages look and read. Each rule is one finding with a list of places, so that these do not bury the rest.
+
+mod accessibility;
+mod layout;
+mod spelling;
+
+pub use accessibility::Accessibility;
+pub use layout::Layout;
+pub use spelling::Spelling;
+
+use explore_sdk::{Element, Page, Verdict};
+
+/// The most that one rule reports on one page.
+const MOST_EACH: usize = 4;
+const MOST_TEXTS: usize = 250;
+
+/// It convicts only where its oracle is named.
+fn breach(rule: &str, page: &Page, element: &Element, title: String, actual: String) -> Verdict {
+    let evidence = format!("<{}> at {}: {actual}", element.tag, page.url());
+    Verdict::new(title, rule, actual).rule(rule).fingerprint(rule).evidence(evidence).strength(0.55).at(element)
+}
+
+/// Elements that have text and nothing else in them.
+fn texts(page: &Page) -> Vec<Element> {
+    let mut texts =
+        page.visible(":is(a, button, label, h1, h2, h3, h4, h5, h6, p, span, th, td, li, small):not(:has(*))");
+    texts.retain(|it| {
+        it.text.contains(char::is_alphanumeric) && it.rect.width > 4 && it.rect.height > 4 && it.rect.x >= 0
+    });
+    texts.truncate(MOST_TEXTS);
+    texts
+}

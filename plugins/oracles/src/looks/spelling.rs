@@ -1,0 +1,71 @@
+//! Words in headings, labels and buttons that are in no dictionary and one slip away from a word of interfaces.
+
+use super::breach;
+use explore_sdk::{Element, Judgement, Oracle, OracleInfo, Page, Step, Verdict, unknown_words};
+
+const VOCABULARY: &str = include_str!("interface-words.txt");
+const INTERFACE: &str =
+    "h1, h2, h3, h4, h5, h6, label, legend, button, th, dt, nav a, header a, footer a, [placeholder], [type=submit]";
+const ENDINGS: &[&str] = &["s", "es", "d", "ed", "r", "er", "y"];
+
+pub struct Spelling;
+
+impl Oracle for Spelling {
+    fn describe(&self) -> OracleInfo {
+        OracleInfo::new("spelling", "a word in a heading, label or button is a near miss of an English word")
+            .category("content")
+            .keywords(&["#spelling"])
+    }
+
+    fn judge(&self, step: &Step, judgement: &mut Judgement) {
+        for page in step.views() {
+            let worded = |it: Element| {
+                words(it.attribute("placeholder").unwrap_or(if it.text.is_empty() { &it.name } else { &it.text }))
+                    .into_iter()
+                    .map(move |word| (word, it.clone()))
+            };
+            let used: Vec<_> = page.visible(INTERFACE).into_iter().take(300).flat_map(worded).collect();
+            let unknown = unknown_words(&Vec::from_iter(used.iter().map(|(word, _)| word.clone())));
+            let suspects: Vec<_> = used.iter().filter(|(word, _)| unknown.contains(word)).collect();
+            // A page with many unknown words is in another language.
+            if suspects.len() * 3 <= used.len() {
+                judgement.checked();
+                judgement.report_on(page, suspects.into_iter().filter_map(|(word, element)| slip(page, word, element)));
+            }
+        }
+    }
+}
+
+/// In lower case. Those with a capital inside are names.
+fn words(text: &str) -> Vec<String> {
+    let is_plain = |word: &&str| {
+        word.len() >= 4
+            && word.bytes().all(|it| it.is_ascii_alphabetic())
+            && word[1..].bytes().all(|it| it.is_ascii_lowercase())
+    };
+    text.split_whitespace()
+        .map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation()))
+        .filter(is_plain)
+        .map(str::to_lowercase)
+        .collect()
+}
+
+fn slip(page: &Page, word: &str, element: &Element) -> Option<Verdict> {
+    let allowed = if word.len() >= 7 { 2 } else { 1 };
+    let candidates = VOCABULARY
+        .split_whitespace()
+        .filter(|it| it[..1] == word[..1])
+        .map(|it| (strsim::damerau_levenshtein(it, word), it));
+    let (distance, meant) = candidates
+        .min()
+        .filter(|(distance, meant)| (1..=allowed).contains(distance) && word.len().max(meant.len()) > 4)?;
+    let is_inflected = word.strip_prefix(meant).is_some_and(|ending| distance > 1 || ENDINGS.contains(&ending));
+    // Two slips make a near miss only if they bring in no new letter.
+    let is_another_word = distance > 1 && word.chars().any(|letter| !meant.contains(letter));
+    let is_a_name =
+        [&page.url(), element.href.as_deref().unwrap_or_default()].iter().any(|url| url.to_lowercase().contains(word));
+    let title = format!("\"{word}\" looks like a misspelling of \"{meant}\"");
+    let shown = element.attribute("placeholder").unwrap_or(&element.label);
+    (!is_inflected && !is_another_word && !is_a_name)
+        .then(|| breach("interface text is spelt correctly", page, element, title, format!("\"{shown}\"")))
+}

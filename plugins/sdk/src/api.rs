@@ -1,0 +1,312 @@
+//! Direct requests to the API, and what came back.
+
+use crate::{Action, Operation, Page, Parameter, Probe, Request, Script, ScriptResult, Value, run};
+
+/// A request to send. It goes as the probe's own identity unless [`Call::by`] names another.
+#[derive(Clone)]
+pub struct Call {
+    method: String,
+    url: String,
+    extra: Vec<(String, String)>,
+}
+
+impl Call {
+    pub fn new(method: &str, url: impl Into<String>) -> Self {
+        Self { method: method.into(), url: url.into(), extra: Vec::new() }
+    }
+
+    pub fn get(url: impl Into<String>) -> Self {
+        Self::new("GET", url)
+    }
+
+    /// `as`, `other`, `anonymous`, or `spare` for a second session of `as` that the probe may end.
+    pub fn by(self, identity: &str) -> Self {
+        self.set("as", identity)
+    }
+
+    pub fn body(self, body: impl ToString) -> Self {
+        self.set("body", &body.to_string())
+    }
+
+    /// An empty value leaves the header out.
+    pub fn header(self, name: &str, value: &str) -> Self {
+        self.set(&format!("header:{name}"), value)
+    }
+
+    /// Sends several copies at once. `{copy}` in the body is the number of each.
+    pub fn times(self, copies: usize) -> Self {
+        self.set("times", &copies.to_string())
+    }
+
+    pub fn to(self, url: impl Into<String>) -> Self {
+        Self { url: url.into(), ..self }
+    }
+
+    fn set(mut self, key: &str, value: &str) -> Self {
+        self.extra.retain(|(known, _)| known != key);
+        self.extra.push((key.into(), value.into()));
+        self
+    }
+}
+
+impl From<Call> for Action {
+    fn from(Call { method, url, extra }: Call) -> Self {
+        Self { extra, ..Self::new("request", None, &format!("{method} {url}")) }
+    }
+}
+
+impl Operation {
+    /// `METHOD ROUTE`.
+    pub fn name(&self) -> String {
+        format!("{} {}", self.method, self.route)
+    }
+
+    pub fn is_about_any(&self, concepts: &[&str]) -> bool {
+        self.topics.iter().any(|topic| concepts.contains(&topic.as_str()))
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.method == "GET"
+    }
+
+    /// Whether it starts, renews or ends a session, or handles credentials. Odd input there could lock the account.
+    pub fn manages_sessions(&self) -> bool {
+        self.is_about_any(&["sign-in", "sign-out", "refresh", "password", "credential", "one-time-code"])
+    }
+
+    /// A scripted probe of this operation. One whose address is only guessed waits, in case a real id turns up.
+    pub fn probe(&self, plan: &str, summary: &str, reason: impl Into<String>, priority: f32) -> Probe {
+        let probe = Probe::of_page(format!("{summary}: {}", self.name()), reason).scripted(plan);
+        probe.priority(if self.guessed { priority / 10.0 } else { priority })
+    }
+
+    pub fn normal(&self) -> Call {
+        self.body.iter().fold(Call::new(&self.method, &self.url), Call::body)
+    }
+
+    pub fn json_body(&self) -> Option<Value> {
+        serde_json::from_str(self.body.as_ref()?).ok().filter(Value::is_object)
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        self.parameters.iter().find(|it| it.name == name)
+    }
+
+    /// The normal request with one input changed, or left out.
+    pub fn varied(&self, parameter: &Parameter, value: Option<&Value>) -> Call {
+        let text = value.map(|it| encoded(&it.as_str().map_or_else(|| it.to_string(), Into::into)));
+        let call = self.normal();
+        match (parameter.place.as_str(), self.json_body()) {
+            ("body", Some(Value::Object(mut fields))) => {
+                fields.remove(&parameter.name);
+                fields.extend(value.map(|value| (parameter.name.clone(), value.clone())));
+                call.body(Value::Object(fields))
+            }
+            ("path", _) => call.to(self.with_segment(&parameter.name, &text.unwrap_or_default())),
+            _ => call.to(with_query(&self.url, &parameter.name, text.as_deref())),
+        }
+    }
+
+    fn with_segment(&self, name: &str, text: &str) -> String {
+        let (path, query) = self.url.split_at(self.url.find('?').unwrap_or(self.url.len()));
+        let from_the_end = self.route.rsplit('/').position(|segment| segment.starts_with(&format!("{{{name}}}")));
+        let mut segments: Vec<_> = path.rsplit('/').collect();
+        from_the_end.and_then(|at| segments.get_mut(at)).into_iter().for_each(|segment| *segment = text);
+        segments.reverse();
+        segments.join("/") + query
+    }
+
+    /// The address of the list that its record is in.
+    pub fn collection(&self) -> Option<&str> {
+        self.url.split('?').next()?.rsplit_once('/').filter(|_| self.route.ends_with('}')).map(|(list, _)| list)
+    }
+
+    /// The operation that makes its record.
+    pub fn creator(&self) -> Option<Self> {
+        run::operation_for("POST", self.collection()?)
+    }
+
+    /// The normal address with a query parameter set.
+    pub fn url_with(&self, pairs: &[(&str, u64)]) -> String {
+        pairs.iter().fold(self.url.clone(), |url, (name, value)| with_query(&url, name, Some(&value.to_string())))
+    }
+}
+
+impl Parameter {
+    pub fn json_schema(&self) -> Value {
+        serde_json::from_str(&self.schema).unwrap_or_default()
+    }
+
+    pub fn json_value(&self) -> Option<Value> {
+        serde_json::from_str(self.value.as_ref()?).ok()
+    }
+}
+
+fn with_query(url: &str, name: &str, value: Option<&str>) -> String {
+    let (path, query) = url.split_once('?').unwrap_or((url, ""));
+    let others = query.split('&').filter(|pair| !pair.is_empty() && pair.split('=').next() != Some(name));
+    let pairs: Vec<_> = others.map(String::from).chain(value.map(|value| format!("{name}={value}"))).collect();
+    if pairs.is_empty() { path.into() } else { format!("{path}?{}", pairs.join("&")) }
+}
+
+fn encoded(text: &str) -> String {
+    let encode = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"-._".contains(&byte) {
+            char::from(byte).into()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
+    text.bytes().map(encode).collect()
+}
+
+/// A request for a page or for data that the app answered, with both bodies.
+#[derive(Clone)]
+pub struct Answer {
+    pub request: Request,
+    /// 0 if no response came.
+    pub status: u16,
+    /// Who sent it.
+    pub identity: String,
+    /// The position in the step of the page that has it.
+    pub page: u32,
+    pub sent: String,
+    pub text: String,
+    /// Null unless the response is JSON.
+    pub json: Value,
+}
+
+impl Answer {
+    /// `METHOD ROUTE`, by the contract's template where there is one.
+    pub fn name(&self) -> String {
+        self.operation().map_or_else(|| format!("{} {}", self.request.method, self.request.route), |it| it.name())
+    }
+
+    pub fn operation(&self) -> Option<Operation> {
+        run::operation_for(&self.request.method, &self.request.url)
+    }
+
+    pub fn is_ok(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    /// A success, or the redirect that follows one.
+    pub fn is_accepted(&self) -> bool {
+        (200..400).contains(&self.status) && !self.reports_an_error()
+    }
+
+    pub fn is_write(&self) -> bool {
+        !matches!(self.request.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    }
+
+    pub fn is_direct(&self) -> bool {
+        self.request.kind == "direct"
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.request.response_headers.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value)
+    }
+
+    /// Whether the body says that the request failed, whatever the status.
+    pub fn reports_an_error(&self) -> bool {
+        let is_filled = |value: &Value| match value {
+            Value::Array(items) => !items.is_empty(),
+            Value::Object(fields) => !fields.is_empty(),
+            _ => value == true || value.as_str().is_some_and(|text| !text.is_empty()),
+        };
+        ["error", "errors", "errorMessage"].iter().any(|key| is_filled(&self.json[key]))
+            || ["success", "ok", "valid"].iter().any(|key| self.json[key] == false)
+            || matches!(self.json["status"].as_str(), Some("error" | "fail"))
+    }
+
+    /// The record or the list, out of any envelope.
+    pub fn content(&self) -> &Value {
+        let wrapped = ["data", "items", "results", "content", "records"].iter().map(|key| &self.json[key]);
+        let mut wrapped = wrapped.filter(|it| self.json.get("id").is_none() && (it.is_array() || it.is_object()));
+        wrapped.next().unwrap_or(&self.json)
+    }
+
+    /// The id of its record, from the body or else from where it leads.
+    pub fn id(&self) -> Option<String> {
+        let in_body = ["id", "_id"].iter().find_map(|key| self.content().get(key)).map(ToString::to_string);
+        in_body.or_else(|| {
+            Some(self.header("location").into()).filter(|it: &String| it.contains(|c: char| c.is_ascii_digit()))
+        })
+    }
+
+    /// One line for a verdict's evidence.
+    pub fn summary(&self) -> String {
+        let sent = if self.sent.is_empty() { String::new() } else { format!(" with {:.200}", self.sent) };
+        let Request { method, url, .. } = &self.request;
+        format!("{method} {url:.200}{sent} as `{}` answered {} {:.300}", self.identity, self.status, self.text)
+            .trim_end()
+            .into()
+    }
+}
+
+impl Page<'_> {
+    /// The app's own page loads and calls since the page before, less those that the bounds stopped.
+    pub fn answers(&self) -> Vec<Answer> {
+        let is_wanted = |it: &Request| {
+            it.first_party && !it.blocked && ["document", "xhr", "fetch", "direct"].contains(&it.kind.as_str())
+        };
+        let answer = |(index, request): (usize, Request)| {
+            let text = self.response_body(index).unwrap_or_default();
+            Answer {
+                status: request.status.unwrap_or(0),
+                identity: self.identity(),
+                page: self.index(),
+                sent: self.request_body(index).unwrap_or_default(),
+                json: serde_json::from_str(&text).unwrap_or_default(),
+                text,
+                request,
+            }
+        };
+        self.requests().into_iter().enumerate().filter(|(_, it)| is_wanted(it)).map(answer).collect()
+    }
+
+    /// The answer to the direct request that led to this page.
+    pub fn answer(&self) -> Option<Answer> {
+        self.answers().into_iter().find(Answer::is_direct)
+    }
+}
+
+impl Script<'_> {
+    /// The operation that the probe is about.
+    pub fn operation(&self) -> ScriptResult<Operation> {
+        Ok(self.start().operation().ok_or("the probe is not about an operation")?)
+    }
+
+    pub fn send(&mut self, call: Call) -> ScriptResult<Answer> {
+        Ok(self.act(call.into())?.answer().filter(|it| it.status > 0).ok_or("the request got no answer")?)
+    }
+
+    /// Sends the normal request, and returns the operation with the address that it went to. A record that is to be
+    /// changed is made first where that is possible, so that nobody else's is.
+    pub fn baseline(&mut self) -> ScriptResult<(Operation, Answer)> {
+        let mut operation = self.operation()?;
+        if !operation.is_read() && (!operation.proven || operation.method == "DELETE") {
+            operation.url = self.own_record()?.unwrap_or(operation.url);
+        }
+        let answer = self.send(operation.normal())?;
+        Ok((operation, answer))
+    }
+
+    /// As [`Script::baseline`], but gives up unless it succeeds.
+    pub fn working_baseline(&mut self) -> ScriptResult<(Operation, Answer)> {
+        let (operation, answer) = self.baseline()?;
+        if answer.is_ok() {
+            Ok((operation, answer))
+        } else {
+            Err(format!("the normal request got {}", answer.status).as_str().into())
+        }
+    }
+
+    /// Makes a record of the kind that the operation is about, and returns its address.
+    pub fn own_record(&mut self) -> ScriptResult<Option<String>> {
+        let operation = self.operation()?;
+        let Some((creator, list)) = operation.creator().zip(operation.collection()) else { return Ok(None) };
+        let made = self.send(creator.normal().to(list))?;
+        Ok((made.is_ok() && made.id().is_some()).then(|| format!("{list}/{{created}}")))
+    }
+}
