@@ -3,6 +3,7 @@
 use crate::action::Action;
 use crate::api::Headers;
 use crate::page::{Node, Snapshot};
+use crate::selector::Selector;
 use anyhow::Result;
 use async_trait::async_trait;
 use indexmap::IndexMap;
@@ -10,6 +11,11 @@ use url::Url;
 
 #[async_trait]
 pub trait Driver: Sync {
+    /// Starts whatever the first tab would.
+    async fn warm_up(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// A tab with cookies and storage of its own, which are discarded when it is dropped.
     async fn open(&self, passport: &Passport) -> Result<Box<dyn Tab>>;
 }
@@ -35,6 +41,38 @@ pub trait Tab: Send + Sync {
 
     /// A PNG of the viewport.
     async fn screenshot(&mut self, outlined: Option<&Node>) -> Result<Vec<u8>>;
+
+    /// Sends these with every later request to the app.
+    fn add_headers(&mut self, _headers: Headers) {}
+
+    /// An error from this one costs only the errand.
+    async fn run_errand(&self, _errand: Errand<'_>) -> Result<serde_json::Value> {
+        anyhow::bail!("the run has no browser")
+    }
+}
+
+/// What an agent may ask of a tab. A frame is named by the handle of its element.
+pub enum Errand<'a> {
+    Look {
+        frame: Option<u32>,
+        selector: &'a Selector,
+    },
+    /// The address, the title, and a value of the local storage.
+    Whereabouts {
+        frame: Option<u32>,
+        key: &'a str,
+    },
+    Cookie(&'a str),
+    Focus(&'a Node),
+    Attach {
+        field: &'a Node,
+        name: &'a str,
+        content: &'a [u8],
+    },
+    AnswerDialogs {
+        accept: bool,
+        text: &'a str,
+    },
 }
 
 /// What a tab carries from its start, to be signed in with no typing. Never printed, since it holds secrets.

@@ -5,8 +5,10 @@ use crate::plugin::Request;
 use crate::yaml;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -20,7 +22,7 @@ const KEYS: &[&str] = &["oracles", "lenses", "known_false_positives", "rules", "
 const EVERY_ORACLE: &str = "*";
 const DEFAULT_MIN_CONFIDENCE: f64 = 0.7;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Level {
@@ -43,14 +45,26 @@ impl FromStr for Level {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Tuning {
+    Level(Level),
+    WithSettings { level: Option<Level> },
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
+#[schemars(title = "explore policy")]
 pub struct Policy {
     /// The bundled name or the file.
     #[serde(skip)]
     pub name: String,
     /// Each a level, or a map with `level` and the oracle's settings.
+    #[schemars(with = "BTreeMap<String, Tuning>")]
     oracles: IndexMap<String, Value>,
+    /// Settings, by the id of a lens.
+    #[schemars(with = "Map<String, Value>")]
     lenses: IndexMap<String, Map<String, Value>>,
     #[serde(deserialize_with = "yaml::list")]
     pub known_false_positives: Vec<KnownFalsePositive>,
@@ -67,14 +81,14 @@ pub struct Policy {
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a path, or {path: FILE, sha256: HASH}")]
 enum PluginEntry {
     Path(PathBuf),
     Pinned { path: PathBuf, sha256: Option<String> },
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct KnownFalsePositive {
     pub oracle: Option<String>,
     #[serde(rename = "match")]

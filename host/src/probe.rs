@@ -172,7 +172,7 @@ pub enum Cause {
 }
 
 /// One oracle's objection to one trail.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Verdict {
     pub oracle: String,
     pub title: String,
@@ -189,6 +189,10 @@ pub struct Verdict {
     pub cause: Option<Cause>,
     /// How long it must last before it is believed.
     pub patience: Duration,
+    /// It is read off one page, whatever led there, so as an anomaly it needs no replay.
+    pub is_in_plain_sight: bool,
+    /// Its kind and its value.
+    pub symptom: Option<(String, String)>,
 }
 
 impl Verdict {

@@ -87,7 +87,7 @@ impl Secrets {
         spellings.dedup();
     }
 
-    fn mask_known(&self, text: &mut String) {
+    pub fn mask_known(&self, text: &mut String) {
         for spelling in self.spellings.read().iter() {
             if text.contains(spelling.as_str()) {
                 *text = text.replace(spelling.as_str(), MASK);

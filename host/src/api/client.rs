@@ -12,6 +12,26 @@ const ANSWER_LIMIT: Duration = Duration::from_secs(15);
 
 pub type Headers = Vec<(String, String)>;
 
+pub struct Response {
+    pub status: u16,
+    /// With their names in lower case.
+    pub headers: Headers,
+    /// Empty if it was too long.
+    pub body: Vec<u8>,
+    pub is_too_long: bool,
+}
+
+impl Response {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+}
+
+/// The hosts, separated by commas, that a proxy's address names as `?bypass=…`.
+pub fn bypassed_hosts(proxy: &Url) -> String {
+    proxy.query_pairs().filter(|(key, _)| key == "bypass").map(|(_, hosts)| hosts).collect()
+}
+
 #[derive(Clone)]
 pub struct Client(reqwest::Client);
 
@@ -24,11 +44,12 @@ impl Client {
         let _ = rustls::crypto::ring::default_provider().install_default();
         let builder = reqwest::Client::builder()
             .redirect(Policy::none())
-            .timeout(ANSWER_LIMIT)
             .user_agent(concat!("explore/", env!("CARGO_PKG_VERSION")))
             .tls_danger_accept_invalid_certs(accepts_invalid_certificates);
         let builder = match proxy {
-            Some(proxy) => builder.proxy(reqwest::Proxy::all(proxy.as_str())?),
+            Some(proxy) => builder.proxy(
+                reqwest::Proxy::all(proxy.as_str())?.no_proxy(reqwest::NoProxy::from_string(&bypassed_hosts(proxy))),
+            ),
             None if is_loopback(target) => builder.no_proxy(),
             None => builder,
         };
@@ -48,29 +69,45 @@ impl Client {
             request_body: call.body.clone(),
             ..Request::default()
         };
-        if let Err(error) = self.exchange(&mut request, longest).await {
-            request.failure = Some(error.root_cause().to_string());
+        let body = call.body.clone().map(String::into_bytes);
+        match self.fetch(&call.method, &call.url, &request.request_headers, body, ANSWER_LIMIT, longest).await {
+            Ok(Response { status, headers, body, is_too_long }) => {
+                (request.status, request.response_headers) = (Some(status), headers);
+                request.response_body = String::from_utf8(body).ok().filter(|_| !is_too_long);
+            }
+            Err(error) => request.failure = Some(error.root_cause().to_string()),
         }
         request
     }
 
-    async fn exchange(&self, request: &mut Request, longest: usize) -> Result<()> {
-        let builder = self.0.request(request.method.parse()?, &request.url);
-        let builder = request.request_headers.iter().fold(builder, |it, (name, value)| it.header(name, value));
-        let mut response =
-            request.request_body.clone().into_iter().fold(builder, |it, body| it.body(body)).send().await?;
-        request.status = Some(response.status().as_u16());
-        let headers = response.headers().iter();
-        request.response_headers =
-            headers.map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into())).collect();
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await? {
-            body.extend(chunk);
-            if body.len() > longest {
-                return Ok(());
+    pub async fn fetch(
+        &self,
+        method: &str,
+        url: &str,
+        headers: &Headers,
+        body: Option<Vec<u8>>,
+        timeout: Duration,
+        longest: usize,
+    ) -> Result<Response> {
+        let builder = self.0.request(method.parse()?, url).timeout(timeout);
+        let builder = headers.iter().fold(builder, |it, (name, value)| it.header(name, value));
+        let mut incoming = body.into_iter().fold(builder, |it, body| it.body(body)).send().await?;
+        let headers = incoming
+            .headers()
+            .iter()
+            .map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into()));
+        let mut response = Response {
+            status: incoming.status().as_u16(),
+            headers: headers.collect(),
+            body: Vec::new(),
+            is_too_long: false,
+        };
+        while let Some(chunk) = incoming.chunk().await? {
+            response.body.extend(chunk);
+            if response.body.len() > longest {
+                return Ok(Response { body: Vec::new(), is_too_long: true, ..response });
             }
         }
-        request.response_body = String::from_utf8(body).ok();
-        Ok(())
+        Ok(response)
     }
 }

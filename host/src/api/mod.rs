@@ -11,7 +11,7 @@ mod sample;
 mod schema;
 
 pub use call::{Call, Sender, created_id};
-pub use client::{Client, Headers};
+pub use client::{Client, Headers, Response, bypassed_hosts};
 pub use contract::{Contract, Unreachable};
 pub use endpoints::{Endpoint, Endpoints};
 pub use login::{basic_credentials, credentials_in, login_call};

@@ -5,7 +5,7 @@ use crate::api::{Contract, Endpoints, Operation};
 use crate::charter::{Draft, Source};
 use crate::lexicon::Lexicon;
 use crate::page::{Identity, Observation, PageEvent, Request, Snapshot};
-use crate::plugin::{Catalog, Knowledge, Panel, Usernames};
+use crate::plugin::{Catalog, Knowledge, Panel, Seat, Usernames};
 use crate::policy::Policy;
 use crate::probe::{Expectation, Move, Trail, Turn};
 use crate::store::Recording;
@@ -128,7 +128,7 @@ impl Case {
         };
         let mut said: Vec<_> = panel.propose(trail.last()).into_iter().map(|probe| probe.summary).collect();
         said.extend([panel.judge(&trail), panel.conclude().0].concat().into_iter().map(|verdict| verdict.title));
-        if let Some(fault) = panel.health(id).faults.first() {
+        if let Some(fault) = panel.health(if is_lens { Seat::Lens } else { Seat::Oracle }, id).faults.first() {
             bail!("the plugin failed: {fault}");
         }
         let is_said = |part: &&String| said.iter().any(|text| text.contains(part.as_str()));

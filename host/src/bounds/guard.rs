@@ -55,6 +55,14 @@ struct State {
     back_off: Duration,
 }
 
+impl State {
+    fn learn(&mut self, url: &Url) {
+        if !self.learnt_origins.contains(&url.origin()) {
+            self.learnt_origins.push(url.origin());
+        }
+    }
+}
+
 pub struct Guard {
     bounds: Bounds,
     lexicon: Arc<Lexicon>,
@@ -119,13 +127,20 @@ impl Guard {
     /// Decides on a request that is about to leave, and keeps a list of those that it stops.
     pub fn admit(&self, request: &Outgoing) -> bool {
         let mut state = self.state.lock();
+        if self.bounds.is_open {
+            let is_a_sibling = |known: &Origin| {
+                Url::parse(&known.ascii_serialization()).is_ok_and(|it| is_same_site(request.url, &it))
+            };
+            if request.is_navigation || (request.is_call && state.learnt_origins.iter().any(is_a_sibling)) {
+                state.learn(request.url);
+            }
+            return true;
+        }
         let verdict = self.check_request(&state, request);
         let origin = request.url.origin();
         let is_sibling = request.is_call && request.method == "GET" && is_same_site(request.url, &self.bounds.target);
         match &verdict {
-            Ok(()) if state.phase == Phase::Starting && is_sibling && !state.learnt_origins.contains(&origin) => {
-                state.learnt_origins.push(origin)
-            }
+            Ok(()) if state.phase == Phase::Starting && is_sibling => state.learn(request.url),
             Ok(()) => {}
             Err(reason) => {
                 let name = format!(
@@ -236,6 +251,9 @@ impl Guard {
 
     /// Whether a direct request may be sent. No control says what it does, so less is allowed than to a page.
     pub fn check_call(&self, call: &Call) -> Result<(), Refusal> {
+        if self.bounds.is_open {
+            return Ok(());
+        }
         let mut state = self.state.lock();
         state.acts_on_our_own = false;
         // An origin that was learnt from the start page is the pages' to write to, and not ours.
@@ -287,6 +305,13 @@ impl Guard {
 
     /// Checks an action that is about to be taken, and notes what it makes ours.
     pub fn authorise(&self, page: &Observation, action: &Action, target: Option<NodeId>) -> Result<(), Refusal> {
+        if self.bounds.is_open {
+            Url::parse(&action.value)
+                .iter()
+                .filter(|_| action.verb.opens_a_url())
+                .for_each(|url| self.state.lock().learn(url));
+            return Ok(());
+        }
         self.check(page, action, target)?;
         let mut state = self.state.lock();
         match target {

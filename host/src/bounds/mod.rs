@@ -51,6 +51,8 @@ pub struct Bounds {
     /// `writes` is `none` only because a prohibition was not understood.
     pub fails_closed: bool,
     pub rate: Option<Rate>,
+    /// For an agent with no charter: every web address is allowed, and is the app's once it has been opened.
+    pub is_open: bool,
     target: Url,
     origins: Vec<Origin>,
     /// The charter's own `writes`, which no exception in prose can loosen.
@@ -88,6 +90,7 @@ impl Bounds {
         Ok(Self {
             writes: if bans_writes { Writes::None } else { stated_writes },
             fails_closed,
+            is_open: false,
             rate: rates.chain(stated_rate).min_by(|first, second| first.0.total_cmp(&second.0)),
             target: charter.target.clone(),
             origins: [&charter.target]

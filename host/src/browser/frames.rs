@@ -21,6 +21,10 @@ pub fn split(handle: u32) -> (FrameId, u32) {
     (handle >> LOCAL_BITS, handle % (1 << LOCAL_BITS))
 }
 
+pub fn join(frame: FrameId, local: u32) -> u32 {
+    frame << LOCAL_BITS | local
+}
+
 /// Puts each visible frame's nodes under its element, and returns that element's handle for each.
 pub fn stitch(page: &mut Snapshot, mut frames: Vec<Frame>) -> HashMap<FrameId, u32> {
     frames.sort_by_key(|frame| frame.content.frame_position.len());

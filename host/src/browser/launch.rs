@@ -45,7 +45,10 @@ const FLAGS: &[&str] = &[
     "--disable-quic",
     "--disable-site-isolation-trials",
     "--disable-sync",
-    "--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
+    // Those from PaintHolding on each cost time or a process in every new context.
+    "--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate,\
+     PaintHolding,RenderDocument,InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,\
+     WebUIOmniboxPopup,WebUIReloadButton",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 ];
 const START_LIMIT: Duration = Duration::from_secs(60);
@@ -83,7 +86,8 @@ impl Process {
                 &proxy[url::Position::BeforeHost..url::Position::AfterPort]
             ));
             // A denied host goes round the proxy, to where its name does not resolve.
-            command.arg(format!("--proxy-bypass-list=<-loopback>;{}", denied_hosts.join(";")));
+            let bypassed = crate::api::bypassed_hosts(proxy).replace(',', ";");
+            command.arg(format!("--proxy-bypass-list=<-loopback>;{bypassed};{}", denied_hosts.join(";")));
         }
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
         confine(&mut command);

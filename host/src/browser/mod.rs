@@ -1,6 +1,7 @@
 //! Real Chromium behind the driver interface.
 
 mod cdp;
+mod errands;
 mod frames;
 mod gate;
 mod input;
@@ -40,7 +41,7 @@ pub struct Browser {
     options: BrowserOptions,
     guard: Arc<Guard>,
     secrets: Secrets,
-    running: Mutex<Running>,
+    running: Mutex<Option<Running>>,
 }
 
 struct Running {
@@ -59,22 +60,29 @@ impl Running {
 }
 
 impl Browser {
-    pub async fn launch(options: BrowserOptions, guard: Arc<Guard>, secrets: Secrets) -> Result<Self> {
-        let running = Mutex::new(Running::start(&options, &guard, &secrets).await?);
-        Ok(Self { options, guard, secrets, running })
+    pub fn new(options: BrowserOptions, guard: Arc<Guard>, secrets: Secrets) -> Self {
+        Self { options, guard, secrets, running: Mutex::default() }
+    }
+
+    async fn running(&self) -> Result<(Cdp, Arc<Gate>)> {
+        let mut slot = self.running.lock().await;
+        let running = match slot.take().filter(|it| !it.cdp.is_closed()) {
+            Some(running) => slot.insert(running),
+            None => slot.insert(Running::start(&self.options, &self.guard, &self.secrets).await?),
+        };
+        Ok((running.cdp.clone(), running.gate.clone()))
     }
 }
 
 #[async_trait]
 impl Driver for Browser {
+    async fn warm_up(&self) -> Result<()> {
+        self.running().await.map(drop)
+    }
+
     async fn open(&self, passport: &Passport) -> Result<Box<dyn Tab>> {
-        let mut running = self.running.lock().await;
-        if running.cdp.is_closed() {
-            *running = Running::start(&self.options, &self.guard, &self.secrets).await?;
-        }
+        let (cdp, gate) = self.running().await?;
         passport.secrets().for_each(|secret| self.secrets.add_issued(secret));
-        let tab =
-            BrowserTab::open(&running.cdp, running.gate.clone(), self.secrets.clone(), self.options.viewport, passport);
-        Ok(Box::new(tab.await?))
+        Ok(Box::new(BrowserTab::open(&cdp, gate, self.secrets.clone(), self.options.viewport, passport).await?))
     }
 }

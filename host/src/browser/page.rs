@@ -28,6 +28,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/looks.js"),
     include_str!("script/snapshot.js"),
     include_str!("script/input.js"),
+    include_str!("script/selectors.js"),
     include_str!("script/api.js"),
     "})();",
 );

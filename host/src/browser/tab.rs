@@ -5,7 +5,7 @@ use super::gate::Gate;
 use super::page::Page;
 use crate::action::{Action, Verb};
 use crate::api::Headers;
-use crate::driver::{Landing, Passport, Patience, Tab, Viewport};
+use crate::driver::{Errand, Landing, Passport, Patience, Tab, Viewport};
 use crate::page::{Node, Snapshot};
 use crate::secrets::Secrets;
 use anyhow::{Context, Result, ensure};
@@ -216,6 +216,16 @@ impl Tab for BrowserTab {
         headers.extend(self.headers.iter().map(|(name, value)| (name.to_lowercase(), value.clone())));
         headers.extend((!cookies.is_empty()).then(|| ("cookie".into(), cookies.join("; "))));
         Ok(headers.into_iter().collect())
+    }
+
+    fn add_headers(&mut self, headers: Headers) {
+        self.headers.retain(|(known, _)| headers.iter().all(|(name, _)| !name.eq_ignore_ascii_case(known)));
+        self.headers.extend(headers);
+        self.pages.iter().for_each(|page| self.gate.add_headers(page.target.as_ref(), &self.headers));
+    }
+
+    async fn run_errand(&self, errand: Errand<'_>) -> Result<Value> {
+        self.page().run_errand(errand, &self.context, &self.browser).await
     }
 
     async fn screenshot(&mut self, outlined: Option<&Node>) -> Result<Vec<u8>> {

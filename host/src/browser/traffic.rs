@@ -42,6 +42,8 @@ pub struct Traffic {
     /// Grows with every request that starts, so that a wait can tell whether any did.
     pub started: u64,
     pub has_crashed: bool,
+    /// Whether to accept, and the text for a prompt, where an agent has chosen.
+    pub dialog_answer: Option<(bool, String)>,
     /// The script contexts of the frames within the page, each with whether its origin is the app's.
     pub frames: IndexMap<FrameId, bool>,
     /// The headers in which the page's calls carry their session, by origin and name.
@@ -168,8 +170,11 @@ pub fn watch(page: &Cdp, main_frame: String, gate: Arc<Gate>, traffic: Arc<Mutex
             }
             "Page.javascriptDialogOpening" => {
                 state.note("dialog", event.text("/message"), event.text("/type"));
-                let prompt_text = (event.text("/type") == "prompt").then(|| "sample".into());
-                cdp.send(HandleJavaScriptDialogParams { accept: true, prompt_text });
+                let (accept, text) = state.dialog_answer.clone().unwrap_or((true, "sample".into()));
+                cdp.send(HandleJavaScriptDialogParams {
+                    accept,
+                    prompt_text: (event.text("/type") == "prompt").then_some(text),
+                });
             }
             "Page.frameAttached" => gate.add_frame(event.text("/frameId"), &main_frame),
             "Runtime.executionContextCreated" if event.params["context"]["auxData"]["isDefault"] == true => {

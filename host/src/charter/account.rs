@@ -4,6 +4,7 @@ use super::LoginStep;
 use crate::yaml;
 use indexmap::IndexMap;
 use regex::Regex;
+use schemars::JsonSchema;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -13,7 +14,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 /// A value, or `env:NAME`.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, JsonSchema)]
+#[schemars(with = "String")]
 pub enum Setting {
     Literal(String),
     Variable(String),
@@ -57,7 +59,7 @@ impl fmt::Debug for Setting {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Account {
     #[serde(deserialize_with = "yaml::parsed", alias = "user", alias = "email")]
@@ -68,10 +70,12 @@ pub struct Account {
     pub token: Option<Setting>,
     #[serde(deserialize_with = "yaml::parsed", alias = "totp_secret")]
     pub totp: Option<Setting>,
+    #[schemars(with = "std::collections::BTreeMap<String, Setting>")]
     pub headers: IndexMap<String, Setting>,
     pub storage_state: Option<PathBuf>,
     pub login_url: Option<String>,
     #[serde(deserialize_with = "yaml::list")]
+    #[schemars(with = "Vec<Value>")]
     pub login_steps: Vec<LoginStep>,
 }
 
@@ -122,13 +126,24 @@ impl Account {
     }
 }
 
+/// An account, or prose that names its variables.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Written {
+    Account(Box<Account>),
+    Prose(String),
+}
+
 /// `auth_context` as written. The inner `None` is an account that the charter says does not exist.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct AuthContext {
     #[serde(rename = "as", deserialize_with = "account")]
+    #[schemars(with = "Written")]
     pub main: Option<Option<Account>>,
     #[serde(deserialize_with = "account")]
+    #[schemars(with = "Written")]
     pub other: Option<Option<Account>>,
 }
 

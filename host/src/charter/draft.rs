@@ -7,6 +7,7 @@ use crate::lexicon::Entries;
 use crate::yaml;
 use anyhow::{Context, Result, bail};
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
@@ -42,61 +43,106 @@ const KEYS: &[&str] = &[
     "format",
 ];
 
-#[derive(Clone, Debug, Default, Deserialize)]
+/// In a schema, a list of texts or a lone one.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Texts {
+    One(String),
+    Several(Vec<String>),
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
+#[schemars(title = "explore charter")]
 pub struct Draft {
+    /// What the run is for, in prose.
+    #[schemars(with = "Texts")]
     #[serde(deserialize_with = "yaml::strings")]
     pub goal: Vec<String>,
+    /// What must be reached: prose, addresses or globs.
+    #[schemars(with = "Texts")]
     #[serde(deserialize_with = "yaml::strings")]
     pub scope: Vec<String>,
+    /// The start URL.
     #[serde(deserialize_with = "yaml::parsed")]
     pub target: Option<String>,
+    /// Read `config/NAME/`.
     #[serde(deserialize_with = "yaml::parsed")]
     pub project: Option<String>,
+    /// Pages to visit that nothing links to.
+    #[schemars(with = "Texts")]
     #[serde(deserialize_with = "yaml::strings")]
     pub scope_urls: Vec<String>,
+    /// Ids of tours.
+    #[schemars(with = "Texts")]
     #[serde(deserialize_with = "yaml::strings")]
     pub tours: Vec<String>,
+    /// Ids of heuristics.
+    #[schemars(with = "Texts")]
     #[serde(deserialize_with = "yaml::strings")]
     pub heuristics: Vec<String>,
+    /// What counts as wrong: ids or prose.
+    #[schemars(with = "Texts")]
     #[serde(deserialize_with = "yaml::strings")]
     pub oracles: Vec<String>,
+    /// Prose, or rules such as `{url: /admin/**}`.
     #[serde(deserialize_with = "yaml::list")]
     pub out_of_bounds: Vec<Prohibition>,
     pub authorization: Authorization,
+    /// What the run may write.
     #[serde(deserialize_with = "yaml::parsed")]
     pub writes: Option<Writes>,
+    /// Further origins that belong to the app.
+    #[schemars(with = "Texts")]
     #[serde(deserialize_with = "yaml::strings")]
     pub origins: Vec<String>,
+    /// The base URL of the API.
     #[serde(deserialize_with = "yaml::parsed")]
     pub api_base: Option<String>,
+    /// An OpenAPI or Swagger file or URL.
     #[serde(deserialize_with = "yaml::parsed")]
     pub contract: Option<String>,
+    /// Entries such as `GET /users/{id}`.
+    #[schemars(with = "Texts")]
     #[serde(deserialize_with = "yaml::strings")]
     pub endpoints: Vec<String>,
+    /// The accounts. Any value may be `env:NAME`.
     pub auth_context: AuthContext,
+    /// The user name of `as`.
     #[serde(deserialize_with = "yaml::parsed")]
     pub test_account: Option<Setting>,
     #[serde(deserialize_with = "yaml::parsed")]
     pub max_steps: Option<usize>,
+    /// Steps in a row with nothing new, after which the run stops.
     #[serde(deserialize_with = "yaml::parsed")]
     pub max_idle_steps: Option<usize>,
+    /// Such as `90s` or `5m`.
+    #[schemars(with = "Option<String>")]
     #[serde(deserialize_with = "yaml::parsed")]
     pub time_limit: Option<TimeLimit>,
+    /// Such as `2/s` or `30/min`.
+    #[schemars(with = "Option<String>")]
     #[serde(deserialize_with = "yaml::parsed")]
     pub rate_limit: Option<Rate>,
+    /// A request that restores the app's data before a replay.
     pub reset: Option<Reset>,
+    /// Carried into the coverage check.
+    #[schemars(with = "Texts")]
     #[serde(deserialize_with = "yaml::strings")]
     pub coverage_rules: Vec<String>,
+    /// The app's own words for concepts.
+    #[schemars(with = "Map<String, Value>")]
     pub lexicon: Entries,
     pub proxy: Option<Setting>,
+    /// Accept invalid certificates.
     #[serde(deserialize_with = "yaml::parsed")]
     pub insecure: Option<bool>,
     #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Authorization {
     #[serde(deserialize_with = "yaml::strings")]
@@ -105,7 +151,7 @@ pub struct Authorization {
     pub forbidden: Vec<Prohibition>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a request such as `POST /reset`, or {method, url, headers, body}")]
 pub enum Reset {
     Line(String),
@@ -113,17 +159,18 @@ pub enum Reset {
         method: Option<String>,
         url: String,
         #[serde(default)]
+        #[schemars(with = "Map<String, Value>")]
         headers: IndexMap<String, String>,
         body: Option<Value>,
     },
 }
 
 /// An entry of `out_of_bounds`.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Prohibition {
     Prose(String),
-    Rule(Rule),
+    Rule(#[schemars(with = "Map<String, Value>")] Rule),
 }
 
 impl Prohibition {

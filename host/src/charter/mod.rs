@@ -12,7 +12,7 @@ pub use draft::{Draft, Prohibition};
 pub use limits::{Rate, TimeLimit, Writes};
 pub use project::Project;
 pub use resolve::Source;
-pub use sign_in::{Lack, LoginStep, SignIn};
+pub use sign_in::{Lack, LoginStep, SignIn, totp};
 
 use crate::api::Call;
 use crate::lexicon::Entries;

@@ -3,6 +3,7 @@
 use super::draft::Reset;
 use super::{Charter, Draft, Lack, Prohibition, Project, SignIn, is_loopback};
 use crate::api::{Call, Sender};
+use crate::environment::Variables;
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
 use url::Url;
@@ -18,6 +19,10 @@ pub struct Source {
     pub file: Option<PathBuf>,
     /// What the command line says. Its target is `--url`.
     pub flags: Draft,
+    /// A charter that has no file.
+    pub inline: Option<serde_json::Value>,
+    /// For the charter's `{{name}}` and `env:NAME`.
+    pub variables: Variables,
 }
 
 impl Source {
@@ -39,8 +44,12 @@ impl Source {
     }
 
     pub fn resolve(self) -> Result<Charter> {
-        let Self { root, file, mut flags } = self;
-        let written = file.as_deref().map(Draft::read).transpose()?.unwrap_or_default();
+        let Self { root, file, mut flags, inline, variables } = self;
+        let read = |value| Draft::from_value(variables.expand_all(&value));
+        let written = match &file {
+            Some(file) => read(crate::yaml::read_input(file)?).with_context(|| file.display().to_string())?,
+            None => inline.map(read).transpose()?.unwrap_or_default(),
+        };
         let project =
             flags.project.as_ref().or(written.project.as_ref()).map(|name| Project::find(&root, name)).transpose()?;
         let mut written = written.over(project.as_ref().map(Project::config).transpose()?.unwrap_or_default());

@@ -98,7 +98,7 @@ impl SignIn {
     }
 }
 
-fn totp(secret: &str) -> Result<Totp> {
+pub fn totp(secret: &str) -> Result<Totp> {
     let plain = || {
         Secret::try_from_base32(secret.replace([' ', '='], "").to_uppercase())
             .ok()

@@ -1,21 +1,30 @@
 //! The flags, and how they become a plan.
 
+use super::agents::{McpArgs, RunPlanArgs};
 use super::check::CheckArgs;
 use super::demo::DemoArgs;
+use super::export::ExportArgs;
+use super::init::InitArgs;
 use super::judge::JudgeArgs;
 use super::plugin::PluginCommand;
 use super::replay::ReplayArgs;
+use crate::browser::BrowserOptions;
 use crate::charter::{Draft, Prohibition, Setting, Source, TimeLimit, Writes};
 use crate::driver::Viewport;
+use crate::environment::Environment;
 use crate::plan::Plan;
+use crate::qa::Home;
 use anyhow::{Result, bail};
 use clap::{Args, Parser, Subcommand};
+use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
 Examples:
   explore demo                          explore the bundled shop
   explore http://localhost:3000         explore an app with no charter
+  explore init http://localhost:3000    write a charter for it
+  explore --tour authz                  look for leaks between accounts
   explore charters/checkout.yaml --url http://localhost:3000
   explore check charters/checkout.yaml  see how a charter is understood
 
@@ -40,15 +49,47 @@ pub struct Cli {
 pub enum Command {
     /// Start the bundled demo shop and explore it
     Demo(Box<DemoArgs>),
+    /// Look at an app and write a commented charter
+    Init(InitArgs),
     /// Show how a charter is understood; sends no request
     Check(Box<CheckArgs>),
     /// Judge a stored run again, with no browser
     Judge(JudgeArgs),
     /// Reproduce a finding: exit 1 while it shows, 0 once it is gone, 3 if it cannot be played
     Replay(ReplayArgs),
+    /// Print a finding as a Playwright test, a curl script or a Markdown ticket
+    Export(ExportArgs),
+    /// Write a session's report.html again
+    Report {
+        /// A folder under output/sessions/
+        session: PathBuf,
+    },
+    /// Serve agents over MCP on stdio
+    Mcp(McpArgs),
+    /// Run a saved QA plan
+    Run(RunPlanArgs),
     /// Write, build and inspect plugins
     #[command(subcommand)]
     Plugin(PluginCommand),
+    /// Print the JSON Schema of a charter or a policy, for an editor
+    Schema { of: Schematic },
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Schematic {
+    Charter,
+    Policy,
+}
+
+impl Schematic {
+    pub fn schema(self) -> schemars::Schema {
+        match self {
+            Self::Charter => schemars::schema_for!(Draft),
+            Self::Policy => schemars::schema_for!(crate::policy::Policy),
+        }
+    }
 }
 
 #[derive(Args, Default)]
@@ -105,6 +146,33 @@ pub struct CharterArgs {
     /// Accept self-signed and other invalid certificates
     #[arg(long)]
     insecure: bool,
+    #[command(flatten)]
+    environment: EnvironmentArgs,
+}
+
+#[derive(Args, Default)]
+pub struct EnvironmentArgs {
+    /// Take variables, secrets and a proxy from .aqua/environments/NAME.json
+    #[arg(long, value_name = "NAME")]
+    env: Option<String>,
+    /// A value for {{K}}, over the environment's (repeats)
+    #[arg(long, value_name = "K=V", value_parser = pair)]
+    var: Vec<(String, String)>,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("write NAME=VALUE")
+}
+
+impl EnvironmentArgs {
+    pub fn load(&self, defaults: &IndexMap<String, String>, is_wanted: impl Fn(&str) -> bool) -> Result<Environment> {
+        Environment::load(
+            &Home::find(&[])?,
+            self.env.as_deref(),
+            [defaults, &self.var.iter().cloned().collect()],
+            is_wanted,
+        )
+    }
 }
 
 #[derive(Args)]
@@ -127,6 +195,15 @@ pub struct RunArgs {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
+    /// Write the result as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Append a Markdown summary to a file, such as $GITHUB_STEP_SUMMARY
+    #[arg(long, value_name = "FILE")]
+    pub summary: Option<PathBuf>,
+    /// Fail only on findings that the issues index does not have yet
+    #[arg(long)]
+    pub only_new: bool,
     #[command(flatten)]
     pub browser: BrowserArgs,
 }
@@ -141,6 +218,17 @@ pub struct BrowserArgs {
     /// The Chromium or Chrome to use [default: found on PATH or in the usual places]
     #[arg(long, value_name = "PATH", env = "EXPLORE_BROWSER")]
     pub browser: Option<PathBuf>,
+}
+
+impl BrowserArgs {
+    pub fn options(&self) -> BrowserOptions {
+        BrowserOptions {
+            executable: self.browser.clone(),
+            headed: self.headed,
+            viewport: self.viewport,
+            ..BrowserOptions::default()
+        }
+    }
 }
 
 impl CharterArgs {
@@ -167,6 +255,8 @@ impl CharterArgs {
     }
 
     pub fn plan_from(&self, source: Source) -> Result<Plan> {
+        let Environment { variables, network } = self.environment.load(&IndexMap::new(), |_| true)?;
+        let source = Source { flags: source.flags.over(network), variables, ..source };
         Plan::load(source.resolve()?, self.policy.as_deref(), &self.plugin)
     }
 

@@ -2,20 +2,22 @@
 
 #[macro_use]
 mod terminal;
+mod agents;
 mod args;
 mod check;
 mod demo;
+mod export;
+mod init;
 mod judge;
 mod plugin;
 mod progress;
-mod reach;
 mod replay;
 mod run;
 mod summary;
 
 use anyhow::Result;
 use args::{Cli, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use console::style;
 use std::process::ExitCode;
 
@@ -29,7 +31,12 @@ enum Exit {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let exit = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| runtime.block_on(dispatch(cli)));
+    let exit = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let exit = runtime.block_on(dispatch(cli));
+        // A thread that reads stdin would hold up the exit for ever.
+        runtime.shutdown_timeout(std::time::Duration::from_millis(200));
+        exit
+    });
     ExitCode::from(exit.unwrap_or_else(|error| {
         report_error(&format!("{error:#}"));
         if error.is::<crate::api::Unreachable>() { Exit::Blocked } else { Exit::BadInput }
@@ -47,6 +54,21 @@ async fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Judge(args)) => judge::run(&args),
         Some(Command::Replay(args)) => replay::run(&args).await,
+        Some(Command::Mcp(args)) => agents::serve(args).await,
+        Some(Command::Run(args)) => agents::run_plan(&args).await,
+        Some(Command::Export(args)) => export::run(&args),
+        Some(Command::Report { session }) => export::report(&session),
+        Some(Command::Init(args)) => init::run(&args).await,
+        Some(Command::Schema { of }) => {
+            say!("{:#}", of.schema().as_value());
+            Ok(Exit::Clean)
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "explore", &mut script);
+            say!("{}", String::from_utf8_lossy(&script));
+            Ok(Exit::Clean)
+        }
         Some(Command::Plugin(command)) => plugin::run(command),
     }
 }

@@ -1,10 +1,10 @@
 //! `explore replay`
 
 use super::Exit;
-use super::args::BrowserArgs;
-use super::reach::Reach;
+use super::args::{BrowserArgs, EnvironmentArgs};
 use super::terminal::{plain, warn};
 use crate::charter::Source;
+use crate::reach::Reach;
 use crate::store::{self, StoredRun};
 use crate::triage::Finding;
 use anyhow::{Context, Result, ensure};
@@ -23,6 +23,8 @@ pub struct ReplayArgs {
     #[arg(long, value_name = "URL")]
     api_base: Option<Url>,
     #[command(flatten)]
+    environment: EnvironmentArgs,
+    #[command(flatten)]
     browser: BrowserArgs,
 }
 
@@ -31,7 +33,9 @@ pub async fn run(args: &ReplayArgs) -> Result<Exit> {
     let (run, finding) = moved(run, finding, args)?;
     let file = Some(PathBuf::from(&finding.charter)).filter(|file| file.is_file());
     let mut warnings = Vec::new();
-    let plan = crate::judge::plan_of(&run, Source { file, ..Source::default() }, None, &[], &mut warnings)?;
+    let environment = args.environment.load(&Default::default(), |_| true)?;
+    let source = Source { file, flags: environment.network, variables: environment.variables, ..Source::default() };
+    let plan = crate::judge::plan_of(&run, source, None, &[], &mut warnings)?;
     warnings.iter().for_each(|warning| warn(warning));
     ensure!(
         plan.oracles.contains_key(&finding.oracle),
@@ -40,7 +44,7 @@ pub async fn run(args: &ReplayArgs) -> Result<Exit> {
     );
     note!("Replaying {} at {}: {}", finding.id, plan.charter.target, plain(&finding.title));
 
-    let reach = Reach::start(&plan, &args.browser).await?;
+    let reach = Reach::start(&plan, args.browser.options()).await?;
     let (exit, outcome) = match crate::explorer::replay(&plan, reach.means(), &finding).await {
         Ok(true) => (Exit::Failures, "still shows".into()),
         Ok(false) => (Exit::Clean, "no longer shows".into()),

@@ -2,15 +2,17 @@
 
 use super::args::RunArgs;
 use super::progress::Progress;
-use super::reach::Reach;
 use super::{Exit, summary, terminal};
 use crate::api::Contract;
 use crate::explorer::{self, Outcome, Setup};
 use crate::plan::Plan;
+use crate::reach::Reach;
 
+use crate::export::{self, junit};
+use crate::report::{self, Digest};
 use crate::store::log::StopKind;
-use crate::store::{Earlier, Index, Store, StoredRun, sessions_of};
-use crate::triage::Status;
+use crate::store::{self, Earlier, Index, Store, StoredRun, sessions_of};
+use crate::triage::{Finding, Status};
 use anyhow::{Context, Result, ensure};
 use console::style;
 use std::sync::Arc;
@@ -26,7 +28,10 @@ pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
         !plan.lenses.is_empty(),
         "no lens that would run is within the bounds and fits the target; name another with --tour or --heuristic"
     );
-    let reach = Reach::start(&plan, &args.browser).await?;
+    for file in args.junit.iter().chain(&args.summary) {
+        std::fs::create_dir_all(file.with_file_name("")).with_context(|| format!("cannot write {}", file.display()))?;
+    }
+    let reach = Reach::start(&plan, args.browser.options()).await?;
     let means = reach.means();
     plan.contract = Contract::load(&plan.charter, &means.guard, &means.client).await?.map(Arc::new);
 
@@ -63,12 +68,34 @@ pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
     if !outcome.has_started {
         super::report_error(&outcome.ending.stop_reason.detail);
     }
+    let fails = |finding: &Finding| finding.status == Status::Fail && (finding.new || !args.only_new);
+    if let Err(error) = publish(plan, &outcome, &store, args, fails) {
+        terminal::warn(&format!("{error:#}"));
+    }
     if args.json {
         say!("{:#}", summary::json(plan, &outcome, &store));
     } else if outcome.has_started {
         summary::print(&outcome, &store);
     }
-    Ok(exit_of(&outcome))
+    Ok(exit_of(&outcome, fails))
+}
+
+/// The report, and the files for CI.
+fn publish(
+    plan: &Plan,
+    outcome: &Outcome,
+    store: &Store,
+    args: &RunArgs,
+    fails: impl Fn(&Finding) -> bool,
+) -> Result<()> {
+    if let Some(file) = &args.junit {
+        store::write_whole(file, junit::of_run(&plan.charter.name, outcome, fails)?.as_bytes())?;
+    }
+    let run = StoredRun::open(&store.session)?;
+    if let Some(file) = &args.summary {
+        store::append(file, &export::summary(&Digest::of(&run)?)?)?;
+    }
+    report::write(&run).map(drop)
 }
 
 fn latest_session(plan: &Plan, args: &RunArgs) -> Result<StoredRun> {
@@ -94,9 +121,9 @@ fn announce(plan: &Plan, args: &RunArgs) {
     plan.warnings().iter().for_each(|warning| terminal::warn(warning));
 }
 
-fn exit_of(outcome: &Outcome) -> Exit {
+fn exit_of(outcome: &Outcome, fails: impl Fn(&Finding) -> bool) -> Exit {
     match outcome.ending.stop_reason.kind {
-        _ if outcome.findings.iter().any(|finding| finding.status == Status::Fail) => Exit::Failures,
+        _ if outcome.findings.iter().any(fails) => Exit::Failures,
         StopKind::Blocked | StopKind::Error => Exit::Blocked,
         _ if !outcome.has_started => Exit::Blocked,
         _ => Exit::Clean,

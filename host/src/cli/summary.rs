@@ -30,6 +30,7 @@ pub fn print(outcome: &Outcome, store: &Store) {
     ending.tables.iter().for_each(print_table);
     print_gaps(&ending.coverage);
     say!("\n{}", style("Files").bold());
+    say!("  report    {}", store.session.join(crate::report::FILE).display());
     say!("  log       {}", store.session.join(LOG).display());
     if !outcome.findings.is_empty() {
         say!("  findings  {}", store.session.join(crate::store::FINDINGS).display());

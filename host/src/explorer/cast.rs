@@ -38,6 +38,8 @@ pub struct Cast<'a> {
     /// The charter's `as`, whom the run explores as.
     pub main: Doorman,
     pub other: Doorman,
+    /// The sessions of the latest replay of direct requests, which need no new page and leave none behind.
+    pub(super) couriers: Option<Stage>,
 }
 
 impl From<Session> for Stage {
@@ -50,7 +52,14 @@ impl<'a> Cast<'a> {
     pub fn new(plan: &'a Plan, means: Means<'a>, knowledge: Arc<RwLock<Knowledge>>) -> Self {
         let accounts = &plan.charter.accounts;
         let main = Doorman::new(Identity::As, accounts.main.as_ref());
-        Self { plan, means, knowledge, main, other: Doorman::new(Identity::Other, accounts.other.as_ref()) }
+        Self {
+            plan,
+            means,
+            knowledge,
+            main,
+            couriers: None,
+            other: Doorman::new(Identity::Other, accounts.other.as_ref()),
+        }
     }
 
     pub(super) fn doorman(&mut self, identity: Identity) -> Option<&mut Doorman> {
@@ -75,8 +84,13 @@ impl<'a> Cast<'a> {
         if charter.is_api_only() {
             self.exchange_password(&mut session, identity).await;
         } else if let Some(doorman) = self.doorman(identity).filter(|doorman| doorman.can_type()) {
-            let _ = session.load(known_door.as_deref().unwrap_or(charter.target.as_str())).await?;
-            doorman.sign_in(&mut session).await?;
+            // A door within a flow, such as a checkout, may not be there for a fresh visitor.
+            for start in known_door.as_deref().into_iter().chain([charter.target.as_str()]) {
+                if session.identity != identity {
+                    let _ = session.load(start).await?;
+                    doorman.sign_in(&mut session).await?;
+                }
+            }
         }
         Ok(session)
     }

@@ -7,7 +7,7 @@ use crate::bounds::Refusal;
 use crate::focus::Subject;
 use crate::page::{Observation, address_of};
 use crate::plan::{OracleLine, Plan};
-use crate::plugin::{Health, Panel};
+use crate::plugin::{Health, Panel, Seat};
 use crate::policy::Level;
 use crate::store::log::{Covered, Row};
 use crate::triage::Finding;
@@ -97,7 +97,10 @@ impl<'p> Coverage<'p> {
         let mut rows = self.scope_rows(tallies.wall);
         rows.extend(plan.oracle_lines.iter().map(|line| self.oracle_row(line, tallies.panel)));
         let is_in_a_line = |id: &String| plan.oracle_lines.iter().any(|line| line.matched.contains(id));
-        let failed = plan.oracles.keys().filter(|id| !is_in_a_line(id) && !tallies.panel.health(id).faults.is_empty());
+        let failed = plan
+            .oracles
+            .keys()
+            .filter(|id| !is_in_a_line(id) && !tallies.panel.health(Seat::Oracle, id).faults.is_empty());
         rows.extend(
             failed
                 .map(|id| self.oracle_row(&OracleLine { text: id.clone(), matched: vec![id.clone()] }, tallies.panel)),
@@ -171,7 +174,7 @@ impl<'p> Coverage<'p> {
     }
 
     fn oracle_row(&self, line: &OracleLine, panel: &Panel) -> Row {
-        let judge = |id: &String| match panel.health(id) {
+        let judge = |id: &String| match panel.health(Seat::Oracle, id) {
             _ if self.plan.oracles[id].level == Level::Off => {
                 (Covered::NotCheckable, format!("{id} is off in the policy"))
             }
@@ -203,7 +206,7 @@ fn faulty(id: &str, health: &Health) -> (Covered, String) {
 }
 
 fn lens_row(id: &str, tallies: &Tallies) -> Row {
-    let health = tallies.panel.health(id);
+    let health = tallies.panel.health(Seat::Lens, id);
     let (status, detail) = match (tallies.memory.count(Tally::Lens, id), tallies.frontier.left_for(id)) {
         _ if !health.faults.is_empty() => faulty(id, &health),
         (0, 0) => (Covered::NotReached, "it found nothing to probe within the bounds".into()),

@@ -21,9 +21,9 @@ const PER_TWIN_TRIED: f64 = 0.08;
 const PER_STEP_IN_STATE: f64 = 0.04;
 const PER_STEP_ON_ROUTE: f64 = 0.02;
 const PER_STEP_AT_DESTINATION: f64 = 0.05;
-const PER_STEP_IN_SECTION: f64 = 0.008;
+const PER_STEP_IN_SECTION: f64 = 0.012;
 const PER_SEGMENT_OF_A_LINK: f64 = 0.015;
-const WHOLE_LENS_SHARE: f64 = 0.15;
+const WHOLE_LENS_SHARE: f64 = 0.25;
 const TRAVEL: f64 = 0.12;
 const PER_TRAVEL_ACTION: f64 = 0.015;
 const JITTER: f64 = 0.04;
@@ -61,6 +61,31 @@ pub struct Candidate {
     /// The positions of the scope entries that it may reach.
     touches: Vec<usize>,
     destination: Option<String>,
+}
+
+impl Candidate {
+    fn score(&self, memory: &PathMemory, coverage: &Coverage, at_hand: &Offers) -> f64 {
+        let Self { keys, lens, place, worth, relevance, touches, destination, .. } = self;
+        let count = |tally, name: &str| memory.count(tally, name) as f64;
+        let crowding = match destination {
+            Some(route) => {
+                PER_STEP_AT_DESTINATION * count(Tally::Route, route).min(6.0)
+                    + PER_SEGMENT_OF_A_LINK * route.matches('/').count() as f64
+            }
+            None => {
+                PER_STEP_IN_STATE * count(Tally::State, &place.state)
+                    + PER_STEP_ON_ROUTE * count(Tally::Route, &place.route)
+            }
+        };
+        let travel = TRAVEL + PER_TRAVEL_ACTION * place.way.last.actions.len().min(12) as f64;
+        worth + UNREACHED_SCOPE * f64::from(touches.iter().any(|index| !coverage.has_reached(*index)))
+            - PER_RELATIVE_TRIED * (1.0 - relevance / 2.0) * count(Tally::Family, &keys.family)
+            - WHOLE_LENS_SHARE * count(Tally::Lens, lens) / memory.steps.max(1) as f64
+            - PER_TWIN_TRIED * count(Tally::Twin, &keys.twin)
+            - crowding
+            - PER_STEP_IN_SECTION * count(Tally::Section, section_of(destination.as_ref().unwrap_or(&place.route)))
+            - travel * f64::from(place.endpoint.is_none() && !at_hand.contains_key(&keys.key))
+    }
 }
 
 /// The untried probes of the current page, by key.
@@ -132,30 +157,12 @@ impl<'a> Frontier<'a> {
     }
 
     pub fn best(&self, memory: &PathMemory, coverage: &Coverage, at_hand: &Offers) -> Option<&Candidate> {
-        let score = |candidate: &Candidate| {
-            let Candidate { keys, lens, place, worth, relevance, touches, destination, .. } = candidate;
-            let count = |tally, name: &str| memory.count(tally, name) as f64;
-            let crowding = match destination {
-                Some(route) => {
-                    PER_STEP_AT_DESTINATION * count(Tally::Route, route).min(6.0)
-                        + PER_SEGMENT_OF_A_LINK * route.matches('/').count() as f64
-                }
-                None => {
-                    PER_STEP_IN_STATE * count(Tally::State, &place.state)
-                        + PER_STEP_ON_ROUTE * count(Tally::Route, &place.route)
-                }
-            };
-            let travel = TRAVEL + PER_TRAVEL_ACTION * place.way.last.actions.len().min(12) as f64;
-            worth + UNREACHED_SCOPE * f64::from(touches.iter().any(|index| !coverage.has_reached(*index)))
-                - PER_RELATIVE_TRIED * (1.0 - relevance / 2.0) * count(Tally::Family, &keys.family)
-                - WHOLE_LENS_SHARE * count(Tally::Lens, lens) / memory.steps.max(1) as f64
-                - PER_TWIN_TRIED * count(Tally::Twin, &keys.twin)
-                - crowding
-                - PER_STEP_IN_SECTION * count(Tally::Section, section_of(destination.as_ref().unwrap_or(&place.route)))
-                - travel * f64::from(place.endpoint.is_none() && !at_hand.contains_key(&keys.key))
-        };
-        let scored = self.candidates.values().map(|candidate| (score(candidate), candidate));
+        let scored = self.candidates.values().map(|candidate| (candidate.score(memory, coverage, at_hand), candidate));
         scored.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, candidate)| candidate)
+    }
+
+    pub fn score_of(&self, key: &str, memory: &PathMemory, coverage: &Coverage, at_hand: &Offers) -> Option<f64> {
+        Some(self.candidates.get(key)?.score(memory, coverage, at_hand))
     }
 
     /// Whether anything that bears on the goal is left.

@@ -6,6 +6,7 @@ mod coverage;
 mod doorman;
 mod endpoints;
 mod frontier;
+mod guided;
 mod history;
 mod login;
 mod login_steps;
@@ -25,7 +26,7 @@ use crate::page::{Identity, Observation};
 use crate::plan::Plan;
 use crate::plugin::Panel;
 use crate::probe::{Move, Next, Probe, Trail, Verdict};
-use crate::store::log::{DropCause, Ending, Step, Stop, StopKind};
+use crate::store::log::{DropCause, Ending, Row, Step, Stop, StopKind};
 use crate::store::{Earlier, Store, StoredRun};
 use crate::triage::{Finding, Findings, Shots};
 use anyhow::Result;
@@ -33,8 +34,11 @@ pub use cast::Means;
 use cast::{Cast, Stage};
 use coverage::{Coverage, Tallies};
 use frontier::{Frontier, Offers, Place};
+pub use guided::{AGENT, Guided, Permit};
+pub use login::LoginForm;
 pub use memory::Keys;
 use memory::PathMemory;
+pub use session::Session;
 pub use verify::replay;
 
 use std::sync::Arc;
@@ -74,28 +78,8 @@ pub struct Outcome {
 
 /// Explores until there is a reason to stop, or until `interrupt` completes.
 pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> Result<Outcome> {
-    let Setup { plan, means, store, reporter, seed, earlier, resumed } = setup;
-    let panel = plan.panel(seed);
-    let mut cast = Cast::new(plan, means, panel.knowledge.clone());
-    let mut explorer = Explorer {
-        plan,
-        store,
-        reporter,
-        started: Instant::now(),
-        stage: cast.open(Identity::As).await?.into(),
-        panel,
-        is_page_stale: false,
-        endpoint_standings: Vec::new(),
-        cast,
-        memory: PathMemory::default(),
-        frontier: Frontier::new(seed, &earlier.keys),
-        coverage: Coverage::new(plan),
-        findings: Findings::new(plan, earlier),
-        idle_steps: 0,
-        unwritten: None,
-        unchecked: Vec::new(),
-    };
-    resumed.into_iter().try_for_each(|run| explorer.resume(run))?;
+    let (plan, earlier, resumed) = (setup.plan, setup.earlier, setup.resumed);
+    let mut explorer = Explorer::new(setup).await?;
     let known_findings = if resumed.is_some() { &[][..] } else { &earlier.findings };
     let deadline = async {
         let Some(limit) = plan.charter.time_limit else { return std::future::pending().await };
@@ -119,6 +103,13 @@ pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> R
         else => {}
     }
     explorer.finish(stop)
+}
+
+/// The target's page as a signed-out visitor gets it. The inner error says why it did not open.
+pub async fn glance(plan: &Plan, means: Means<'_>) -> Result<Result<Arc<Observation>, String>> {
+    let mut session = Cast::new(plan, means, plan.panel(0).knowledge).open(Identity::Anonymous).await?;
+    session.guard.enter(crate::bounds::Phase::Starting);
+    Ok(session.load(plan.charter.target.as_str()).await?.map(|_| session.page))
 }
 
 fn out_of_time(limit: Duration) -> Stop {
@@ -147,7 +138,33 @@ struct Explorer<'a> {
     unchecked: Vec<Verdict>,
 }
 
-impl Explorer<'_> {
+impl<'a> Explorer<'a> {
+    async fn new(setup: Setup<'a>) -> Result<Self> {
+        let Setup { plan, means, store, reporter, seed, earlier, resumed } = setup;
+        let panel = plan.panel(seed);
+        let mut cast = Cast::new(plan, means, panel.knowledge.clone());
+        let mut explorer = Self {
+            plan,
+            store,
+            reporter,
+            started: Instant::now(),
+            stage: cast.open(Identity::As).await?.into(),
+            panel,
+            is_page_stale: false,
+            endpoint_standings: Vec::new(),
+            cast,
+            memory: PathMemory::default(),
+            frontier: Frontier::new(seed, &earlier.keys),
+            coverage: Coverage::new(plan),
+            findings: Findings::new(plan, earlier),
+            idle_steps: 0,
+            unwritten: None,
+            unchecked: Vec::new(),
+        };
+        resumed.into_iter().try_for_each(|run| explorer.resume(run))?;
+        Ok(explorer)
+    }
+
     async fn run(&mut self, known_findings: &[Finding]) -> Result<Stop> {
         if let Err(problem) = self.start().await? {
             return Ok(Stop::new(StopKind::Blocked, problem));
@@ -245,17 +262,19 @@ impl Explorer<'_> {
         let is_spent = self.memory.steps > 0 && (is_idle || !self.frontier.has_relevant());
         if is_spent && self.coverage.is_complete(&self.panel) {
             Some(Stop::new(StopKind::GoalMet, "every scope entry was reached and every checkable oracle exercised"))
-        } else if self.memory.steps >= charter.max_steps {
-            Some(Stop::new(StopKind::MaxSteps, format!("all {} steps were used", charter.max_steps)))
-        } else if let Some(limit) =
-            charter.time_limit.filter(|it| self.started.elapsed() + self.time_to_verify(*it) >= *it)
-        {
-            Some(out_of_time(limit))
         } else {
-            is_idle.then(|| {
-                Stop::new(StopKind::NoProgress, format!("{} steps in a row showed nothing new", self.idle_steps))
-            })
+            let idle =
+                || Stop::new(StopKind::NoProgress, format!("{} steps in a row showed nothing new", self.idle_steps));
+            self.limit_reached().or_else(|| is_idle.then(idle))
         }
+    }
+
+    fn limit_reached(&self) -> Option<Stop> {
+        let charter = &self.plan.charter;
+        if self.memory.steps >= charter.max_steps {
+            return Some(Stop::new(StopKind::MaxSteps, format!("all {} steps were used", charter.max_steps)));
+        }
+        charter.time_limit.filter(|it| self.started.elapsed() + self.time_to_verify(*it) >= *it).map(out_of_time)
     }
 
     async fn replace_tab(&mut self, cause: &anyhow::Error) -> Result<()> {
@@ -269,7 +288,7 @@ impl Explorer<'_> {
         for verdict in std::mem::take(&mut self.unchecked) {
             self.findings.drop_suspicion(&verdict, self.memory.steps, DropCause::NotRechecked, reason);
         }
-        self.write_step(Vec::new())
+        self.write_step(Vec::new()).map(drop)
     }
 
     fn finish(mut self, stop: Stop) -> Result<Outcome> {
@@ -279,17 +298,8 @@ impl Explorer<'_> {
             self.file(sighting, &Shots::default())?;
         }
         self.panel.take_notices().iter().for_each(|notice| self.reporter.notice(notice));
-        self.frontier.retain_untried(&self.memory, &Offers::new());
+        let coverage = self.coverage_rows();
         let wall = self.cast.main.wall();
-        let stopped_requests = self.stage.session.guard.stopped();
-        let coverage = self.coverage.rows(&Tallies {
-            panel: &self.panel,
-            memory: &self.memory,
-            frontier: &self.frontier,
-            wall,
-            lack_of_other: self.cast.other.lack().map(String::as_str),
-            stopped_requests,
-        });
         let stop_reason = match (stop.kind, wall) {
             (StopKind::Exhausted | StopKind::NoProgress, Some(wall)) => Stop::new(StopKind::Blocked, wall),
             (StopKind::MaxSteps | StopKind::TimeLimit, Some(wall)) if !self.coverage.has_reached_all() => {
@@ -303,6 +313,18 @@ impl Explorer<'_> {
         self.store.finish(self.plan, &findings, &ending)?;
         let (steps, states) = (self.memory.steps, self.panel.knowledge.read().state_count());
         Ok(Outcome { steps, states, has_started: steps + states > 0, findings, ending })
+    }
+
+    fn coverage_rows(&mut self) -> Vec<Row> {
+        self.frontier.retain_untried(&self.memory, &Offers::new());
+        self.coverage.rows(&Tallies {
+            panel: &self.panel,
+            memory: &self.memory,
+            frontier: &self.frontier,
+            wall: self.cast.main.wall(),
+            lack_of_other: self.cast.other.lack().map(String::as_str),
+            stopped_requests: self.stage.session.guard.stopped(),
+        })
     }
 
     fn elapsed_ms(&self) -> u64 {

@@ -27,7 +27,14 @@ impl Explorer<'_> {
         recording.at_rest = at_rest;
         self.findings.drop_those_gone(&verdicts, &holding, step);
         ids.extend(self.findings.sift(&mut holding, &trail, step, None));
-        self.unchecked = holding;
+        let (plain, doubtful): (Vec<_>, Vec<_>) =
+            holding.into_iter().partition(|it| it.is_in_plain_sight && !self.plan.could_convict(it));
+        self.unchecked = doubtful;
+        for verdict in plain {
+            let shots = Shots { before: None, after: photograph(&mut self.stage, &verdict, &trail).await? };
+            let repro = Repro::of(&trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in);
+            ids.push(self.file(Sighting::new(verdict, &trail, step, repro, Reproduction::NotReplayed), &shots)?);
+        }
         if !self.unchecked.is_empty() {
             ids.extend(self.confirm(&trail, step, lead_ins).await?);
         }

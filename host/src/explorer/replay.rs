@@ -40,16 +40,35 @@ impl Cast<'_> {
         wanted: &[Suspicion<'_>],
         resets: bool,
     ) -> Result<Replay> {
-        let identity = repro.probe.identity;
-        let mut stage = Stage::from(self.open_signed_in(identity).await?);
+        let (identity, is_of_the_api) = (repro.probe.identity, repro.probe.operation.is_some());
+        let mut stage = match self.couriers.take_if(|it| is_of_the_api && it.session.identity == identity) {
+            Some(stage) => stage,
+            None => self.open_signed_in(identity).await?.into(),
+        };
         if resets {
             if let Err(problem) = self.reset(&mut stage).await? {
                 return Ok(Err(problem));
             }
             // The sessions may have gone with the data.
-            stage = self.open_signed_in(identity).await?.into();
+            (stage, self.couriers) = (self.open_signed_in(identity).await?.into(), None);
         }
-        let start = self.lead_in(&mut stage, repro).await?;
+        let replay = self.replay_on(&mut stage, panel, repro, wanted).await?;
+        if is_of_the_api {
+            stage.wings.retain(|waiting| !waiting.is_spare);
+            self.couriers = Some(stage);
+        }
+        Ok(replay)
+    }
+
+    async fn replay_on(
+        &mut self,
+        stage: &mut Stage,
+        panel: &mut Panel,
+        repro: &Repro,
+        wanted: &[Suspicion<'_>],
+    ) -> Result<Replay> {
+        let identity = repro.probe.identity;
+        let start = self.lead_in(stage, repro).await?;
         if stage.session.identity != identity {
             return Ok(Err(format!(
                 "could not sign in: {}",
@@ -62,15 +81,15 @@ impl Cast<'_> {
         } else {
             None
         };
-        let trail = match self.act_out(&mut stage, repro, start).await? {
+        let trail = match self.act_out(stage, repro, start).await? {
             Ok(trail) => trail,
             Err(reason) => return Ok(Err(reason)),
         };
-        let (trail, _, verdicts) = judge_at_rest(&mut stage, panel, &trail, wanted).await?;
+        let (trail, _, verdicts) = judge_at_rest(stage, panel, &trail, wanted).await?;
         let mut shown = IndexMap::new();
         for verdict in verdicts {
             if !shown.contains_key(&verdict.fingerprint) {
-                let after = photograph(&mut stage, &verdict, &trail).await?;
+                let after = photograph(stage, &verdict, &trail).await?;
                 shown.insert(verdict.fingerprint, Shots { before: before.clone(), after });
             }
         }

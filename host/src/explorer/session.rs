@@ -4,7 +4,7 @@ use super::way::Way;
 use crate::action::{Action, Verb};
 use crate::api::Headers;
 use crate::bounds::Guard;
-use crate::driver::{Landing, Patience, Tab};
+use crate::driver::{Errand, Landing, Patience, Tab};
 use crate::lexicon::Lexicon;
 use crate::page::{Identity, NodeId, Observation, Request, Snapshot, States, address_of};
 use crate::probe::{Move, Turn};
@@ -137,6 +137,14 @@ impl Session {
 
     pub async fn screenshot(&mut self, outlined: Option<NodeId>) -> Result<Vec<u8>> {
         self.tab.screenshot(outlined.map(|id| self.page.node(id))).await
+    }
+
+    pub async fn run_errand(&self, errand: Errand<'_>) -> Result<serde_json::Value> {
+        self.tab.run_errand(errand).await
+    }
+
+    pub fn add_headers(&mut self, headers: Headers) {
+        self.tab.add_headers(headers);
     }
 
     pub fn address(&self) -> &str {

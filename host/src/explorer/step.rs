@@ -7,6 +7,7 @@ use crate::action::{Action, Verb};
 use crate::driver::Patience;
 use crate::focus::Subject;
 use crate::page::{Observation, Request, address_of};
+use crate::plugin::Seat;
 use crate::probe::{MOST_ACTIONS, Move, Next, Probe, Trail};
 use crate::store::log::Step;
 use crate::store::{Decision, Recording};
@@ -16,12 +17,17 @@ use std::sync::Arc;
 
 const MOST_REQUESTS_SHOWN: usize = 4;
 
+/// What must be noted before a step changes it.
+pub struct Outset {
+    /// The ways to its first page, the shortest first.
+    pub lead_ins: Vec<Vec<Action>>,
+    at_ms: u64,
+}
+
 impl Explorer<'_> {
     pub(super) async fn take_step(&mut self, start: Arc<Observation>, keys: &Keys, probe: &Probe) -> Result<()> {
         self.memory.note_attempt(keys);
-        let lead_ins = start.snapshot.operation.as_ref().map_or_else(|| self.lead_ins(), |it| self.ways_to(it));
-        let way = self.stage.session.way.clone();
-        let at_ms = self.elapsed_ms();
+        let (outset, way) = (self.outset(&start), self.stage.session.way.clone());
         let mut trail = Trail::starting_on(start.clone(), &probe.lens, &probe.intent);
         let cut_short = self.carry_out(probe, &mut trail).await?.err();
         if trail.turns.is_empty() {
@@ -31,6 +37,37 @@ impl Explorer<'_> {
             return Ok(());
         }
 
+        let sets_conditions = trail.actions().any(|action| action.verb.sets_conditions());
+        let mut direct =
+            trail.results().iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
+        self.is_page_stale |= direct.any(|it| it.is_write() && it.succeeded());
+        let is_walled = runs_into_a_wall(probe, &trail);
+        let leads_to = self.conclude_step(outset, keys, probe, trail, cut_short).await?;
+        self.stage.wings.retain(|waiting| !waiting.is_spare);
+        if sets_conditions {
+            self.restore_conditions(start.identity, way).await?;
+        }
+        if is_walled {
+            self.pass_wall().await?;
+        }
+        self.write_step(leads_to).map(drop)
+    }
+
+    pub(super) fn outset(&self, start: &Observation) -> Outset {
+        let lead_ins = start.snapshot.operation.as_ref().map_or_else(|| self.lead_ins(), |it| self.ways_to(it));
+        Outset { lead_ins, at_ms: self.elapsed_ms() }
+    }
+
+    /// Takes in a trail and judges it. Returns the ids of the findings that it leads to.
+    pub(super) async fn conclude_step(
+        &mut self,
+        outset: Outset,
+        keys: &Keys,
+        probe: &Probe,
+        trail: Trail,
+        cut_short: Option<String>,
+    ) -> Result<Vec<String>> {
+        let (Outset { lead_ins, at_ms }, start) = (outset, trail.first().clone());
         self.memory.note_step(keys, &trail);
         if let Some(reason) = &cut_short {
             self.coverage
@@ -39,9 +76,16 @@ impl Explorer<'_> {
         self.unwritten = Some(Step {
             n: self.memory.steps,
             place: start.url().into(),
+            ends_at: if start.snapshot.operation.is_some() { String::new() } else { trail.last().url().into() },
             identity: start.identity,
             lens: probe.lens.clone(),
-            assumption: self.plan.catalog.lenses[&probe.lens].info.assumption.clone(),
+            assumption: self
+                .plan
+                .catalog
+                .lenses
+                .get(&probe.lens)
+                .map_or("the app does what its user expects", |it| &it.info.assumption)
+                .into(),
             why: match &start.snapshot.operation {
                 Some(it) => format!("at {} {} ({}), {}", it.method, it.route, it.source, probe.reason),
                 None => format!("on {} (\"{}\"), {}", address_of(start.url()), start.heading(), probe.reason),
@@ -57,24 +101,11 @@ impl Explorer<'_> {
         });
         let known = self.findings.count();
         let is_new = self.take_in(&trail, &Subject::of_control(&start, probe.target(), &probe.topics));
-        let asked_for_login = start.is_about_any(probe.target(), &["sign-in"]) || LoginForm::on(&start).is_some();
-        let sets_conditions = trail.actions().any(|action| action.verb.sets_conditions());
-        // Another identity is meant to meet the login form.
-        let is_walled = !asked_for_login && trail.last().identity == start.identity && LoginForm::bars(trail.last());
+        let is_walled = runs_into_a_wall(probe, &trail);
         let decision = Decision { keys: keys.clone(), target: probe.target(), topics: probe.topics.clone() };
-        let mut direct =
-            trail.results().iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
-        self.is_page_stale |= direct.any(|it| it.is_write() && it.succeeded());
         let leads_to = self.judge(trail, Some(decision), &lead_ins, is_walled).await?;
-        self.stage.wings.retain(|waiting| !waiting.is_spare);
-        if sets_conditions {
-            self.restore_conditions(start.identity, way).await?;
-        }
-        if is_walled {
-            self.pass_wall().await?;
-        }
         self.idle_steps = if is_new || self.findings.count() > known { 0 } else { self.idle_steps + 1 };
-        self.write_step(leads_to)
+        Ok(leads_to)
     }
 
     /// Judges a page that was opened outside any step, such as the first.
@@ -85,9 +116,11 @@ impl Explorer<'_> {
     }
 
     fn lead_ins(&self) -> Vec<Vec<Action>> {
-        let mut lead_ins = vec![self.stage.session.way.direct(), self.stage.session.way.whole()];
-        lead_ins.dedup();
-        lead_ins
+        let session = &self.stage.session;
+        let (direct, whole) = (session.way.direct(), session.way.whole());
+        // A fresh context has an empty cart, so the direct way there would be a wasted replay.
+        let needs_its_setup = session.page.is_about("cart") || session.page.is_about("checkout");
+        if needs_its_setup || direct == whole { vec![whole] } else { vec![direct, whole] }
     }
 
     /// The inner error says why the probe stopped before its end.
@@ -123,7 +156,7 @@ impl Explorer<'_> {
             }
         }
         if let Err(fault) = claims.into_iter().try_for_each(|claim| trail.expect(claim)) {
-            self.panel.fault(&probe.lens, fault);
+            self.panel.fault(Seat::Lens, &probe.lens, fault);
         }
         Ok(Ok(()))
     }
@@ -169,15 +202,22 @@ impl Explorer<'_> {
         ids
     }
 
-    pub(super) fn write_step(&mut self, mut leads_to: Vec<String>) -> Result<()> {
-        let Some(step) = self.unwritten.take() else { return Ok(()) };
+    pub(super) fn write_step(&mut self, mut leads_to: Vec<String>) -> Result<Option<Step>> {
+        let Some(step) = self.unwritten.take() else { return Ok(None) };
         leads_to.sort();
         leads_to.dedup();
         let step = Step { leads_to, support: std::mem::take(&mut self.stage.session.support), ..step };
         self.store.append_step(&step)?;
         self.reporter.step(&step);
-        Ok(())
+        Ok(Some(step))
     }
+}
+
+fn runs_into_a_wall(probe: &Probe, trail: &Trail) -> bool {
+    let start = trail.first();
+    let asked_for_login = start.is_about_any(probe.target(), &["sign-in"]) || LoginForm::on(start).is_some();
+    // Another identity is meant to meet the login form.
+    !asked_for_login && trail.last().identity == start.identity && LoginForm::bars(trail.last())
 }
 
 /// What a step came to, in one line.

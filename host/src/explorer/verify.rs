@@ -46,7 +46,11 @@ impl Explorer<'_> {
     }
 
     fn convictions(&self) -> Vec<Finding> {
-        self.findings.iter().filter(|it| it.status == Status::Fail && !it.repro.repro.is_empty()).cloned().collect()
+        self.findings
+            .iter()
+            .filter(|it| it.status == Status::Fail && !it.repro.repro.is_empty() && it.oracle != super::AGENT)
+            .cloned()
+            .collect()
     }
 
     /// The longest are taken first, and shrinking comes before a plain replay, so that a time limit cuts off the least.

@@ -112,6 +112,10 @@ refresh: {words: [refresh, reload, 重新整理, 刷新, 再読み込み]}
 increase: {words: [increase, increment, plus, add one, 增加, 増やす], exact: ["+"]}
 decrease: {words: [decrease, decrement, minus, remove one, 減少, 减少, 減らす], exact: ["-", −, –]}
 undo: {words: [undo, undone, reversible, 復原, 撤销, 還原, 元に戻]}
+language:
+  kind: grammar
+  words: [language, locale, lang, 語言, 语言, 言語]
+  exact: [english, deutsch, español, français, italiano, nederlands, português, português do brasil, português de portugal, polski, русский, українська, türkçe, svenska, suomi, dansk, norsk, čeština, magyar, magyar nyelv, ελληνικά, български, latviešu, gaeilge, bahasa indonesia, tiếng việt, ไทย, فارسی, العربية, മലയാളം, हिन्दी, 日本語, 한국어, 中文, 简体中文, 繁體中文, 繁體中文（台灣）, 繁體中文（香港）]
 consent: {words: [agree, accept, terms, consent, allow all, got it, 同意, 條款, 条款, 規約]}
 top: {kind: grammar, words: [to top, 回到頂端, 回到顶部, トップへ]}
 skip-link: {words: [skip to]}

@@ -159,14 +159,14 @@ impl Catalog {
         let component = Arc::new(component);
         for info in lenses {
             let info = lens_info(info)?;
-            ensure!(!self.oracles.contains_key(&info.id), "its lens `{}` has the id of an oracle; rename it", info.id);
+
             if let Some(old) = self.lenses.insert(info.id.clone(), Lens { info, component: component.clone() }) {
                 self.note_replacement(&old.info.id, &old.component, &component)?;
             }
         }
         for info in oracles {
             let info = oracle_info(info)?;
-            ensure!(!self.lenses.contains_key(&info.id), "its oracle `{}` has the id of a lens; rename it", info.id);
+
             if let Some(old) = self.oracles.insert(info.id.clone(), Oracle { info, component: component.clone() }) {
                 self.note_replacement(&old.info.id, &old.component, &component)?;
             }

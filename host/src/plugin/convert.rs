@@ -254,6 +254,10 @@ pub fn judgement(oracle: &str, judgement: oracle::Judgement) -> Result<Judgement
     let verdict = |verdict: oracle::Verdict| Verdict {
         oracle: oracle.into(),
         cause: extra(&verdict.extra, "cause").and_then(|it| it.parse().ok()),
+        symptom: extra(&verdict.extra, "symptom")
+            .and_then(|it| it.split_once(' '))
+            .map(|(kind, value)| (kind.into(), value.into())),
+        is_in_plain_sight: extra(&verdict.extra, "plain-sight").is_some(),
         patience: extra(&verdict.extra, "patience")
             .and_then(|it| humantime::parse_duration(it).ok())
             .unwrap_or_default()

@@ -13,4 +13,4 @@ mod sandbox;
 pub use catalog::{Catalog, Lens, LensInfo, LensKind, Oracle, OracleInfo, Request};
 pub use component::{Component, Origin};
 pub use knowledge::{Knowledge, Usernames};
-pub use panel::{Health, Panel};
+pub use panel::{Health, Panel, Seat};

@@ -28,10 +28,17 @@ impl Health {
     }
 }
 
+/// A lens and an oracle may have the same id.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Seat {
+    Lens,
+    Oracle,
+}
+
 pub struct Panel {
     lenses: Vec<Lens>,
     oracles: Vec<Oracle>,
-    members: IndexMap<String, (Scope, Health)>,
+    members: IndexMap<(Seat, String), (Scope, Health)>,
     pub knowledge: Arc<RwLock<Knowledge>>,
     /// The faults that the user has not been told of yet.
     notices: Vec<String>,
@@ -46,40 +53,34 @@ impl Panel {
         knowledge: Knowledge,
     ) -> Self {
         let knowledge = Arc::new(RwLock::new(knowledge));
-        let member = |id: &String| {
+        let member = |(seat, id): (Seat, &String)| {
             let settings = Arc::new(policy.settings(id));
-            (
-                id.clone(),
-                (
-                    Scope { id: id.clone(), settings, lexicon: lexicon.clone(), knowledge: knowledge.clone() },
-                    Health::default(),
-                ),
-            )
+            let scope = Scope { id: id.clone(), settings, lexicon: lexicon.clone(), knowledge: knowledge.clone() };
+            ((seat, id.clone()), (scope, Health::default()))
         };
-        let members =
-            lenses.iter().map(|it| &it.info.id).chain(oracles.iter().map(|it| &it.info.id)).map(member).collect();
+        let seats = lenses.iter().map(|it| (Seat::Lens, &it.info.id));
+        let members = seats.chain(oracles.iter().map(|it| (Seat::Oracle, &it.info.id))).map(member).collect();
         Self { lenses, oracles, members, knowledge, notices: Vec::new() }
     }
 
     /// Lets each lens and oracle refuse its settings. The error names the id.
     pub fn check_settings(&self) -> Result<(), String> {
-        let lenses = self.lenses.iter().map(|it| (&it.info.id, &it.component));
-        let mut all = lenses.chain(self.oracles.iter().map(|it| (&it.info.id, &it.component)));
-        all.try_for_each(|(id, component)| {
-            component.check_settings(self.members[id].0.clone()).map_err(|problem| format!("`{id}`: {problem}"))
+        let components = self.lenses.iter().map(|it| &it.component).chain(self.oracles.iter().map(|it| &it.component));
+        components.zip(self.members.values()).try_for_each(|(component, (scope, _))| {
+            component.check_settings(scope.clone()).map_err(|problem| format!("`{}`: {problem}", scope.id))
         })
     }
 
-    pub fn health(&self, id: &str) -> Health {
-        self.members.get(id).map(|(_, health)| health.clone()).unwrap_or_default()
+    pub fn health(&self, seat: Seat, id: &str) -> Health {
+        self.members.get(&(seat, id.into())).map(|(_, health)| health.clone()).unwrap_or_default()
     }
 
     pub fn take_notices(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notices)
     }
 
-    pub fn fault(&mut self, id: &str, fault: String) {
-        let Some((_, health)) = self.members.get_mut(id) else { return };
+    pub fn fault(&mut self, seat: Seat, id: &str, fault: String) {
+        let Some((_, health)) = self.members.get_mut(&(seat, id.into())) else { return };
         if !health.faults.contains(&fault) {
             self.notices.push(format!("plugin `{id}` failed: {fault}"));
         }
@@ -90,16 +91,16 @@ impl Panel {
     }
 
     /// `None` if the id is switched off or the call fails.
-    fn call<T>(&mut self, id: &str, call: impl FnOnce(Scope) -> Result<T, String>) -> Option<T> {
-        let (scope, _) = self.members.get(id).filter(|(_, health)| !health.is_off())?;
-        call(scope.clone()).map_err(|fault| self.fault(id, fault)).ok()
+    fn call<T>(&mut self, seat: Seat, id: &str, call: impl FnOnce(Scope) -> Result<T, String>) -> Option<T> {
+        let (scope, _) = self.members.get(&(seat, id.into())).filter(|(_, health)| !health.is_off())?;
+        call(scope.clone()).map_err(|fault| self.fault(seat, id, fault)).ok()
     }
 
     pub fn propose(&mut self, page: &Arc<Observation>) -> Vec<Probe> {
         let is_api = page.snapshot.operation.is_some();
         let lenses: Vec<_> = self.lenses.iter().filter(|lens| lens.info.surface.covers(is_api)).cloned().collect();
         let ask = |Lens { info, component }| {
-            self.call(&info.id, |scope| {
+            self.call(Seat::Lens, &info.id, |scope| {
                 let probes = component.call_lens(scope, |guest, store| {
                     let handle = store.data_mut().table.push(PageHandle(page.clone()))?;
                     guest.call_propose(store, &info.id, Resource::new_borrow(handle.rep()))
@@ -122,7 +123,7 @@ impl Panel {
 
     pub fn advance(&mut self, follow_up: &str, trail: &Trail) -> Next {
         let component = self.lenses.iter().find(|lens| lens.info.id == trail.lens).map(|lens| lens.component.clone());
-        let next = self.call(&trail.lens, |scope| {
+        let next = self.call(Seat::Lens, &trail.lens, |scope| {
             let next = component.ok_or("it is no lens")?.call_lens(scope, |guest, store| {
                 let handle = store.data_mut().table.push(StepHandle(trail.clone()))?;
                 guest.call_advance(store, &trail.lens, follow_up, Resource::new_borrow(handle.rep()))
@@ -152,7 +153,7 @@ impl Panel {
     }
 
     fn keep(&mut self, id: &str, judgement: Judgement) -> (Vec<Verdict>, Vec<Table>) {
-        self.members[id].1.checks += usize::from(judgement.checked);
+        self.members[&(Seat::Oracle, id.into())].1.checks += usize::from(judgement.checked);
         let mut knowledge = self.knowledge.write();
         judgement.notes.into_iter().for_each(|(key, value)| knowledge.note(id, key, value));
         (judgement.verdicts, judgement.tables)
@@ -162,7 +163,7 @@ impl Panel {
     fn consult(&mut self, trail: Option<&Trail>, is_wanted: impl Fn(&str) -> bool) -> Vec<(String, Judgement)> {
         let oracles: Vec<_> = self.oracles.iter().filter(|oracle| is_wanted(&oracle.info.id)).cloned().collect();
         let ask = |Oracle { info, component }| {
-            let judgement = self.call(&info.id, |scope| {
+            let judgement = self.call(Seat::Oracle, &info.id, |scope| {
                 let judgement = component.call_oracle(scope, |guest, store| {
                     let Some(trail) = trail else { return guest.call_conclude(store, &info.id) };
                     let handle = store.data_mut().table.push(StepHandle(trail.clone()))?;

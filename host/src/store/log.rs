@@ -59,6 +59,9 @@ pub struct Step {
     pub n: usize,
     #[serde(rename = "where")]
     pub place: String,
+    /// The address of its last page. Empty for a step at the API.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub ends_at: String,
     pub identity: Identity,
     pub lens: String,
     pub assumption: String,
@@ -88,12 +91,14 @@ pub enum DropCause {
     Environment,
     KnownFalsePositive,
     NotRechecked,
+    /// An agent said so.
+    Withdrawn,
 }
 
 impl DropCause {
     pub fn category(self) -> Category {
         match self {
-            Self::RightAtRest | Self::OurDoing => Category::OperationArtifact,
+            Self::RightAtRest | Self::OurDoing | Self::Withdrawn => Category::OperationArtifact,
             Self::NotRepeated => Category::Flaky,
             Self::Environment => Category::Environment,
             Self::KnownFalsePositive => Category::KnownIssue,

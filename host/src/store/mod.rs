@@ -78,15 +78,9 @@ impl Store {
         let mut log: serde_json::Map<_, _> = yaml::from_str(&fs::read_to_string(session.join(LOG))?)?;
         log.retain(|key, value| !Ending::KEYS.contains(&key.as_str()) && (key != "steps" || value[0].is_object()));
         write_whole(&session.join(LOG), yaml::to_string(&log)?.as_bytes())?;
-        let id_of = |file: &Path| {
-            file.file_name().unwrap_or_default().to_string_lossy().split('-').take(2).collect::<Vec<_>>().join("-")
-        };
         Ok(Self {
             evidence: Evidence { folder: evidence_folder(&session) },
-            finding_files: yaml::files_in(&session.join(FINDINGS))
-                .into_iter()
-                .map(|file| (id_of(&file), file))
-                .collect(),
+            finding_files: run.finding_files.clone(),
             charter: run.charter.clone(),
             steps: run.step_keys.len(),
             recordings: run.recordings.len(),
@@ -152,7 +146,7 @@ impl Store {
 }
 
 /// `sessions/2026-03-01_shop` has its evidence in `evidence/20260301-shop`.
-fn evidence_folder(session: &Path) -> PathBuf {
+pub fn evidence_folder(session: &Path) -> PathBuf {
     let name = session.file_name().unwrap_or_default().to_string_lossy().replacen('-', "", 2).replacen('_', "-", 1);
     session.parent().unwrap_or(session).with_file_name("evidence").join(name)
 }
@@ -185,7 +179,7 @@ pub fn slug(text: &str) -> String {
 }
 
 /// A write that fails halfway, as on a full disk, is taken back.
-fn append(path: &Path, text: &str) -> Result<()> {
+pub fn append(path: &Path, text: &str) -> Result<()> {
     let write = || {
         let mut file = OpenOptions::new().create(true).append(true).open(path)?;
         let length = file.metadata()?.len();

@@ -9,6 +9,7 @@ use crate::plugin::{Origin, Usernames};
 use crate::triage::Finding;
 use crate::yaml;
 use anyhow::{Context, Result, ensure};
+use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -89,6 +90,8 @@ pub struct StoredRun {
     pub step_keys: Vec<String>,
     pub dropped: Vec<Dropped>,
     pub findings: Vec<Finding>,
+    /// By id.
+    pub finding_files: IndexMap<String, PathBuf>,
     /// In the order of the run.
     pub recordings: Vec<PathBuf>,
 }
@@ -99,7 +102,8 @@ impl StoredRun {
         let folder = if path.is_file() { path.with_file_name("") } else { path.into() };
         ensure!(folder.join(LOG).is_file(), "{} is no session; give a folder under output/sessions/", path.display());
         let Log { charter, seed, steps, dropped_hypotheses: dropped } = read(&folder.join(LOG))?;
-        let findings = yaml::files_in(&folder.join(FINDINGS)).iter().map(|file| read(file)).collect::<Result<_>>()?;
+        let files = yaml::files_in(&folder.join(FINDINGS));
+        let findings: Vec<Finding> = files.iter().map(|file| read(file)).collect::<Result<_>>()?;
         let entries = std::fs::read_dir(folder.join(RECORDINGS))
             .with_context(|| format!("{} has no recordings", folder.display()))?;
         let mut recordings: Vec<_> = entries
@@ -115,6 +119,7 @@ impl StoredRun {
             seed,
             step_keys: steps.into_iter().map(|step| step.key).collect(),
             dropped,
+            finding_files: findings.iter().map(|it| it.id.clone()).zip(files).collect(),
             findings,
             recordings,
         })

@@ -1,7 +1,7 @@
 //! A finding, as it is written to its file.
 
 use super::Repro;
-use crate::page::Identity;
+use crate::page::{Identity, Locator};
 use serde::{Deserialize, Serialize};
 
 /// From the most to the least important.
@@ -54,6 +54,15 @@ pub struct Instance {
     pub actual: String,
 }
 
+/// What an exported test can look for with no oracle.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Symptom {
+    /// `text`, `console`, `request` or `no-effect`.
+    pub kind: String,
+    pub value: String,
+    pub target: Option<Locator>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Finding {
     pub format: u32,
@@ -86,6 +95,8 @@ pub struct Finding {
     /// The times that it showed, of the times that its actions were carried out.
     pub reproduced: String,
     pub identity: Identity,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symptom: Option<Symptom>,
     #[serde(flatten)]
     pub repro: Repro,
     pub session: String,

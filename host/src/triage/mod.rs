@@ -5,7 +5,7 @@ mod gate;
 mod repro;
 mod standing;
 
-pub use finding::{Category, Conclusion, Factor, Finding, Instance, Status};
+pub use finding::{Category, Conclusion, Factor, Finding, Instance, Status, Symptom};
 pub use gate::Gate;
 pub use repro::{ProbeRecord, Repro};
 use standing::Grounds;
@@ -38,12 +38,15 @@ pub struct Sighting {
     step: usize,
     repro: Repro,
     reproduction: Reproduction,
+    symptom: Option<Symptom>,
 }
 
 impl Sighting {
     pub fn new(verdict: Verdict, trail: &Trail, step: usize, repro: Repro, reproduction: Reproduction) -> Self {
         let page = verdict.page_in(trail);
-        Self { place: page.url().into(), identity: page.identity, verdict, step, repro, reproduction }
+        let target = verdict.element.filter(|id| page.has(*id)).map(|id| page.locator(id));
+        let symptom = verdict.symptom.clone().map(|(kind, value)| Symptom { kind, value, target });
+        Self { symptom, place: page.url().into(), identity: page.identity, verdict, step, repro, reproduction }
     }
 }
 
@@ -114,7 +117,9 @@ impl<'p> Findings<'p> {
                 ))
             };
             if let Some((cause, reason)) = ours.or(of_the_outage).or_else(known) {
-                self.drop_suspicion(verdict, step, cause, &reason);
+                if !self.filed.contains_key(&verdict.fingerprint) {
+                    self.drop_suspicion(verdict, step, cause, &reason);
+                }
                 return false;
             }
             self.note_instance(verdict, trail);
@@ -168,6 +173,7 @@ impl<'p> Findings<'p> {
                     step: 0,
                     repro: Repro::default(),
                     reproduction: Reproduction::NotReplayed,
+                    symptom: None,
                 }),
             }
         }
@@ -231,7 +237,7 @@ impl<'p> Findings<'p> {
 
     /// Makes a finding, or renews the one with the same fingerprint.
     pub fn file(&mut self, sighting: Sighting) -> &mut Finding {
-        let Sighting { verdict, place, identity, step, repro, reproduction } = sighting;
+        let Sighting { verdict, place, identity, step, repro, reproduction, symptom } = sighting;
         if let Reproduction::Unplayable(_) = reproduction {
             *self.failed_replays.entry(verdict.fingerprint.clone()).or_default() += 1;
         }
@@ -241,7 +247,7 @@ impl<'p> Findings<'p> {
             id: earlier.map_or_else(|| format!("F-{:03}", self.filed.len() + 1), |it| it.id.clone()),
             title: verdict.title,
             status: Status::Anomaly,
-            area: self.plan.catalog.oracles[&verdict.oracle].info.category.clone(),
+            area: self.plan.catalog.oracles.get(&verdict.oracle).map_or("functional", |it| &it.info.category).into(),
             oracle: verdict.oracle,
             oracle_detail: verdict.rule,
             place,
@@ -260,6 +266,7 @@ impl<'p> Findings<'p> {
             step,
             reproduced: String::new(),
             identity,
+            symptom,
             repro,
             session: String::new(),
             charter: String::new(),

@@ -1,9 +1,9 @@
 //! What a finding counts as: its confidence, status, verdict and category.
 
 use super::{Category, Conclusion, Factor, Finding, Status};
-use crate::plan::Plan;
+use crate::plan::{Plan, Standing};
 use crate::policy::Level;
-use crate::probe::Cause;
+use crate::probe::{Cause, Verdict};
 
 const NAMED_ORACLE: f64 = 0.2;
 /// Small enough that the two together turn no weak verdict into a conviction.
@@ -53,7 +53,7 @@ impl Finding {
         self.factors = self.factors_from(grounds, plan);
         self.confidence =
             (self.factors.iter().map(|it| it.value).sum::<f64>().clamp(0.01, 0.99) * 100.0).round() / 100.0;
-        let may_convict = plan.oracles[&self.oracle].level == Level::Fail && grounds.cause.is_none();
+        let may_convict = self.standing(plan).level == Level::Fail && grounds.cause.is_none();
         (self.status, self.verdict) = match grounds.reproduction {
             Reproduction::Unplayable(_) => (Status::Inconclusive, Conclusion::Inconclusive),
             Reproduction::Played { shown, tries } if shown < tries => (Status::Flaky, Conclusion::Inconclusive),
@@ -74,6 +74,13 @@ impl Finding {
         };
     }
 
+    /// An agent is no oracle, and convicts only by a line of the charter.
+    fn standing(&self, plan: &Plan) -> Standing {
+        let is_named = plan.charter.oracles.contains(&self.oracle_detail);
+        let of_an_agent = Standing { level: if is_named { Level::Fail } else { Level::Anomaly }, is_named };
+        plan.oracles.get(&self.oracle).copied().unwrap_or(of_an_agent)
+    }
+
     fn factors_from(&self, grounds: &Grounds, plan: &Plan) -> Vec<Factor> {
         let replays = match &grounds.reproduction {
             Reproduction::Played { shown, tries } if shown < tries => {
@@ -86,7 +93,7 @@ impl Finding {
             Reproduction::Unplayable(reason) => (format!("could not be replayed: {reason}"), UNPLAYABLE),
             Reproduction::NotReplayed => ("not replayed".into(), NOT_REPLAYED),
         };
-        let is_named = plan.oracles[&self.oracle].is_named;
+        let is_named = self.standing(plan).is_named;
         let is_shared = self.also.iter().any(|it| it.identity != self.identity);
         let all = [
             Some(("strength of the oracle's evidence".into(), grounds.strength)),
@@ -95,5 +102,14 @@ impl Finding {
             is_shared.then(|| ("seen under several identities".into(), CORROBORATION)),
         ];
         all.into_iter().flatten().map(|(name, value)| Factor { name, value }).collect()
+    }
+}
+
+impl Plan {
+    /// Whether a verdict would be a conviction if every replay showed it.
+    pub fn could_convict(&self, verdict: &Verdict) -> bool {
+        let oracle = &self.oracles[&verdict.oracle];
+        let best = verdict.strength + NAMED_ORACLE * f64::from(oracle.is_named) + 2.0 * CORROBORATION;
+        oracle.level == Level::Fail && best >= self.policy.min_confidence()
     }
 }

@@ -17,4 +17,4 @@
 
 - name: a cart that is not empty
   html: <a href=/cart>Cart (2)</a>
-  expect: []
+  expect_no: [while it is empty]

@@ -65,6 +65,7 @@ fn verdict(page: &Page, event: &Event, unanswered: &[Request]) -> Verdict {
         .fingerprint(signature(&message))
         .evidence(format!("{} {}", event.text, event.source).trim())
         .strength(strength)
+        .symptom("console", message.rsplit("Error: ").next().unwrap_or_default())
         .on(page)
 }
 

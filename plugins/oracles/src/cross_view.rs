@@ -234,8 +234,11 @@ fn misdirected(page: &Page) -> Option<Verdict> {
             format!("the {place} page"),
             path_of(href),
         );
-        let verdict =
-            verdict.rule("a link opens what it names").evidence(format!("\"{}\" leads to {href}", link.name)).at(link);
+        let verdict = verdict
+            .rule("a link opens what it names")
+            .evidence(format!("\"{}\" leads to {href}", link.name))
+            .in_plain_sight()
+            .at(link);
         // Help may well be a contact form, unless the menu has that too.
         (beside.is_some() || place == "home")
             .then(|| verdict.strength(if destination == "contact" && place == "home" { 0.75 } else { 0.6 }))

@@ -67,6 +67,7 @@ fn verdict(page: &Page, target: &Element) -> Verdict {
     .fingerprint(format!("{} {name}", page.route()))
     .evidence(format!("<{}> \"{}\" is enabled and was hit at {}", target.tag, target.label, page.url()))
     .strength(0.7)
+    .symptom("no-effect", "")
     .on(page)
     .at(target)
 }

@@ -114,7 +114,8 @@ fn raw_value(page: &Page, text: &str, element: &Element) -> Option<Verdict> {
     let is_quoted = page.select(QUOTING).iter().any(|it| it.tag != "body" && quotes(it));
     // Text that the API holds was written by someone, or is another bug.
     let is_data = words > 0 && page.answers().iter().any(|it| !it.json.is_null() && it.text.contains(text));
-    (!is_quoted && !is_data).then(|| verdict(page, element, sign.name, text).strength(strength))
+    let verdict = verdict(page, element, sign.name, text).strength(strength);
+    (!is_quoted && !is_data).then(|| if element.is(States::FIELD) { verdict } else { verdict.symptom("text", text) })
 }
 
 /// A message about a failure where a value belongs: in a field, among options, or as a menu's name.
@@ -145,6 +146,7 @@ fn verdict(page: &Page, element: &Element, what: &str, text: &str) -> Verdict {
     .rule(format!("a page does not show {what} in place of a value"))
     .fingerprint(format!("{place} {what}"))
     .evidence(format!("<{}> at {} reads \"{text:.300}\"", element.tag, page.url()))
+    .in_plain_sight()
     .at(element)
 }
 

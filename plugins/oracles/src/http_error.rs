@@ -1,6 +1,8 @@
 //! Server errors, broken links and files that do not load.
 
-use explore_sdk::{Element, Judgement, Level, Oracle, OracleInfo, Page, Request, States, Step, Verdict, mentions, run};
+use explore_sdk::{
+    Element, Judgement, Level, Oracle, OracleInfo, Page, Request, States, Step, Verdict, mentions, path_of, run,
+};
 
 pub struct HttpError;
 
@@ -65,8 +67,10 @@ fn judge_request(request: &Request, link: Option<&Element>, provoked: bool) -> O
         _ => return None,
     };
     let verdict = Verdict::new(title, "a successful response", format!("{call} {status}"));
+    let path = path_of(&request.url).split('?').next().unwrap_or_default();
     Some(
         verdict
+            .symptom("request", &format!("{} {path} {status}", request.method))
             .rule("the app's own requests succeed")
             .fingerprint(format!("{call} {status}"))
             .evidence(format!("{} {} answered {status}", request.method, request.url))

@@ -127,3 +127,19 @@
   html: >-
     <h1>Mug</h1><div><p>$12.00 $10.00</p><input type=number name=quantity value=1><button>Add to cart</button></div>
   expect: []
+
+- name: a counter that is one too high
+  html: <p>4 products</p><ul><li>Mug<li>Pan<li>Cup</ul>
+  expect: [The counter "4 products"]
+
+- name: a counter for all pages
+  html: <p>4 products</p><ul><li>Mug<li>Pan<li>Cup</ul><a href="?page=2">Next</a>
+  expect: []
+
+- name: open entries that are miscounted
+  html: <ul><li><input type=checkbox checked>Milk<li><input type=checkbox>Tea</ul><p>2 items left</p>
+  expect: [The counter "2 items left"]
+
+- name: open entries that a filter hides
+  html: <ul><li><input type=checkbox checked>Milk</ul><p>2 items left</p>
+  expect: []

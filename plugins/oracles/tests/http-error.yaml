@@ -30,3 +30,7 @@
   html: <a href="/blog/1">Page not found</a>
   actions: [{do: click, target: a, url: /blog/1, html: <h1>Page not found</h1>}]
   expect: []
+
+- name: an outage
+  requests: [{url: /api/a, status: 503}]
+  expect: [The server is unavailable]

@@ -36,3 +36,44 @@
     - {kind: hides, value: Old, description: old text goes}
     - {kind: changed, target: p, description: the text changes}
   expect: [new text shows, old text goes, the text changes]
+
+- name: a step that is left with a required field empty
+  html: &step <input aria-label=Street required><button>Continue</button>
+  actions: [{do: click, target: button, html: <h2>Payment</h2>}]
+  expectations: &refused [{kind: refused, target: input, description: a street is needed}]
+  expect: [a street is needed]
+
+- name: a step that objects
+  html: *step
+  actions: [{do: click, target: button, html: <p class=error>A street is required</p>}]
+  expectations: *refused
+  expect: []
+
+- name: a quantity of 0 that the server turns into 1
+  html: <input name=quantity value=0><button>Add</button>
+  actions: [{do: click, target: button, requests: [{url: /cart, method: POST, status: 200, response_body: '{"quantity":1}'}]}]
+  expectations: [{kind: refused, target: input, value: "0"}]
+  expect: []
+
+- name: a double click that makes two records
+  html: *step
+  actions:
+    - do: double-click
+      target: button
+      requests: [&made {url: /notes, method: POST, status: 201, response_body: '{"id":1}'}, {<<: *made, response_body: '{"id":2}'}]
+  expectations: &once [{kind: once, description: it counts once}]
+  expect: [it counts once]
+
+- name: a double click that gets one record twice
+  html: *step
+  actions: [{do: double-click, target: button, requests: [*made, *made]}]
+  expectations: *once
+  expect: []
+
+- name: a cancel that saves
+  html: *step
+  actions:
+    - {do: fill, target: input, value: Main Street}
+    - {do: click, target: button, requests: [{<<: *made, request_body: street=Main+Street}]}
+  expectations: [{kind: unwritten, description: nothing is saved}]
+  expect: [nothing is saved]

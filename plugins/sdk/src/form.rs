@@ -65,6 +65,9 @@ impl Form {
     }
 
     fn filler(&self, page: &Page, field: &Element) -> Option<Action> {
+        if field.is_about("language") && !field.is(States::REQUIRED) {
+            return None;
+        }
         if field.is_toggle() {
             let wanted = field.is(States::REQUIRED) || field.is_about("consent");
             return (wanted && !field.is(States::CHECKED)).then(|| Action::check(field));

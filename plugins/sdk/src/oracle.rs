@@ -161,6 +161,19 @@ impl Verdict {
         self
     }
 
+    /// It is read off one page, whatever led there. Unless it could convict, the host then spares it a replay.
+    pub fn in_plain_sight(mut self) -> Self {
+        self.extra.push(("plain-sight".into(), String::new()));
+        self
+    }
+
+    /// What an exported test can look for, and is gone once the bug is fixed: `text` on the page, a `console` message,
+    /// a `request` as `METHOD PATH STATUS`, or `no-effect` of a click on the verdict's element.
+    pub fn symptom(mut self, kind: &str, value: &str) -> Self {
+        self.extra.push(("symptom".into(), format!("{kind} {value}")));
+        self
+    }
+
     /// The element to outline in the screenshot.
     pub fn at(self, element: &Element) -> Self {
         Self { element: Some(element.id), ..self }

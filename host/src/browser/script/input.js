@@ -1,5 +1,5 @@
 // Prepares real input: finds a point that hits the target, or says why there is none.
-/* exported aim, aimThrough, attachFile, seedStorage, spoilTokens, focusField, setValue, dropFocus, outline */
+/* exported aim, aimThrough, attachFile, attachGivenFile, seedStorage, spoilTokens, focusField, setValue, dropFocus, outline */
 
 /** @typedef {{x: number, y: number, reveals?: boolean} | {problem: string}} Aim */
 
@@ -103,15 +103,26 @@ const SAMPLE_FILES = {
 
 /** Attaches a made-up file, so that nothing on disk can be sent. @param {number} handle @param {string} name */
 async function attachFile(handle, name) {
-  const field = /** @type {HTMLInputElement} */ (elementWithHandle(handle));
   const extension = name.split(".").pop()?.replace("jpg", "jpeg") ?? "";
   const [type, text] = SAMPLE_FILES[extension] ?? ["text/plain", "A sample file.\n"];
   const canvas = new OffscreenCanvas(64, 64);
   canvas.getContext("2d")?.fillRect(0, 0, 64, 64);
   const isPicture = /^(png|jpeg|webp)$/.test(extension);
   const content = isPicture ? await canvas.convertToBlob({ type: `image/${extension}` }) : new Blob([text], { type });
+  attach(handle, new File([content], name, { type: content.type }));
+}
+
+/** @param {number} handle @param {{name: string, type: string | null, base64: string}} file */
+function attachGivenFile(handle, { name, type, base64 }) {
+  const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
+  attach(handle, new File([bytes], name, { type: type ?? "" }));
+}
+
+/** @param {number} handle @param {File} file */
+function attach(handle, file) {
+  const field = /** @type {HTMLInputElement} */ (elementWithHandle(handle));
   const transfer = new DataTransfer();
-  transfer.items.add(new File([content], name, { type: content.type }));
+  transfer.items.add(file);
   mark(field);
   field.files = transfer.files;
   announceChange(field);

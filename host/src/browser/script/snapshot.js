@@ -108,8 +108,11 @@ class Capture {
     if (isReachable && !holdsControls && listensTo(element, "dblclick", "onDoubleClick"))
       node.states |= STATE.doubleClick;
     const isScriptedControl = () => isScripted(element, within.pointer && !around.pointer, holdsControls);
+    // A menu item that only wraps a link is operated through that link.
+    const isWrapper = holdsControls && /^(menuitem|tab|treeitem)$/.test(role ?? "") && !element.matches("a, button");
     const isControl =
-      kind !== null || (isReachable && !around.inControl && (node.states & STATE.doubleClick || isScriptedControl()));
+      (kind !== null && !isWrapper) ||
+      (isReachable && !around.inControl && !isWrapper && (node.states & STATE.doubleClick || isScriptedControl()));
     if (isControl) this.describeControl(element, node, kind === "field");
     if (isControl && box && within.shown && isCovered(element, box, this.overlay, within.fixed))
       node.states |= STATE.covered;

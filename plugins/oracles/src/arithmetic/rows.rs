@@ -159,6 +159,8 @@ impl Row<'_> {
             format!("{} × {} = {expected}", price.text, self.quantity),
             &total.text,
         );
+        // Any other amount may still be on the line once it is right.
+        let verdict = if total.amount.value.is_zero() { verdict.symptom("text", &total.text) } else { verdict };
         judgement.report(
             verdict
                 .rule("unit price × quantity = line total")

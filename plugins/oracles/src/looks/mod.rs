@@ -17,7 +17,13 @@ const MOST_TEXTS: usize = 250;
 /// It convicts only where its oracle is named.
 fn breach(rule: &str, page: &Page, element: &Element, title: String, actual: String) -> Verdict {
     let evidence = format!("<{}> at {}: {actual}", element.tag, page.url());
-    Verdict::new(title, rule, actual).rule(rule).fingerprint(rule).evidence(evidence).strength(0.55).at(element)
+    Verdict::new(title, rule, actual)
+        .rule(rule)
+        .fingerprint(rule)
+        .evidence(evidence)
+        .strength(0.55)
+        .in_plain_sight()
+        .at(element)
 }
 
 /// Elements that have text and nothing else in them.

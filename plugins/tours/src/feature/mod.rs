@@ -20,7 +20,9 @@ impl Lens for Feature {
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let (mut probes, handled) = forms::probes(page);
         let unsampled = Unsampled::of(page);
-        for control in page.usable_controls().iter().filter(|control| !handled.contains(&control.id)) {
+        // The lexicon, and with it the bounds, may not know the language that a switch would lead to.
+        for control in page.usable_controls().iter().filter(|it| !handled.contains(&it.id) && !it.is_about("language"))
+        {
             match control.tag.as_str() {
                 "select" => probes.extend(controls::choose(page, control)),
                 _ => probes.extend(controls::probe(page, control)),

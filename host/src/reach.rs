@@ -1,6 +1,5 @@
 //! Starts what reaches the app: the guard, the HTTP client, and Chromium unless the target is the API.
 
-use super::args::BrowserArgs;
 use crate::api::Client;
 use crate::bounds::Guard;
 use crate::browser::{Browser, BrowserOptions};
@@ -21,25 +20,27 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub async fn start(plan: &Plan, args: &BrowserArgs) -> Result<Self> {
+    /// Chromium starts with the first tab.
+    pub fn new(plan: &Plan, options: BrowserOptions) -> Result<Self> {
         let charter = &plan.charter;
         let proxy = charter.proxy.as_ref().map(proxy_url).transpose()?;
         let client = Client::new(&charter.target, proxy.as_ref(), charter.insecure)?;
         let guard = Arc::new(Guard::new(plan.bounds.clone(), plan.lexicon.clone()));
         let secrets = Secrets::of(&charter.accounts);
-        let options = BrowserOptions {
-            executable: args.browser.clone(),
-            headed: args.headed,
-            viewport: args.viewport,
-            proxy,
-            accepts_invalid_certificates: charter.insecure,
-        };
+        let options = BrowserOptions { proxy, accepts_invalid_certificates: charter.insecure, ..options };
         let driver: Box<dyn Driver> = if charter.is_api_only() {
             Box::new(NoBrowser::default())
         } else {
-            Box::new(Browser::launch(options, guard.clone(), secrets.clone()).await?)
+            Box::new(Browser::new(options, guard.clone(), secrets.clone()))
         };
         Ok(Self { driver, client, guard, secrets })
+    }
+
+    /// Starts Chromium at once, so that a missing one is reported before anything is written.
+    pub async fn start(plan: &Plan, options: BrowserOptions) -> Result<Self> {
+        let reach = Self::new(plan, options)?;
+        reach.driver.warm_up().await?;
+        Ok(reach)
     }
 
     pub fn means(&self) -> Means<'_> {

@@ -1,0 +1,97 @@
+- name: an order that a signed-out visitor gets
+  identity: as
+  operation: &order {method: GET, route: "/orders/{id}", url: /orders/7}
+  actions:
+    - &ours {do: request, requests: &record [{url: /orders/7, status: 200, response_body: '{"id":7,"street":"1 Main Street"}'}]}
+    - {do: request, identity: anonymous, requests: *record}
+  expectations: &private [{kind: private, since: 1}]
+  expect: [A signed-out visitor can read]
+
+- name: a 200 that holds nothing of the owner's
+  identity: as
+  operation: *order
+  actions: [*ours, {do: request, identity: other, requests: [{url: /orders/7, status: 200, response_body: "{}"}]}]
+  expectations: *private
+  expect: []
+
+- name: an order that another user gets, and that is not in their list
+  identity: as
+  operation: *order
+  actions:
+    - *ours
+    - &theirs {do: request, identity: other, requests: *record}
+    - {do: request, identity: other, requests: [{url: /orders, status: 200, response_body: '[{"id":8}]'}]}
+  expectations: &before-the-list [{kind: private, since: 1, at: 2}]
+  expect: [Another user can read]
+
+- name: an order that is shared with them
+  identity: as
+  operation: *order
+  actions: [*ours, *theirs, {do: request, identity: other, requests: [{url: /orders, status: 200, response_body: '[{"id":7}]'}]}]
+  expectations: *before-the-list
+  expect: []
+
+- name: a shop's public address
+  identity: as
+  operation: {method: GET, route: "/stores/{id}", url: /stores/1}
+  actions:
+    - {do: request, requests: &store [{url: /stores/1, status: 200, response_body: '{"id":1,"street":"1 Main Street"}'}]}
+    - {do: request, identity: anonymous, requests: *store}
+  expectations: *private
+  expect: []
+
+- name: the page of an order, signed out
+  identity: as
+  url: /orders/7
+  html: &page <h1>Order 7</h1><p>Two mugs</p><p>Total $20.00</p><dl><dt>Address<dd>1 Main Street</dl>
+  actions: [{do: become, value: anonymous, identity: anonymous}]
+  expectations: [{kind: private}]
+  expect: ["A signed-out visitor can read /orders/{id}"]
+
+- name: a redirect whose body is the page
+  identity: as
+  url: /orders/7
+  html: *page
+  actions: [{do: request, identity: anonymous, requests: [{url: /orders/7, status: 302, response_body: *page}]}]
+  expectations: [{kind: private}]
+  expect: [A signed-out visitor can read]
+
+- name: the login in its place
+  identity: as
+  url: /orders/7
+  html: *page
+  actions: [{do: become, value: anonymous, identity: anonymous, url: /login, html: <h1>Sign in</h1>}]
+  expectations: [{kind: private}]
+  expect: []
+
+- name: a record that a stranger deletes
+  identity: as
+  operation: *order
+  actions:
+    - *ours
+    - &delete {do: request, identity: anonymous, requests: [{url: /orders/7, method: DELETE, status: 204}]}
+    - {do: request, requests: [{url: /orders/7, status: 404}]}
+  expectations: &untouched [{kind: untouched, since: 1}]
+  expect: [can delete a record]
+
+- name: a 204 that deleted nothing
+  identity: as
+  operation: *order
+  actions: [*ours, *delete, *ours]
+  expectations: *untouched
+  expect: []
+
+- name: a token that outlives its session
+  identity: as
+  operation: *order
+  actions: [*ours, *ours]
+  expectations: [{kind: revoked, since: 1}]
+  expect: [of a session that has ended]
+
+- name: a role that is taken, and one that is ignored
+  operation: {method: PATCH, route: /me, url: /me}
+  actions:
+    - {do: request, requests: [{url: /me, method: PATCH, status: 200, request_body: &role '{"role":"admin"}', response_body: *role}]}
+    - {do: request, requests: [{url: /me, method: PATCH, status: 200, request_body: *role, response_body: '{"role":"user"}'}]}
+  expectations: [{kind: ignored, at: 1, value: role}, {kind: ignored, at: 2, value: role}]
+  expect: [can set "role"]

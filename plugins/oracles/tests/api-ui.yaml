@@ -1,0 +1,34 @@
+- name: success for a failed request
+  html: &form <button>Save</button>
+  actions: [{do: click, target: button, html: &thanks <p role=status>Saved successfully</p>, requests: [{url: /me, method: PUT, status: 401}]}]
+  expect: [although PUT /me failed]
+
+- name: success, where only a side request failed
+  html: *form
+  actions: [{do: click, target: button, html: *thanks, requests: [&saved {url: /me, method: PUT, status: 200, response_body: "{}"}, {url: /log, method: POST, status: 500}]}]
+  expect: []
+
+- name: an error for a request that succeeded
+  html: *form
+  actions: [{do: click, target: button, html: <p role=alert>Something went wrong</p>, requests: [*saved]}]
+  expect: [although PUT /me succeeded]
+
+- name: a refusal that came with a 200
+  html: *form
+  actions: [{do: click, target: button, html: <p role=alert>Invalid code</p>, requests: [{<<: *saved, response_body: '{"message":"Invalid code"}'}]}]
+  expect: []
+
+- name: a failure in silence
+  html: *form
+  actions: [{do: click, target: button, requests: [{url: /me, method: PUT, status: 400}]}]
+  expect: [the page says nothing]
+
+- name: swapped values
+  html: <dl><dt>City<dd>Norway<dt>Country<dd>Oslo</dl>
+  requests: &address [{url: /me, status: 200, response_body: '{"billing_city":"Oslo","billing_country":"Norway"}'}]
+  expect: ['"City" and "Country" are swapped']
+
+- name: a value that is only written otherwise
+  html: <dl><dt>City<dd>Oslo<dt>Country<dd>NO</dl>
+  requests: *address
+  expect: []

@@ -1,0 +1,28 @@
+- name: a wrong type and a missing field
+  contract: &contract
+    openapi: 3.0.0
+    paths:
+      /books/{id}:
+        get:
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema: {type: object, required: [title], properties: {title: {type: string}, pages: {type: integer}}}
+  requests: [{url: /books/1, status: 200, response_body: '{"pages":"12"}'}]
+  expect: [at /pages, differs from its contract]
+
+- name: a further field, when nobody asks about those
+  contract: *contract
+  requests: &further [{url: /books/1, status: 200, response_body: '{"title":"A","cost":3}'}]
+  expect: []
+
+- name: a further field, when a lens asks
+  contract: *contract
+  requests: *further
+  expectations: [{kind: only-declared}]
+  expect: [differs from its contract]
+
+- name: no contract
+  requests: [{url: /books/1, status: 200, response_body: '{"pages":"12"}'}]
+  expect: []

@@ -1,0 +1,30 @@
+- name: raw values in lines, fields and options
+  html: |
+    <p>Total: $NaN</p><p>Hello, undefined</p><p>[object Object]</p><p>{{ user.name }}</p><p>$0.30000000000000004</p>
+    <input aria-label=City value="City not found"><select><option>Error 101: no subject</select>
+  expect: [NaN, undefined, object Object, user.name, "0.300", City not found, Error 101]
+
+- name: a stack trace
+  html: "<p>TypeError: x at Cart.total (/app/cart.js:12:5)</p>"
+  expect: [TypeError]
+
+- name: such text as content
+  html: |
+    <p>Reading a field of undefined is the most common mistake in scripts</p>
+    <pre>undefined</pre><p>Use <code>NaN</code></p><p>Allow null</p><p>$1,000000</p><h1>Page not found</h1>
+  expect: []
+
+- name: a title that a user wrote
+  html: "<h1>Crash: undefined</h1>"
+  requests: [{url: /issues/1, status: 200, response_body: '{"title":"Crash: undefined"}'}]
+  expect: []
+
+- name: an error for a valid action
+  html: <button>Add</button>
+  actions: [{do: click, target: button, html: &sorry <button>Add</button><p role=alert>Something went wrong</p>}]
+  expect: [answers with "Something went wrong"]
+
+- name: an error for a request that failed
+  html: <button>Add</button>
+  actions: [{do: click, target: button, html: *sorry, requests: [{url: /stock, status: 500}]}]
+  expect: []

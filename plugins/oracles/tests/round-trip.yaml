@@ -1,0 +1,52 @@
+- name: a saved value that is gone after a reload
+  html: &form <input aria-label=City value=Oslo><button>Save</button>
+  actions:
+    - &fill {do: fill, target: input, value: Bergen, html: &filled <input aria-label=City value=Bergen><button>Save</button>}
+    - do: click
+      target: button
+      html: <input aria-label=City value=Bergen><button>Save</button><p role=status>Saved successfully</p>
+      requests: [{url: /me, method: PUT, status: 200, request_body: city=Bergen}]
+    - &reload {do: reload, html: *form}
+  expectations: &saved [{kind: saved, since: 1, target: input}]
+  expect: ['"City" loses what was saved']
+
+- name: a save that was refused
+  html: *form
+  actions: [*fill, {do: click, target: button, requests: [{url: /me, method: PUT, status: 422, request_body: city=Bergen}]}, *reload]
+  expectations: *saved
+  expect: []
+
+- name: text that lands in another field
+  html: <input aria-label=First><input aria-label=Last>
+  actions: [{do: fill, target: input, value: Sample, html: <input aria-label=First><input aria-label=Last value=Sample>}]
+  expect: [lands in "Last"]
+
+- name: labels that are swapped
+  html: <input aria-label=Country name=city><input aria-label=City name=country>
+  expect: [are swapped]
+
+- name: markup that is drawn
+  html: *form
+  actions: [{do: click, target: button, html: <h1>Hello <u onclick=0>sample</u></h1>}]
+  expectations: [{kind: literal, target: input}]
+  expect: [is drawn as HTML]
+
+- name: a name that is refused, by name
+  html: &name <input aria-label="First name" name=first_name value=Jörg><button>Save</button>
+  actions: [{do: click, target: button, requests: [{url: /me, method: PUT, status: 422, response_body: '{"first_name":["bad"]}'}]}]
+  expectations: &accepted [{kind: accepted, target: input, value: Jörg}]
+  expect: [refuses "Jörg"]
+
+- name: a refusal of another field
+  html: *name
+  actions: [{do: click, target: button, requests: [{url: /me, method: PUT, status: 422, response_body: '{"phone":["bad"]}'}]}]
+  expectations: *accepted
+  expect: []
+
+- name: a field that the API confirms and does not keep
+  operation: {method: PUT, route: /me, url: /me}
+  actions:
+    - {do: request, requests: [{url: /me, method: PUT, status: 200, request_body: &new '{"age":3,"city":"Bergen"}', response_body: *new}]}
+    - {do: request, requests: [{url: /me, status: 200, response_body: '{"age":"3.0","city":"Oslo"}'}]}
+  expectations: [{kind: stored, since: 1}]
+  expect: [does not keep "city"]

@@ -1,0 +1,45 @@
+- name: prices that fall when they should rise
+  html: &falling |
+    <select aria-label=Sort><option>Price: low to high<option>Price: high to low<option>Name (A - Z)</select>
+    <ul><li>Pan $30<li>mug $20<li>Cup $10</ul>
+  actions: [{do: select, target: select, value: "Price: low to high"}]
+  expect: [does not sort the list that way]
+
+- name: prices that fall when they should
+  html: *falling
+  actions: [{do: select, target: select, value: "Price: high to low"}]
+  expect: []
+
+- name: names in reverse
+  html: *falling
+  actions: [{do: select, target: select, value: Name (A - Z)}]
+  expect: [does not sort]
+
+- name: a choice that waits for its button
+  html: <form><select aria-label=Sort><option>Price ascending</select><button>Apply</button></form><ul><li>A $3<li>B $2<li>C $1</ul>
+  actions: [{do: select, target: select, value: Price ascending}]
+  expect: []
+
+- name: a column against its header
+  html: <table><thead><tr><th aria-sort=ascending><button>Age</button><tbody><tr><td>30<tr><td>20<tr><td>10</table>
+  actions: [{do: click, target: button}]
+  expect: [is not sorted as its header says]
+
+- name: a filter that lets another kind through
+  html: <select aria-label=Category><option>Tools<option>Toys</select><ul><li>Saw<p>Tools<li>Ball<p>Toys<li>Kite<p>Toys</ul>
+  actions:
+    - do: select
+      target: select
+      value: Tools
+      html: <select aria-label=Category><option selected>Tools<option>Toys</select><ul><li>Saw<p>Tools<li>Ball<p>Toys</ul>
+  expect: [lets an entry of "Toys" through]
+
+- name: a done entry under Active
+  html: <ul><li><input type=checkbox checked>Milk</ul><p>0 items left</p><footer><a href="#/active">Active</a></footer>
+  actions: [{do: click, target: a}]
+  expect: [lists an entry that is done]
+
+- name: a price limit that is not kept
+  html: <h2>Price</h2><span role=slider onclick aria-valuenow=100></span><ul><li>Pan $30<li>Cup $10</ul>
+  actions: [{do: press, target: span, value: Home, html: <h2>Price</h2><span role=slider onclick aria-valuenow=15></span><ul><li>Pan $30<li>Cup $10</ul>}]
+  expect: [leaves dearer entries]

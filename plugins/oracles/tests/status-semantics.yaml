@@ -1,0 +1,21 @@
+- name: an error with status 200
+  requests: [{url: /api/orders/9, status: 200, response_body: '{"error":"no such order"}'}]
+  expect: [reports an error with status 200]
+
+- name: a right refusal, an answer to a question, GraphQL and a 429
+  requests:
+    - {url: /api/orders/9, status: 404, response_body: '{"error":"no such order"}'}
+    - {url: /api/coupons/x, status: 200, response_body: '{"valid":false}'}
+    - {url: /graphql, method: POST, status: 200, response_body: '{"errors":[{"message":"no"}]}'}
+    - {url: /api/orders, status: 429, response_body: '{"success":true}'}
+  expect: []
+
+- name: a wrong request that is taken, and one that is refused
+  operation: {method: POST, route: /api/notes, url: /api/notes}
+  actions:
+    - {do: request, requests: [{url: /api/notes, method: POST, status: 201, response_body: '{"id":1}'}]}
+    - {do: request, requests: [{url: /api/notes, method: POST, status: 422}]}
+  expectations:
+    - {kind: rejected, at: 1, description: a title is required}
+    - {kind: rejected, at: 2, description: a body is required}
+  expect: [although a title is required]
