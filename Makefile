@@ -1,4 +1,4 @@
-.PHONY: demo test test-languages lint format builtins chromium
+.PHONY: demo test test-languages bench lint format builtins chromium
 
 WITH_WASM := scripts/with-wasm-toolchain
 
@@ -7,13 +7,18 @@ demo: chromium
 	cargo run --bin explore -- demo || test $$? -eq 1
 
 ## Run the tests
-test: chromium
+test: chromium node_modules
 	$(WITH_WASM) cargo test --workspace
 
 ## Build and run the JavaScript and Python plugins, whose interpreters are slow to compile
 test-languages: chromium
 	scripts/lint-examples
 	cargo test --test it -- --ignored languages::
+
+## Print what is found on the demo and its clean twin, or with CHARTERS="…" on the apps of those charters
+bench: chromium
+	cargo build --release --bin explore
+	node bench/findings.js "$${CARGO_TARGET_DIR:-target}/release/explore" $(CHARTERS)
 
 ## Check formatting, lints and types, in Rust, JavaScript and Python
 lint: node_modules

@@ -76,7 +76,9 @@ fn alternatives(segment: &str) -> Result<Vec<Vec<Part>>, String> {
         "visible" => Part::Visible(body == "true"),
         "nth" => Part::Nth(body.parse().map_err(|_| "nth takes a number, such as 0 or -1")?),
         other => {
-            return Err(format!("`{other}=` is not one of css, text, role, internal:label, id, xpath, visible and nth"));
+            return Err(format!(
+                "`{other}=` is not one of css, text, role, internal:label, id, xpath, visible and nth"
+            ));
         }
     };
     Ok(vec![vec![part]])

@@ -17,6 +17,8 @@ use tokio::time::{Instant, sleep};
 
 /// Long enough for a toast to leave the control under it.
 const COVER_LIMIT: Duration = Duration::from_secs(5);
+/// Long enough for a tooltip to close once the pointer has left.
+const HOVER_LIMIT: Duration = Duration::from_millis(300);
 const UNTYPEABLE: &[&str] = &["date", "datetime-local", "month", "week", "time", "color", "range"];
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -32,7 +34,12 @@ struct Point {
 #[serde(untagged)]
 enum Aim {
     At(Point),
-    Missed { problem: String },
+    Missed {
+        problem: String,
+        /// A timer or an animation is under way, which may take the cover away.
+        #[serde(default, rename = "mayPass")]
+        may_pass: bool,
+    },
 }
 
 impl Page {
@@ -98,11 +105,14 @@ impl Page {
 
     /// A point that hits the target, once it is scrolled into view and nothing covers it.
     async fn aim(&self, target: &Node) -> Result<Point> {
-        let deadline = Instant::now() + COVER_LIMIT;
+        let started = Instant::now();
         loop {
             match self.aim_once(target.handle).await? {
                 Aim::At(point) => return Ok(point),
-                Aim::Missed { problem } if !problem.ends_with("covers it") || Instant::now() > deadline => {
+                Aim::Missed { problem, may_pass }
+                    if !problem.ends_with("covers it")
+                        || started.elapsed() > if may_pass { COVER_LIMIT } else { HOVER_LIMIT } =>
+                {
                     bail!(problem)
                 }
                 Aim::Missed { .. } => {

@@ -123,7 +123,7 @@ fn devtools_address(lines: &mut impl Iterator<Item = Vec<u8>>) -> Result<String>
     bail!("it exited after saying {last}")
 }
 
-fn find(given: Option<&Path>) -> Result<PathBuf> {
+pub fn find(given: Option<&Path>) -> Result<PathBuf> {
     if let Some(path) = given {
         return which::which(path).map_err(|_| {
             anyhow!("no browser at {}; pass the path of Chromium or Chrome to --browser", path.display())

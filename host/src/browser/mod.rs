@@ -19,6 +19,7 @@ use async_trait::async_trait;
 use cdp::Cdp;
 use gate::Gate;
 use launch::Process;
+pub use launch::find;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tab::BrowserTab;

@@ -149,7 +149,8 @@ impl BrowserTab {
                 self.page().cdp.call(page::BringToFrontParams::default()).await.map(drop)
             }
             Verb::GoOffline | Verb::GoOnline => {
-                self.apply(Conditions { is_offline: action.verb == Verb::GoOffline, ..now }).await
+                self.apply(Conditions { is_offline: action.verb == Verb::GoOffline, ..now }).await?;
+                self.page().script_everywhere("connection", json!([action.verb == Verb::GoOnline])).await
             }
             Verb::SetViewport => self.apply(Conditions { size: size_of(value)?, ..now }).await,
             Verb::SetLocale => self.apply(Conditions { locale: Some(value.into()), ..now }).await,

@@ -31,6 +31,12 @@ enum Exit {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    // A write past a size limit then fails like one to a full disk, and is taken back.
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
     let exit = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let exit = runtime.block_on(dispatch(cli));
         // A thread that reads stdin would hold up the exit for ever.

@@ -14,7 +14,8 @@ use std::sync::Arc;
 // A score starts from the lens's own priority, which is from 0 to 1.
 const GOAL: f64 = 0.7;
 const UNREACHED_SCOPE: f64 = 0.25;
-const CHOSEN_LENS: f64 = 0.5;
+const CHOSEN_LENS: f64 = 0.75;
+const UNSEEN_ROUTE: f64 = 0.1;
 const OLD_GROUND: f64 = 0.8;
 const PER_RELATIVE_TRIED: f64 = 0.45;
 const PER_TWIN_TRIED: f64 = 0.08;
@@ -24,6 +25,8 @@ const PER_STEP_AT_DESTINATION: f64 = 0.05;
 const PER_STEP_IN_SECTION: f64 = 0.012;
 const PER_SEGMENT_OF_A_LINK: f64 = 0.015;
 const WHOLE_LENS_SHARE: f64 = 0.25;
+/// The API has many cheap probes, and their writes clutter the pages.
+const WHOLE_API_SHARE: f64 = 0.5;
 const TRAVEL: f64 = 0.12;
 const PER_TRAVEL_ACTION: f64 = 0.015;
 const JITTER: f64 = 0.04;
@@ -71,16 +74,21 @@ impl Candidate {
             Some(route) => {
                 PER_STEP_AT_DESTINATION * count(Tally::Route, route).min(6.0)
                     + PER_SEGMENT_OF_A_LINK * route.matches('/').count() as f64
+                    - UNSEEN_ROUTE * f64::from(count(Tally::Visit, route) == 0.0)
             }
             None => {
                 PER_STEP_IN_STATE * count(Tally::State, &place.state)
                     + PER_STEP_ON_ROUTE * count(Tally::Route, &place.route)
             }
         };
-        let travel = TRAVEL + PER_TRAVEL_ACTION * place.way.last.actions.len().min(12) as f64;
+        // What a link leads to is worth a long way back.
+        let way_back = place.way.last.actions.len().min(if destination.is_some() { 2 } else { 12 });
+        let travel = TRAVEL + PER_TRAVEL_ACTION * way_back as f64;
+        let api_share = count(Tally::Api, "") / (memory.steps + 1) as f64 * f64::from(place.endpoint.is_some());
         worth + UNREACHED_SCOPE * f64::from(touches.iter().any(|index| !coverage.has_reached(*index)))
             - PER_RELATIVE_TRIED * (1.0 - relevance / 2.0) * count(Tally::Family, &keys.family)
             - WHOLE_LENS_SHARE * count(Tally::Lens, lens) / memory.steps.max(1) as f64
+            - WHOLE_API_SHARE * api_share
             - PER_TWIN_TRIED * count(Tally::Twin, &keys.twin)
             - crowding
             - PER_STEP_IN_SECTION * count(Tally::Section, section_of(destination.as_ref().unwrap_or(&place.route)))

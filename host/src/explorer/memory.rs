@@ -108,6 +108,10 @@ pub enum Tally {
     State,
     Route,
     Section,
+    /// A page of a route that was opened.
+    Visit,
+    /// A step at the API.
+    Api,
 }
 
 impl PathMemory {
@@ -126,6 +130,7 @@ impl PathMemory {
 
     pub fn note_visit(&mut self, page: &Observation) {
         self.visited.insert(visit_key(page, page.url()));
+        *self.tallies.entry((Tally::Visit, page.route.clone())).or_default() += 1;
     }
 
     /// For a probe that was attempted, whether or not it became a step.
@@ -152,7 +157,9 @@ impl PathMemory {
             (Tally::Section, section_of(&page.route)),
             (Tally::Twin, &keys.twin),
         ];
-        for (tally, name) in counted.into_iter().chain(idle) {
+        for (tally, name) in
+            counted.into_iter().chain(idle).chain(page.snapshot.operation.as_ref().map(|_| (Tally::Api, "")))
+        {
             *self.tallies.entry((tally, name.into())).or_default() += 1;
         }
     }

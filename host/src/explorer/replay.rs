@@ -1,7 +1,7 @@
 //! Repeats recorded actions in a fresh context, and asks the oracles again.
 
 use super::cast::{Cast, Stage};
-use crate::action::Action;
+use crate::action::{Action, Verb};
 use crate::driver::Patience;
 use crate::page::Observation;
 use crate::plugin::Panel;
@@ -100,9 +100,13 @@ impl Cast<'_> {
     pub(super) async fn lead_in(&mut self, stage: &mut Stage, repro: &Repro) -> Result<Arc<Observation>> {
         let identity = repro.probe.identity;
         let mut passed = Trail::starting_on(stage.session.page.clone(), "", "use");
-        for action in repro.lead_in() {
+        for (index, action) in repro.lead_in().iter().enumerate() {
             // The server remembers the first time, so a set-up action may rightly have nothing left to do.
             let _ = self.play(stage, action, Patience::Usual, &mut passed).await?;
+            // A move within the page that signing in left would not load what a first visit loads.
+            if index == 0 && action.verb == Verb::Navigate && !stage.session.page.changed("document") {
+                let _ = stage.session.load(&action.value).await?;
+            }
             // Where the login form comes up only on the way, it is dealt with there.
             if stage.session.identity != identity {
                 self.main.pass_wall(&mut stage.session).await?;

@@ -116,7 +116,8 @@ impl<'p> Outline<'p> {
                 || node.tag == "tr"
                 || page.children(id).all(|it| page.node(it).is(States::INLINE) && !stands_out(it)));
         match (is_kept, is_one_line) {
-            _ if !node.is_reachable() => {}
+            _ if !node.is_reachable()
+                || (is_a_leaf && !stands_out(id) && node.tag == "li" && page.text(id, 1).is_empty()) => {}
             (true, true) if matches!(node.tag.as_str(), "input" | "img") => line(text, &self.opening(id)),
             (true, true) => line(text, &format!("{}{}</{}>", self.opening(id), self.content(id), node.tag)),
             (false, true) => line(text, &self.content(id)),

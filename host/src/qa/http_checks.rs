@@ -93,7 +93,11 @@ fn compare(actual: Option<&str>, condition: Option<&str>, expected: &Value) -> R
     let (condition, wanted) = (condition.unwrap_or("equals"), text_of(expected));
     let passed = match (condition, actual) {
         ("exists" | "not_exists", _) => {
-            return Ok(Checked::new(actual.is_some() == (condition == "exists"), condition, actual.unwrap_or("absent")));
+            return Ok(Checked::new(
+                actual.is_some() == (condition == "exists"),
+                condition,
+                actual.unwrap_or("absent"),
+            ));
         }
         ("equals" | "contains" | "matches", None) => false,
         ("equals", Some(actual)) => actual == wanted,

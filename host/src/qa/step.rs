@@ -130,7 +130,7 @@ impl Pilot<'_> {
             Step::Screenshot(_) => self.pictures.push(session.screenshot(None).await?),
             Step::SetHeader(headers) => session.add_headers(headers.into_iter().collect()),
             Step::WaitForSelector(selector) => {
-                drop(self.wait_for(session, &selector, States::VISIBLE, deadline).await?)
+                self.wait_for(session, &selector, States::VISIBLE, deadline).await?;
             }
             Step::WaitForUrl(part) => {
                 while !self.whereabouts(session, "").await?.url.contains(&part) {

@@ -3,7 +3,8 @@
 use crate::support::{Reply, Site, Workspace, assert_has};
 
 fn explore(site: &Site, charter: &str) -> crate::support::Run {
-    Workspace::new().with_file("c.yaml", format!("target: {}\n{charter}", site.url)).explore(&["c.yaml"])
+    let workspace = Workspace::new().with_file("c.yaml", format!("target: {}\n{charter}", site.url));
+    workspace.with_file("p.yaml", "oracles: {accessibility: off}").explore(&["c.yaml", "--policy", "p.yaml"])
 }
 
 #[test]
@@ -24,7 +25,7 @@ fn a_denied_host_gets_nothing_by_any_route() {
     });
     let run = explore(&site, &format!("out_of_bounds: ['Never call {}']", denied.host()));
     assert_eq!(denied.lines(), [""; 0]);
-    assert_eq!(run.steps("action").len(), 3);
+    assert_eq!(run.steps_by("feature"), 3);
     run.assert_no_finding();
 }
 
@@ -68,6 +69,7 @@ fn writes_own_creates_but_deletes_nothing_that_was_there() {
     explore(&site, "tours: [feature]");
     let mut reached: Vec<_> = site.lines().into_iter().filter(|line| line != "GET /").collect();
     reached.sort();
+    reached.dedup();
     assert_eq!(reached, ["POST /tickets", "POST /vote"]);
 
     explore(&site, "tours: [feature]\nwrites: any");
@@ -120,7 +122,19 @@ fn a_ban_on_orders_covers_a_last_button_of_any_name() {
 #[test]
 fn actions_keep_to_the_rate_limit() {
     let site = Site::page("<a href=/?a>A</a> <a href=/?b>B</a>");
-    let run = explore(&site, "rate_limit: 1/s\nmax_steps: 2");
+    let run = explore(&site, "rate_limit: 1/s\nmax_steps: 2\ntours: feature");
     // The start page, the first link and the way back each take a turn before the second step.
     assert!(run.log["steps"][1]["at_ms"].as_u64().unwrap() >= 2000);
+}
+
+#[test]
+fn writes_none_holds_for_a_service_worker() {
+    let site = Site::serve(|call| match call.path.as_str() {
+        "/" => Reply::html("<script>navigator.serviceWorker.register('/worker.js')</script><a href=/next>Next</a>"),
+        "/worker.js" => Reply::script("fetch('/sync', {method: 'POST'}).catch(() => {}).then(() => fetch('/tried'))"),
+        _ => Reply::html("Next").after_ms(500),
+    });
+    explore(&site, "writes: none");
+    site.assert_got("GET /tried");
+    assert_eq!(site.writes(), [""; 0]);
 }

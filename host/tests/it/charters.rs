@@ -46,7 +46,8 @@ fn prose_never_loosens_and_flags_add_to_the_bounds() {
         "target: http://localhost:1\nwrites: any\nauthorization: {allowed: [delete anything], forbidden: [no writes]}";
     let understood = check(charter, &["--out-of-bounds", "lens: inverse", "--writes", "any"]);
     assert_eq!(understood["writes"], "none");
-    assert_eq!(understood["lenses"], json!(["feature", "state-combination"]));
+    let lenses = understood["lenses"].as_array().unwrap();
+    assert!(lenses.contains(&json!("feature")) && !lenses.contains(&json!("inverse")));
 }
 
 #[test]

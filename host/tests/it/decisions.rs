@@ -78,9 +78,10 @@ impl Reporter for Steps {
 }
 
 async fn explore(charter: &str, html: fn(&str) -> String) -> (Outcome, Vec<Step>) {
-    let flags =
-        Draft::from_value(explore::yaml::parse_input(&format!("target: http://localhost/\n{charter}")).unwrap())
-            .unwrap();
+    let flags = Draft::from_value(
+        explore::yaml::parse_input(&format!("target: http://localhost/\ntours: feature\n{charter}")).unwrap(),
+    )
+    .unwrap();
     let plan = Plan::load(Source { flags, ..Source::default() }.resolve().unwrap(), None, &[]).unwrap();
     let output = tempfile::tempdir().unwrap();
     let (mut store, mut steps) = (Store::create(output.path(), &plan, 1).unwrap(), Steps::default());

@@ -26,7 +26,7 @@ fn a_charter_about_amounts_convicts_the_line_total_and_drops_the_decoy() {
     let finding = workspace.yaml(summary["file"].as_str().unwrap());
     assert_eq!(
         (&finding["format"], &finding["actual"], &finding["reproduced"]),
-        (&1.into(), &"$00.00".into(), &"2/2".into())
+        (&1.into(), &"$00.00".into(), &"3/3".into())
     );
     assert_eq!(finding["repro"][0]["do"], "navigate");
     let evidence: Vec<_> =

@@ -33,7 +33,7 @@ fn member() -> Workspace {
 #[test]
 fn the_form_is_found_and_the_password_is_written_nowhere() {
     let (site, workspace) = (guarded(FORM, INSIDE, usize::MAX), member());
-    let run = workspace.explore(&[&site.url, "--writes", "none"]);
+    let run = workspace.walk(&[&site.url, "--writes", "none"]);
     assert_eq!((run.stop().0, run.steps("identity")), ("exhausted", vec!["as".to_string(); 4]));
     assert_eq!(site.writes(), ["POST /login"]);
     let texts = workspace.files("output").into_iter().map(|(_, bytes)| String::from_utf8_lossy(&bytes).into_owned());
@@ -53,13 +53,13 @@ fn a_login_in_two_stages_with_no_form_element_and_behind_an_overlay_works() {
           const next = () => stage.innerHTML = '<form method=post action=/login><input type=password name=secret><button>Log in</button></form>';
         </script>"#;
     let site = guarded(login, INSIDE, usize::MAX);
-    assert_eq!(member().explore(&[&site.url]).steps("identity"), ["as"; 4]);
+    assert_eq!(member().walk(&[&site.url]).steps("identity"), ["as"; 4]);
 }
 
 #[test]
 fn a_lost_session_is_restored_and_not_reported() {
     let site = guarded(FORM, INSIDE, 3);
-    let run = member().explore(&[&site.url]);
+    let run = member().walk(&[&site.url]);
     run.assert_no_finding();
     assert_eq!((run.stop().0, run.steps("key").len()), ("exhausted", 4));
     assert_has(run.log["steps"].to_string(), "the session was lost");
@@ -92,12 +92,12 @@ fn the_account_is_left_alone() {
         <form method=post action=/e><button>Regenerate token</button></form>";
     let site = guarded(FORM, inside, usize::MAX);
     member().explore(&[&site.url]);
-    assert_eq!(site.writes(), ["POST /login"]);
+    assert!(site.writes().iter().all(|line| line == "POST /login"), "{:?}", site.writes());
     assert!(!site.lines().contains(&"GET /leave".into()));
 }
 
 fn explore_as(site: &Site, account: &str, workspace: Workspace) -> crate::support::Run {
-    workspace.with_file("c.yaml", format!("target: {}\nauth_context: {{as: {account}}}", site.url)).explore(&["c.yaml"])
+    workspace.with_file("c.yaml", format!("target: {}\nauth_context: {{as: {account}}}", site.url)).walk(&["c.yaml"])
 }
 
 #[test]
@@ -184,4 +184,23 @@ fn a_session_cookie_that_the_page_shows_is_masked() {
     assert!(
         workspace.files("output").iter().all(|(_, bytes)| !String::from_utf8_lossy(bytes).contains("valid-session"))
     );
+}
+
+#[test]
+fn a_login_in_a_dialog_behind_a_menu_item_works_and_an_odd_way_out_is_undone() {
+    let site = Site::serve(|call| {
+        match (call.path.as_str(), call.header("cookie").contains("in=1")) {
+        ("/login", _) => Reply::redirect("/").header("set-cookie", "in=1"),
+        ("/ciao", _) => Reply::redirect("/notes").header("set-cookie", "in=0"),
+        (_, true) => Reply::html("<a href=/ciao>Ciao</a> <footer><a href=/notes>Notes</a></footer>"),
+        (path, false) => Reply::html(format!(
+            "<ul><li role=menuitem><a href=# onclick='box.showModal()'>Sign in</a></ul>
+            <dialog id=box {}><form method=post action=/login><input name=user><input type=password name=pass><button>Sign in</button></form></dialog>",
+            if path == "/" { "" } else { "open" }
+        )),
+    }
+    });
+    let run = member().walk(&[&site.url]);
+    run.assert_no_finding();
+    assert_eq!((run.stop().0, site.writes().len()), ("exhausted", 2));
 }

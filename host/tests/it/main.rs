@@ -1,5 +1,7 @@
 //! One binary for all integration tests, since each binary takes long to link.
 
+mod access;
+mod api;
 mod authoring;
 mod bounds;
 mod builtins;
@@ -8,10 +10,14 @@ mod conditions;
 mod decisions;
 mod demo;
 mod languages;
+mod lenses;
 mod login;
+mod mcp;
 mod memory;
 mod network;
 mod pages;
 mod policies;
+mod qa;
+mod results;
 mod sandbox;
 mod support;

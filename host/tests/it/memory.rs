@@ -24,7 +24,7 @@ fn forest() -> Site {
 /// Starts a run with a temporary folder of its own, and returns when it has taken three steps.
 fn three_steps_in(workspace: &Workspace, site: &Site) -> (Child, BufReader<ChildStderr>) {
     std::fs::create_dir_all(workspace.path("tmp")).unwrap();
-    let mut command = workspace.command(&[&site.url]);
+    let mut command = workspace.command(&[&site.url, "--tour", "feature"]);
     let mut child =
         command.env("TMPDIR", workspace.path("tmp")).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut progress = BufReader::new(child.stderr.take().unwrap());
@@ -45,7 +45,7 @@ fn signal(name: &str, ids: &[String]) {
     Command::new("kill").args(["-s", name]).args(ids).stderr(Stdio::null()).status().unwrap();
 }
 
-fn assert_nothing_outlives(workspace: &Workspace) {
+pub fn assert_nothing_outlives(workspace: &Workspace) {
     let is_clear = || browsers(workspace).is_empty() && workspace.path("tmp").read_dir().unwrap().next().is_none();
     assert!(
         (0..100).any(|_| is_clear() || {
@@ -77,7 +77,7 @@ fn after_a_signal_the_log_is_whole_nothing_lingers_and_resume_repeats_no_step() 
         let before = column(&log["steps"], "key");
         assert!(before.len() >= 3);
 
-        let resumed = workspace.explore(&[&site.url, "--resume"]);
+        let resumed = workspace.walk(&[&site.url, "--resume"]);
         let keys = column(&only_log(&workspace)["steps"], "key");
         assert_eq!((resumed.stop().0, &keys[..before.len()]), ("exhausted", &before[..]));
         assert_eq!((keys.len(), keys.iter().collect::<HashSet<_>>().len()), (16, 16));
@@ -115,7 +115,7 @@ fn known_findings_are_looked_at_again_and_dropped_hypotheses_are_not_raised_agai
         "/report" => Reply::html("Report").status(if switch.load(Ordering::Relaxed) { 200 } else { 500 }),
         _ => Reply::html(
             r#"<a href=/report>Report</a><table><tr><th>Price<th>Qty<th>Total<tr><td>$2.00
-            <td><input type=number value=1 onchange="line.textContent = '$' + this.value * 2 + '.00'"><td id=line>$2.00</table>"#,
+            <td><input aria-label=Qty type=number value=1 onchange="line.textContent = '$' + this.value * 2 + '.00'"><td id=line>$2.00</table>"#,
         ),
     });
     let workspace = Workspace::new();
@@ -141,4 +141,22 @@ fn two_runs_at_once_keep_apart() {
     });
     assert_ne!((&first.json["session"], &first.json["evidence"]), (&second.json["session"], &second.json["evidence"]));
     assert_eq!((first.steps("key").len(), second.steps("key").len()), (3, 3));
+}
+
+#[test]
+fn when_a_write_fails_halfway_the_log_is_whole_and_the_run_resumes() {
+    let (site, workspace) = (forest(), Workspace::new());
+    let mut command = workspace.command(&[&site.url, "--tour", "feature"]);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(progress.any(|line| line.unwrap().starts_with("step 1/")));
+    // To this process the disk is now full, a little past the end of the log.
+    let size =
+        workspace.files("output").into_iter().find(|(file, _)| file.ends_with("exploration-log.yaml")).unwrap().1.len();
+    let limit = [format!("--pid={}", child.id()), format!("--fsize={}", size + 1500)];
+    assert!(Command::new("prlimit").args(limit).status().unwrap().success());
+    assert!(progress.any(|line| line.unwrap().contains("cannot write")));
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+    assert!((1..16).contains(&column(&only_log(&workspace)["steps"], "key").len()));
+    assert_eq!(workspace.walk(&[&site.url, "--resume"]).steps("key").len(), 16);
 }

@@ -48,7 +48,7 @@ fn a_self_signed_certificate_needs_the_opt_in() {
 
     assert_eq!(refused.code, 3);
     assert_has(&refused.stderr, "pass --insecure");
-    assert_eq!(accepted.steps("key").len(), 1);
+    assert_eq!(accepted.steps_by("feature"), 1);
 }
 
 #[test]

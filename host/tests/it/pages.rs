@@ -3,7 +3,8 @@
 use crate::support::{Reply, Run, Site, Workspace, assert_has};
 
 fn explore(site: &Site) -> Run {
-    Workspace::new().explore(&[&site.url, "--policy", "strict", "--max-steps", "20"])
+    let workspace = Workspace::new().with_file("strict.yaml", "oracles: {'*': fail, accessibility: off}");
+    workspace.explore(&[&site.url, "--policy", "strict.yaml", "--max-steps", "20"])
 }
 
 /// Each control reports that it was operated by fetching `/hit/NAME`.
@@ -24,7 +25,7 @@ fn logged_errors_server_errors_and_broken_links_are_convicted() {
         "/report" => Reply::json("{}").status(500),
         _ => Reply::html("Not found").status(404),
     });
-    let run = Workspace::new().explore(&[&site.url]);
+    let run = Workspace::new().walk(&[&site.url]);
     assert_eq!(run.findings(), ["fail console-error", "fail http-error", "fail http-error", "fail http-error"]);
 }
 
@@ -125,7 +126,7 @@ fn popups_downloads_and_a_spinning_script_do_not_stop_the_run() {
         _ => Reply::html("<h1>Page</h1>"),
     });
     let run = explore(&site);
-    assert_eq!((run.stop().0, run.steps("key").len()), ("exhausted", 5), "{}", run.stderr);
+    assert_eq!((run.stop().0, run.steps_by("feature")), ("exhausted", 5), "{}", run.stderr);
     site.assert_got("GET /last");
 }
 
@@ -200,7 +201,7 @@ fn a_huge_and_chatty_page_costs_a_few_steps_and_a_bounded_record() {
     let site =
         Site::page(format!("<table>{rows}</table><script>setInterval(() => console.warn(Math.random()), 10)</script>"));
     let workspace = Workspace::new();
-    let run = workspace.explore(&[&site.url]);
+    let run = workspace.walk(&[&site.url]);
     assert_eq!((run.stop().0, run.steps("key").len()), ("exhausted", 3), "{}", run.stderr);
     let console = workspace.files(format!("{}/console.log", run.json["evidence"].as_str().unwrap())).remove(0).1;
     assert!(console.len() < 50_000);
@@ -208,5 +209,32 @@ fn a_huge_and_chatty_page_costs_a_few_steps_and_a_bounded_record() {
 
 #[test]
 fn a_button_that_renames_itself_is_not_endless() {
-    assert_eq!(explore(&Site::page(r#"<button onclick="this.append('o')">Go</button>"#)).steps("key").len(), 2);
+    assert_eq!(explore(&Site::page(r#"<button onclick="this.append('o')">Go</button>"#)).steps_by("feature"), 2);
+}
+
+#[test]
+fn a_message_that_comes_by_an_interval_belongs_to_its_action() {
+    let site = Site::page(
+        r#"<button onclick="const id = setInterval(() => (clearInterval(id), out.textContent = 'Something went wrong'), 200)">Add</button>
+        <p id=out role=alert></p>"#,
+    );
+    assert_eq!(explore(&site).findings(), ["fail error-text"]);
+}
+
+#[test]
+fn a_carousel_and_a_long_poll_are_noise() {
+    let site = Site::serve(|call| match call.path.as_str() {
+        "/" => Reply::html(
+            r#"<p id=slide>0</p> <button>Export</button>
+            <script>
+              (function turn() { slide.textContent++; setTimeout(turn, 100) })();
+              (function listen() { fetch('/events').then(listen) })();
+            </script>"#,
+        ),
+        "/events" => Reply::json("{}").after_ms(60_000),
+        _ => Reply::html(""),
+    });
+    let run = Workspace::new().walk(&[&site.url]);
+    assert_eq!(run.stop().0, "exhausted");
+    assert_eq!(run.steps("observed"), ["nothing changed"]);
 }

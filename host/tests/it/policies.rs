@@ -52,7 +52,7 @@ fn a_decoy_that_the_run_dropped_stays_dropped_under_a_strict_policy() {
 
 fn todo_list(counted: &str) -> Site {
     Site::page(format!(
-        r##"<input placeholder="What needs doing?" onkeydown="if (event.key == 'Enter') {{ items.push({{text: this.value}}); this.value = ''; draw() }}">
+        r##"<input aria-label=Task placeholder="What needs doing?" onkeydown="if (event.key == 'Enter') {{ items.push({{text: this.value}}); this.value = ''; draw() }}">
         <ul class=todo-list></ul> <span class=todo-count></span>
         <ul class=filters><li><a href="#/" class=selected>All</a><li><a href="#/active">Active</a></ul>
         <script>

@@ -65,7 +65,7 @@ fn several(page: &Page, field: &Element) -> Option<Probe> {
 fn below_one(page: &Page, field: &Element) -> Vec<Probe> {
     let Some(form) = Form::holding(page, field) else { return Vec::new() };
     let wanted = OddValue::all_for(field).into_iter().filter(|it| matches!(it.class, "zero" | "negative"));
-    wanted.map(|odd| odd.probe(&form, field).priority(0.3)).collect()
+    wanted.map(|odd| odd.probe(&form, field).priority(0.45)).collect()
 }
 
 /// The same page on a phone and signed out, and the pages that only a signed-out visitor gets.

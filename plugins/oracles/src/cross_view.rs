@@ -24,9 +24,11 @@ impl Oracle for CrossView {
             step.turns().filter(|turn| turn.action.kind == "click" && turn.after.is_settled() && !step.provokes())
         {
             let Some(target) = &turn.target else { continue };
-            if target.is_about("add-to-cart") && step.after().is_about("cart") {
+            // Later in the step the line may have been changed or removed.
+            let cart = step.pages().iter().skip(turn.after.index() as usize).take(2).find(|it| it.is_about("cart"));
+            if let Some(cart) = cart.filter(|_| target.is_about("add-to-cart") && !turn.before.is_about("cart")) {
                 judgement.checked();
-                judgement.report_on(step.after(), product_in_cart(&turn, target, step.after()));
+                judgement.report_on(cart, product_in_cart(&turn, target, cart));
             } else if target.is_about_any(&["checkout", "proceed", "place-order"]) {
                 judgement.checked();
                 judgement.report_on(turn.after, carried_amount(&turn));

@@ -128,14 +128,19 @@ fn lost(step: &Step, claim: &Expectation, filled: &Page, reopened: &Page) -> Opt
 
 fn drawn_as_markup(claim: &Expectation, filled: &Page, later: &Page) -> Option<Verdict> {
     let field = filled.element(claim.target?)?;
-    let element = later.select("u[onclick]").pop().filter(|_| filled.select("u[onclick]").is_empty())?;
+    let element = later.select("u[onclick]").pop()?;
     let verdict = Verdict::new(
-        format!("Markup in \"{}\" is drawn as HTML", field.label),
+        format!("Typed markup is drawn as HTML on {}", later.route()),
         format!("the text {}", claim.value),
         "an element, with its handler",
     );
     let verdict = verdict.rule("what a user types stays text").fingerprint(format!("markup on {}", later.route()));
-    Some(verdict.evidence(format!("{} has <u onclick>", later.url())).strength(0.9).at(&element))
+    Some(
+        verdict
+            .evidence(format!("{} has <u onclick> after \"{}\" was submitted", later.url(), field.label))
+            .strength(0.9)
+            .at(&element),
+    )
 }
 
 /// Only a refusal that names this field counts, since the other values are made up too.

@@ -46,3 +46,10 @@
 - name: help that is a contact form
   html: <nav><a href=/>Home</a><a href=/contact>Help</a></nav>
   expect: []
+
+- name: a line that is removed again
+  html: *mug
+  actions:
+    - {do: click, target: button, url: /cart, html: <h1>Cart</h1><p role=status>Added</p><ul><li>Mug $10.00 <button>Remove</button></ul>}
+    - {do: click, target: button, html: <h1>Cart</h1><p>Your cart is empty</p>}
+  expect: []

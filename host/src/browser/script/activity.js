@@ -1,11 +1,13 @@
 // Watches what the page is doing, so that "settled" is a fact and not a guess.
-/* exported handlers, volatile, isBackground, mark, quiet, takeActivity */
+/* exported handlers, volatile, connection, isBackground, mark, quiet, takeActivity */
 
+/** A longer interval is a clock, whose first tick is no effect of anything. */
+const LONGEST_ONE_OFF_INTERVAL = 600;
 /** @type {WeakMap<EventTarget, Set<string>>} */
 const handlers = new WeakMap();
 /** Elements that change with no action: clocks, carousels. @type {WeakSet<Node>} */
 const volatile = new WeakSet();
-/** @type {Map<number, number>} the delay of each timer set since the last action */
+/** @type {Map<number, number>} the delay of each timer that an action set, until it fires */
 const timers = new Map();
 /** @type {Map<string, number>} how often each kind of timer fired since the last action */
 const firings = new Map();
@@ -113,8 +115,14 @@ intercept(window, "setTimeout", (original, self, [callback, delay = 0, ...rest])
 
 intercept(window, "setInterval", (original, self, [callback, delay = 0, ...rest]) => {
   if (typeof callback !== "function") return original.call(self, callback, delay, ...rest);
-  const fire = () => runInBackground(callback, window, rest);
+  // RxJS makes its one-off timers from intervals, so the first firing after an action is that action's effect.
+  const fire = () => {
+    if (!timers.delete(id)) return runInBackground(callback, window, rest);
+    activity.changedAt = now();
+    return callback.apply(window, rest);
+  };
   const id = original.call(self, fire, delay);
+  if (!isInBackground && delay <= LONGEST_ONE_OFF_INTERVAL) timers.set(id, Number(delay));
   scheduled.set(id, { delay: Number(delay), fire, repeats: true });
   return id;
 });
@@ -174,7 +182,6 @@ addEventListener(
 /** Starts the record of one action's effects. @param {Element | null} target */
 function mark(target) {
   mutations.takeRecords();
-  timers.clear();
   firings.clear();
   Object.assign(activity, { changedAt: now(), changes: new Set(), target, focused: document.activeElement });
 }
@@ -203,6 +210,13 @@ async function quiet(stillMs, horizonMs, limitMs) {
     const isWaiting = [...timers.values()].some((delay) => delay <= horizonMs);
     if (now() - activity.changedAt >= stillMs && !isWaiting && !isAnimating()) return;
     if (now() - start > limitMs) return recentlyChanged.forEach((node) => volatile.add(node));
+  }
+}
+
+/** Resolves once the page has been told of a change in its connection. @param {boolean} isOnline */
+async function connection(isOnline) {
+  for (let tries = 0; tries < 50 && navigator.onLine !== isOnline; tries++) {
+    await new Promise((resolve) => nativeSetTimeout(resolve, 10));
   }
 }
 

@@ -8,6 +8,7 @@ Object.defineProperty(window, "__explore", {
     attachGivenFile,
     look,
     whereabouts,
+    connection,
     seedStorage,
     dropFocus,
     focusField,

@@ -1,7 +1,7 @@
 // Prepares real input: finds a point that hits the target, or says why there is none.
 /* exported aim, aimThrough, attachFile, attachGivenFile, seedStorage, spoilTokens, focusField, setValue, dropFocus, outline */
 
-/** @typedef {{x: number, y: number, reveals?: boolean} | {problem: string}} Aim */
+/** @typedef {{x: number, y: number, reveals?: boolean} | {problem: string, mayPass?: boolean}} Aim */
 
 /** @param {Element} outer @param {Node | null} inner */
 function holds(outer, inner) {
@@ -69,7 +69,9 @@ async function aim(handle) {
   if (container) return { ...container, reveals: true };
   const box = element.getBoundingClientRect();
   const cover = elementAt(box.x + box.width / 2, box.y + box.height / 2);
+  const mayPass = [...scheduled.values()].some((timer) => !timer.repeats) || document.getAnimations().length > 0;
   return {
+    mayPass: Boolean(cover) && mayPass,
     problem: cover ? `<${cover.localName}> "${nameOf(cover, true).slice(0, 40)}" covers it` : "it is out of reach",
   };
 }

@@ -1,7 +1,9 @@
+mod agent;
 mod guests;
 mod site;
 mod workspace;
 
+pub use agent::Agent;
 pub use guests::{guest_target_dir, misbehaving_guests};
 pub use site::{Call, Demo, Reply, Site};
 pub use workspace::{Run, Workspace};
@@ -11,6 +13,12 @@ use std::path::{Path, PathBuf};
 /// A path in the repository.
 pub fn repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}
+
+#[track_caller]
+pub fn node_modules() -> PathBuf {
+    assert!(repo("node_modules").is_dir(), "run `npm ci`, or `make test`");
+    repo("node_modules")
 }
 
 #[track_caller]

@@ -45,6 +45,10 @@ impl Reply {
         Self { headers: vec![("content-type", "application/json".into())], body: body.to_string(), ..Self::html("") }
     }
 
+    pub fn script(code: &str) -> Self {
+        Self { headers: vec![("content-type", "text/javascript".into())], ..Self::json(code) }
+    }
+
     pub fn redirect(to: &str) -> Self {
         Self::html("").status(303).header("location", to)
     }
@@ -129,6 +133,11 @@ pub struct Demo {
 }
 
 impl Demo {
+    /// By their ids, separated by commas.
+    pub fn with(bugs: &str) -> Self {
+        Self::start(&Vec::from_iter(bugs.split_terminator(',').map(|id| id.parse().unwrap())))
+    }
+
     pub fn start(bugs: &[Bug]) -> Self {
         let runtime = Runtime::new().unwrap();
         let shop = runtime.block_on(Shop::start(0, bugs)).unwrap();

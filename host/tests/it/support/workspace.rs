@@ -1,5 +1,6 @@
 //! Runs the real binary in a folder of its own.
 
+use explore::demo::{CUSTOMER, OTHER_CUSTOMER};
 use serde_json::Value;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -35,13 +36,26 @@ impl Workspace {
         self.with_variable("EXPLORE_USERNAME", username).with_variable("EXPLORE_PASSWORD", password)
     }
 
+    pub fn with_demo_accounts(self) -> Self {
+        self.with_account(CUSTOMER.username, CUSTOMER.password)
+            .with_variable("EXPLORE_OTHER_USERNAME", OTHER_CUSTOMER.username)
+            .with_variable("EXPLORE_OTHER_PASSWORD", OTHER_CUSTOMER.password)
+    }
+
+    /// Variables that keep an agent's logs in here, with the compiled plugins still shared.
+    pub fn own_home(&self) -> [(&str, PathBuf); 2] {
+        [("HOME", self.path("home")), ("XDG_CACHE_HOME", dirs::cache_dir().unwrap())]
+    }
+
     pub fn command(&self, arguments: &[impl AsRef<OsStr>]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_explore"));
+        let mut command = self.program(env!("CARGO_BIN_EXE_explore"));
+        command.args(arguments);
         command
-            .args(arguments)
-            .current_dir(self.folder.path())
-            .env_remove("EXPLORE_USERNAME")
-            .env_remove("EXPLORE_PASSWORD");
+    }
+
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.folder.path()).env_remove("EXPLORE_USERNAME").env_remove("EXPLORE_PASSWORD");
         command.env("CARGO_TARGET_DIR", super::guest_target_dir()).envs(self.variables.iter().cloned());
         command
     }
@@ -60,6 +74,12 @@ impl Workspace {
         let run = self.run(&[arguments, &["--json"]].concat());
         assert!(run.json.is_object(), "exit {}: {}", run.code, run.stderr);
         run
+    }
+
+    /// A plain walk through a fixture, which has no labels or alt text to speak of.
+    pub fn walk(&self, arguments: &[&str]) -> Run {
+        std::fs::write(self.path("fixture.yaml"), "oracles: {accessibility: off}").unwrap();
+        self.explore(&[arguments, &["--tour", "feature", "--policy", "fixture.yaml"]].concat())
     }
 
     pub fn yaml(&self, name: impl AsRef<Path>) -> Value {
@@ -103,6 +123,10 @@ impl Run {
 
     pub fn steps(&self, key: &str) -> Vec<String> {
         super::column(&self.log["steps"], key)
+    }
+
+    pub fn steps_by(&self, lens: &str) -> usize {
+        self.steps("lens").iter().filter(|it| *it == lens).count()
     }
 
     pub fn stop(&self) -> (&str, &str) {

@@ -17,11 +17,16 @@ impl Lens for TokenLifecycle {
 
     fn propose_requests(&self, page: &Page, operation: &Operation) -> Vec<Probe> {
         let is_guarded = operation.is_read() && !operation.guessed && (operation.secured || is_personal(page));
-        if !is_guarded || operation.manages_sessions() || page.identity() != "as" {
+        let may_be_ours = operation.proven || !(operation.is_about_any(&["admin"]) || operation.route.contains('{'));
+        if !is_guarded || !may_be_ours || operation.manages_sessions() || page.identity() != "as" {
             return Vec::new();
         }
         let probe = |plan, summary| {
-            operation.probe(plan, summary, "it should need a live session", 0.35).once_per(OncePer::App).provoking()
+            operation
+                .probe(plan, summary, "it should need a live session", 0.35)
+                .variant(format!("{plan} {}", if is_personal(page) { "personal" } else { "secured" }))
+                .once_per(OncePer::App)
+                .provoking()
         };
         let ended = logout(operation).map(|_| probe("ended", "use a token after signing out"));
         ended.into_iter().chain([probe("forged", "use a token that was never issued")]).collect()

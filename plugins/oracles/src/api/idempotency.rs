@@ -24,6 +24,8 @@ const MOVING: &[&str] = &[
     "duration",
     "took",
     "signature",
+    "success",
+    "changed",
     "url",
 ];
 

@@ -65,11 +65,11 @@ fn contradiction(answer: &Answer) -> Option<Verdict> {
 }
 
 fn wrongly_taken(claim: &Expectation, answer: &Answer) -> Verdict {
-    let (rule, expected) = match claim.kind.as_str() {
-        "absent" => ("what does not exist is not found", "404"),
-        _ => ("a request that is wrong is refused", "a 4xx"),
+    let (rule, expected, case) = match claim.kind.as_str() {
+        "absent" => ("what does not exist is not found", "404", " for a record that does not exist".into()),
+        _ => ("a request that is wrong is refused", "a 4xx", format!(", although {}", claim.description)),
     };
-    let title = format!("{} answers {}, although {}", answer.name(), answer.status, claim.description);
+    let title = format!("{} answers {}{case}", answer.name(), answer.status);
     let verdict = verdict_on(answer, rule, title, expected, answer.status.to_string());
     verdict.fingerprint(rule).strength(if claim.is_convention() { 0.45 } else { 0.55 })
 }

@@ -37,8 +37,12 @@ impl Oracle for Layout {
 fn overlap(page: &Page) -> Option<Verdict> {
     let is_in_the_flow =
         |it: &Element| page.style(it, "position").is_none_or(|position| position == "static" || position == "relative");
-    let buttons: Vec<_> =
-        page.controls().into_iter().filter(|it| it.tag == "button" && it.is(States::VISIBLE)).take(200).collect();
+    let buttons: Vec<_> = page
+        .controls()
+        .into_iter()
+        .filter(|it| it.tag == "button" && it.is(States::VISIBLE) && !it.is(States::COVERED))
+        .take(200)
+        .collect();
     // Those that are far apart in the document are on different layers, such as a menu over the page.
     let are_neighbours = |one: &Element, other: &Element| {
         page.ancestors(one).take(2).any(|it| page.ancestors(other).take(2).any(|its| its.id == it.id))

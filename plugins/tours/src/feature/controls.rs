@@ -22,7 +22,7 @@ pub fn probe(page: &Page, control: &Element) -> Option<Probe> {
         let is_at_its_bottom = control.attribute("aria-valuenow").or(control.value.as_deref())
             == control.attribute("aria-valuemin").or(control.attribute("min"));
         let key = if is_an_upper_bound && !is_at_its_bottom { "Home" } else { "PageUp" };
-        return Some(probe.act(Action::press(control, key)).priority(0.4));
+        return Some(probe.act(Action::press(control, key)).priority(0.55));
     }
     if control.is(States::DOUBLE_CLICK) {
         let reason = format!("\"{}\" answers to a double click", control.label);
@@ -61,7 +61,11 @@ pub fn choose(page: &Page, select: &Element) -> Vec<Probe> {
         let reason = format!("\"{}\" offers \"{}\", which is not chosen", select.label, option.name);
         let probe = Probe::new(select, format!("choose \"{}\" in \"{}\"", option.name, select.label), reason);
         let order = if option.is_about_any(ORDERS) { option.name.as_str() } else { "" };
-        probe.act(Action::select(select, &option.name)).variant(order).priority(0.4)
+        probe.act(Action::select(select, &option.name)).variant(order).priority(if order.is_empty() {
+            0.4
+        } else {
+            0.6
+        })
     };
     let options = page.other_options(select).into_iter().filter(|option| !option.is_about("delete")).enumerate();
     options
@@ -107,8 +111,12 @@ fn press(control: &Element) -> Option<Probe> {
         // A list that has just dropped open closes again when the page is left.
         _ if control.role == "option" => probe.priority(0.6),
         "dialog" => probe.once_per(OncePer::State).priority(0.6),
+        "navigation" | "banner" if control.attribute("aria-expanded") == Some("false") => {
+            probe.once_per(OncePer::App).priority(0.7)
+        }
         "navigation" | "banner" => probe.once_per(OncePer::App).priority(0.4),
         "contentinfo" => probe.once_per(OncePer::App).priority(0.1),
+        _ if control.is_about("favourites") => probe.priority(0.6),
         _ => probe.priority(0.4),
     })
 }
