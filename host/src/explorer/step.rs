@@ -41,6 +41,9 @@ impl Explorer<'_> {
         let mut direct =
             trail.results().iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
         self.is_page_stale |= direct.any(|it| it.is_write() && it.succeeded());
+        // An error page shares its route with the real one, whose probes it must not use up.
+        let is_refused = |it: &Request| it.kind == "document" && it.status >= Some(400) && it.url == trail.last().url();
+        self.is_page_stale |= trail.last().snapshot.requests.iter().any(is_refused);
         let is_walled = runs_into_a_wall(probe, &trail);
         let leads_to = self.conclude_step(outset, keys, probe, trail, cut_short).await?;
         self.stage.wings.retain(|waiting| !waiting.is_spare);

@@ -21,6 +21,8 @@ pub struct Leg {
     states: Vec<Option<String>>,
     writes: bool,
     pub is_final: bool,
+    fills_a_cart: bool,
+    places_an_order: bool,
 }
 
 impl Leg {
@@ -64,7 +66,10 @@ impl Way {
                 && !turn.target.is_some_and(|id| {
                     before.is_about_any(id, LASTING) && after.snapshot.requests.iter().any(Request::is_write)
                 });
-            leg.is_final |= writes && turn.target.is_some_and(|id| before.is_about_any(id, FINAL));
+            let does = |concepts| writes && turn.target.is_some_and(|id| before.is_about_any(id, concepts));
+            leg.is_final |= does(FINAL);
+            leg.fills_a_cart |= does(&["add-to-cart"]);
+            leg.places_an_order |= does(&["place-order"]);
         }
         if moved {
             return self.arrive(after.url());
@@ -85,10 +90,14 @@ impl Way {
     pub fn arrive(&mut self, url: &str) {
         let left = std::mem::replace(&mut self.last, Leg::at(url));
         if left.is_final {
-            self.setup.clear();
+            self.setup.retain(|leg| leg.fills_a_cart && !left.places_an_order);
         } else if left.writes {
             self.setup.push(left);
-            self.setup.drain(..self.setup.len().saturating_sub(MOST_SETUP_LEGS));
+        }
+        if self.setup.len() > MOST_SETUP_LEGS {
+            // A checkout needs something in the cart, however long ago it was put there.
+            let is_needed = self.setup.iter().rposition(|leg| leg.fills_a_cart) == Some(0);
+            self.setup.remove(usize::from(is_needed));
         }
     }
 }

@@ -36,7 +36,7 @@ finds! {
     interruption: "--heuristic" "interruption" from "contact" in 2 steps, "offline-success" as "although POST";
     feature: "--tour" "feature" from "account" in 1 steps, "lost-phone" as "loses what was saved";
     data: "--tour" "data" from "account" in 3 steps, "markup-name" as "is drawn as HTML";
-    error: "--tour" "error" from "products/1" in 3 steps, "unknown-product" as "Server error 500";
+    error: "--tour" "error" from "products/1" in 4 steps, "unknown-product" as "Server error 500";
     configuration: "--tour" "configuration" from "products/1" in 3 steps, "locale-nan" as "NaN";
     money: "--tour" "money" from "" in 2 steps, "unfree-shipping" as "does not add up";
     back_alley: "--tour" "back-alley" from "help" in 8 steps, "dead-help-link" as "Broken link";

@@ -78,10 +78,11 @@ fn success_as_failure(turn: &Turn, writes: &[Answer]) -> Option<Verdict> {
     let notice = turn
         .notice(Tone::Error)
         .filter(|it| !gist(&write.text).contains(&gist(&it.text)) && turn.notice(Tone::Success).is_none())?;
+    // Any other error may be about something else than this request.
     let is_clear = mentions(&notice.text, "breakdown") || (write.status == 201 && mentions(&notice.text, "failure"));
     let title = format!("The page says \"{}\" although {} succeeded", notice.text, write.name());
     let verdict = verdict(turn, write, title, "no error message", notice.text);
-    Some(notice.element.iter().fold(verdict, Verdict::at).strength(if is_clear { 0.8 } else { 0.45 }))
+    is_clear.then(|| notice.element.iter().fold(verdict, Verdict::at))
 }
 
 /// Two labelled values, each of which is what the response gives for the other.

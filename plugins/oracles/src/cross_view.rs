@@ -114,7 +114,7 @@ impl<'s, 'a> Card<'s, 'a> {
 
     /// A thumbnail is another file than the full picture, so only the picture of another entry counts.
     fn other_picture(&self) -> Option<Verdict> {
-        let source = |image: &Element| image.attribute("src").map(String::from);
+        let source = |image: &Element| image.attribute("src")?.rsplit('/').next().map(String::from);
         let own: Vec<_> = self.list.select_in(&self.item, "img").iter().filter_map(source).collect();
         let pictures = self.detail.visible("img");
         let largest = pictures

@@ -47,6 +47,7 @@ fn judge_request(request: &Request, link: Option<&Element>, provoked: bool) -> O
             .map(|failure| outage(request, failure));
     };
     let operation = run::operation_for(&request.method, &request.url);
+    let is_an_unknown_method = request.kind == "direct" && operation.is_none();
     let call = operation.map_or_else(|| format!("{} {}", request.method, request.route), |it| it.name());
     let (title, strength) = match (status, request.kind.as_str(), link) {
         (502..=504, ..) => return Some(outage(request, &status.to_string())),
@@ -72,7 +73,10 @@ fn judge_request(request: &Request, link: Option<&Element>, provoked: bool) -> O
         verdict
             .symptom("request", &format!("{} {path} {status}", request.method))
             .rule("the app's own requests succeed")
-            .fingerprint(format!("{call} {status}"))
+            .fingerprint(format!(
+                "{} {status}",
+                if is_an_unknown_method { "a method that the route lacks" } else { &call }
+            ))
             .evidence(format!("{} {} answered {status}", request.method, request.url))
             .strength(strength),
     )

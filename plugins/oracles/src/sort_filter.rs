@@ -18,7 +18,7 @@ impl Oracle for SortFilter {
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
         for turn in step.turns().filter(|turn| turn.after.is_settled() && turn.action.kind != "fill") {
             let Some(control) = turn.target.as_ref().filter(|it| !awaits_a_button(&turn, it)) else { continue };
-            let entries = turn.after.entries();
+            let entries = wares(turn.after).unwrap_or_else(|| turn.after.entries());
             if entries.is_empty() || turn.after.answers().iter().any(|it| it.status >= 400 && it.status != 401) {
                 continue;
             }
@@ -39,6 +39,17 @@ impl Oracle for SortFilter {
             judgement.report_on(turn.after, verdict);
         }
     }
+}
+
+/// The longest list whose entries have prices. A long list of facets beside it may outweigh it as the main one.
+fn wares(page: &Page) -> Option<Vec<Element>> {
+    let is_priced = |id: &u32| {
+        page.element(*id).is_some_and(|it| {
+            !amounts(&it.text).is_empty() && page.select_in(&it, "[type=checkbox], [type=radio]").is_empty()
+        })
+    };
+    let lists = page.groups().into_iter().filter(|it| it.members.len() > 2 && it.members.iter().take(3).all(is_priced));
+    Some(lists.max_by_key(|it| it.members.len())?.members.into_iter().filter_map(|id| page.element(id)).collect())
 }
 
 fn awaits_a_button(turn: &Turn, control: &Element) -> bool {
@@ -202,7 +213,8 @@ impl List<'_, '_> {
         };
         let is_on = |it: &&Element| it.states.intersects(States::CHECKED | States::SELECTED);
         let carries = |entry: &Element, option: &str| {
-            self.page.lines_in(entry).iter().any(|line| gist(&line.text) == gist(option))
+            entry.text.to_lowercase().contains(&option.to_lowercase())
+                && self.page.select_in(entry, "*").iter().any(|it| gist(&it.text) == gist(option))
         };
         let (right, wrong): (Vec<_>, Vec<_>) = self.entries.iter().partition(|entry| carries(entry, self.choice));
         let is_a_filter = peers.iter().filter(is_on).count() == 1

@@ -288,7 +288,12 @@ impl Script<'_> {
         if !operation.is_read() && (!operation.proven || operation.method == "DELETE") {
             operation.url = self.own_record()?.unwrap_or(operation.url);
         }
-        let answer = self.send(operation.normal())?;
+        let mut answer = self.send(operation.normal())?;
+        // The record that it worked on has gone since.
+        if answer.status == 404 && operation.proven && matches!(operation.method.as_str(), "PUT" | "PATCH") {
+            operation.url = self.own_record()?.unwrap_or(operation.url);
+            answer = self.send(operation.normal())?;
+        }
         Ok((operation, answer))
     }
 

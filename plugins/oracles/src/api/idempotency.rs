@@ -58,10 +58,11 @@ fn drift(earlier: &Page, later: &Page) -> Option<Verdict> {
         facts.sort();
         facts
     };
-    let ((key, was), (_, is)) = steady(&first).into_iter().zip(steady(&second)).find(|(was, is)| was != is)?;
-    let is_ours = serde_json::from_str::<Value>(&second.sent).is_ok_and(|sent| sent.get(&key).is_some());
+    let was_sent = |key: &str| serde_json::from_str::<Value>(&second.sent).is_ok_and(|sent| sent.get(key).is_some());
+    let differing = steady(&first).into_iter().zip(steady(&second)).filter(|(was, is)| was != is);
+    let ((key, was), (_, is)) = differing.min_by_key(|((key, _), _)| !was_sent(key))?;
     let strength = match second.request.method.as_str() {
-        "PUT" if is_ours => 0.75,
+        "PUT" if was_sent(&key) => 0.75,
         // A PATCH may be meant to add, and what is read may be changed by someone else.
         _ => 0.5,
     };

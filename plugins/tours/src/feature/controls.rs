@@ -61,11 +61,10 @@ pub fn choose(page: &Page, select: &Element) -> Vec<Probe> {
         let reason = format!("\"{}\" offers \"{}\", which is not chosen", select.label, option.name);
         let probe = Probe::new(select, format!("choose \"{}\" in \"{}\"", option.name, select.label), reason);
         let order = if option.is_about_any(ORDERS) { option.name.as_str() } else { "" };
-        probe.act(Action::select(select, &option.name)).variant(order).priority(if order.is_empty() {
-            0.4
-        } else {
-            0.6
-        })
+        probe
+            .act(Action::select(select, &option.name))
+            .variant(order)
+            .priority(if order.is_empty() || page.main_list().is_none() { 0.4 } else { 0.6 })
     };
     let options = page.other_options(select).into_iter().filter(|option| !option.is_about("delete")).enumerate();
     options
@@ -116,7 +115,7 @@ fn press(control: &Element) -> Option<Probe> {
         }
         "navigation" | "banner" => probe.once_per(OncePer::App).priority(0.4),
         "contentinfo" => probe.once_per(OncePer::App).priority(0.1),
-        _ if control.is_about("favourites") => probe.priority(0.6),
+        _ if control.is_about("favourites") => probe.once_per(OncePer::Page).priority(0.6),
         _ => probe.priority(0.4),
     })
 }
