@@ -103,6 +103,8 @@ impl BrowserTab {
     async fn apply(&mut self, conditions: Conditions) -> Result<()> {
         let user_agent = self.browser.call(browser::GetVersionParams::default()).await?.user_agent;
         let Conditions { size: (width, height), locale, is_offline } = conditions.clone();
+        // Before the page is told, since it may answer with a request.
+        self.pages.iter().for_each(|page| self.gate.set_offline(page.target.as_ref(), is_offline));
         for Page { cdp, .. } in &self.pages {
             cdp.call(emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)).await?;
             cdp.call(network::OverrideNetworkStateParams::new(is_offline, 0.0, -1.0, -1.0)).await?;
@@ -114,7 +116,7 @@ impl BrowserTab {
             // One process has one locale, so this is refused for a second page that shares the first one's.
             cdp.send(emulation::SetLocaleOverrideParams { locale: locale.clone() });
         }
-        self.pages.iter().for_each(|page| self.gate.set_offline(page.target.as_ref(), is_offline));
+
         self.conditions = conditions;
         Ok(())
     }

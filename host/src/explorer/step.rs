@@ -6,7 +6,7 @@ use super::memory::Keys;
 use crate::action::{Action, Verb};
 use crate::driver::Patience;
 use crate::focus::Subject;
-use crate::page::{Observation, Request, address_of};
+use crate::page::{Observation, Request, States, address_of};
 use crate::plugin::Seat;
 use crate::probe::{MOST_ACTIONS, Move, Next, Probe, Trail};
 use crate::store::log::Step;
@@ -135,6 +135,9 @@ impl Explorer<'_> {
                 if trail.turns.len() == MOST_ACTIONS {
                     return Ok(Err(format!("it reached the limit of {MOST_ACTIONS} actions")));
                 }
+                if step.verb == Verb::SignOut && !self.cast.main.can_type() {
+                    return Ok(Err("it would end a session that cannot be signed in to again".into()));
+                }
                 let target = match step.target.map(|id| self.stage.session.page.counterpart(&proposed_on, id)) {
                     Some(None) => return Ok(Err(format!("could not {}: it left the page", step.on(&proposed_on)))),
                     target => target.flatten(),
@@ -255,7 +258,13 @@ fn describe(trail: &Trail, cut_short: Option<String>) -> String {
 
 fn news(before: &Observation, after: &Observation) -> Option<String> {
     let known: HashSet<_> = before.lines(None).into_iter().map(|line| line.text).collect();
-    let new: Vec<_> =
-        after.lines(None).into_iter().map(|line| line.text).filter(|text| !known.contains(text)).take(3).collect();
+    let new: Vec<_> = after
+        .lines(None)
+        .into_iter()
+        .filter(|line| !after.node(line.node).is(States::VOLATILE))
+        .map(|line| line.text)
+        .filter(|text| !known.contains(text))
+        .take(3)
+        .collect();
     (!new.is_empty()).then(|| new.join(" | ").chars().take(120).collect())
 }

@@ -11,7 +11,7 @@ fn explore(path: &str, for_a_stranger: fn() -> Reply) -> Run {
         _ => for_a_stranger(),
     });
     let charter = format!("target: {}{path}\nauth_context: {{as: {{headers: {{x-user: owner}}}}}}", site.url);
-    Workspace::new().with_file("explore.yaml", charter).explore(&["--tour", "authz", "--max-steps", "1"])
+    Workspace::new().with_file("explore.yaml", charter).explore(&["--tour", "authz", "--max-steps", "2"])
 }
 
 #[test]

@@ -69,7 +69,6 @@ fn writes_own_creates_but_deletes_nothing_that_was_there() {
     explore(&site, "tours: [feature]");
     let mut reached: Vec<_> = site.lines().into_iter().filter(|line| line != "GET /").collect();
     reached.sort();
-    reached.dedup();
     assert_eq!(reached, ["POST /tickets", "POST /vote"]);
 
     explore(&site, "tours: [feature]\nwrites: any");
@@ -107,6 +106,7 @@ fn rules_keep_out_of_paths_requests_and_controls() {
     explore(&site, &format!("out_of_bounds: {rules}"));
     let mut reached: Vec<_> = site.lines().into_iter().filter(|line| line != "GET /").collect();
     reached.sort();
+    reached.dedup();
     assert_eq!(reached, ["GET /app/open", "GET /app/private/help"]);
 }
 

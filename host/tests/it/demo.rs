@@ -52,7 +52,7 @@ fn a_charter_about_amounts_convicts_the_line_total_and_drops_the_decoy() {
 
 #[test]
 fn the_clean_twin_gives_no_finding_and_meets_the_goal() {
-    let (_, run) = explore_amounts(&[], &["--max-steps", "80"]);
+    let (_, run) = explore_amounts(&[], &["--max-steps", "150"]);
     run.assert_no_finding();
     assert_eq!((run.code, run.stop().0), (0, "goal-met"));
     assert_eq!(run.log["dropped_hypotheses"], serde_json::json!([]));

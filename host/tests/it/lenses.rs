@@ -29,7 +29,7 @@ macro_rules! finds {
 finds! {
     inverse: "--heuristic" "inverse" from "products/1" in 4 steps, "sticky-line" as "Broken expectation";
     illegal_transition: "--heuristic" "illegal-transition" from "products/1" in 4 steps, "skippable-address" as "does not go on without";
-    state_combination: "--heuristic" "state-combination" from "products/1" in 6 steps, "zero-quantity" as "no value that is zero";
+    state_combination: "--heuristic" "state-combination" from "" in 3 steps, "empty-cart-nan" as "NaN";
     repeat: "--heuristic" "repeat" from "contact" in 1 steps, "double-message" as "counts once";
     privilege: "--heuristic" "privilege" from "orders/1001" in 2 steps, "open-order" as "A signed-out visitor can read /orders";
     staleness: "--heuristic" "staleness" from "account" in 3 steps, "expired-save" as "although PATCH";

@@ -93,7 +93,8 @@ fn the_account_is_left_alone() {
     let site = guarded(FORM, inside, usize::MAX);
     member().explore(&[&site.url]);
     assert!(site.writes().iter().all(|line| line == "POST /login"), "{:?}", site.writes());
-    assert!(!site.lines().contains(&"GET /leave".into()));
+    // Only `privilege` signs out, once and on purpose.
+    assert_eq!(site.lines().iter().filter(|line| *line == "GET /leave").count(), 1);
 }
 
 fn explore_as(site: &Site, account: &str, workspace: Workspace) -> crate::support::Run {

@@ -66,7 +66,7 @@ fn ci_files_escape_the_apps_text_and_only_new_passes_a_known_finding() {
 fn a_replay_and_an_exported_test_fail_on_the_bug_and_pass_on_the_clean_twin() {
     let (buggy, clean) = (Demo::with("zero-line-total,dead-stepper"), Demo::with(""));
     let workspace = Workspace::new().with_demo_accounts();
-    let run = workspace.explore(&[&format!("{}products/1", buggy.url), "--heuristic", "inverse", "--max-steps", "3"]);
+    let run = workspace.explore(&[&format!("{}products/1", buggy.url), "--heuristic", "inverse", "--max-steps", "2"]);
     let files = column(&run.json["findings"], "file");
     assert_eq!(run.findings(), ["anomaly dead-control", "anomaly dead-control", "fail arithmetic"]);
 
@@ -90,7 +90,7 @@ fn a_replay_and_an_exported_test_fail_on_the_bug_and_pass_on_the_clean_twin() {
         .unwrap()
     };
     let failing = playwright(&buggy.url);
-    ["2 failed", "has an effect", " × 2 = $"].iter().for_each(|part| assert_has(&failing, part));
+    ["2 failed", "has an effect", "$68.00 × "].iter().for_each(|part| assert_has(&failing, part));
     assert_has(playwright(&clean.url), "2 passed");
 }
 

@@ -89,6 +89,7 @@ impl Script<'_> {
         else {
             return Ok(());
         };
+        let buys = submission.target.and_then(|id| page.element(id)).is_some_and(|it| it.is_about("add-to-cart"));
         self.act(submission)?;
         let refusal = Expectation::refused(format!("\"{}\" takes no value that is {}", field.label, odd.class));
         let expectation = match odd.validity {
@@ -100,6 +101,7 @@ impl Script<'_> {
             Validity::Valid => {
                 Expectation::new("accepted", format!("\"{}\" takes accents and apostrophes", field.label))
             }
+            Validity::Unknown if odd.class == "zero" && buys => refusal.by_convention(),
             Validity::Unknown => return Ok(()),
         };
         self.expect(expectation.of(&field).since(&page).with_value(odd.text));

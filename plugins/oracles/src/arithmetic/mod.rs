@@ -8,7 +8,7 @@ mod figures;
 mod rows;
 mod summary;
 
-use explore_sdk::{Amount, Decimal, Judgement, Level, Oracle, OracleInfo, Step};
+use explore_sdk::{Amount, Decimal, Judgement, Level, Oracle, OracleInfo, Page, Step};
 
 pub struct Arithmetic;
 
@@ -29,25 +29,32 @@ impl Oracle for Arithmetic {
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
-        let page = step.after();
-        let lines = page.lines();
-        if !page.is_settled() {
-            return;
-        }
-        counters::check(page, &lines, judgement);
-        let figures = figures::read(&lines);
-        if figures.len() < 2 {
-            return;
-        }
-        let rows = rows::read(page, &lines, &figures);
-        if rows::awaits_an_update(page, &rows) {
-            return;
-        }
-        for row in &rows {
-            row.check(page, judgement);
-        }
-        summary::check(page, &lines, &figures, &rows, judgement);
+        // A page in the middle of a step is not read again at rest, so it counts only as it was opened.
+        let is_final =
+            |page: &Page| page.index() == step.after().index() || step.turn_to(page).is_some_and(|it| it.moves());
+        step.views().into_iter().filter(|page| page.is_settled() && is_final(page)).for_each(|page| {
+            let known = judgement.verdicts.len();
+            check(page, judgement);
+            judgement.verdicts[known..].iter_mut().for_each(|verdict| verdict.page = Some(page.index()));
+        });
     }
+}
+
+fn check(page: &Page, judgement: &mut Judgement) {
+    let lines = page.lines();
+    counters::check(page, &lines, judgement);
+    let figures = figures::read(&lines);
+    if figures.len() < 2 {
+        return;
+    }
+    let rows = rows::read(page, &lines, &figures);
+    if rows::awaits_an_update(page, &rows) {
+        return;
+    }
+    for row in &rows {
+        row.check(page, judgement);
+    }
+    summary::check(page, &lines, &figures, &rows, judgement);
 }
 
 /// Whether a shown amount is a computed one, allowing for a rounding of each of `terms` terms.
