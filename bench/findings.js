@@ -43,11 +43,11 @@ async function findings(input, seed, env) {
 /** With every lens. @param {string[]} bugs @param {string} seed */
 async function exploreDemo(bugs, seed) {
   const shop = spawn(explore, ["demo", "--serve", "--bugs", bugs.join(",") || "none"]);
-  const { value: greeting } = await createInterface(shop.stderr)[Symbol.asyncIterator]().next();
+  const { value: greeting = "" } = await createInterface(shop.stderr)[Symbol.asyncIterator]().next();
   /** @type {{id: string, kind: string}[]} */
   const plugins = await json(["plugin", "list"]);
   const lenses = plugins.filter(({ kind }) => kind !== "oracle").flatMap(({ id, kind }) => [`--${kind}`, id]);
-  const charter = [join(import.meta.dirname, "demo.yaml"), "--url", greeting.split(" ").pop()];
+  const charter = [join(import.meta.dirname, "demo.yaml"), "--url", greeting.replace(/.* /, "")];
   return findings([...charter, ...lenses], seed, env).finally(() => shop.kill());
 }
 

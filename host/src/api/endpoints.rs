@@ -46,9 +46,16 @@ fn segments(path: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Endpoint {
-    /// How many of its segments match literally, if a path is one of its own.
+    /// How closely it matches, if a path is one of its own.
     fn fit(&self, path: &str) -> Option<usize> {
-        let fits = |(own, given): (&str, &str)| if own.contains('{') { Some(0) } else { (own == given).then_some(1) };
+        let fits = |(own, given): (&str, &str)| {
+            // A segment such as `{sha}.{type}` has text between its parameters.
+            let literals = || own.split(['{', '}']).step_by(2).filter(|it| !it.is_empty());
+            match own.contains('{') {
+                true => literals().all(|it| given.contains(it)).then(|| literals().count().min(1)),
+                false => (own == given).then_some(2),
+            }
+        };
         let is_as_long = segments(&self.route).count() == segments(path).count();
         is_as_long.then(|| segments(&self.route).zip(segments(path)).map(fits).sum())?
     }

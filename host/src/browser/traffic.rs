@@ -177,13 +177,13 @@ pub fn watch(page: &Cdp, main_frame: String, gate: Arc<Gate>, traffic: Arc<Mutex
                 });
             }
             "Page.frameAttached" => gate.add_frame(event.text("/frameId"), &main_frame),
-            "Runtime.executionContextCreated" if event.params["context"]["auxData"]["isDefault"] == true => {
-                if event.text("/context/auxData/frameId") != main_frame {
-                    // A frame with no address of its own belongs to the page that wrote it.
-                    let is_own =
-                        Url::parse(event.text("/context/origin")).ok().is_none_or(|url| gate.guard.is_own(&url));
-                    state.frames.insert(context_at(&event, "/context/id"), is_own);
-                }
+            "Runtime.executionContextCreated"
+                if event.params["context"]["auxData"]["isDefault"] == true
+                    && event.text("/context/auxData/frameId") != main_frame =>
+            {
+                // A frame with no address of its own belongs to the page that wrote it.
+                let is_own = Url::parse(event.text("/context/origin")).ok().is_none_or(|url| gate.guard.is_own(&url));
+                state.frames.insert(context_at(&event, "/context/id"), is_own);
             }
             "Runtime.executionContextDestroyed" => {
                 state.frames.shift_remove(&context_at(&event, "/executionContextId"));

@@ -133,6 +133,8 @@ struct Explorer<'a> {
     coverage: Coverage<'a>,
     findings: Findings<'a>,
     idle_steps: usize,
+    /// Since the last step was written.
+    support_time: Duration,
     /// A run can be cut off at any await. These two hold what must then still be written.
     unwritten: Option<Step>,
     unchecked: Vec<Verdict>,
@@ -158,6 +160,7 @@ impl<'a> Explorer<'a> {
             coverage: Coverage::new(plan),
             findings: Findings::new(plan, earlier),
             idle_steps: 0,
+            support_time: Duration::ZERO,
             unwritten: None,
             unchecked: Vec::new(),
         };
@@ -203,7 +206,9 @@ impl<'a> Explorer<'a> {
             Some(index) => self.survey_endpoint(index),
             None if offers.contains_key(&key) => (self.stage.session.page.clone(), offers),
             None => {
+                let since = Instant::now();
                 let offers = self.get_back(&place, &key).await?.unwrap_or_default();
+                self.support_time += since.elapsed();
                 (self.stage.session.page.clone(), offers)
             }
         };

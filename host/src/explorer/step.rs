@@ -14,6 +14,7 @@ use crate::store::{Decision, Recording};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::sync::Arc;
+use tokio::time::Instant;
 
 const MOST_REQUESTS_SHOWN: usize = 4;
 
@@ -47,12 +48,14 @@ impl Explorer<'_> {
         let is_walled = runs_into_a_wall(probe, &trail);
         let leads_to = self.conclude_step(outset, keys, probe, trail, cut_short).await?;
         self.stage.wings.retain(|waiting| !waiting.is_spare);
+        let since = Instant::now();
         if sets_conditions {
             self.restore_conditions(start.identity, way).await?;
         }
         if is_walled {
             self.pass_wall().await?;
         }
+        self.support_time += since.elapsed();
         self.write_step(leads_to).map(drop)
     }
 
@@ -99,6 +102,7 @@ impl Explorer<'_> {
             actions: trail.turns.len(),
             performed: trail.actions().map(ToString::to_string).collect(),
             at_ms,
+            support_ms: 0,
             leads_to: Vec::new(),
             support: Vec::new(),
         });
@@ -212,7 +216,8 @@ impl Explorer<'_> {
         let Some(step) = self.unwritten.take() else { return Ok(None) };
         leads_to.sort();
         leads_to.dedup();
-        let step = Step { leads_to, support: std::mem::take(&mut self.stage.session.support), ..step };
+        let support_ms = std::mem::take(&mut self.support_time).as_millis() as u64;
+        let step = Step { leads_to, support_ms, support: std::mem::take(&mut self.stage.session.support), ..step };
         self.store.append_step(&step)?;
         self.reporter.step(&step);
         Ok(Some(step))

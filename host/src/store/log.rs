@@ -74,6 +74,9 @@ pub struct Step {
     pub actions: usize,
     pub performed: Vec<String>,
     pub at_ms: u64,
+    /// The time spent on getting back to its page and on signing in, in the run's own context.
+    #[serde(default)]
+    pub support_ms: u64,
     pub leads_to: Vec<String>,
     /// Getting back, signing in and rechecking, which this step needed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -116,7 +116,11 @@ impl List<'_, '_> {
         };
         let expected = format!("{} order", if is_descending { "falling" } else { "rising" });
         let title = format!("\"{}\" does not sort the list that way", self.choice);
-        Some(self.verdict(title, expected, shown[..shown.len().min(12)].join(", ")).strength(strength))
+        Some(
+            self.verdict(title, expected, shown[..shown.len().min(12)].join(", "))
+                .fingerprint(format!("order by {}", self.control.label))
+                .strength(strength),
+        )
     }
 
     fn column_reversed(&self) -> Option<Verdict> {

@@ -22,12 +22,17 @@ impl Lens for Authz {
         let is_in_a_personal_list = |link: &Element| {
             is_personal(page) && page.item_of(link).is_some() && matches!(link.region.as_str(), "main" | "")
         };
-        let leads_to_someones =
-            |it: &Element| it.href.is_some() && (it.is_about_any(SOMEONES) || is_in_a_personal_list(it));
+        let locks = page.visible("[class*=-lock], [class^=lock]");
+        let is_locked = |link: &Element| {
+            locks.iter().any(|lock| page.item_of(link).unwrap_or_else(|| link.clone()).contains(lock.id))
+        };
+        let leads_to_someones = |it: &Element| {
+            it.href.is_some() && (it.is_about_any(SOMEONES) || is_locked(it) || is_in_a_personal_list(it))
+        };
         probes.extend(page.usable_controls().into_iter().filter(leads_to_someones).map(|link| {
             let probe =
                 Probe::new(&link, format!("open \"{}\"", link.label), "it leads to what belongs to this account");
-            probe.act(Action::click(&link)).once_per(OncePer::App).priority(0.4)
+            probe.act(Action::click(&link)).once_per(OncePer::App).priority(if is_locked(&link) { 0.7 } else { 0.4 })
         }));
         probes
     }

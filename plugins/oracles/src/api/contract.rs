@@ -16,7 +16,7 @@ impl Oracle for Contract {
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
         let is_strict = !step.claims(&["only-declared"]).is_empty();
-        for answer in calls(step).iter().filter(|it| !it.json.is_null() && !(it.is_ok() && it.reports_an_error())) {
+        for answer in calls(step).iter().filter(|it| !(it.json.is_null() || (it.is_ok() && it.reports_an_error()))) {
             let request = &answer.request;
             let Some(found) = run::violations(&request.method, &request.url, answer.status, &answer.text) else {
                 continue;

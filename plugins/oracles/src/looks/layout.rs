@@ -97,6 +97,9 @@ fn clipped(page: &Page) -> Vec<Verdict> {
     .collect()
 }
 
+/// Something about an entry, and how to read it.
+type Aspect<'a> = (&'a str, &'a dyn Fn(&Element) -> Option<String>);
+
 fn out_of_line(page: &Page) -> Vec<Verdict> {
     let entries = page.entries();
     let picture = |entry: &Element| {
@@ -104,12 +107,12 @@ fn out_of_line(page: &Page) -> Vec<Verdict> {
     };
     let title_style =
         |property| move |entry: &Element| page.style(page.select_in(entry, "h2, h3, h4, h5, h6").first()?, property);
-    let aspects: [(&str, &dyn Fn(&Element) -> Option<String>); 3] = [
+    let aspects: [Aspect; 3] = [
         ("picture", &picture),
         ("title's alignment", &title_style("text-align")),
         ("title's font", &title_style("font-family")),
     ];
-    let odd_one = |(aspect, read): (&str, &dyn Fn(&Element) -> Option<String>)| {
+    let odd_one = |(aspect, read): Aspect| {
         let values: Vec<_> =
             entries.iter().take(40).map(read).collect::<Option<_>>().filter(|it: &Vec<_>| it.len() >= 4)?;
         let count = |value: &String| values.iter().filter(|it| *it == value).count();
