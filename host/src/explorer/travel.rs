@@ -124,11 +124,12 @@ impl Explorer<'_> {
         if let Some(offers) = self.walk(&way.last, Some(key)).await? {
             return Ok(Some(offers));
         }
-        if way.setup.is_empty() || way.last.is_final {
+        let setup: Vec<_> = way.setup.iter().filter(|leg| leg.may_be_undone()).collect();
+        if setup.is_empty() || way.last.is_final {
             return Ok(None);
         }
-        self.stage.session.support.push(format!("set its data up again, in {} leg(s)", way.setup.len()));
-        for leg in &way.setup {
+        self.stage.session.support.push(format!("set its data up again, in {} leg(s)", setup.len()));
+        for leg in setup {
             self.walk(leg, None).await?;
         }
         self.walk(&way.last, Some(key)).await

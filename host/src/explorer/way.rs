@@ -22,12 +22,18 @@ pub struct Leg {
     writes: bool,
     pub is_final: bool,
     fills_a_cart: bool,
+    reaches_the_server: bool,
     places_an_order: bool,
 }
 
 impl Leg {
     fn at(url: &str) -> Self {
         Self { url: url.into(), ..Self::default() }
+    }
+
+    /// Whether what it made may be gone in the same session. A record that the server made would only be made twice.
+    pub fn may_be_undone(&self) -> bool {
+        self.fills_a_cart || !self.reaches_the_server
     }
 
     fn with_arrival(&self) -> impl Iterator<Item = Action> {
@@ -68,6 +74,7 @@ impl Way {
                 });
             let does = |concepts| writes && turn.target.is_some_and(|id| before.is_about_any(id, concepts));
             leg.is_final |= does(FINAL);
+            leg.reaches_the_server |= writes && after.snapshot.requests.iter().any(Request::is_write);
             leg.fills_a_cart |= does(&["add-to-cart"]);
             leg.places_an_order |= does(&["place-order"]);
         }

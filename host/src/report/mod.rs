@@ -65,7 +65,7 @@ pub fn write(run: &StoredRun) -> Result<PathBuf> {
             "actions": Vec::from_iter(finding.repro.repro.iter().map(ToString::to_string)),
             "before": picture(&evidence, finding, "before"),
             "after": picture(&evidence, finding, "after"),
-            "log": logs.iter().flat_map(|log| lines_about(log, finding.step)).take(MOST_LOG_LINES).collect::<Vec<_>>(),
+            "log": logs.iter().flat_map(|log| lines_about(log, finding.step)).take(MOST_LOG_LINES).collect::<indexmap::IndexSet<_>>(),
             "file": file,
         })
     };

@@ -11,6 +11,7 @@ pub struct Fields;
 impl Lens for Fields {
     fn describe(&self) -> LensInfo {
         super::heuristic("api-fields", "clients send the documented fields")
+            .keywords(&["access-control"])
             .oracles(&["status-semantics", "access-control", "http-error"])
             .expects(&["rejected", "ignored"])
     }

@@ -20,7 +20,8 @@ pub fn check(page: &Page, lines: &[TextLine], judgement: &mut Judgement) {
             None | Some(&"found") => listed(page, count),
             Some(_) => None,
         };
-        judgement.report_all(counted.map(|counted| verdict(page, &element, &line.text, counted.to_string())));
+        judgement
+            .report_all(counted.map(|counted| verdict(page, &element, &line.text, format!("{counted} in the list"))));
     }
     judgement.report_all(cart_badge(page));
 }
@@ -74,7 +75,7 @@ fn verdict(page: &Page, counter: &Element, text: &str, counted: String) -> Verdi
     Verdict::new(format!("The counter \"{text}\" disagrees with its list"), &counted, text)
         .rule("a counter counts its list")
         .fingerprint(format!("{} {}", page.route(), text.replace(|c: char| c.is_ascii_digit() || c == 's', "")))
-        .evidence(format!("{} lists {counted}", page.url()))
+        .evidence(format!("{} has {counted}", page.url()))
         .strength(0.75)
         .at(counter)
 }
