@@ -77,3 +77,9 @@
     - {do: click, target: button, requests: [{<<: *made, request_body: street=Main+Street}]}
   expectations: [{kind: unwritten, description: nothing is saved}]
   expect: [nothing is saved]
+
+- name: a row whose twin was being edited
+  html: <ul><li>Mug <button>Remove</button><li><input value=Mug></ul>
+  actions: [{do: click, target: button, html: *list}]
+  expectations: [{kind: removed, value: Mug}]
+  expect: []

@@ -83,6 +83,9 @@ impl Check {
         let (before, after) = (entries(earlier), entries(later));
         // One of several may have gone, or the entry may be marked as removed.
         let unchanged = before.iter().map(|item| reading(earlier, item)).eq(after.iter().map(|it| reading(later, it)));
+        // An entry with the same text may have come into view in its place.
+        let size = |page: &Page, items: &[Element]| page.parent(items.first()?).map(|list| list.end - list.id);
+        let unchanged = unchanged && size(later, &after) >= size(earlier, &before);
         // A dialog may still be asking, or the app may wait for an undo before it deletes.
         let is_pending = later.controls().iter().any(|control| control.is(States::COVERED))
             || later.lines().iter().any(|line| !earlier.shows(&line.text) && mentions(&line.text, "undo"));
