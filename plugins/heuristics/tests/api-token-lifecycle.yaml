@@ -1,6 +1,6 @@
 - name: someone's record
   identity: as
-  operation: {method: GET, route: "/orders/{id}", url: /orders/7, source: contract, secured: true}
+  operation: {method: GET, route: "/orders/{id}", url: /orders/7, source: contract, secured: true, proven: true}
   expect: [never issued]
 
 - name: the login, where odd input could lock an account

@@ -143,3 +143,9 @@
 - name: open entries that a filter hides
   html: <ul><li><input type=checkbox checked>Milk</ul><p>2 items left</p>
   expect: []
+
+- name: a quantity of 0 that the app does not take
+  intent: provoke
+  html: <table><tr><th>Price<th>Qty<th>Total<tr><td>$2.00<td><input value=1><td>$2.00</table>
+  actions: [{do: fill, target: input, value: "0", html: <table><tr><th>Price<th>Qty<th>Total<tr><td>$2.00<td><input value=0><td>$2.00</table>}]
+  expect: []

@@ -32,12 +32,22 @@ impl Oracle for Arithmetic {
         // A page in the middle of a step is not read again at rest, so it counts only as it was opened.
         let is_final =
             |page: &Page| page.index() == step.after().index() || step.turn_to(page).is_some_and(|it| it.moves());
-        step.views().into_iter().filter(|page| page.is_settled() && is_final(page)).for_each(|page| {
-            let known = judgement.verdicts.len();
-            check(page, judgement);
-            judgement.verdicts[known..].iter_mut().for_each(|verdict| verdict.page = Some(page.index()));
-        });
+        step.views()
+            .into_iter()
+            .filter(|page| page.is_settled() && is_final(page) && !holds_an_odd_quantity(page, step))
+            .for_each(|page| {
+                let known = judgement.verdicts.len();
+                check(page, judgement);
+                judgement.verdicts[known..].iter_mut().for_each(|verdict| verdict.page = Some(page.index()));
+            });
     }
+}
+
+/// An app may rightly leave its amounts as they were for a quantity that it does not take.
+fn holds_an_odd_quantity(page: &Page, step: &Step) -> bool {
+    let was_typed = |text: &str| step.turns().any(|turn| turn.action.kind == "fill" && turn.action.value == text);
+    step.provokes()
+        && page.controls().iter().any(|it| it.takes_text() && it.is_about("quantity") && was_typed(it.content()))
 }
 
 fn check(page: &Page, judgement: &mut Judgement) {
