@@ -223,7 +223,7 @@ impl List<'_, '_> {
         let (right, wrong): (Vec<_>, Vec<_>) = self.entries.iter().partition(|entry| carries(entry, self.choice));
         let is_a_filter = peers.iter().filter(is_on).count() == 1
             && right.len() >= wrong.len()
-            && self.entries.len() < before.entries().len();
+            && (control.is_about_any(&["filter", "category"]) || self.entries.len() < before.entries().len());
         let (entry, option) = wrong
             .into_iter()
             .filter(|_| is_a_filter)

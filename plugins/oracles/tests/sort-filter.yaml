@@ -43,3 +43,8 @@
   html: <h2>Price</h2><span role=slider onclick aria-valuenow=100></span><ul><li>Pan $30<li>Cup $10</ul>
   actions: [{do: press, target: span, value: Home, html: <h2>Price</h2><span role=slider onclick aria-valuenow=15></span><ul><li>Pan $30<li>Cup $10</ul>}]
   expect: [leaves dearer entries]
+
+- name: a leak in a list that is as long as the one before
+  html: <select aria-label=Category><option selected>Tools<option>Toys</select><ul><li>Saw<p>Tools<li>Ball<p>Toys</ul>
+  actions: [{do: select, target: select, value: Tools}]
+  expect: [lets an entry of "Toys" through]
