@@ -1,6 +1,7 @@
-.PHONY: demo test test-languages bench lint format builtins chromium
+.PHONY: demo test test-languages bench bench-speed lint format builtins chromium
 
 WITH_WASM := scripts/with-wasm-toolchain
+WITH_RELEASE := cargo build --release --bin explore && EXPLORE="$${CARGO_TARGET_DIR:-target}/release/explore"
 
 ## Start the demo shop and explore it
 demo: chromium
@@ -16,9 +17,15 @@ test-languages: chromium
 	cargo test --test it -- --ignored languages::
 
 ## Print what is found on the demo and its clean twin, or with CHARTERS="…" on the apps of those charters
-bench: chromium
-	cargo build --release --bin explore
-	node bench/findings.js "$${CARGO_TARGET_DIR:-target}/release/explore" $(CHARTERS)
+bench: chromium node_modules
+	$(WITH_RELEASE) node bench/findings.js $(CHARTERS)
+
+## Print the speed beside other tools and the browser's floor, on the demo and on the running apps at URLS="…"
+bench-speed: chromium node_modules
+	npm install --prefix bench/speed --no-package-lock --no-audit --no-fund
+	python3 -m venv bench/speed/.venv
+	bench/speed/.venv/bin/pip install --quiet --requirement bench/speed/requirements.txt
+	$(WITH_RELEASE) node bench/speed/main.js $(URLS)
 
 ## Check formatting, lints and types, in Rust, JavaScript and Python
 lint: node_modules

@@ -2,11 +2,13 @@
 
 use crate::action::Action;
 use crate::api::Headers;
+use crate::bounds::Guard;
 use crate::page::{Node, Snapshot};
 use crate::selector::Selector;
 use anyhow::Result;
 use async_trait::async_trait;
 use indexmap::IndexMap;
+use std::sync::Arc;
 use url::Url;
 
 #[async_trait]
@@ -84,6 +86,8 @@ pub struct Passport {
     pub cookies: Vec<serde_json::Map<String, serde_json::Value>>,
     /// By origin.
     pub local_storage: IndexMap<String, IndexMap<String, String>>,
+    /// What its requests pass, if not the driver's own guard.
+    pub guard: Option<Arc<Guard>>,
 }
 
 impl Passport {

@@ -32,7 +32,7 @@ pub fn judge(session: &Path, policy: Option<&Path>, plugins: &[PathBuf]) -> Resu
     let mut plan = plan_of(&run, Source::default(), policy, plugins, &mut warnings)?;
     plan.usernames.clone_from(&run.basis.usernames);
     warnings.extend(plan.warnings());
-    let mut panel = plan.panel(run.seed);
+    let panel = plan.panel(run.header.seed);
     let nothing_earlier = Earlier::default();
     let mut findings = Findings::new(&plan, &nothing_earlier);
     for file in &run.recordings {
@@ -65,7 +65,7 @@ pub fn judge(session: &Path, policy: Option<&Path>, plugins: &[PathBuf]) -> Resu
 
     let name = Path::new(&plan.policy.name).file_stem().unwrap_or_default().display().to_string();
     let folder = store::claim_folder(&run.folder.join("judgements"), "", &store::slug(&name))?;
-    let (findings, dropped_hypotheses) = findings.into_parts();
+    let (findings, dropped_hypotheses) = findings.take_parts();
     let judged = Rejudged {
         format: store::FORMAT,
         folder,
@@ -123,7 +123,7 @@ fn reproduction_of(verdict: &Verdict, run: &StoredRun, recording: &Recording) ->
 /// A finding that the run also made keeps its evidence and its replayed actions. A new one has only its recording.
 fn attach(finding: &mut Finding, run: &StoredRun, recording: &Path) {
     finding.session = run.folder.display().to_string();
-    finding.charter.clone_from(&run.charter);
+    finding.charter.clone_from(&run.header.charter);
     finding.evidence = vec![recording.display().to_string()];
     if let Some(original) = run.finding(&finding.fingerprint) {
         finding.evidence.clone_from(&original.evidence);

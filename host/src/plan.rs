@@ -8,6 +8,7 @@ use crate::lexicon::Lexicon;
 use crate::page::Identity;
 use crate::plugin::{Catalog, Knowledge, Lens, LensKind, Oracle, Panel, Request, Usernames};
 use crate::policy::{Level, Policy};
+use crate::shard::Shard;
 use crate::yaml;
 use anyhow::{Result, anyhow, bail};
 use indexmap::{IndexMap, IndexSet};
@@ -46,6 +47,9 @@ pub struct Plan {
     pub usernames: Usernames,
     /// Read when a run starts, since that may take a request.
     pub contract: Option<Arc<Contract>>,
+    /// How many browser contexts explore at once.
+    pub workers: usize,
+    pub shard: Option<Shard>,
 }
 
 /// Where a policy and plugins come from.
@@ -123,6 +127,8 @@ impl Plan {
             oracles,
             usernames,
             contract: None,
+            workers: 1,
+            shard: None,
         };
         plan.panel(0).check_settings().map_err(|problem| anyhow!("policy {}: {problem}", plan.policy.name))?;
         Ok(plan)

@@ -201,7 +201,7 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, serde::Deserialize)]
 pub struct Table {
     pub title: String,
     pub header: Vec<String>,

@@ -119,7 +119,7 @@ impl Case {
         let charter =
             Source { flags: Draft { target: Some(BASE.into()), ..Draft::default() }, ..Source::default() }.resolve()?;
         let knowledge = Knowledge::new(1, Endpoints::new(&charter, self.contract.clone(), 1), self.accounts.clone());
-        let mut panel = Panel::new(Vec::from_iter(lens), Vec::from_iter(oracle), &policy, &lexicon, knowledge);
+        let panel = Panel::new(Vec::from_iter(lens), Vec::from_iter(oracle), &policy, &lexicon, knowledge);
         panel.check_settings().map_err(|problem| anyhow!(problem))?;
 
         let trail = match &self.recording {

@@ -43,11 +43,17 @@ pub enum Phase {
     Exploring,
 }
 
+/// What one worker is doing.
 #[derive(Default)]
-struct State {
+struct Doing {
     phase: Phase,
     /// The latest action was on something of ours, so its request may delete or change it.
     acts_on_our_own: bool,
+}
+
+/// What holds for the whole run.
+#[derive(Default)]
+struct State {
     ownership: Ownership,
     learnt_origins: Vec<Origin>,
     stopped: IndexMap<String, Refusal>,
@@ -66,12 +72,26 @@ impl State {
 pub struct Guard {
     bounds: Bounds,
     lexicon: Arc<Lexicon>,
-    state: Mutex<State>,
+    state: Arc<Mutex<State>>,
+    doing: Mutex<Doing>,
 }
 
 impl Guard {
     pub fn new(bounds: Bounds, lexicon: Arc<Lexicon>) -> Self {
-        Self { bounds, lexicon, state: Mutex::default() }
+        Self { bounds, lexicon, state: Arc::default(), doing: Mutex::default() }
+    }
+
+    /// It shares the rate limit and all that was learnt. What one worker's action allows, it allows to no other.
+    pub fn for_another_worker(&self) -> Self {
+        Self { state: self.state.clone(), ..Self::new(self.bounds.clone(), self.lexicon.clone()) }
+    }
+
+    fn phase(&self) -> Phase {
+        self.doing.lock().phase
+    }
+
+    fn acts_on_our_own(&self) -> bool {
+        self.doing.lock().acts_on_our_own
     }
 
     pub fn bounds(&self) -> &Bounds {
@@ -79,7 +99,7 @@ impl Guard {
     }
 
     pub fn enter(&self, phase: Phase) {
-        self.state.lock().phase = phase;
+        self.doing.lock().phase = phase;
     }
 
     pub fn is_own(&self, url: &Url) -> bool {
@@ -107,7 +127,10 @@ impl Guard {
             state.next_turn = Some(turn + self.bounds.rate.map(Rate::interval).unwrap_or_default());
             turn
         };
-        tokio::time::sleep_until(turn).await;
+        // The timer would round even no wait up to its next tick.
+        if turn > Instant::now() {
+            tokio::time::sleep_until(turn).await;
+        }
     }
 
     /// Holds the next action back after a 429: as long as the app asks, or else twice as long as the last time.
@@ -140,7 +163,7 @@ impl Guard {
         let origin = request.url.origin();
         let is_sibling = request.is_call && request.method == "GET" && is_same_site(request.url, &self.bounds.target);
         match &verdict {
-            Ok(()) if state.phase == Phase::Starting && is_sibling => state.learn(request.url),
+            Ok(()) if self.phase() == Phase::Starting && is_sibling => state.learn(request.url),
             Ok(()) => {}
             Err(reason) => {
                 let name = format!(
@@ -164,7 +187,7 @@ impl Guard {
             return Err(format!("it carries a credential, and is {}", foreign(url)));
         }
         if request.is_navigation {
-            self.check_page(state, url)?;
+            self.check_page(url)?;
         }
         if matches!(method, "GET" | "HEAD" | "OPTIONS") {
             return Ok(());
@@ -172,7 +195,7 @@ impl Guard {
         if !self.is_own_in(state, url) {
             return Err(foreign(url));
         }
-        if state.phase == Phase::SigningIn && method == "POST" {
+        if self.phase() == Phase::SigningIn && method == "POST" {
             return Ok(());
         }
         if self.bounds.forbids_write(method, url) {
@@ -188,7 +211,7 @@ impl Guard {
         if self.bounds.writes == Writes::Any {
             return Ok(());
         }
-        let is_ours = state.acts_on_our_own || state.ownership.covers_url(url);
+        let is_ours = self.acts_on_our_own() || state.ownership.covers_url(url);
         let deletes = method == "DELETE" || concepts.contains("delete");
         // A page may renew its own token, but nothing that we do renews a password.
         if concepts.contains("password") {
@@ -205,15 +228,15 @@ impl Guard {
         }
     }
 
-    fn check_page(&self, state: &State, url: &Url) -> Result<(), Refusal> {
+    fn check_page(&self, url: &Url) -> Result<(), Refusal> {
         if !self.bounds.origins.contains(&url.origin()) {
             return Err(foreign(url));
         }
-        self.check_place(state, url)
+        self.check_place(url)
     }
 
-    fn check_place(&self, state: &State, url: &Url) -> Result<(), Refusal> {
-        let fence = self.bounds.fence(url).filter(|_| state.phase == Phase::Exploring);
+    fn check_place(&self, url: &Url) -> Result<(), Refusal> {
+        let fence = self.bounds.fence(url).filter(|_| self.phase() == Phase::Exploring);
         if let Some(rule) = self.bounds.denial("GET", url).or(fence) {
             return Err(format!("out of bounds ({rule})"));
         }
@@ -254,8 +277,8 @@ impl Guard {
         if self.bounds.is_open {
             return Ok(());
         }
-        let mut state = self.state.lock();
-        state.acts_on_our_own = false;
+        let state = self.state.lock();
+        self.doing.lock().acts_on_our_own = false;
         // An origin that was learnt from the start page is the pages' to write to, and not ours.
         let url = &Url::parse(&call.url).map_err(|_| LEAVES_THE_APP)?;
         if !self.bounds.origins.contains(&url.origin()) {
@@ -266,10 +289,10 @@ impl Guard {
             Outgoing { method: &call.method, url, body, is_navigation: false, is_call: true, carries_a_secret: false };
         let check = || {
             self.check_request(&state, &outgoing)?;
-            if state.phase == Phase::SigningIn {
+            if self.phase() == Phase::SigningIn {
                 return Ok(());
             }
-            self.check_place(&state, url)?;
+            self.check_place(url)?;
             direct::check(call, url, self.bounds.writes, &state.ownership, &self.lexicon)
         };
         check().map_err(|refusal| format!("needs authorisation: {refusal}"))
@@ -286,19 +309,16 @@ impl Guard {
             .filter(|_| !matches!(action.verb, Verb::Hover | Verb::Scroll));
         if let Some(address) = if action.verb.opens_a_url() { Some(action.value.as_str()) } else { follows } {
             let url = Url::parse(address).ok();
-            self.check_page(
-                &state,
-                &url.filter(|url| self.bounds.origins.contains(&url.origin())).ok_or(LEAVES_THE_APP)?,
-            )?;
+            self.check_page(&url.filter(|url| self.bounds.origins.contains(&url.origin())).ok_or(LEAVES_THE_APP)?)?;
         }
-        let Some(target) = target.filter(|_| state.phase != Phase::SigningIn) else { return Ok(()) };
+        let Some(target) = target.filter(|_| self.phase() != Phase::SigningIn) else { return Ok(()) };
         // Enter in a field submits its form.
         let submit = page.form_of(target).and_then(|form| form.submit).filter(|_| action.verb == Verb::Press);
         // A click on an icon is a click on its button.
         let control = page.lineage(target).find(|id| page.node(*id).is(States::CONTROL)).unwrap_or(target);
         [control].into_iter().chain(submit).try_for_each(|id| {
             let is_ours =
-                state.ownership.covers_control(page, id) || (state.acts_on_our_own && page.region(id) == "dialog");
+                state.ownership.covers_control(page, id) || (self.acts_on_our_own() && page.region(id) == "dialog");
             Operation::new(page, action, id, is_ours).check(&self.bounds)
         })
     }
@@ -315,13 +335,13 @@ impl Guard {
         self.check(page, action, target)?;
         let mut state = self.state.lock();
         match target {
-            Some(id) if state.phase == Phase::Exploring => {
-                let confirms = state.acts_on_our_own && page.region(id) == "dialog";
-                state.acts_on_our_own = confirms || state.ownership.covers_control(page, id);
+            Some(id) if self.phase() == Phase::Exploring => {
+                let confirms = self.acts_on_our_own() && page.region(id) == "dialog";
+                self.doing.lock().acts_on_our_own = confirms || state.ownership.covers_control(page, id);
                 state.ownership.note_action(page, action, id);
             }
             // Leaving a field finishes the action that filled it.
-            _ => state.acts_on_our_own &= action.verb == Verb::Blur,
+            _ => self.doing.lock().acts_on_our_own &= action.verb == Verb::Blur,
         }
         Ok(())
     }

@@ -65,8 +65,7 @@ impl Ownership {
     pub fn covers_control(&self, page: &Observation, control: NodeId) -> bool {
         let dialog = page.lineage(control).find(|id| matches!(page.node(*id).role.as_str(), "dialog" | "alertdialog"));
         let subject = page.item_of(control).or(dialog).map_or_else(|| page.heading().into(), |id| page.text(id, 400));
-        let is_in_a_cart =
-            page.item_of(control).is_some() && (dialog.is_some() || page.is_about("cart") || page.is_about("checkout"));
+        let is_in_a_cart = page.item_of(control).is_some() && (dialog.is_some() || page.needs_a_cart());
         let is_shown = |name: &String| !name.is_empty() && subject.contains(name.as_str());
         self.typed.iter().any(is_shown) || (is_in_a_cart && self.picked.iter().any(is_shown))
     }

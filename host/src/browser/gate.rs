@@ -16,16 +16,21 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use url::Url;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct PageState {
+    /// `None` for someone else's page in a browser that we did not start.
+    guard: Option<Arc<Guard>>,
     headers: Vec<(String, String)>,
     is_offline: bool,
 }
 
 pub struct Gate {
+    /// For the requests that come from no known page.
     pub guard: Arc<Guard>,
     secrets: Secrets,
     proxy: Option<Url>,
+    /// The guard of each context of ours. One that has closed stays, lest a late popup of it pass for another's.
+    contexts: Mutex<HashMap<String, Arc<Guard>>>,
     /// By the id of a page, which is also that of its main frame.
     pages: Mutex<HashMap<String, PageState>>,
     /// The page of each frame within one.
@@ -41,6 +46,7 @@ impl Gate {
             guard,
             secrets,
             proxy,
+            contexts: Mutex::default(),
             pages: Mutex::default(),
             frames: Mutex::default(),
             stopped: Mutex::default(),
@@ -52,12 +58,23 @@ impl Gate {
         Ok(gate)
     }
 
+    pub fn add_context(&self, context: &str, guard: Option<&Arc<Guard>>) {
+        self.contexts.lock().insert(context.into(), guard.unwrap_or(&self.guard).clone());
+    }
+
+    /// Says whether the page is one of ours.
+    pub fn add_page(&self, page: &str, context: &str) -> bool {
+        let state =
+            PageState { guard: self.contexts.lock().get(context).cloned(), headers: Vec::new(), is_offline: false };
+        self.pages.lock().entry(page.into()).or_insert(state).guard.is_some()
+    }
+
     pub fn add_headers(&self, page: &str, headers: &[(String, String)]) {
-        self.pages.lock().entry(page.into()).or_default().headers = headers.into();
+        self.pages.lock().entry(page.into()).and_modify(|state| state.headers = headers.into());
     }
 
     pub fn set_offline(&self, page: &str, is_offline: bool) {
-        self.pages.lock().entry(page.into()).or_default().is_offline = is_offline;
+        self.pages.lock().entry(page.into()).and_modify(|state| state.is_offline = is_offline);
     }
 
     pub fn add_frame(&self, frame: &str, page: &str) {
@@ -74,8 +91,8 @@ impl Gate {
             "Fetch.authRequired" => self.authenticate(cdp, event),
             "Target.targetCreated" if event.text("/targetInfo/type") == "page" => {
                 let id = event.text("/targetInfo/targetId");
-                self.pages.lock().entry(id.into()).or_default();
-                if !event.text("/targetInfo/openerId").is_empty() {
+                let is_ours = self.add_page(id, event.text("/targetInfo/browserContextId"));
+                if is_ours && !event.text("/targetInfo/openerId").is_empty() {
                     cdp.send(CloseTargetParams::new(id.to_string()));
                 }
             }
@@ -89,6 +106,9 @@ impl Gate {
         let is_document = event.text("/resourceType") == "Document";
         let page = self.frames.lock().get(frame).cloned().unwrap_or_else(|| frame.into());
         let state = self.pages.lock().get(&page).cloned();
+        let Some(guard) = state.as_ref().map_or(Some(&self.guard), |it| it.guard.as_ref()) else {
+            return cdp.send(ContinueRequestParams::new(id));
+        };
         let admitted = Url::parse(event.text("/request/url")).ok().filter(|url| {
             let body = event.text("/request/postData");
             let carries_a_secret = || {
@@ -96,7 +116,7 @@ impl Gate {
                     .iter()
                     .any(|it| self.secrets.is_given_in(it))
             };
-            self.guard.admit(&Outgoing {
+            guard.admit(&Outgoing {
                 method: event.text("/request/method"),
                 url,
                 body,
@@ -105,7 +125,7 @@ impl Gate {
                 carries_a_secret: !self.guard.is_own(url) && carries_a_secret(),
             })
         });
-        let PageState { headers, is_offline } = state.unwrap_or_default();
+        let (headers, is_offline) = state.map(|it| (it.headers, it.is_offline)).unwrap_or_default();
         match admitted {
             Some(_) if is_offline => cdp.send(FailRequestParams::new(id, ErrorReason::InternetDisconnected)),
             Some(url) if !headers.is_empty() && self.guard.is_own(&url) => {

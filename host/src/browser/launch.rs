@@ -8,6 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use tempfile::TempDir;
 use tokio::sync::oneshot;
+use url::{Position, Url};
 
 const NAMES: &[&str] = &["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge"];
 const USUAL_PLACES: &[&str] = &[
@@ -53,6 +54,23 @@ const FLAGS: &[&str] = &[
 ];
 const START_LIMIT: Duration = Duration::from_secs(60);
 
+/// A proxy as Chromium takes it, with no credentials.
+pub struct ProxyRules {
+    pub server: String,
+    pub bypassed: String,
+}
+
+impl ProxyRules {
+    /// A denied host goes round the proxy, to where its name does not resolve.
+    pub fn new(proxy: &Url, denied_hosts: &[String]) -> Self {
+        let named = crate::api::bypassed_hosts(proxy).replace(',', ";");
+        Self {
+            server: format!("{}://{}", proxy.scheme(), &proxy[Position::BeforeHost..Position::AfterPort]),
+            bypassed: format!("<-loopback>;{named};{}", denied_hosts.join(";")),
+        }
+    }
+}
+
 pub struct Process {
     child: Child,
     undertaker: Option<Child>,
@@ -80,14 +98,8 @@ impl Process {
             command.arg("--ignore-certificate-errors");
         }
         if let Some(proxy) = &options.proxy {
-            command.arg(format!(
-                "--proxy-server={}://{}",
-                proxy.scheme(),
-                &proxy[url::Position::BeforeHost..url::Position::AfterPort]
-            ));
-            // A denied host goes round the proxy, to where its name does not resolve.
-            let bypassed = crate::api::bypassed_hosts(proxy).replace(',', ";");
-            command.arg(format!("--proxy-bypass-list=<-loopback>;{bypassed};{}", denied_hosts.join(";")));
+            let ProxyRules { server, bypassed } = ProxyRules::new(proxy, denied_hosts);
+            command.args([format!("--proxy-server={server}"), format!("--proxy-bypass-list={bypassed}")]);
         }
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
         confine(&mut command);

@@ -8,6 +8,7 @@ mod input;
 mod keys;
 mod launch;
 mod page;
+mod remote;
 mod tab;
 mod traffic;
 
@@ -30,6 +31,8 @@ use url::Url;
 pub struct BrowserOptions {
     /// Found on `PATH` or in the usual places if none.
     pub executable: Option<PathBuf>,
+    /// The DevTools address of a Chromium that runs already, to use in place of starting one.
+    pub remote: Option<Url>,
     pub headed: bool,
     pub viewport: Viewport,
     /// An upstream proxy, with any credentials that it needs.
@@ -48,13 +51,18 @@ pub struct Browser {
 struct Running {
     cdp: Cdp,
     gate: Arc<Gate>,
-    _process: Process,
+    _process: Option<Process>,
 }
 
 impl Running {
     async fn start(options: &BrowserOptions, guard: &Arc<Guard>, secrets: &Secrets) -> Result<Self> {
-        let (process, address) = Process::start(options, &guard.bounds().denied_hosts()).await?;
-        let cdp = Cdp::connect(&address).await?;
+        let (cdp, process) = match &options.remote {
+            Some(address) => (remote::connect(address).await?, None),
+            None => {
+                let (process, address) = Process::start(options, &guard.bounds().denied_hosts()).await?;
+                (Cdp::connect(&address).await?, Some(process))
+            }
+        };
         let gate = Gate::install(&cdp, guard.clone(), secrets.clone(), options.proxy.clone()).await?;
         Ok(Self { cdp, gate, _process: process })
     }
@@ -84,6 +92,6 @@ impl Driver for Browser {
     async fn open(&self, passport: &Passport) -> Result<Box<dyn Tab>> {
         let (cdp, gate) = self.running().await?;
         passport.secrets().for_each(|secret| self.secrets.add_issued(secret));
-        Ok(Box::new(BrowserTab::open(&cdp, gate, self.secrets.clone(), self.options.viewport, passport).await?))
+        Ok(Box::new(BrowserTab::open(&cdp, gate, self.secrets.clone(), &self.options, passport).await?))
     }
 }

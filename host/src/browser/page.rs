@@ -27,6 +27,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/states.js"),
     include_str!("script/looks.js"),
     include_str!("script/snapshot.js"),
+    include_str!("script/settle.js"),
     include_str!("script/input.js"),
     include_str!("script/selectors.js"),
     include_str!("script/api.js"),
@@ -63,6 +64,7 @@ impl Page {
         let attach = target::AttachToTargetParams { target_id: target.clone(), flatten: Some(true) };
         let cdp = browser.session(browser.call(attach).await?.session_id.as_ref());
         let traffic = Arc::default();
+        gate.add_page(target.as_ref(), context.as_ref());
         gate.add_headers(target.as_ref(), headers);
         traffic::watch(&cdp, target.clone().into(), gate, Arc::clone(&traffic));
         tokio::try_join!(

@@ -1,7 +1,9 @@
 //! A browser context of its own, with its pages and the conditions that a probe can put it in.
 
+use super::BrowserOptions;
 use super::cdp::{BrowserGone, Cdp};
 use super::gate::Gate;
+use super::launch::ProxyRules;
 use super::page::Page;
 use crate::action::{Action, Verb};
 use crate::api::Headers;
@@ -14,7 +16,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide::cdp::browser_protocol::browser::{
     self, BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
 };
-use chromiumoxide::cdp::browser_protocol::{emulation, network, page, storage, target};
+use chromiumoxide::cdp::browser_protocol::{emulation, network, page, security, storage, target};
 use clap::ValueEnum;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
@@ -50,10 +52,24 @@ impl BrowserTab {
         browser: &Cdp,
         gate: Arc<Gate>,
         secrets: Secrets,
-        viewport: Viewport,
+        options: &BrowserOptions,
         passport: &Passport,
     ) -> Result<Self> {
-        let context = browser.call(target::CreateBrowserContextParams::default()).await?.browser_context_id;
+        let BrowserOptions { viewport, accepts_invalid_certificates, .. } = *options;
+        let proxy = options.proxy.as_ref().map(|proxy| ProxyRules::new(proxy, &gate.guard.bounds().denied_hosts()));
+        let (proxy_server, proxy_bypass_list) = proxy.map(|rules| (rules.server, rules.bypassed)).unzip();
+        let create = target::CreateBrowserContextParams {
+            // A browser that outlives us is not left with our pages open and unguarded.
+            dispose_on_detach: Some(true),
+            proxy_server,
+            proxy_bypass_list,
+            ..Default::default()
+        };
+        let context = browser.call(create).await?.browser_context_id;
+        gate.add_context(context.as_ref(), passport.guard.as_ref());
+        if accepts_invalid_certificates {
+            browser.call(security::SetIgnoreCertificateErrorsParams::new(true)).await?;
+        }
         let browser_context_id = Some(context.clone());
         browser.send(SetDownloadBehaviorParams {
             browser_context_id: browser_context_id.clone(),

@@ -138,5 +138,5 @@ fn storage_state(file: &Path) -> Result<Passport> {
     let items = |origin: Origin| {
         (origin.origin, origin.local_storage.into_iter().map(|it| (it.name, it.value)).collect::<IndexMap<_, _>>())
     };
-    Ok(Passport { headers: Vec::new(), cookies, local_storage: origins.into_iter().map(items).collect() })
+    Ok(Passport { cookies, local_storage: origins.into_iter().map(items).collect(), ..Passport::default() })
 }

@@ -6,14 +6,17 @@ use super::demo::DemoArgs;
 use super::export::ExportArgs;
 use super::init::InitArgs;
 use super::judge::JudgeArgs;
+use super::merge::MergeArgs;
 use super::plugin::PluginCommand;
 use super::replay::ReplayArgs;
+use super::results::ResultArgs;
 use crate::browser::BrowserOptions;
 use crate::charter::{Draft, Prohibition, Setting, Source, TimeLimit, Writes};
 use crate::driver::Viewport;
 use crate::environment::Environment;
 use crate::plan::Plan;
 use crate::qa::Home;
+use crate::shard::Shard;
 use anyhow::{Result, bail};
 use clap::{Args, Parser, Subcommand};
 use indexmap::IndexMap;
@@ -59,6 +62,8 @@ pub enum Command {
     Replay(ReplayArgs),
     /// Print a finding as a Playwright test, a curl script or a Markdown ticket
     Export(ExportArgs),
+    /// Join the sessions of a charter's shards into one log, one set of findings and one report
+    Merge(MergeArgs),
     /// Write a session's report.html again
     Report {
         /// A folder under output/sessions/
@@ -181,29 +186,20 @@ pub struct RunArgs {
     /// The same seed on the same app gives the same path
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-
-    /// The folder for sessions and evidence
-    #[arg(long, value_name = "DIR", default_value = "output")]
-    pub output: PathBuf,
     /// Go on with the latest session of this charter, repeating none of its steps
     #[arg(long, conflicts_with = "fresh")]
     pub resume: bool,
     /// Ignore the earlier sessions of this charter
     #[arg(long)]
     pub fresh: bool,
-
-    /// Print the result as JSON
-    #[arg(long)]
-    pub json: bool,
-    /// Write the result as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
-    /// Append a Markdown summary to a file, such as $GITHUB_STEP_SUMMARY
-    #[arg(long, value_name = "FILE")]
-    pub summary: Option<PathBuf>,
-    /// Fail only on findings that the issues index does not have yet
-    #[arg(long)]
-    pub only_new: bool,
+    /// How many browser contexts explore at once; with more than one, a seed no longer gives one path
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32))]
+    pub workers: u8,
+    /// Take only this share of the charter, such as 1/4; `explore merge` joins the shares
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub results: ResultArgs,
     #[command(flatten)]
     pub browser: BrowserArgs,
 }
@@ -218,12 +214,16 @@ pub struct BrowserArgs {
     /// The Chromium or Chrome to use [default: found on PATH or in the usual places]
     #[arg(long, value_name = "PATH", env = "EXPLORE_BROWSER")]
     pub browser: Option<PathBuf>,
+    /// Use a Chromium that runs already, by its DevTools address: http://HOST:PORT or ws://…
+    #[arg(long, value_name = "URL", env = "EXPLORE_BROWSER_URL", hide_env_values = true, conflicts_with = "headed")]
+    pub browser_url: Option<url::Url>,
 }
 
 impl BrowserArgs {
     pub fn options(&self) -> BrowserOptions {
         BrowserOptions {
             executable: self.browser.clone(),
+            remote: self.browser_url.clone(),
             headed: self.headed,
             viewport: self.viewport,
             ..BrowserOptions::default()

@@ -33,7 +33,7 @@ pub fn run(args: &ExportArgs) -> Result<Exit> {
         Form::Playwright => {
             playwright::test(&finding, &file, run.basis.charter["target"].as_str().unwrap_or_default())?
         }
-        Form::Markdown => export::ticket(&finding, &file, &Digest::of(&run)?)?,
+        Form::Markdown => export::ticket(&finding, &file, &Digest::of(&run))?,
         Form::Curl => {
             ensure!(
                 curl::has_requests(&finding),

@@ -9,9 +9,11 @@ mod demo;
 mod export;
 mod init;
 mod judge;
+mod merge;
 mod plugin;
 mod progress;
 mod replay;
+mod results;
 mod run;
 mod summary;
 
@@ -63,6 +65,7 @@ async fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::Mcp(args)) => agents::serve(args).await,
         Some(Command::Run(args)) => agents::run_plan(&args).await,
         Some(Command::Export(args)) => export::run(&args),
+        Some(Command::Merge(args)) => merge::run(&args),
         Some(Command::Report { session }) => export::report(&session),
         Some(Command::Init(args)) => init::run(&args).await,
         Some(Command::Schema { of }) => {

@@ -2,23 +2,20 @@
 
 use super::args::RunArgs;
 use super::progress::Progress;
-use super::{Exit, summary, terminal};
+use super::{Exit, terminal};
 use crate::api::Contract;
-use crate::explorer::{self, Outcome, Setup};
+use crate::explorer::{self, Setup};
 use crate::plan::Plan;
 use crate::reach::Reach;
-
-use crate::export::{self, junit};
-use crate::report::{self, Digest};
-use crate::store::log::StopKind;
-use crate::store::{self, Earlier, Index, Store, StoredRun, sessions_of};
-use crate::triage::{Finding, Status};
+use crate::store::{Earlier, Index, Store, StoredRun, sessions_of};
 use anyhow::{Context, Result, ensure};
 use console::style;
+use std::path::Path;
 use std::sync::Arc;
 
 pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
     let interrupt = interrupt()?;
+    (plan.workers, plan.shard) = (args.workers.into(), args.shard);
     announce(&plan, args);
     ensure!(
         !plan.charter.is_api_only() || plan.charter.contract.is_some() || !plan.charter.endpoints.is_empty(),
@@ -28,25 +25,23 @@ pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
         !plan.lenses.is_empty(),
         "no lens that would run is within the bounds and fits the target; name another with --tour or --heuristic"
     );
-    for file in args.junit.iter().chain(&args.summary) {
-        std::fs::create_dir_all(file.with_file_name("")).with_context(|| format!("cannot write {}", file.display()))?;
-    }
+    args.results.make_folders()?;
     let reach = Reach::start(&plan, args.browser.options()).await?;
     let means = reach.means();
     plan.contract = Contract::load(&plan.charter, &means.guard, &means.client).await?.map(Arc::new);
 
-    let (plan, charter) = (&plan, &plan.charter);
-    let resumed = args.resume.then(|| latest_session(plan, args)).transpose()?;
+    let (plan, output) = (&plan, &args.results.output);
+    let resumed = args.resume.then(|| latest_session(plan, output)).transpose()?;
     let own_folder = resumed.as_ref().map(|it| it.folder.as_path());
-    let mut earlier = if args.fresh { Earlier::default() } else { Earlier::read(&args.output, charter, own_folder) };
-    earlier.indexed = Index::read(&args.output)?.fingerprints(own_folder);
+    let mut earlier = if args.fresh { Earlier::default() } else { Earlier::read(output, plan, own_folder) };
+    earlier.indexed = Index::read(output)?.fingerprints(own_folder.as_slice());
     earlier.warnings.iter().for_each(|warning| terminal::warn(warning));
     if earlier.sessions > 0 {
         note!("  remembering {} (--fresh ignores them)", terminal::count(earlier.sessions, "earlier session"));
     }
-    let seed = resumed.as_ref().map_or(args.seed, |run| run.seed);
-    let mut store = resumed.as_ref().map_or_else(|| Store::create(&args.output, plan, seed), Store::reopen)?;
-    let mut progress = Progress::new(charter.max_steps);
+    let seed = resumed.as_ref().map_or(args.seed, |run| run.header.seed);
+    let mut store = resumed.as_ref().map_or_else(|| Store::create(output, plan, seed), Store::reopen)?;
+    let mut progress = Progress::new(plan.charter.max_steps);
     let setup = Setup {
         plan,
         means,
@@ -58,52 +53,19 @@ pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
     };
     let outcome = explorer::explore(setup, interrupt).await;
     drop((progress, reach));
-    let outcome = match outcome {
-        Ok(outcome) => outcome,
-        Err(error) => {
+    Ok(outcome.map_or_else(
+        |error| {
             super::report_error(&format!("{error:#}"));
-            return Ok(Exit::Blocked);
-        }
-    };
-    if !outcome.has_started {
-        super::report_error(&outcome.ending.stop_reason.detail);
-    }
-    let fails = |finding: &Finding| finding.status == Status::Fail && (finding.new || !args.only_new);
-    if let Err(error) = publish(plan, &outcome, &store, args, fails) {
-        terminal::warn(&format!("{error:#}"));
-    }
-    if args.json {
-        say!("{:#}", summary::json(plan, &outcome, &store));
-    } else if outcome.has_started {
-        summary::print(&outcome, &store);
-    }
-    Ok(exit_of(&outcome, fails))
+            Exit::Blocked
+        },
+        |outcome| args.results.present(plan, &outcome, &store),
+    ))
 }
 
-/// The report, and the files for CI.
-fn publish(
-    plan: &Plan,
-    outcome: &Outcome,
-    store: &Store,
-    args: &RunArgs,
-    fails: impl Fn(&Finding) -> bool,
-) -> Result<()> {
-    if let Some(file) = &args.junit {
-        store::write_whole(file, junit::of_run(&plan.charter.name, outcome, fails)?.as_bytes())?;
-    }
-    let run = StoredRun::open(&store.session)?;
-    if let Some(file) = &args.summary {
-        store::append(file, &export::summary(&Digest::of(&run)?)?)?;
-    }
-    report::write(&run).map(drop)
-}
-
-fn latest_session(plan: &Plan, args: &RunArgs) -> Result<StoredRun> {
-    let sessions = sessions_of(&args.output, &plan.charter);
-    let none = || {
-        format!("{} has no session of this charter and target to resume; run without --resume", args.output.display())
-    };
-    StoredRun::open(sessions.first().with_context(none)?)
+fn latest_session(plan: &Plan, output: &Path) -> Result<StoredRun> {
+    let none =
+        || format!("{} has no session of this charter and target to resume; run without --resume", output.display());
+    StoredRun::open(sessions_of(output, plan).first().with_context(none)?)
 }
 
 fn announce(plan: &Plan, args: &RunArgs) {
@@ -118,15 +80,15 @@ fn announce(plan: &Plan, args: &RunArgs) {
         args.seed
     );
     note!("  lenses: {}", plan.lenses.join(", "));
+    if let Some(shard) = plan.shard {
+        note!("  shard: {shard}");
+    }
     plan.warnings().iter().for_each(|warning| terminal::warn(warning));
-}
-
-fn exit_of(outcome: &Outcome, fails: impl Fn(&Finding) -> bool) -> Exit {
-    match outcome.ending.stop_reason.kind {
-        _ if outcome.findings.iter().any(fails) => Exit::Failures,
-        StopKind::Blocked | StopKind::Error => Exit::Blocked,
-        _ if !outcome.has_started => Exit::Blocked,
-        _ => Exit::Clean,
+    if args.browser.browser_url.is_some() && !plan.bounds.denied_hosts().is_empty() {
+        terminal::warn(
+            "with --browser-url, WebSockets, prefetches and WebRTC to a denied host cannot be stopped; \
+             block it in the browser's own network",
+        );
     }
 }
 

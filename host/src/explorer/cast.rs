@@ -5,7 +5,7 @@ use super::session::{Attempt, Session};
 use crate::action::{Action, Verb};
 use crate::api::Client;
 use crate::bounds::Guard;
-use crate::driver::{Driver, Patience};
+use crate::driver::{Driver, Passport, Patience};
 use crate::page::Identity;
 use crate::plan::Plan;
 use crate::plugin::Knowledge;
@@ -14,6 +14,7 @@ use crate::secrets::Secrets;
 use anyhow::Result;
 use parking_lot::RwLock;
 use std::sync::Arc;
+use tokio::sync::Mutex;
 
 /// What reaches the app.
 #[derive(Clone)]
@@ -40,6 +41,8 @@ pub struct Cast<'a> {
     pub other: Doorman,
     /// The sessions of the latest replay of direct requests, which need no new page and leave none behind.
     pub(super) couriers: Option<Stage>,
+    /// Workers sign in one at a time, so that a wrong password is tried once.
+    turnstile: Arc<Mutex<()>>,
 }
 
 impl From<Session> for Stage {
@@ -58,7 +61,20 @@ impl<'a> Cast<'a> {
             knowledge,
             main,
             couriers: None,
+            turnstile: Arc::default(),
             other: Doorman::new(Identity::Other, accounts.other.as_ref()),
+        }
+    }
+
+    pub fn for_another_worker(&self) -> Self {
+        Self {
+            plan: self.plan,
+            means: Means { guard: self.means.guard.for_another_worker().into(), ..self.means.clone() },
+            knowledge: self.knowledge.clone(),
+            main: self.main.clone(),
+            other: self.other.clone(),
+            couriers: None,
+            turnstile: self.turnstile.clone(),
         }
     }
 
@@ -73,13 +89,14 @@ impl<'a> Cast<'a> {
     /// A blank session that carries an identity's token, headers or stored state, if it has any.
     pub async fn open(&mut self, identity: Identity) -> Result<Session> {
         let (passport, identity) = self.doorman(identity).map(|doorman| doorman.passport()).unwrap_or_default();
-        let tab = self.means.driver.open(&passport).await?;
+        let tab = self.means.driver.open(&Passport { guard: Some(self.means.guard.clone()), ..passport }).await?;
         Ok(Session::new(tab, self.means.guard.clone(), self.plan.lexicon.clone(), identity))
     }
 
     /// A session that is also signed in, if its login form or endpoint can be found.
     pub async fn open_signed_in(&mut self, identity: Identity) -> Result<Session> {
         let (mut session, charter) = (self.open(identity).await?, &self.plan.charter);
+        let _turn = self.turnstile.clone().lock_owned().await;
         let known_door = self.main.door().map(String::from);
         if charter.is_api_only() {
             self.exchange_password(&mut session, identity).await;

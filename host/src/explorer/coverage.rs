@@ -207,7 +207,8 @@ fn faulty(id: &str, health: &Health) -> (Covered, String) {
 
 fn lens_row(id: &str, tallies: &Tallies) -> Row {
     let health = tallies.panel.health(Seat::Lens, id);
-    let (status, detail) = match (tallies.memory.count(Tally::Lens, id), tallies.frontier.left_for(id)) {
+    let (status, detail) = match (tallies.memory.count(Tally::Lens, id), tallies.frontier.left_for(tallies.memory, id))
+    {
         _ if !health.faults.is_empty() => faulty(id, &health),
         (0, 0) => (Covered::NotReached, "it found nothing to probe within the bounds".into()),
         (0, left) => (Covered::NotReached, format!("none of its {left} probe(s) was tried")),

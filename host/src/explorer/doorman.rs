@@ -7,17 +7,27 @@ use crate::driver::Passport;
 use crate::page::Identity;
 use anyhow::Result;
 use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
 
+/// Its clones share their setbacks, so that no worker tries again a password that another was refused.
+#[derive(Clone)]
 pub struct Doorman {
     identity: Identity,
     /// How to sign in, or what the user must do to make that possible.
-    key: Result<SignIn, String>,
+    key: Arc<Result<SignIn, String>>,
     /// The address at which signing in has worked.
     door: Option<String>,
-    /// The first address at which a login form stood in the way, and why it could not be passed.
-    wall: Option<String>,
+    setbacks: Arc<Setbacks>,
     /// Login pages that an account gets while it is signed in, where it lacks a permission.
     refusals: HashSet<String>,
+}
+
+#[derive(Default)]
+struct Setbacks {
+    /// Why the account was turned away, and that with the place.
+    rejection: OnceLock<(String, String)>,
+    /// The first address at which a login form stood in the way, and why it could not be passed.
+    wall: OnceLock<String>,
 }
 
 impl Doorman {
@@ -30,17 +40,21 @@ impl Doorman {
             Some(Err(Lack::Invalid(error))) => Err(format!("{error:#}")),
             Some(Ok(account)) => Ok(account),
         };
-        Self { identity, key, door: None, wall: None, refusals: HashSet::new() }
+        Self { identity, key: key.into(), door: None, setbacks: Arc::default(), refusals: HashSet::new() }
+    }
+
+    fn key(&self) -> Result<&SignIn, &String> {
+        self.setbacks.rejection.get().map_or((*self.key).as_ref(), |(problem, _)| Err(problem))
     }
 
     /// Why it cannot sign in, if it cannot.
     pub fn lack(&self) -> Option<&String> {
-        self.key.as_ref().err()
+        self.key().err()
     }
 
     /// What a new tab must carry, and who it then is.
     pub fn passport(&self) -> (Passport, Identity) {
-        match &self.key {
+        match self.key() {
             Ok(account) if !account.can_type() => (account.passport.clone(), self.identity),
             Ok(account) => (account.passport.clone(), Identity::Anonymous),
             Err(_) => (Passport::default(), Identity::Anonymous),
@@ -48,12 +62,12 @@ impl Doorman {
     }
 
     pub fn can_type(&self) -> bool {
-        self.key.as_ref().is_ok_and(SignIn::can_type)
+        self.key().is_ok_and(SignIn::can_type)
     }
 
     /// The user name and the password.
     pub fn password(&self) -> Option<(String, String)> {
-        let account = self.key.as_ref().ok().filter(|account| !account.password.is_empty())?;
+        let account = self.key().ok().filter(|account| !account.password.is_empty())?;
         Some((account.username.clone(), account.password.clone()))
     }
 
@@ -63,12 +77,12 @@ impl Doorman {
 
     /// What kept the run out, with the fix.
     pub fn wall(&self) -> Option<&str> {
-        self.wall.as_deref()
+        self.setbacks.rejection.get().map(|(_, wall)| wall).or(self.setbacks.wall.get()).map(String::as_str)
     }
 
     /// Signs in from wherever the session is, if that takes typing.
     pub async fn sign_in(&mut self, session: &mut Session) -> Result<()> {
-        let Some(account) = self.key.as_ref().ok().filter(|account| account.can_type()) else { return Ok(()) };
+        let Some(account) = self.key().ok().filter(|account| account.can_type()) else { return Ok(()) };
         match sign_in(session, account, self.identity).await? {
             (Login::Done, door) => drop(self.door.get_or_insert(door)),
             (Login::NoForm, _) => {}
@@ -79,19 +93,16 @@ impl Doorman {
     }
 
     /// Gives up on the account, since a second try could lock it.
-    pub fn turn_away(&mut self, place: &str, answer: &str) {
-        let problem = format!("{answer}; check {}", self.key.as_ref().map_or("`auth_context`", |it| &it.sources));
-        self.wall = Some(format!("signing in at {place} failed: {problem}"));
-        self.key = Err(problem);
+    pub fn turn_away(&self, place: &str, answer: &str) {
+        let problem = format!("{answer}; check {}", self.key().map_or("`auth_context`", |it| &it.sources));
+        self.setbacks.rejection.get_or_init(|| (problem.clone(), format!("signing in at {place} failed: {problem}")));
     }
 
     /// For an address that asks for a login which cannot be given.
-    pub fn note_wall(&mut self, url: &str) {
-        let fix = self
-            .key
-            .as_ref()
-            .map_or_else(String::clone, |it| format!("it was not satisfied by {}; renew that", it.sources));
-        self.wall.get_or_insert_with(|| format!("{url} asks for a login; {fix}"));
+    pub fn note_wall(&self, url: &str) {
+        let fix =
+            self.key().map_or_else(String::clone, |it| format!("it was not satisfied by {}; renew that", it.sources));
+        self.setbacks.wall.get_or_init(|| format!("{url} asks for a login; {fix}"));
     }
 
     /// Deals with a login form that has come up unasked, and says whether the session had been lost.

@@ -2,8 +2,9 @@
 
 use super::Explorer;
 use super::frontier::{Offers, Place};
+use super::way::Way;
 use crate::action::Action;
-use crate::api::{Call, Operation, Sender};
+use crate::api::{Call, Operation, Sender, Source};
 use crate::page::{Identity, Observation, Request};
 use anyhow::Result;
 use std::sync::Arc;
@@ -32,7 +33,7 @@ impl Explorer<'_> {
     }
 
     /// Asks about each endpoint that is new, or for which a real id or a working request has turned up.
-    pub(super) fn survey_endpoints(&mut self) {
+    pub(super) fn survey_endpoints(&self) {
         if !self.panel.looks_at_the_api() {
             return;
         }
@@ -40,24 +41,26 @@ impl Explorer<'_> {
             let endpoints = &self.panel.knowledge.read().endpoints;
             (0..endpoints.all.len()).map(|index| endpoints.standing(index)).collect()
         };
-        let before = std::mem::replace(&mut self.endpoint_standings, standings.clone());
+        let before = std::mem::replace(&mut self.ledger().endpoint_standings, standings.clone());
         for index in (0..standings.len()).filter(|index| before.get(*index) != standings.get(*index)) {
             self.survey_endpoint(index);
         }
     }
 
-    pub(super) fn survey_endpoint(&mut self, index: usize) -> (Arc<Observation>, Offers) {
+    pub(super) fn survey_endpoint(&self, index: usize) -> (Arc<Observation>, Offers) {
         let (operation, is_listed) = {
             let endpoints = &self.panel.knowledge.read().endpoints;
             (endpoints.operation(index), endpoints.all[index].is_listed)
         };
+        let is_known_to_all = operation.source != Source::Observed;
         let page = Arc::new(Observation::new(
             operation.into_snapshot(),
             self.stage.session.identity,
             self.plan.lexicon.clone(),
         ));
-        self.frontier.forget_endpoint(index);
-        let offers = self.survey_of(&page, Place::of_endpoint(&page, index, is_listed));
+        self.ledger().frontier.forget_endpoint(index);
+        let place = Place::new(&page, Way::default(), is_known_to_all || self.is_on_common_ground);
+        let offers = self.survey_of(&page, place.at_endpoint(index, is_listed));
         (page, offers)
     }
 

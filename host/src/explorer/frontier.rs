@@ -1,8 +1,9 @@
 //! The probes not yet tried, on every page seen, and which of them comes next.
 
 use super::coverage::Coverage;
-use super::memory::{Keys, PathMemory, Tally, section_of};
+use super::memory::{Allowance, Counter, Keys, PathMemory, Tally, section_of};
 use super::way::Way;
+use crate::action::{Action, Verb};
 use crate::focus::Subject;
 use crate::page::{Observation, digest, route_of};
 use crate::plan::Plan;
@@ -27,72 +28,113 @@ const PER_SEGMENT_OF_A_LINK: f64 = 0.015;
 const WHOLE_LENS_SHARE: f64 = 0.25;
 /// The API has many cheap probes, and their writes clutter the pages.
 const WHOLE_API_SHARE: f64 = 0.5;
-const TRAVEL: f64 = 0.12;
+const TRAVEL: f64 = 0.16;
 const PER_TRAVEL_ACTION: f64 = 0.015;
 const JITTER: f64 = 0.04;
 /// A probe that could not be found again this often is tried only when it happens to be at hand.
 const MOST_FAILED_RETURNS: usize = 2;
 
+/// Whatever fills or empties a cart works on the same data, on any page.
+const PURCHASE: &[&str] = &["add-to-cart", "cart", "checkout", "place-order"];
+
 /// A page as it was last seen, and the way there.
 pub struct Place {
-    state: String,
-    route: String,
     pub way: Way,
     /// Its position among the endpoints, if it is one.
     pub endpoint: Option<usize>,
+    /// Every shard gets to it.
+    pub is_common_ground: bool,
+    pub needs_a_cart: bool,
     is_listed: bool,
 }
 
 impl Place {
-    pub fn new(page: &Observation, way: Way) -> Self {
-        Self { state: page.state().into(), route: page.route.clone(), way, endpoint: None, is_listed: false }
+    pub fn new(page: &Observation, way: Way, is_common_ground: bool) -> Self {
+        Self { way, endpoint: None, is_common_ground, needs_a_cart: page.needs_a_cart(), is_listed: false }
     }
 
-    pub fn of_endpoint(page: &Observation, index: usize, is_listed: bool) -> Self {
-        Self { endpoint: Some(index), is_listed, ..Self::new(page, Way::default()) }
+    pub fn at_endpoint(self, index: usize, is_listed: bool) -> Self {
+        Self { endpoint: Some(index), is_listed, ..self }
+    }
+}
+
+/// The data that a probe works on, as far as can be told before it is taken. Two workers never share one.
+#[derive(Clone, PartialEq)]
+pub enum Turf {
+    Purchase,
+    Route(Arc<str>),
+}
+
+/// What has been done already where a probe would take the run.
+enum Crowd {
+    Destination { route: Counter, visits: Counter },
+    Here { route: Counter, state: Counter },
+}
+
+impl Crowd {
+    fn of(page: &Observation, destination: Option<&str>, memory: &mut PathMemory) -> Self {
+        let route = memory.counter(Tally::Route, destination.unwrap_or(&page.route));
+        match destination {
+            Some(name) => Self::Destination { route, visits: memory.counter(Tally::Visit, name) },
+            None => Self::Here { route, state: memory.counter(Tally::State, page.state()) },
+        }
     }
 }
 
 pub struct Candidate {
-    pub keys: Keys,
-    pub lens: String,
     pub place: Arc<Place>,
+    pub turf: Turf,
+    /// The click after which it was first offered, which is often all of the way that it needs.
+    pub opener: Option<Arc<Action>>,
+    allowance: Allowance,
+    is_lost: bool,
     /// The part of its score that does not change as the run goes on.
     worth: f64,
     /// How much it bears on the goal, from 0 to 1.
     relevance: f64,
     /// The positions of the scope entries that it may reach.
     touches: Vec<usize>,
-    destination: Option<String>,
+    crowd: Crowd,
+    family: Counter,
+    twin: Counter,
+    lens: Counter,
+    section: Counter,
+}
+
+/// How the run stands when a probe is chosen.
+struct Standing<'a> {
+    memory: &'a PathMemory,
+    coverage: &'a Coverage<'a>,
+    here: Option<&'a Arc<Place>>,
+    api_share: f64,
 }
 
 impl Candidate {
-    fn score(&self, memory: &PathMemory, coverage: &Coverage, at_hand: &Offers) -> f64 {
-        let Self { keys, lens, place, worth, relevance, touches, destination, .. } = self;
-        let count = |tally, name: &str| memory.count(tally, name) as f64;
-        let crowding = match destination {
-            Some(route) => {
-                PER_STEP_AT_DESTINATION * count(Tally::Route, route).min(6.0)
-                    + PER_SEGMENT_OF_A_LINK * route.matches('/').count() as f64
-                    - UNSEEN_ROUTE * f64::from(count(Tally::Visit, route) == 0.0)
-            }
-            None => {
-                PER_STEP_IN_STATE * count(Tally::State, &place.state)
-                    + PER_STEP_ON_ROUTE * count(Tally::Route, &place.route)
-            }
-        };
+    fn is_at(&self, here: Option<&Arc<Place>>) -> bool {
+        here.is_some_and(|here| Arc::ptr_eq(here, &self.place))
+    }
+
+    fn score(&self, Standing { memory, coverage, here, api_share }: &Standing) -> f64 {
+        let count = |counter| f64::from(memory.read(counter));
         // What a link leads to is worth a long way back.
-        let way_back = place.way.last.actions.len().min(if destination.is_some() { 2 } else { 12 });
-        let travel = TRAVEL + PER_TRAVEL_ACTION * way_back as f64;
-        let api_share = count(Tally::Api, "") / (memory.steps + 1) as f64 * f64::from(place.endpoint.is_some());
-        worth + UNREACHED_SCOPE * f64::from(touches.iter().any(|index| !coverage.has_reached(*index)))
-            - PER_RELATIVE_TRIED * (1.0 - relevance / 2.0) * count(Tally::Family, &keys.family)
-            - WHOLE_LENS_SHARE * count(Tally::Lens, lens) / memory.steps.max(1) as f64
-            - WHOLE_API_SHARE * api_share
-            - PER_TWIN_TRIED * count(Tally::Twin, &keys.twin)
+        let (crowding, longest_way) = match self.crowd {
+            Crowd::Destination { route, visits } => {
+                (PER_STEP_AT_DESTINATION * count(route).min(6.0) - UNSEEN_ROUTE * f64::from(count(visits) == 0.0), 2)
+            }
+            Crowd::Here { route, state } => (PER_STEP_IN_STATE * count(state) + PER_STEP_ON_ROUTE * count(route), 12),
+        };
+        let reaching = match self.place.endpoint {
+            Some(_) => WHOLE_API_SHARE * api_share,
+            None if self.is_at(*here) => 0.0,
+            None => TRAVEL + PER_TRAVEL_ACTION * self.place.way.last.actions.len().min(longest_way) as f64,
+        };
+        self.worth + UNREACHED_SCOPE * f64::from(self.touches.iter().any(|index| !coverage.has_reached(*index)))
+            - PER_RELATIVE_TRIED * (1.0 - self.relevance / 2.0) * count(self.family)
+            - WHOLE_LENS_SHARE * count(self.lens) / memory.steps.max(1) as f64
+            - PER_TWIN_TRIED * count(self.twin)
+            - PER_STEP_IN_SECTION * count(self.section)
             - crowding
-            - PER_STEP_IN_SECTION * count(Tally::Section, section_of(destination.as_ref().unwrap_or(&place.route)))
-            - travel * f64::from(place.endpoint.is_none() && !at_hand.contains_key(&keys.key))
+            - reaching
     }
 }
 
@@ -112,8 +154,10 @@ impl<'a> Frontier<'a> {
         Self { seed, old_ground, candidates: IndexMap::new(), failed_returns: HashMap::new() }
     }
 
-    pub fn add(&mut self, plan: &Plan, page: &Observation, place: Place, offers: &Offers) {
-        let place = Arc::new(place);
+    pub fn add(&mut self, plan: &Plan, memory: &mut PathMemory, page: &Observation, place: Place, offers: &Offers) {
+        let only_opens = |action: &&Action| action.verb == Verb::Click && !page.follows_a_write();
+        let opener = place.way.last.actions.last().filter(only_opens).cloned().map(Arc::new);
+        let (place, route) = (Arc::new(place), Turf::Route(page.route.as_str().into()));
         let page_relevance = plan.focus.relevance(&Subject::of_page(page));
         for (key, (keys, probe)) in offers {
             let subject = Subject::of_control(page, probe.target(), &probe.topics);
@@ -130,21 +174,34 @@ impl<'a> Frontier<'a> {
                 None => own * 0.8,
             };
             let jitter = u16::from_str_radix(&digest(&format!("{} {key}", self.seed), 4), 16).unwrap_or(0);
+            let depth = destination.as_ref().map_or(0, |route| route.matches('/').count());
+            let buys = place.needs_a_cart || page.is_about_any(probe.target(), PURCHASE);
             let candidate = Candidate {
-                keys: keys.clone(),
-                lens: probe.lens.clone(),
                 place: place.clone(),
+                turf: if buys { Turf::Purchase } else { route.clone() },
+                opener: self.candidates.get(key).map_or_else(|| opener.clone(), |known| known.opener.clone()),
+                allowance: memory.allowance(keys),
+                is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
                 worth: probe.priority + GOAL * relevance - OLD_GROUND * f64::from(self.old_ground.contains(key))
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
-                    + JITTER * f64::from(jitter) / f64::from(u16::MAX),
+                    + JITTER * f64::from(jitter) / f64::from(u16::MAX)
+                    - PER_SEGMENT_OF_A_LINK * depth as f64,
                 relevance,
                 touches: (0..plan.focus.scope.len())
                     .filter(|index| relevance > 0.0 && plan.focus.scope[*index].is_touched_by(&subject))
                     .collect(),
-                destination,
+                crowd: Crowd::of(page, destination.as_deref(), memory),
+                family: memory.counter(Tally::Family, &keys.family),
+                twin: memory.counter(Tally::Twin, &keys.twin),
+                lens: memory.counter(Tally::Lens, &probe.lens),
+                section: memory.counter(Tally::Section, section_of(destination.as_ref().unwrap_or(&page.route))),
             };
             self.candidates.insert(key.clone(), candidate);
         }
+    }
+
+    pub fn forget(&mut self, key: &str) {
+        self.candidates.swap_remove(key);
     }
 
     pub fn forget_endpoint(&mut self, index: usize) {
@@ -152,9 +209,17 @@ impl<'a> Frontier<'a> {
     }
 
     pub fn retain_untried(&mut self, memory: &PathMemory, at_hand: &Offers) {
-        let is_lost =
-            |key: &String| self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS) && !at_hand.contains_key(key);
-        self.candidates.retain(|key, candidate| !memory.is_spent(&candidate.keys) && !is_lost(key));
+        let here = self.place_of(at_hand).cloned();
+        self.candidates.retain(|_, it| !it.allowance.is_spent(memory) && (!it.is_lost || it.is_at(here.as_ref())));
+    }
+
+    fn place_of(&self, offers: &Offers) -> Option<&Arc<Place>> {
+        offers.keys().find_map(|key| Some(&self.candidates.get(key)?.place))
+    }
+
+    fn standing<'s>(&'s self, memory: &'s PathMemory, coverage: &'s Coverage, at_hand: &Offers) -> Standing<'s> {
+        let api_share = f64::from(memory.count(Tally::Api, "")) / (memory.steps + 1) as f64;
+        Standing { memory, coverage, here: self.place_of(at_hand), api_share }
     }
 
     /// Forgets a probe that was not found again, and the rest that its place no longer offers, until they are seen.
@@ -164,13 +229,22 @@ impl<'a> Frontier<'a> {
         }
     }
 
-    pub fn best(&self, memory: &PathMemory, coverage: &Coverage, at_hand: &Offers) -> Option<&Candidate> {
-        let scored = self.candidates.values().map(|candidate| (candidate.score(memory, coverage, at_hand), candidate));
-        scored.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, candidate)| candidate)
+    /// With its key.
+    pub fn best(
+        &self,
+        memory: &PathMemory,
+        coverage: &Coverage,
+        at_hand: &Offers,
+        taken: &[Turf],
+    ) -> Option<(&String, &Candidate)> {
+        let standing = self.standing(memory, coverage, at_hand);
+        let free = self.candidates.iter().filter(|(_, candidate)| !taken.contains(&candidate.turf));
+        let scored = free.map(|entry| (entry.1.score(&standing), entry));
+        scored.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, entry)| entry)
     }
 
     pub fn score_of(&self, key: &str, memory: &PathMemory, coverage: &Coverage, at_hand: &Offers) -> Option<f64> {
-        Some(self.candidates.get(key)?.score(memory, coverage, at_hand))
+        Some(self.candidates.get(key)?.score(&self.standing(memory, coverage, at_hand)))
     }
 
     /// Whether anything that bears on the goal is left.
@@ -178,7 +252,8 @@ impl<'a> Frontier<'a> {
         self.candidates.values().any(|candidate| candidate.relevance > 0.0)
     }
 
-    pub fn left_for(&self, lens: &str) -> usize {
-        self.candidates.values().filter(|candidate| candidate.lens == lens).count()
+    pub fn left_for(&self, memory: &PathMemory, lens: &str) -> usize {
+        let lens = memory.find(Tally::Lens, lens);
+        self.candidates.values().filter(|candidate| Some(candidate.lens) == lens).count()
     }
 }

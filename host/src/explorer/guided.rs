@@ -1,6 +1,5 @@
 //! A run whose steps an agent chooses. The charter's bounds, path memory, oracles and log hold as in any other.
 
-use super::frontier::Offers;
 use super::memory::Keys;
 use super::step::Outset;
 use super::{Explorer, Outcome, Session, Setup};
@@ -55,8 +54,8 @@ impl<'a> Guided<'a> {
         &mut self.explorer.stage.session
     }
 
-    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.explorer.findings.iter()
+    pub fn findings(&self) -> impl Iterator<Item = Finding> + use<> {
+        Vec::from_iter(self.explorer.ledger().findings.iter().cloned()).into_iter()
     }
 
     /// Refuses a step past the limits, and one that was taken in this state before.
@@ -111,9 +110,8 @@ impl<'a> Guided<'a> {
 
     /// What the lenses would try on this page, the best first.
     pub fn next_probes(&mut self) -> Vec<(Probe, f64)> {
-        let explorer = &mut self.explorer;
-        let offers: Offers = explorer.survey();
-        let score = |key: &String| explorer.frontier.score_of(key, &explorer.memory, &explorer.coverage, &offers);
+        let (offers, ledger) = (self.explorer.survey(), self.explorer.ledger());
+        let score = |key: &String| ledger.frontier.score_of(key, &ledger.memory, &ledger.coverage, &offers);
         let mut ranked: Vec<_> =
             offers.iter().filter_map(|(key, (_, probe))| Some((probe.clone(), score(key)?))).collect();
         ranked.sort_by(|first, second| second.1.total_cmp(&first.1));
@@ -123,8 +121,8 @@ impl<'a> Guided<'a> {
     /// Takes steps by itself. Returns why it stopped early, if it did.
     pub async fn run(&mut self, steps: usize) -> Result<Option<Stop>> {
         let (explorer, mut stop) = (&mut self.explorer, None);
-        let last = explorer.memory.steps + steps;
-        while stop.is_none() && explorer.memory.steps < last {
+        let last = explorer.steps() + steps;
+        while stop.is_none() && explorer.steps() < last {
             stop = explorer.advance().await?;
         }
         if std::mem::take(&mut explorer.is_page_stale) && !explorer.plan.charter.is_api_only() {
@@ -162,7 +160,7 @@ impl<'a> Guided<'a> {
         let session = &mut self.explorer.stage.session;
         let after = if shows(&session.page, &evidence) { session.screenshot(None).await? } else { Vec::new() };
         let sighting = Sighting::new(verdict, trail, step.n, repro.clone(), Reproduction::NotReplayed);
-        self.explorer.file(sighting, &Shots { before: None, after })
+        self.explorer.ledger().file(sighting, &Shots { before: None, after })
     }
 
     pub fn withdraw(&mut self, what: &str, expected: &str, why: &str) {
@@ -173,11 +171,12 @@ impl<'a> Guided<'a> {
             expected: expected.into(),
             ..Verdict::default()
         };
-        self.explorer.findings.drop_suspicion(&verdict, self.explorer.memory.steps, DropCause::Withdrawn, why);
+        let step = self.explorer.steps();
+        self.explorer.ledger().findings.drop_suspicion(&verdict, step, DropCause::Withdrawn, why);
     }
 
     pub fn coverage(&mut self) -> (usize, Vec<Row>) {
-        (self.explorer.memory.steps, self.explorer.coverage_rows())
+        (self.explorer.steps(), self.explorer.coverage_rows())
     }
 
     /// `verifies` takes the time to replay and shrink the convictions.
@@ -186,11 +185,8 @@ impl<'a> Guided<'a> {
         if verifies {
             explorer.verify().await?;
         }
-        let is_met = explorer.coverage.is_complete(&explorer.panel);
-        let met = is_met.then(|| {
-            Stop::new(StopKind::GoalMet, "every scope entry was reached and every checkable oracle exercised")
-        });
-        let stop = met
+        let stop = explorer
+            .goal_met()
             .or_else(|| explorer.limit_reached())
             .unwrap_or_else(|| Stop::new(StopKind::Interrupted, "the agent's session ended"));
         self.explorer.finish(stop)

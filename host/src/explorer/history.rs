@@ -3,10 +3,9 @@
 
 use super::Explorer;
 use super::frontier::Place;
+use super::ledger::Ledger;
 use super::way::Way;
-
 use crate::focus::Subject;
-
 use crate::store::{Recording, StoredRun};
 use crate::triage::Finding;
 use anyhow::Result;
@@ -14,18 +13,20 @@ use anyhow::Result;
 impl Explorer<'_> {
     /// Takes up a run where it stopped: its recordings rebuild the path memory, the coverage and the frontier.
     pub(super) fn resume(&mut self, run: &StoredRun) -> Result<()> {
-        self.findings.restore(&run.findings, &run.dropped);
-        let mut way = Way::default();
+        self.ledger().findings.restore(&run.findings, &run.dropped);
+        let (mut way, mut is_common_ground) = (Way::default(), true);
         for file in &run.recordings {
             let Recording { step, trail, decision, .. } = Recording::read(file, &self.plan.lexicon)?;
             let mut act = Subject::default();
             if let Some(decision) = decision {
                 // The run died before this step reached the log, or took it again after an earlier resume.
-                if run.step_keys.get(self.memory.steps) != Some(&decision.keys.key) || step != self.memory.steps + 1 {
+                if run.steps.get(self.steps()).map(|it| &it.key) != Some(&decision.keys.key) || step != self.steps() + 1
+                {
                     continue;
                 }
-                self.memory.note_attempt(&decision.keys);
-                self.memory.note_step(&decision.keys, &trail);
+                self.ledger().memory.note_attempt(&decision.keys);
+                self.ledger().memory.note_step(&decision.keys, &trail);
+                is_common_ground = decision.ends_on_common_ground;
                 act = Subject::of_control(trail.first(), decision.target, &decision.topics);
             }
             self.take_in(&trail, &act);
@@ -44,9 +45,10 @@ impl Explorer<'_> {
                 let _ = self.stage.session.guard.authorise(&pages[0], &turn.action, turn.target);
                 way.extend(&pages[0], turn, &pages[1]);
             }
-            self.survey_of(trail.last(), Place::new(trail.last(), way.clone()));
+            self.survey_of(trail.last(), Place::new(trail.last(), way.clone(), is_common_ground));
         }
-        self.stage.session.support.push(format!("resumed after step {}", self.memory.steps));
+        let note = format!("resumed after step {}", self.steps());
+        self.stage.session.support.push(note);
         Ok(())
     }
 
@@ -60,7 +62,9 @@ impl Explorer<'_> {
         if known.repro.repro.iter().any(|action| action.verb.sets_conditions()) {
             self.restore_conditions(known.repro.probe.identity, Way::default()).await?;
         }
-        self.coverage.note_known_finding(known, played.map(|_| self.findings.id_of(&known.fingerprint)));
+        self.is_on_common_ground = false;
+        let Ledger { coverage, findings, .. } = &mut *self.ledger();
+        coverage.note_known_finding(known, played.map(|_| findings.id_of(&known.fingerprint)));
         Ok(())
     }
 }

@@ -3,13 +3,14 @@
 use crate::action::Action;
 use crate::page::{Departure, Locator, Observation, address_of, without_digits};
 use crate::probe::{Probe, Reach, Trail};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// How many members of a family are tried: enough for the odd item, few enough for an endless calendar.
-const MOST_OF_A_FAMILY: usize = 3;
+const MOST_OF_A_FAMILY: u32 = 3;
 
 /// A button may be "Start" and then "Stop"; one that is renamed by every click must not be endless.
-const MOST_NAMES: usize = 2;
+const MOST_NAMES: u32 = 2;
 
 /// The names under which a probe is remembered.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -89,16 +90,24 @@ fn visit_key(page: &Observation, url: &str) -> String {
     format!("{} {}{}", page.identity, url.split('/').nth(2).unwrap_or_default(), address_of(url))
 }
 
+/// Everything is a count of some name. A name is kept only as a hash, and a `Counter` reads its count with no lookup,
+/// so that ranking stays cheap when tens of thousands of probes wait.
 #[derive(Default)]
 pub struct PathMemory {
-    tried: HashSet<String>,
-    visited: HashSet<String>,
-    tallies: HashMap<(Tally, String), usize>,
+    counters: HashMap<u64, Counter>,
+    counts: Vec<u32>,
     pub steps: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
+pub struct Counter(u32);
+
+#[derive(Clone, Copy, Hash)]
 pub enum Tally {
+    /// A key or a deed.
+    Tried,
+    /// An address that was opened.
+    Address,
     Family,
     Element,
     Twin,
@@ -114,42 +123,89 @@ pub enum Tally {
     Api,
 }
 
+/// The counts that each use a probe up.
+pub struct Allowance([(Counter, u32); 6]);
+
+impl Allowance {
+    pub fn is_spent(&self, memory: &PathMemory) -> bool {
+        self.0.iter().any(|(counter, most)| memory.read(*counter) >= *most)
+    }
+}
+
+impl Keys {
+    fn limits(&self) -> [(Tally, &str, u32); 6] {
+        [
+            (Tally::Tried, &self.key, 1),
+            (Tally::Tried, self.deed.as_ref().unwrap_or(&self.key), 1),
+            (Tally::Address, self.address.as_deref().unwrap_or_default(), 1),
+            (Tally::Family, &self.family, MOST_OF_A_FAMILY),
+            (Tally::Element, &self.element, MOST_NAMES),
+            (Tally::IdleTwin, &self.twin, 1),
+        ]
+    }
+}
+
+fn hash_of(tally: Tally, name: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one((tally, name))
+}
+
 impl PathMemory {
     pub fn is_spent(&self, keys: &Keys) -> bool {
-        self.tried.contains(&keys.key)
-            || keys.deed.as_ref().is_some_and(|deed| self.tried.contains(deed))
-            || keys.address.as_ref().is_some_and(|address| self.visited.contains(address))
-            || self.count(Tally::Family, &keys.family) >= MOST_OF_A_FAMILY
-            || self.count(Tally::Element, &keys.element) >= MOST_NAMES
-            || self.count(Tally::IdleTwin, &keys.twin) > 0
+        keys.limits().into_iter().any(|(tally, name, most)| self.count(tally, name) >= most)
     }
 
-    pub fn count(&self, tally: Tally, name: &str) -> usize {
-        self.tallies.get(&(tally, name.into())).copied().unwrap_or(0)
+    pub fn allowance(&mut self, keys: &Keys) -> Allowance {
+        Allowance(keys.limits().map(|(tally, name, most)| (self.counter(tally, name), most)))
+    }
+
+    pub fn counter(&mut self, tally: Tally, name: &str) -> Counter {
+        *self.counters.entry(hash_of(tally, name)).or_insert_with(|| {
+            self.counts.push(0);
+            Counter(self.counts.len() as u32 - 1)
+        })
+    }
+
+    pub fn read(&self, counter: Counter) -> u32 {
+        self.counts[counter.0 as usize]
+    }
+
+    pub fn find(&self, tally: Tally, name: &str) -> Option<Counter> {
+        self.counters.get(&hash_of(tally, name)).copied()
+    }
+
+    pub fn count(&self, tally: Tally, name: &str) -> u32 {
+        self.find(tally, name).map_or(0, |counter| self.read(counter))
+    }
+
+    fn add(&mut self, tally: Tally, name: &str) {
+        let Counter(index) = self.counter(tally, name);
+        self.counts[index as usize] += 1;
     }
 
     pub fn note_visit(&mut self, page: &Observation) {
-        self.visited.insert(visit_key(page, page.url()));
-        *self.tallies.entry((Tally::Visit, page.route.clone())).or_default() += 1;
+        self.add(Tally::Address, &visit_key(page, page.url()));
+        self.add(Tally::Visit, &page.route);
     }
 
     /// For a probe that was attempted, whether or not it became a step.
     pub fn note_attempt(&mut self, keys: &Keys) {
-        self.tried.extend([keys.key.clone()].into_iter().chain(keys.deed.clone()));
-        for (tally, name) in [(Tally::Family, &keys.family), (Tally::Element, &keys.element)] {
-            *self.tallies.entry((tally, name.clone())).or_default() += 1;
-        }
+        [&keys.key].into_iter().chain(&keys.deed).for_each(|name| self.add(Tally::Tried, name));
+        self.add(Tally::Family, &keys.family);
+        self.add(Tally::Element, &keys.element);
     }
 
     pub fn note_step(&mut self, keys: &Keys, trail: &Trail) {
         self.steps += 1;
         // A button that was clicked in passing is not worth a step of its own.
-        self.tried.extend(trail.pages.iter().zip(trail.actions()).map(|(page, action)| deed(page, [action.clone()])));
+        for (page, action) in trail.pages.iter().zip(trail.actions()) {
+            self.add(Tally::Tried, &deed(page, [action.clone()]));
+        }
         let page = trail.first();
         let has_an_id =
             trail.actions().next().and_then(|it| it.target.as_ref()).is_some_and(|it| it.hint.starts_with("id="));
         let stayed_put = trail.results().iter().all(|it| it.url() == page.url() && it.snapshot.requests.is_empty());
         let idle = (has_an_id && stayed_put).then_some((Tally::IdleTwin, keys.twin.as_str()));
+        let of_the_api = page.snapshot.operation.as_ref().map(|_| (Tally::Api, ""));
         let counted = [
             (Tally::Lens, trail.lens.as_str()),
             (Tally::State, page.state()),
@@ -157,10 +213,6 @@ impl PathMemory {
             (Tally::Section, section_of(&page.route)),
             (Tally::Twin, &keys.twin),
         ];
-        for (tally, name) in
-            counted.into_iter().chain(idle).chain(page.snapshot.operation.as_ref().map(|_| (Tally::Api, "")))
-        {
-            *self.tallies.entry((tally, name.into())).or_default() += 1;
-        }
+        counted.into_iter().chain(idle).chain(of_the_api).for_each(|(tally, name)| self.add(tally, name));
     }
 }

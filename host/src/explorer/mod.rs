@@ -4,46 +4,54 @@ mod cast;
 mod courier;
 mod coverage;
 mod doorman;
+mod ending;
 mod endpoints;
 mod frontier;
 mod guided;
 mod history;
+mod ledger;
 mod login;
 mod login_steps;
 mod memory;
 mod recheck;
 mod replay;
 mod session;
+mod share;
 mod step;
+mod survey;
 mod travel;
 mod verify;
 mod way;
 
-use crate::action::Verb;
-use crate::bounds::Refusal;
-
 use crate::page::{Identity, Observation};
 use crate::plan::Plan;
 use crate::plugin::Panel;
-use crate::probe::{Move, Next, Probe, Trail, Verdict};
-use crate::store::log::{DropCause, Ending, Row, Step, Stop, StopKind};
+use crate::probe::Verdict;
+use crate::store::log::{Ending, Step, Stop, StopKind};
 use crate::store::{Earlier, Store, StoredRun};
-use crate::triage::{Finding, Findings, Shots};
+use crate::triage::{Finding, Findings};
 use anyhow::Result;
 pub use cast::Means;
 use cast::{Cast, Stage};
-use coverage::{Coverage, Tallies};
-use frontier::{Frontier, Offers, Place};
+use coverage::Coverage;
+use frontier::{Frontier, Offers, Turf};
+use futures::TryStreamExt;
+use futures::stream::FuturesUnordered;
 pub use guided::{AGENT, Guided, Permit};
+use ledger::{Ledger, Shared};
 pub use login::LoginForm;
 pub use memory::Keys;
 use memory::PathMemory;
 pub use session::Session;
-pub use verify::replay;
-
+use share::Share;
+use std::cell::RefMut;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::sync::RwLockReadGuard;
 use tokio::time::Instant;
+use travel::Destination;
+pub use verify::replay;
 
 /// How often a crashed tab is replaced before the run gives up.
 const MOST_TAB_LOSSES: usize = 3;
@@ -79,12 +87,12 @@ pub struct Outcome {
 /// Explores until there is a reason to stop, or until `interrupt` completes.
 pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> Result<Outcome> {
     let (plan, earlier, resumed) = (setup.plan, setup.earlier, setup.resumed);
-    let mut explorer = Explorer::new(setup).await?;
+    let (mut lead, mut others) = (Explorer::new(setup).await?, Vec::new());
     let known_findings = if resumed.is_some() { &[][..] } else { &earlier.findings };
     let deadline = async {
         let Some(limit) = plan.charter.time_limit else { return std::future::pending().await };
         tokio::time::sleep(limit).await;
-        out_of_time(limit)
+        ending::out_of_time(limit)
     };
     let cut_off = async {
         tokio::select! {
@@ -93,16 +101,19 @@ pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> R
         }
     };
     tokio::pin!(cut_off);
-    let stop = tokio::select! {
-        stop = explorer.run(known_findings) => stop.unwrap_or_else(|error| Stop::new(StopKind::Error, format!("{error:#}"))),
-        stop = &mut cut_off => return explorer.finish(stop),
+    let broke = |error| Stop::new(StopKind::Error, format!("{error:#}"));
+    let (stop, is_cut_off) = tokio::select! {
+        stop = lead.run(&mut others, known_findings) => (stop.unwrap_or_else(broke), false),
+        stop = &mut cut_off => (stop, true),
     };
-    tokio::select! {
-        verified = explorer.verify(), if stop.kind != StopKind::Error => verified?,
-        _ = cut_off, if stop.kind != StopKind::Error => {}
-        else => {}
+    others.into_iter().try_for_each(|mut worker| worker.clock_off())?;
+    if !is_cut_off && stop.kind != StopKind::Error {
+        tokio::select! {
+            verified = lead.verify() => verified?,
+            _ = cut_off => {}
+        }
     }
-    explorer.finish(stop)
+    lead.finish(stop)
 }
 
 /// The target's page as a signed-out visitor gets it. The inner error says why it did not open.
@@ -112,29 +123,23 @@ pub async fn glance(plan: &Plan, means: Means<'_>) -> Result<Result<Arc<Observat
     Ok(session.load(plan.charter.target.as_str()).await?.map(|_| session.page))
 }
 
-fn out_of_time(limit: Duration) -> Stop {
-    Stop::new(StopKind::TimeLimit, format!("the time limit of {} ran out", humantime::format_duration(limit)))
-}
-
+/// One worker, with a browser context of its own.
 struct Explorer<'a> {
     plan: &'a Plan,
-    store: &'a mut Store,
-    reporter: &'a mut dyn Reporter,
+    shared: Rc<Shared<'a>>,
+    panel: Rc<Panel>,
     started: Instant,
+    /// From 1.
+    number: usize,
+    cast: Cast<'a>,
     stage: Stage,
     /// The app's data has changed behind the page that the session shows, or a probe has left it.
     is_page_stale: bool,
-    /// For each endpoint, how it stood when the lenses were last asked about it.
-    endpoint_standings: Vec<(bool, bool)>,
-    panel: Panel,
-    cast: Cast<'a>,
-    memory: PathMemory,
-    frontier: Frontier<'a>,
-    coverage: Coverage<'a>,
-    findings: Findings<'a>,
-    idle_steps: usize,
-    /// Since the last step was written.
+    /// Every shard gets to the page that the session shows.
+    is_on_common_ground: bool,
+    /// These two are since the last step was written.
     support_time: Duration,
+    recheck_time: Duration,
     /// A run can be cut off at any await. These two hold what must then still be written.
     unwritten: Option<Step>,
     unchecked: Vec<Verdict>,
@@ -143,32 +148,61 @@ struct Explorer<'a> {
 impl<'a> Explorer<'a> {
     async fn new(setup: Setup<'a>) -> Result<Self> {
         let Setup { plan, means, store, reporter, seed, earlier, resumed } = setup;
-        let panel = plan.panel(seed);
-        let mut cast = Cast::new(plan, means, panel.knowledge.clone());
-        let mut explorer = Self {
-            plan,
+        let ledger = Ledger {
             store,
             reporter,
-            started: Instant::now(),
-            stage: cast.open(Identity::As).await?.into(),
-            panel,
-            is_page_stale: false,
-            endpoint_standings: Vec::new(),
-            cast,
             memory: PathMemory::default(),
             frontier: Frontier::new(seed, &earlier.keys),
             coverage: Coverage::new(plan),
             findings: Findings::new(plan, earlier),
+            share: plan.shard.map(Share::new),
             idle_steps: 0,
-            support_time: Duration::ZERO,
-            unwritten: None,
-            unchecked: Vec::new(),
+            endpoint_standings: Vec::new(),
+            taken: Vec::new(),
         };
+        let (panel, started) = (Rc::new(plan.panel(seed)), Instant::now());
+        let mut cast = Cast::new(plan, means, panel.knowledge.clone());
+        let stage = cast.open(Identity::As).await?.into();
+        let mut explorer = Self::assemble(Rc::new(ledger.into()), panel, started, cast, stage);
         resumed.into_iter().try_for_each(|run| explorer.resume(run))?;
         Ok(explorer)
     }
 
-    async fn run(&mut self, known_findings: &[Finding]) -> Result<Stop> {
+    fn assemble(shared: Rc<Shared<'a>>, panel: Rc<Panel>, started: Instant, cast: Cast<'a>, stage: Stage) -> Self {
+        Self {
+            plan: cast.plan,
+            shared,
+            panel,
+            started,
+            number: 1,
+            cast,
+            stage,
+            is_page_stale: false,
+            is_on_common_ground: true,
+            support_time: Duration::ZERO,
+            recheck_time: Duration::ZERO,
+            unwritten: None,
+            unchecked: Vec::new(),
+        }
+    }
+
+    async fn colleague(&self, number: usize) -> Result<Self> {
+        let mut cast = self.cast.for_another_worker();
+        let stage = cast.open_signed_in(Identity::As).await?.into();
+        let worker = Self::assemble(self.shared.clone(), self.panel.clone(), self.started, cast, stage);
+        Ok(Self { number, is_page_stale: true, ..worker })
+    }
+
+    fn ledger(&self) -> RefMut<'_, Ledger<'a>> {
+        self.shared.ledger.borrow_mut()
+    }
+
+    fn steps(&self) -> usize {
+        self.ledger().memory.steps
+    }
+
+    /// The first worker starts alone. The last to stop knows best why the run is over.
+    async fn run(&mut self, others: &mut Vec<Self>, known_findings: &[Finding]) -> Result<Stop> {
         if let Err(problem) = self.start().await? {
             return Ok(Stop::new(StopKind::Blocked, problem));
         }
@@ -176,6 +210,18 @@ impl<'a> Explorer<'a> {
             self.survey();
             self.revisit(known).await?;
         }
+        for number in 2..=self.plan.workers {
+            others.push(self.colleague(number).await?);
+        }
+        let mut working: FuturesUnordered<_> = [self].into_iter().chain(others).map(Self::work).collect();
+        loop {
+            if let Some(stop) = working.try_next().await?.filter(|_| working.is_empty()) {
+                return Ok(stop);
+            }
+        }
+    }
+
+    async fn work(&mut self) -> Result<Stop> {
         let mut tab_losses = 0;
         loop {
             match self.advance().await {
@@ -192,94 +238,55 @@ impl<'a> Explorer<'a> {
 
     /// Takes the best probe there is, or says why the run is over.
     async fn advance(&mut self) -> Result<Option<Stop>> {
+        let shared = self.shared.clone();
+        let floor = shared.floor.read().await;
         self.survey_endpoints();
         let offers = if self.is_page_stale { Offers::new() } else { self.survey() };
-        self.frontier.retain_untried(&self.memory, &offers);
+        let best = self.choose(&offers);
         if let Some(stop) = self.reason_to_stop() {
             return Ok(Some(stop));
         }
-        let Some(best) = self.frontier.best(&self.memory, &self.coverage, &offers) else {
-            return Ok(Some(Stop::new(StopKind::Exhausted, "no untried probe is left within the bounds")));
+        let Some((destination, turf)) = best else {
+            if self.ledger().taken.is_empty() {
+                return Ok(Some(Stop::new(StopKind::Exhausted, "no untried probe is left within the bounds")));
+            }
+            drop(floor);
+            shared.turf_freed.notified().await;
+            return Ok(None);
         };
-        let (key, place) = (best.keys.key.clone(), best.place.clone());
-        let (page, offers) = match place.endpoint {
+        self.ledger().taken.push(turf.clone());
+        let outcome = self.go_and_take(&destination, offers, floor).await;
+        self.ledger().taken.retain(|it| *it != turf);
+        shared.turf_freed.notify_waiters();
+        outcome.map(|()| None)
+    }
+
+    fn choose(&self, at_hand: &Offers) -> Option<(Destination, Turf)> {
+        let Ledger { frontier, memory, coverage, taken, .. } = &mut *self.ledger();
+        frontier.retain_untried(memory, at_hand);
+        let (key, best) = frontier.best(memory, coverage, at_hand, taken)?;
+        Some((
+            Destination { key: key.clone(), place: best.place.clone(), opener: best.opener.clone() },
+            best.turf.clone(),
+        ))
+    }
+
+    async fn go_and_take(&mut self, to: &Destination, at_hand: Offers, floor: RwLockReadGuard<'_, ()>) -> Result<()> {
+        let (page, offers) = match to.place.endpoint {
             Some(index) => self.survey_endpoint(index),
-            None if offers.contains_key(&key) => (self.stage.session.page.clone(), offers),
+            None if at_hand.contains_key(&to.key) => (self.stage.session.page.clone(), at_hand),
             None => {
                 let since = Instant::now();
-                let offers = self.get_back(&place, &key).await?.unwrap_or_default();
+                let offers = self.get_back(to).await?.unwrap_or_default();
                 self.support_time += since.elapsed();
                 (self.stage.session.page.clone(), offers)
             }
         };
-        match offers.get(&key) {
-            Some((keys, probe)) => self.take_step(page, keys, probe).await?,
-            None => self.frontier.give_up_on(&place, &key),
+        match offers.get(&to.key) {
+            Some((keys, probe)) => self.take_step(page, keys, probe, floor).await?,
+            None => self.ledger().frontier.give_up_on(&to.place, &to.key),
         }
-        Ok(None)
-    }
-
-    /// Asks the lenses about the current page, and keeps what is within the bounds and not yet tried.
-    fn survey(&mut self) -> Offers {
-        if self.plan.charter.is_api_only() {
-            return Offers::new();
-        }
-        let page = self.stage.session.page.clone();
-        self.survey_of(&page, Place::new(&page, self.stage.session.way.clone()))
-    }
-
-    fn survey_of(&mut self, page: &Arc<Observation>, place: Place) -> Offers {
-        let mut offers = Offers::new();
-        for probe in self.panel.propose(page) {
-            let keys = Keys::of(page, &probe);
-            if self.memory.is_spent(&keys) {
-                continue;
-            }
-            match self.vet(page, &probe) {
-                Ok(()) => drop(offers.entry(keys.key.clone()).or_insert((keys, probe))),
-                Err(refusal) => self.coverage.note_refusal(refusal, &probe.summary),
-            }
-        }
-        self.frontier.add(self.plan, page, place, &offers);
-        self.panel.take_notices().iter().for_each(|notice| self.reporter.notice(notice));
-        offers
-    }
-
-    /// An adaptive probe's actions are not known yet, so it is judged by operating its target, or by its first request.
-    fn vet(&mut self, page: &Arc<Observation>, probe: &Probe) -> Result<(), Refusal> {
-        let moves = match &probe.follow_up {
-            Some(plan) if probe.moves.is_empty() && page.snapshot.operation.is_some() => {
-                let trail = Trail::starting_on(page.clone(), &probe.lens, &probe.intent);
-                if let Next::Act(moves) = self.panel.advance(plan, &trail) { moves } else { Vec::new() }
-            }
-            _ if probe.moves.is_empty() => {
-                let verb = if page.node(probe.target()).takes_text() { Verb::Press } else { Verb::Click };
-                vec![Move::new(verb, Some(probe.target()), "")]
-            }
-            _ => probe.moves.clone(),
-        };
-        moves.iter().try_for_each(|it| self.stage.session.guard.check(page, &it.on(page), it.target))
-    }
-
-    fn reason_to_stop(&self) -> Option<Stop> {
-        let charter = &self.plan.charter;
-        let is_idle = self.idle_steps >= charter.max_idle_steps;
-        let is_spent = self.memory.steps > 0 && (is_idle || !self.frontier.has_relevant());
-        if is_spent && self.coverage.is_complete(&self.panel) {
-            Some(Stop::new(StopKind::GoalMet, "every scope entry was reached and every checkable oracle exercised"))
-        } else {
-            let idle =
-                || Stop::new(StopKind::NoProgress, format!("{} steps in a row showed nothing new", self.idle_steps));
-            self.limit_reached().or_else(|| is_idle.then(idle))
-        }
-    }
-
-    fn limit_reached(&self) -> Option<Stop> {
-        let charter = &self.plan.charter;
-        if self.memory.steps >= charter.max_steps {
-            return Some(Stop::new(StopKind::MaxSteps, format!("all {} steps were used", charter.max_steps)));
-        }
-        charter.time_limit.filter(|it| self.started.elapsed() + self.time_to_verify(*it) >= *it).map(out_of_time)
+        Ok(())
     }
 
     async fn replace_tab(&mut self, cause: &anyhow::Error) -> Result<()> {
@@ -287,49 +294,6 @@ impl<'a> Explorer<'a> {
         self.stage = self.cast.open_signed_in(Identity::As).await?.into();
         self.stage.session.support.push(format!("opened a new tab, because {cause:#}"));
         self.stage.session.load(self.plan.charter.target.as_str()).await.map(drop)
-    }
-
-    fn abandon_step(&mut self, reason: &str) -> Result<()> {
-        for verdict in std::mem::take(&mut self.unchecked) {
-            self.findings.drop_suspicion(&verdict, self.memory.steps, DropCause::NotRechecked, reason);
-        }
-        self.write_step(Vec::new()).map(drop)
-    }
-
-    fn finish(mut self, stop: Stop) -> Result<Outcome> {
-        self.abandon_step("the run ended before it could be rechecked")?;
-        let (verdicts, tables) = self.panel.conclude();
-        for sighting in self.findings.sift_conclusions(verdicts) {
-            self.file(sighting, &Shots::default())?;
-        }
-        self.panel.take_notices().iter().for_each(|notice| self.reporter.notice(notice));
-        let coverage = self.coverage_rows();
-        let wall = self.cast.main.wall();
-        let stop_reason = match (stop.kind, wall) {
-            (StopKind::Exhausted | StopKind::NoProgress, Some(wall)) => Stop::new(StopKind::Blocked, wall),
-            (StopKind::MaxSteps | StopKind::TimeLimit, Some(wall)) if !self.coverage.has_reached_all() => {
-                Stop::new(StopKind::Blocked, format!("{wall} ({})", stop.detail))
-            }
-            (kind, Some(wall)) => Stop::new(kind, format!("{}; {wall}", stop.detail)),
-            (_, None) => stop,
-        };
-        let (findings, dropped_hypotheses) = self.findings.into_parts();
-        let ending = Ending { dropped_hypotheses, stop_reason, coverage, tables };
-        self.store.finish(self.plan, &findings, &ending)?;
-        let (steps, states) = (self.memory.steps, self.panel.knowledge.read().state_count());
-        Ok(Outcome { steps, states, has_started: steps + states > 0, findings, ending })
-    }
-
-    fn coverage_rows(&mut self) -> Vec<Row> {
-        self.frontier.retain_untried(&self.memory, &Offers::new());
-        self.coverage.rows(&Tallies {
-            panel: &self.panel,
-            memory: &self.memory,
-            frontier: &self.frontier,
-            wall: self.cast.main.wall(),
-            lack_of_other: self.cast.other.lack().map(String::as_str),
-            stopped_requests: self.stage.session.guard.stopped(),
-        })
     }
 
     fn elapsed_ms(&self) -> u64 {

@@ -7,6 +7,7 @@ use crate::probe::{Trail, Verdict};
 use crate::store::Recording;
 use crate::triage::{Repro, Reproduction, Shots, Sighting};
 use anyhow::Result;
+use tokio::time::Instant;
 
 /// A weaker suspicion that does not show again is not worth a further try.
 const STRONG: f64 = 0.7;
@@ -17,27 +18,33 @@ impl Explorer<'_> {
     pub(super) async fn examine(&mut self, recording: &mut Recording, lead_ins: &[Vec<Action>]) -> Result<Vec<String>> {
         let (step, trail) = (recording.step, recording.trail.clone());
         let mut verdicts = self.panel.judge(&trail);
-        let mut ids = self.findings.sift(&mut verdicts, &trail, step, recording.excuse.as_deref());
+        let mut ids = self.ledger().findings.sift(&mut verdicts, &trail, step, recording.excuse.as_deref());
         if verdicts.is_empty() {
             return Ok(ids);
         }
+        let since = Instant::now();
         self.unchecked = verdicts.clone();
         let wanted: Vec<_> = verdicts.iter().map(Suspicion::from).collect();
-        let (trail, at_rest, mut holding) = judge_at_rest(&mut self.stage, &mut self.panel, &trail, &wanted).await?;
+        let (trail, at_rest, mut holding) = judge_at_rest(&mut self.stage, &self.panel, &trail, &wanted).await?;
         recording.at_rest = at_rest;
-        self.findings.drop_those_gone(&verdicts, &holding, step);
-        ids.extend(self.findings.sift(&mut holding, &trail, step, None));
+        self.ledger().findings.drop_those_gone(&verdicts, &holding, step);
+        ids.extend(self.ledger().findings.sift(&mut holding, &trail, step, None));
         let (plain, doubtful): (Vec<_>, Vec<_>) =
             holding.into_iter().partition(|it| it.is_in_plain_sight && !self.plan.could_convict(it));
         self.unchecked = doubtful;
         for verdict in plain {
             let shots = Shots { before: None, after: photograph(&mut self.stage, &verdict, &trail).await? };
             let repro = Repro::of(&trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in);
-            ids.push(self.file(Sighting::new(verdict, &trail, step, repro, Reproduction::NotReplayed), &shots)?);
+            ids.push(
+                self.ledger().file(Sighting::new(verdict, &trail, step, repro, Reproduction::NotReplayed), &shots)?,
+            );
         }
         if !self.unchecked.is_empty() {
+            let shared = self.shared.clone();
+            let _alone = shared.floor.write().await;
             ids.extend(self.confirm(&trail, step, lead_ins).await?);
         }
+        self.recheck_time += since.elapsed();
         Ok(ids)
     }
 
@@ -52,14 +59,16 @@ impl Explorer<'_> {
             }
             let repro = Repro::of(trail, lead_in, whole);
             let wanted: Vec<_> = self.unchecked.iter().map(Suspicion::from).collect();
-            let replay = self.cast.replay(&mut self.panel, &repro, &wanted, false).await;
-            self.stage.session.support.push(format!("replayed {} action(s) in a fresh context", repro.repro.len()));
+            let replay = self.cast.replay(&self.panel, &repro, &wanted, false).await;
+            let setting = if repro.probe.operation.is_some() { "from another session" } else { "in a fresh context" };
+            self.stage.session.support.push(format!("replayed {} action(s) {setting}", repro.repro.len()));
             obstacle = replay.as_ref().err().cloned();
             for (fingerprint, shots) in replay.unwrap_or_default() {
                 let reproduction = Reproduction::Played { shown: 2, tries: 2 + usize::from(is_a_retry) };
                 for verdict in Vec::from_iter(self.unchecked.extract_if(.., |it| it.fingerprint == fingerprint)) {
                     ids.push(
-                        self.file(Sighting::new(verdict, trail, step, repro.clone(), reproduction.clone()), &shots)?,
+                        self.ledger()
+                            .file(Sighting::new(verdict, trail, step, repro.clone(), reproduction.clone()), &shots)?,
                     );
                 }
             }
@@ -80,18 +89,12 @@ impl Explorer<'_> {
         obstacle: Option<String>,
     ) -> Result<Option<String>> {
         let Some(reason) = obstacle else {
-            self.findings.drop_unrepeated(&verdict, step);
+            self.ledger().findings.drop_unrepeated(&verdict, step);
             return Ok(None);
         };
         let shots = Shots { before: None, after: photograph(&mut self.stage, &verdict, trail).await? };
-        self.file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots).map(Some)
-    }
-
-    pub(super) fn file(&mut self, sighting: Sighting, shots: &Shots) -> Result<String> {
-        let finding = self.findings.file(sighting);
-        self.store.add_evidence(finding, shots)?;
-        self.store.write_finding(finding)?;
-        self.reporter.finding(finding);
-        Ok(finding.id.clone())
+        self.ledger()
+            .file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots)
+            .map(Some)
     }
 }

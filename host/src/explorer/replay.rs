@@ -29,13 +29,13 @@ pub type Replay = Result<IndexMap<String, Shots>, String>;
 
 impl Cast<'_> {
     /// Trouble in the second context makes the replay unplayable, and does not cost the run its own.
-    pub async fn replay(&mut self, panel: &mut Panel, repro: &Repro, wanted: &[Suspicion<'_>], resets: bool) -> Replay {
+    pub async fn replay(&mut self, panel: &Panel, repro: &Repro, wanted: &[Suspicion<'_>], resets: bool) -> Replay {
         self.try_replay(panel, repro, wanted, resets).await.unwrap_or_else(|error| Err(format!("{error:#}")))
     }
 
     async fn try_replay(
         &mut self,
-        panel: &mut Panel,
+        panel: &Panel,
         repro: &Repro,
         wanted: &[Suspicion<'_>],
         resets: bool,
@@ -63,7 +63,7 @@ impl Cast<'_> {
     async fn replay_on(
         &mut self,
         stage: &mut Stage,
-        panel: &mut Panel,
+        panel: &Panel,
         repro: &Repro,
         wanted: &[Suspicion<'_>],
     ) -> Result<Replay> {
@@ -146,7 +146,7 @@ fn patience_for(action: &Action) -> Patience {
 /// trail as read then, that reading, and the suspicions that still hold.
 pub async fn judge_at_rest(
     stage: &mut Stage,
-    panel: &mut Panel,
+    panel: &Panel,
     trail: &Trail,
     wanted: &[Suspicion<'_>],
 ) -> Result<(Trail, Option<Arc<Observation>>, Vec<Verdict>)> {

@@ -130,6 +130,10 @@ impl Session {
         self.observe(Patience::Usual).await
     }
 
+    pub async fn look_again(&mut self) -> Result<()> {
+        self.observe(Patience::Usual).await
+    }
+
     /// Undoes the conditions that a probe set.
     pub async fn restore(&mut self) -> Result<()> {
         self.tab.restore().await

@@ -1,6 +1,7 @@
 //! One step: carry out a probe, wait for its end state, judge it and write it down.
 
 use super::Explorer;
+use super::ledger::Ledger;
 use super::login::LoginForm;
 use super::memory::Keys;
 use crate::action::{Action, Verb};
@@ -14,6 +15,7 @@ use crate::store::{Decision, Recording};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::sync::Arc;
+use tokio::sync::RwLockReadGuard;
 use tokio::time::Instant;
 
 const MOST_REQUESTS_SHOWN: usize = 4;
@@ -26,18 +28,35 @@ pub struct Outset {
 }
 
 impl Explorer<'_> {
-    pub(super) async fn take_step(&mut self, start: Arc<Observation>, keys: &Keys, probe: &Probe) -> Result<()> {
-        self.memory.note_attempt(keys);
+    /// `floor` is given up once the probe's actions are done.
+    pub(super) async fn take_step(
+        &mut self,
+        start: Arc<Observation>,
+        keys: &Keys,
+        probe: &Probe,
+        floor: RwLockReadGuard<'_, ()>,
+    ) -> Result<()> {
+        let is_everyones = {
+            let Ledger { share, memory, .. } = &mut *self.ledger();
+            let is_everyones = share.as_ref().is_some_and(|share| share.is_everyones(&start, keys, probe, memory));
+            memory.note_attempt(keys);
+            is_everyones
+        };
+        self.is_on_common_ground = is_everyones || (self.is_on_common_ground && start.snapshot.operation.is_some());
         let (outset, way) = (self.outset(&start), self.stage.session.way.clone());
         let mut trail = Trail::starting_on(start.clone(), &probe.lens, &probe.intent);
         let cut_short = self.carry_out(probe, &mut trail).await?.err();
+        drop(floor);
         if trail.turns.is_empty() {
             let reason = cut_short.unwrap_or_else(|| "there was nothing to do".into());
-            self.coverage.note_unfinished(&probe.summary, &reason);
+            self.ledger().coverage.note_unfinished(&probe.summary, &reason);
             self.stage.session.support.push(format!("skipped \"{}\": {reason}", probe.summary));
             return Ok(());
         }
 
+        let shared = self.shared.clone();
+        let _pen = shared.pen.lock().await;
+        let only_looks = trail.actions().all(|action| matches!(action.verb, Verb::Become | Verb::SetViewport));
         let sets_conditions = trail.actions().any(|action| action.verb.sets_conditions());
         let mut direct =
             trail.results().iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
@@ -51,6 +70,11 @@ impl Explorer<'_> {
         let since = Instant::now();
         if sets_conditions {
             self.restore_conditions(start.identity, way).await?;
+        }
+        // The page is still open as it was, and need not be loaded again.
+        if only_looks && self.stage.session.page.snapshot.document == start.snapshot.document {
+            self.stage.session.look_again().await?;
+            self.is_page_stale = false;
         }
         if is_walled {
             self.pass_wall().await?;
@@ -74,13 +98,15 @@ impl Explorer<'_> {
         cut_short: Option<String>,
     ) -> Result<Vec<String>> {
         let (Outset { lead_ins, at_ms }, start) = (outset, trail.first().clone());
-        self.memory.note_step(keys, &trail);
+        self.ledger().memory.note_step(keys, &trail);
+        let n = self.steps();
         if let Some(reason) = &cut_short {
-            self.coverage
-                .note_unfinished(&probe.summary, &format!("step {} stopped early: {reason}", self.memory.steps));
+            self.ledger().coverage.note_unfinished(&probe.summary, &format!("step {n} stopped early: {reason}"));
         }
         self.unwritten = Some(Step {
-            n: self.memory.steps,
+            n,
+            shard: self.plan.shard,
+            worker: (self.plan.workers > 1).then_some(self.number),
             place: start.url().into(),
             ends_at: if start.snapshot.operation.is_some() { String::new() } else { trail.last().url().into() },
             identity: start.identity,
@@ -103,15 +129,23 @@ impl Explorer<'_> {
             performed: trail.actions().map(ToString::to_string).collect(),
             at_ms,
             support_ms: 0,
+            recheck_ms: 0,
+            plugins_ms: 0.0,
             leads_to: Vec::new(),
             support: Vec::new(),
         });
-        let known = self.findings.count();
+        let known = self.ledger().findings.count();
         let is_new = self.take_in(&trail, &Subject::of_control(&start, probe.target(), &probe.topics));
         let is_walled = runs_into_a_wall(probe, &trail);
-        let decision = Decision { keys: keys.clone(), target: probe.target(), topics: probe.topics.clone() };
+        let decision = Decision {
+            keys: keys.clone(),
+            target: probe.target(),
+            topics: probe.topics.clone(),
+            ends_on_common_ground: self.is_on_common_ground,
+        };
         let leads_to = self.judge(trail, Some(decision), &lead_ins, is_walled).await?;
-        self.idle_steps = if is_new || self.findings.count() > known { 0 } else { self.idle_steps + 1 };
+        let ledger = &mut *self.ledger();
+        ledger.idle_steps = if is_new || ledger.findings.count() > known { 0 } else { ledger.idle_steps + 1 };
         Ok(leads_to)
     }
 
@@ -126,8 +160,7 @@ impl Explorer<'_> {
         let session = &self.stage.session;
         let (direct, whole) = (session.way.direct(), session.way.whole());
         // A fresh context has an empty cart, so the direct way there would be a wasted replay.
-        let needs_its_setup = session.page.is_about("cart") || session.page.is_about("checkout");
-        if needs_its_setup || direct == whole { vec![whole] } else { vec![direct, whole] }
+        if session.page.needs_a_cart() || direct == whole { vec![whole] } else { vec![direct, whole] }
     }
 
     /// The inner error says why the probe stopped before its end.
@@ -172,14 +205,15 @@ impl Explorer<'_> {
     }
 
     /// Adds a trail's pages to what is known, and says whether any of it was new.
-    pub(super) fn take_in(&mut self, trail: &Trail, act: &Subject) -> bool {
+    pub(super) fn take_in(&self, trail: &Trail, act: &Subject) -> bool {
+        let Ledger { memory, coverage, .. } = &mut *self.ledger();
         for page in trail.results() {
             if page.snapshot.operation.is_none() && trail.intent != "provoke" {
-                self.memory.note_visit(page);
+                memory.note_visit(page);
             }
             // An endpoint named after a page does not reach that page.
             if !LoginForm::bars(page) && page.snapshot.operation.is_some() == self.plan.charter.is_api_only() {
-                self.coverage.note(page, act, self.memory.steps);
+                coverage.note(page, act, memory.steps);
             }
         }
         self.panel.knowledge.write().learn(trail)
@@ -205,10 +239,10 @@ impl Explorer<'_> {
             None => is_walled.then(|| "the step ran into a login form".into()),
         };
         let lead_in = lead_ins.last().cloned().unwrap_or_default();
-        let mut recording = Recording { decision, step: self.memory.steps, lead_in, trail, at_rest: None, excuse };
-        self.store.log_traffic(&recording)?;
+        let mut recording = Recording { decision, step: self.steps(), lead_in, trail, at_rest: None, excuse };
+        self.ledger().store.log_traffic(&recording)?;
         let ids = self.examine(&mut recording, lead_ins).await;
-        self.store.record(&recording)?;
+        self.ledger().store.record(&recording)?;
         ids
     }
 
@@ -216,10 +250,16 @@ impl Explorer<'_> {
         let Some(step) = self.unwritten.take() else { return Ok(None) };
         leads_to.sort();
         leads_to.dedup();
-        let support_ms = std::mem::take(&mut self.support_time).as_millis() as u64;
-        let step = Step { leads_to, support_ms, support: std::mem::take(&mut self.stage.session.support), ..step };
-        self.store.append_step(&step)?;
-        self.reporter.step(&step);
+        let step = Step {
+            leads_to,
+            support_ms: std::mem::take(&mut self.support_time).as_millis() as u64,
+            recheck_ms: std::mem::take(&mut self.recheck_time).as_millis() as u64,
+            plugins_ms: (self.panel.take_time_spent().as_secs_f64() * 1e4).round() / 10.0,
+            support: std::mem::take(&mut self.stage.session.support),
+            ..step
+        };
+        self.ledger().store.append_step(&step)?;
+        self.ledger().reporter.step(&step);
         Ok(Some(step))
     }
 }

@@ -4,12 +4,21 @@ use super::Explorer;
 use super::frontier::{Offers, Place};
 use super::login::LoginForm;
 use super::way::{Leg, Way};
+use crate::action::Action;
 use crate::bounds::Phase;
 use crate::driver::Patience;
 use crate::focus::Subject;
 use crate::page::{Identity, address_of};
 use crate::probe::Trail;
 use anyhow::Result;
+use std::sync::Arc;
+
+/// A probe to get back to.
+pub struct Destination {
+    pub key: String,
+    pub place: Arc<Place>,
+    pub opener: Option<Arc<Action>>,
+}
 
 impl Explorer<'_> {
     /// Ends the conditions that a probe set: the run goes on as its own identity, online, in one tab.
@@ -118,13 +127,14 @@ impl Explorer<'_> {
     }
 
     /// Goes back to a place until it offers the probe with this key, doing as little of the way there as it can.
-    pub(super) async fn get_back(&mut self, place: &Place, key: &str) -> Result<Option<Offers>> {
-        let way = &place.way;
+    pub(super) async fn get_back(&mut self, to: &Destination) -> Result<Option<Offers>> {
+        let way = &to.place.way;
+        self.is_on_common_ground = to.place.is_common_ground;
         self.stage.session.support.push(format!("went back to {}", address_of(&way.last.url)));
-        if let Some(offers) = self.walk(&way.last, Some(key)).await? {
+        if let Some(offers) = self.walk(&way.last, Some(to)).await? {
             return Ok(Some(offers));
         }
-        let setup: Vec<_> = way.setup.iter().filter(|leg| leg.may_be_undone()).collect();
+        let setup = way.perishable_setup(to.place.needs_a_cart);
         if setup.is_empty() || way.last.is_final {
             return Ok(None);
         }
@@ -132,10 +142,10 @@ impl Explorer<'_> {
         for leg in setup {
             self.walk(leg, None).await?;
         }
-        self.walk(&way.last, Some(key)).await
+        self.walk(&way.last, Some(to)).await
     }
 
-    async fn walk(&mut self, leg: &Leg, wanted: Option<&str>) -> Result<Option<Offers>> {
+    async fn walk(&mut self, leg: &Leg, wanted: Option<&Destination>) -> Result<Option<Offers>> {
         let session = &mut self.stage.session;
         let _ = if std::mem::take(&mut self.is_page_stale) {
             session.load(&leg.url).await?
@@ -145,12 +155,14 @@ impl Explorer<'_> {
         if self.stage.session.page.url() != leg.url && self.cast.main.pass_wall(&mut self.stage.session).await? {
             let _ = self.stage.session.go(&leg.url).await?;
         }
-        let mut actions = leg.actions.iter().filter(|_| !leg.is_final).peekable();
+        let is_a_short_cut = |opener: &&Action| leg.actions.iter().position(|it| it == *opener) > Some(1);
+        let short_cut = wanted.and_then(|to| to.opener.as_deref()).filter(is_a_short_cut);
+        let mut actions = short_cut.into_iter().chain(&leg.actions).filter(|_| !leg.is_final).peekable();
         let mut is_worth_a_look = true;
         loop {
-            if let Some(key) = wanted.filter(|_| is_worth_a_look || actions.peek().is_none()) {
+            if let Some(to) = wanted.filter(|_| is_worth_a_look || actions.peek().is_none()) {
                 let offers = self.survey();
-                if offers.contains_key(key) {
+                if offers.contains_key(&to.key) {
                     return Ok(Some(offers));
                 }
             }

@@ -2,6 +2,7 @@
 
 use super::Explorer;
 use super::cast::{Cast, Means};
+use super::ledger::Ledger;
 use super::replay::{Replay, Suspicion};
 use crate::plan::Plan;
 use crate::plugin::Panel;
@@ -16,9 +17,13 @@ const MOST_SHRINKS: usize = 4;
 
 /// Whether a finding still shows. The error says why it could not be replayed.
 pub async fn replay(plan: &Plan, means: Means<'_>, finding: &Finding) -> Result<bool, String> {
-    let mut panel = plan.panel(0);
+    let panel = plan.panel(0);
     let mut cast = Cast::new(plan, means, panel.knowledge.clone());
-    cast.show_again(&mut panel, finding).await.map(|shown| shown.is_some())
+    cast.show_again(&panel, finding).await.map(|shown| shown.is_some())
+}
+
+fn can_be_verified(finding: &&Finding) -> bool {
+    finding.status == Status::Fail && !finding.repro.repro.is_empty() && finding.oracle != super::AGENT
 }
 
 fn suspicion(finding: &Finding) -> [Suspicion<'_>; 1] {
@@ -27,7 +32,7 @@ fn suspicion(finding: &Finding) -> [Suspicion<'_>; 1] {
 
 impl Cast<'_> {
     /// The actions that show a finding again: its `repro`, or that after its `setup`.
-    async fn show_again(&mut self, panel: &mut Panel, finding: &Finding) -> Result<Option<Repro>, String> {
+    async fn show_again(&mut self, panel: &Panel, finding: &Finding) -> Result<Option<Repro>, String> {
         let mut last: Replay = Err("it has no actions to replay".into());
         for repro in finding.repro.with_and_without_setup() {
             last = self.replay(panel, &repro, &suspicion(finding), self.plan.charter.reset.is_some()).await;
@@ -42,20 +47,13 @@ impl Cast<'_> {
 impl Explorer<'_> {
     /// The time that verifying the convictions so far will need, within a limit.
     pub(super) fn time_to_verify(&self, limit: Duration) -> Duration {
-        (TIME_EACH * self.convictions().len() as u32).min(limit.mul_f64(LARGEST_SHARE))
-    }
-
-    fn convictions(&self) -> Vec<Finding> {
-        self.findings
-            .iter()
-            .filter(|it| it.status == Status::Fail && !it.repro.repro.is_empty() && it.oracle != super::AGENT)
-            .cloned()
-            .collect()
+        let convictions = self.ledger().findings.iter().filter(can_be_verified).count();
+        (TIME_EACH * convictions as u32).min(limit.mul_f64(LARGEST_SHARE))
     }
 
     /// The longest are taken first, and shrinking comes before a plain replay, so that a time limit cuts off the least.
     pub(super) async fn verify(&mut self) -> Result<()> {
-        let mut convictions = self.convictions();
+        let mut convictions: Vec<_> = self.ledger().findings.iter().filter(can_be_verified).cloned().collect();
         convictions.sort_by_key(|finding| std::cmp::Reverse(finding.repro.repro.len()));
         for finding in convictions {
             if !self.shrink(&finding).await? {
@@ -73,22 +71,23 @@ impl Explorer<'_> {
                 break;
             };
             let resets = self.plan.charter.reset.is_some();
-            let replay = self.cast.replay(&mut self.panel, &shorter, &suspicion(finding), resets).await;
+            let replay = self.cast.replay(&self.panel, &shorter, &suspicion(finding), resets).await;
             let Some((_, shots)) = replay.unwrap_or_default().pop() else {
                 failed.push(shorter.repro);
                 continue;
             };
             best = shorter;
-            self.store.add_evidence(self.findings.note_replay(&finding.fingerprint, Some(best.clone())), &shots)?;
+            let Ledger { store, findings, .. } = &mut *self.ledger();
+            store.add_evidence(findings.note_replay(&finding.fingerprint, Some(best.clone())), &shots)?;
         }
         Ok(best.repro != finding.repro.repro)
     }
 
     async fn replay_as_it_is(&mut self, finding: &Finding) {
-        match self.cast.show_again(&mut self.panel, finding).await {
-            Ok(shown) => drop(self.findings.note_replay(&finding.fingerprint, shown)),
+        match self.cast.show_again(&self.panel, finding).await {
+            Ok(shown) => drop(self.ledger().findings.note_replay(&finding.fingerprint, shown)),
             Err(reason) => {
-                self.reporter.notice(&format!("{} could not be replayed a second time: {reason}", finding.id))
+                self.ledger().reporter.notice(&format!("{} could not be replayed a second time: {reason}", finding.id))
             }
         }
     }

@@ -3,6 +3,7 @@
 use crate::action::{Action, Verb};
 use crate::page::{Observation, Request};
 use crate::probe::Turn;
+use std::sync::Arc;
 
 const MOST_SETUP_LEGS: usize = 3;
 const MOST_ACTIONS_IN_A_LEG: usize = 30;
@@ -22,18 +23,14 @@ pub struct Leg {
     writes: bool,
     pub is_final: bool,
     fills_a_cart: bool,
-    reaches_the_server: bool,
+    /// What was typed went to the browser's storage and no further.
+    stores_an_entry: bool,
     places_an_order: bool,
 }
 
 impl Leg {
     fn at(url: &str) -> Self {
         Self { url: url.into(), ..Self::default() }
-    }
-
-    /// Whether what it made may be gone in the same session. A record that the server made would only be made twice.
-    pub fn may_be_undone(&self) -> bool {
-        self.fills_a_cart || !self.reaches_the_server
     }
 
     fn with_arrival(&self) -> impl Iterator<Item = Action> {
@@ -44,7 +41,7 @@ impl Leg {
 #[derive(Clone, Debug, Default)]
 pub struct Way {
     /// The latest legs that changed data, such as filling a cart.
-    pub setup: Vec<Leg>,
+    setup: Vec<Arc<Leg>>,
     pub last: Leg,
 }
 
@@ -56,7 +53,14 @@ impl Way {
 
     /// The actions that lead here from nothing.
     pub fn whole(&self) -> Vec<Action> {
-        self.setup.iter().chain([&self.last]).flat_map(Leg::with_arrival).collect()
+        self.setup.iter().map(Arc::as_ref).chain([&self.last]).flat_map(Leg::with_arrival).collect()
+    }
+
+    /// The legs whose data may be gone in the same session. A record that the server made would only be made twice.
+    pub fn perishable_setup(&self, needs_a_cart: bool) -> Vec<&Leg> {
+        let cart = self.setup.iter().rposition(|leg| leg.fills_a_cart && needs_a_cart);
+        let legs = self.setup.iter().enumerate();
+        legs.filter(|(index, leg)| leg.stores_an_entry || Some(*index) == cart).map(|(_, leg)| &**leg).collect()
     }
 
     pub fn extend(&mut self, before: &Observation, turn: &Turn, after: &Observation) {
@@ -74,7 +78,8 @@ impl Way {
                 });
             let does = |concepts| writes && turn.target.is_some_and(|id| before.is_about_any(id, concepts));
             leg.is_final |= does(FINAL);
-            leg.reaches_the_server |= writes && after.snapshot.requests.iter().any(Request::is_write);
+            let is_an_entry = leg.actions.iter().rev().take(2).any(|it| it.verb == Verb::Fill);
+            leg.stores_an_entry |= writes && is_an_entry && !after.snapshot.requests.iter().any(Request::is_write);
             leg.fills_a_cart |= does(&["add-to-cart"]);
             leg.places_an_order |= does(&["place-order"]);
         }
@@ -99,7 +104,7 @@ impl Way {
         if left.is_final {
             self.setup.retain(|leg| leg.fills_a_cart && !left.places_an_order);
         } else if left.writes {
-            self.setup.push(left);
+            self.setup.push(left.into());
         }
         if self.setup.len() > MOST_SETUP_LEGS {
             // A checkout needs something in the cart, however long ago it was put there.

@@ -2,7 +2,7 @@
 
 use super::templates;
 use crate::explorer::Outcome;
-use crate::store::log::{Covered, Row, StopKind};
+use crate::store::log::{Covered, Row};
 use crate::triage::Finding;
 use anyhow::Result;
 use serde::Serialize;
@@ -27,7 +27,7 @@ pub fn of_run(name: &str, outcome: &Outcome, fails: impl Fn(&Finding) -> bool) -
     let run = Case {
         group: "run".into(),
         name: "the run comes to an end".into(),
-        outcome: if matches!(stop.kind, StopKind::Blocked | StopKind::Error) { "error" } else { "passed" },
+        outcome: if stop.kind.is_a_breakdown() { "error" } else { "passed" },
         message: format!("{}: {}", stop.kind, stop.detail),
     };
     let finding = |it: &Finding| Case {

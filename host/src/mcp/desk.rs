@@ -88,7 +88,7 @@ async fn serve(brief: Brief, orders: &mut UnboundedReceiver<Order>) -> Result<(R
     let means = reach.means();
     plan.contract = Contract::load(&plan.charter, &means.guard, &means.client).await?.map(Arc::new);
     let mut store = has_a_charter.then(|| Store::create(&output, &plan, SEED)).transpose()?;
-    let indexed = if has_a_charter { Index::read(&output)?.fingerprints(None) } else { HashSet::new() };
+    let indexed = if has_a_charter { Index::read(&output)?.fingerprints(&[]) } else { HashSet::new() };
     let (earlier, (mut reporter, steps)) = (Earlier { indexed, ..Earlier::default() }, std::sync::mpsc::channel());
     let pilot = Pilot::new(&home, means.clone(), environment.variables);
     let guided = match &mut store {

@@ -34,6 +34,11 @@ impl Observation {
         self.topics().contains(concept)
     }
 
+    /// Whether it has little to show until something is put into a cart.
+    pub fn needs_a_cart(&self) -> bool {
+        self.is_about("cart") || self.is_about("checkout")
+    }
+
     /// What a control or an option is about. Classes are noisy, so they count only when it has no words of its own.
     pub fn topics_of(&self, id: NodeId) -> &Concepts {
         self.derived.control_topics[id].get_or_init(|| {

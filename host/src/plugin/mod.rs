@@ -8,6 +8,7 @@ mod helpers;
 mod imports;
 mod knowledge;
 mod panel;
+mod pool;
 mod sandbox;
 
 pub use catalog::{Catalog, Lens, LensInfo, LensKind, Oracle, OracleInfo, Request};

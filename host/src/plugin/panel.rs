@@ -1,14 +1,15 @@
 //! The lenses and oracles of one run. A fault costs the call, and repeated faults the id, but never the run.
 
 use super::imports::{PageHandle, Scope, StepHandle};
-use super::{Knowledge, Lens, Oracle, convert};
+use super::{Component, Knowledge, Lens, Oracle, convert, pool};
 use crate::lexicon::Lexicon;
 use crate::page::Observation;
 use crate::policy::Policy;
 use crate::probe::{Judgement, Next, Probe, Table, Trail, Verdict};
 use indexmap::IndexMap;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 use wasmtime::component::Resource;
 
 const FAULTS_ALLOWED: usize = 3;
@@ -38,10 +39,11 @@ pub enum Seat {
 pub struct Panel {
     lenses: Vec<Lens>,
     oracles: Vec<Oracle>,
-    members: IndexMap<(Seat, String), (Scope, Health)>,
+    members: IndexMap<(Seat, String), (Scope, Mutex<Health>)>,
     pub knowledge: Arc<RwLock<Knowledge>>,
     /// The faults that the user has not been told of yet.
-    notices: Vec<String>,
+    notices: Mutex<Vec<String>>,
+    time_spent: Mutex<Duration>,
 }
 
 impl Panel {
@@ -56,11 +58,11 @@ impl Panel {
         let member = |(seat, id): (Seat, &String)| {
             let settings = Arc::new(policy.settings(id));
             let scope = Scope { id: id.clone(), settings, lexicon: lexicon.clone(), knowledge: knowledge.clone() };
-            ((seat, id.clone()), (scope, Health::default()))
+            ((seat, id.clone()), (scope, Mutex::default()))
         };
         let seats = lenses.iter().map(|it| (Seat::Lens, &it.info.id));
         let members = seats.chain(oracles.iter().map(|it| (Seat::Oracle, &it.info.id))).map(member).collect();
-        Self { lenses, oracles, members, knowledge, notices: Vec::new() }
+        Self { lenses, oracles, members, knowledge, notices: Mutex::default(), time_spent: Mutex::default() }
     }
 
     /// Lets each lens and oracle refuse its settings. The error names the id.
@@ -72,107 +74,111 @@ impl Panel {
     }
 
     pub fn health(&self, seat: Seat, id: &str) -> Health {
-        self.members.get(&(seat, id.into())).map(|(_, health)| health.clone()).unwrap_or_default()
+        self.members.get(&(seat, id.into())).map(|(_, health)| health.lock().clone()).unwrap_or_default()
     }
 
-    pub fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notices)
+    pub fn take_notices(&self) -> Vec<String> {
+        std::mem::take(&mut self.notices.lock())
     }
 
-    pub fn fault(&mut self, seat: Seat, id: &str, fault: String) {
-        let Some((_, health)) = self.members.get_mut(&(seat, id.into())) else { return };
-        if !health.faults.contains(&fault) {
-            self.notices.push(format!("plugin `{id}` failed: {fault}"));
+    pub fn take_time_spent(&self) -> Duration {
+        std::mem::take(&mut self.time_spent.lock())
+    }
+
+    pub fn fault(&self, seat: Seat, id: &str, fault: String) {
+        let Some((_, health)) = self.members.get(&(seat, id.into())) else { return };
+        let (faults, mut notices) = (&mut health.lock().faults, self.notices.lock());
+        if !faults.contains(&fault) {
+            notices.push(format!("plugin `{id}` failed: {fault}"));
         }
-        health.faults.push(fault);
-        if health.faults.len() == FAULTS_ALLOWED {
-            self.notices.push(format!("plugin `{id}` is switched off after {FAULTS_ALLOWED} faults"));
+        faults.push(fault);
+        if faults.len() == FAULTS_ALLOWED {
+            notices.push(format!("plugin `{id}` is switched off after {FAULTS_ALLOWED} faults"));
         }
     }
 
-    /// `None` if the id is switched off or the call fails.
-    fn call<T>(&mut self, seat: Seat, id: &str, call: impl FnOnce(Scope) -> Result<T, String>) -> Option<T> {
-        let (scope, _) = self.members.get(&(seat, id.into())).filter(|(_, health)| !health.is_off())?;
-        call(scope.clone()).map_err(|fault| self.fault(seat, id, fault)).ok()
-    }
-
-    pub fn propose(&mut self, page: &Arc<Observation>) -> Vec<Probe> {
-        let is_api = page.snapshot.operation.is_some();
-        let lenses: Vec<_> = self.lenses.iter().filter(|lens| lens.info.surface.covers(is_api)).cloned().collect();
-        let ask = |Lens { info, component }| {
-            self.call(Seat::Lens, &info.id, |scope| {
-                let probes = component.call_lens(scope, |guest, store| {
-                    let handle = store.data_mut().table.push(PageHandle(page.clone()))?;
-                    guest.call_propose(store, &info.id, Resource::new_borrow(handle.rep()))
-                })?;
-                if probes.len() > MOST_PROBES {
-                    return Err(format!(
-                        "it proposed {} probes for one page; the limit is {MOST_PROBES}",
-                        probes.len()
-                    ));
-                }
-                probes.into_iter().map(|probe| convert::probe(&info.id, page, probe)).collect::<Result<Vec<_>, _>>()
-            })
+    /// Calls some members side by side. The answers keep their order, less those that are switched off or fail.
+    fn ask<'m, T: Send>(
+        &self,
+        seat: Seat,
+        asked: impl Iterator<Item = (&'m String, &'m Arc<Component>)>,
+        call: impl Fn(&str, &Component, Scope) -> Result<T, String> + Sync,
+    ) -> Vec<(&'m str, T)> {
+        let since = Instant::now();
+        let with_scope = |(id, component): (&'m String, _)| {
+            let (scope, health) = self.members.get(&(seat, id.clone()))?;
+            (!health.lock().is_off()).then_some((id.as_str(), component, scope))
         };
-        lenses.into_iter().filter_map(ask).flatten().collect()
+        let asked: Vec<_> = asked.filter_map(with_scope).collect();
+        let answers = pool::side_by_side(&asked, |&(id, component, scope)| (id, call(id, component, scope.clone())));
+        *self.time_spent.lock() += since.elapsed();
+        let kept = |(id, answer): (_, Result<_, _>)| Some((id, answer.map_err(|it| self.fault(seat, id, it)).ok()?));
+        answers.into_iter().filter_map(kept).collect()
+    }
+
+    pub fn propose(&self, page: &Arc<Observation>) -> Vec<Probe> {
+        let lenses = self.lenses.iter().filter(|lens| lens.info.surface.covers(page.snapshot.operation.is_some()));
+        let answers = self.ask(Seat::Lens, lenses.map(|it| (&it.info.id, &it.component)), |id, component, scope| {
+            let probes = component.call_lens(scope, |guest, store| {
+                let handle = store.data_mut().table.push(PageHandle(page.clone()))?;
+                guest.call_propose(store, id, Resource::new_borrow(handle.rep()))
+            })?;
+            if probes.len() > MOST_PROBES {
+                return Err(format!("it proposed {} probes for one page; the limit is {MOST_PROBES}", probes.len()));
+            }
+            probes.into_iter().map(|probe| convert::probe(id, page, probe)).collect::<Result<Vec<_>, _>>()
+        });
+        answers.into_iter().flat_map(|(_, probes)| probes).collect()
     }
 
     pub fn looks_at_the_api(&self) -> bool {
         self.lenses.iter().any(|lens| lens.info.surface.covers(true))
     }
 
-    pub fn advance(&mut self, follow_up: &str, trail: &Trail) -> Next {
-        let component = self.lenses.iter().find(|lens| lens.info.id == trail.lens).map(|lens| lens.component.clone());
-        let next = self.call(Seat::Lens, &trail.lens, |scope| {
-            let next = component.ok_or("it is no lens")?.call_lens(scope, |guest, store| {
+    pub fn advance(&self, follow_up: &str, trail: &Trail) -> Next {
+        let lens = self.lenses.iter().filter(|lens| lens.info.id == trail.lens);
+        let mut answers = self.ask(Seat::Lens, lens.map(|it| (&it.info.id, &it.component)), |id, component, scope| {
+            let next = component.call_lens(scope, |guest, store| {
                 let handle = store.data_mut().table.push(StepHandle(trail.clone()))?;
-                guest.call_advance(store, &trail.lens, follow_up, Resource::new_borrow(handle.rep()))
+                guest.call_advance(store, id, follow_up, Resource::new_borrow(handle.rep()))
             })?;
             convert::next(trail.last(), next)
         });
-        next.unwrap_or_else(|| Next::GiveUp("the lens failed".into()))
+        answers.pop().map_or_else(|| Next::GiveUp("the lens failed".into()), |(_, next)| next)
     }
 
     /// Judges a step of the run, and keeps what the oracles note.
-    pub fn judge(&mut self, trail: &Trail) -> Vec<Verdict> {
-        self.consult(Some(trail), |_| true)
-            .into_iter()
-            .flat_map(|(id, judgement)| self.keep(&id, judgement).0)
-            .collect()
+    pub fn judge(&self, trail: &Trail) -> Vec<Verdict> {
+        self.consult(Some(trail), |_| true).into_iter().flat_map(|(id, judgement)| self.keep(id, judgement).0).collect()
     }
 
     /// Asks some oracles about a second reading or a replay, which leaves no trace.
-    pub fn judge_again(&mut self, trail: &Trail, is_wanted: impl Fn(&str) -> bool) -> Vec<Verdict> {
+    pub fn judge_again(&self, trail: &Trail, is_wanted: impl Fn(&str) -> bool) -> Vec<Verdict> {
         self.consult(Some(trail), is_wanted).into_iter().flat_map(|(_, it)| it.verdicts).collect()
     }
 
-    pub fn conclude(&mut self) -> (Vec<Verdict>, Vec<Table>) {
-        let kept: (Vec<_>, Vec<_>) =
-            self.consult(None, |_| true).into_iter().map(|(id, it)| self.keep(&id, it)).unzip();
+    pub fn conclude(&self) -> (Vec<Verdict>, Vec<Table>) {
+        let kept: (Vec<_>, Vec<_>) = self.consult(None, |_| true).into_iter().map(|(id, it)| self.keep(id, it)).unzip();
         (kept.0.concat(), kept.1.concat())
     }
 
-    fn keep(&mut self, id: &str, judgement: Judgement) -> (Vec<Verdict>, Vec<Table>) {
-        self.members[&(Seat::Oracle, id.into())].1.checks += usize::from(judgement.checked);
+    fn keep(&self, id: &str, judgement: Judgement) -> (Vec<Verdict>, Vec<Table>) {
+        self.members[&(Seat::Oracle, id.into())].1.lock().checks += usize::from(judgement.checked);
         let mut knowledge = self.knowledge.write();
         judgement.notes.into_iter().for_each(|(key, value)| knowledge.note(id, key, value));
         (judgement.verdicts, judgement.tables)
     }
 
     /// Asks oracles about a trail, or with none, for their conclusions.
-    fn consult(&mut self, trail: Option<&Trail>, is_wanted: impl Fn(&str) -> bool) -> Vec<(String, Judgement)> {
-        let oracles: Vec<_> = self.oracles.iter().filter(|oracle| is_wanted(&oracle.info.id)).cloned().collect();
-        let ask = |Oracle { info, component }| {
-            let judgement = self.call(Seat::Oracle, &info.id, |scope| {
-                let judgement = component.call_oracle(scope, |guest, store| {
-                    let Some(trail) = trail else { return guest.call_conclude(store, &info.id) };
-                    let handle = store.data_mut().table.push(StepHandle(trail.clone()))?;
-                    guest.call_judge(store, &info.id, Resource::new_borrow(handle.rep()))
-                })?;
-                convert::judgement(&info.id, judgement)
+    fn consult(&self, trail: Option<&Trail>, is_wanted: impl Fn(&str) -> bool) -> Vec<(&str, Judgement)> {
+        let oracles = self.oracles.iter().filter(|oracle| is_wanted(&oracle.info.id));
+        self.ask(Seat::Oracle, oracles.map(|it| (&it.info.id, &it.component)), |id, component, scope| {
+            let judgement = component.call_oracle(scope, |guest, store| {
+                let Some(trail) = trail else { return guest.call_conclude(store, id) };
+                let handle = store.data_mut().table.push(StepHandle(trail.clone()))?;
+                guest.call_judge(store, id, Resource::new_borrow(handle.rep()))
             })?;
-            Some((info.id, judgement))
-        };
-        oracles.into_iter().filter_map(ask).collect()
+            convert::judgement(id, judgement)
+        })
     }
 }

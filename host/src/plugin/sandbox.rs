@@ -2,6 +2,7 @@
 
 use super::bindings::Plugin;
 use super::imports::Scope;
+use super::pool;
 use anyhow::{Context, Result};
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -16,7 +17,6 @@ pub const MEMORY_LIMIT: usize = 256 << 20;
 pub const OUTPUT_LIMIT: usize = 8 << 20;
 const LONGEST_FAULT: usize = 400;
 const TICK: Duration = Duration::from_millis(50);
-const STACK: usize = 8 << 20;
 
 pub struct Sandbox {
     pub engine: Engine,
@@ -37,7 +37,9 @@ impl Sandbox {
     fn new() -> Result<Self> {
         let mut config = Config::new();
         config.epoch_interruption(true).cache(compile_cache());
-        let engine = Engine::new(&config)?;
+        // A limit on address space may leave no room for the pool.
+        let engine =
+            Engine::new(config.clone().allocation_strategy(pool::memories())).or_else(|_| Engine::new(&config))?;
         let weak = engine.weak();
         std::thread::spawn(move || {
             while weak.upgrade().map(|engine| engine.increment_epoch()).is_some() {
@@ -66,11 +68,7 @@ impl Sandbox {
             store.set_hostcall_fuel(OUTPUT_LIMIT);
             call(&mut store).map_err(|error| store.data().explain(&error))
         };
-        // A thread of its own gives the guest a known stack, and keeps blocking WASI calls out of the async runtime.
-        std::thread::scope(|threads| {
-            let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(threads, run);
-            thread.map_err(|error| error.to_string())?.join().map_err(|_| "it made the host panic".to_string())?
-        })
+        pool::run(run).ok_or("it made the host panic")?
     }
 }
 

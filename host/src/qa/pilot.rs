@@ -92,7 +92,7 @@ impl<'a> Pilot<'a> {
     }
 
     pub async fn look_again(&mut self, session: &mut Session) -> Result<()> {
-        session.become_identity(session.identity).await?;
+        session.look_again().await?;
         self.seen.push(session.page.clone());
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::StoredRun;
 use super::log::Dropped;
 use super::stored::Basis;
-use crate::charter::Charter;
+use crate::plan::Plan;
 use crate::triage::{Finding, Status};
 use indexmap::IndexMap;
 use std::collections::HashSet;
@@ -27,12 +27,11 @@ pub struct Earlier {
 }
 
 impl Earlier {
-    pub fn read(output: &Path, charter: &Charter, except: Option<&Path>) -> Self {
+    pub fn read(output: &Path, plan: &Plan, except: Option<&Path>) -> Self {
         let mut earlier = Self::default();
         let mut findings = IndexMap::new();
         let mut has_a_whole_run = false;
-        for folder in sessions_of(output, charter).iter().filter(|it| Some(it.as_path()) != except).take(MOST_SESSIONS)
-        {
+        for folder in sessions_of(output, plan).iter().filter(|it| Some(it.as_path()) != except).take(MOST_SESSIONS) {
             match StoredRun::open(folder) {
                 Ok(run) => {
                     earlier.sessions += 1;
@@ -43,8 +42,8 @@ impl Earlier {
                     for finding in news {
                         findings.entry(finding.fingerprint.clone()).or_insert(finding);
                     }
-                    has_a_whole_run |= !run.step_keys.is_empty();
-                    earlier.keys.extend(run.step_keys);
+                    has_a_whole_run |= !run.steps.is_empty();
+                    earlier.keys.extend(run.steps.into_iter().map(|step| step.key));
                     earlier.dropped.extend(run.dropped);
                 }
                 Err(error) => earlier.warnings.push(format!("an earlier session is ignored: {error:#}")),
@@ -57,11 +56,18 @@ impl Earlier {
     }
 }
 
+/// Those of the plan's charter, target and shard, the newest first.
+pub fn sessions_of(output: &Path, Plan { charter, shard, .. }: &Plan) -> Vec<PathBuf> {
+    let is_its_own = |basis: &Basis| {
+        basis.name == charter.name && basis.charter["target"] == charter.target.as_str() && basis.shard == *shard
+    };
+    sessions_in(output).into_iter().filter(|(basis, _)| is_its_own(basis)).map(|(_, folder)| folder).collect()
+}
+
 /// The newest first.
-pub fn sessions_of(output: &Path, charter: &Charter) -> Vec<PathBuf> {
+pub fn sessions_in(output: &Path) -> Vec<(Basis, PathBuf)> {
     let folders = std::fs::read_dir(output.join("sessions")).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut found: Vec<_> =
-        folders.filter_map(|folder| Some((Basis::start_if_of(&folder, charter)?, folder))).collect();
-    found.sort();
-    found.into_iter().rev().map(|(_, folder)| folder).collect()
+    let mut found: Vec<_> = folders.filter_map(|folder| Some((Basis::read(&folder).ok()?, folder))).collect();
+    found.sort_by_key(|(basis, _)| std::cmp::Reverse(basis.started_ms));
+    found
 }

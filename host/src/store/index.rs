@@ -35,9 +35,9 @@ impl Index {
         if file.exists() { stored::read(&file) } else { Ok(Self::default()) }
     }
 
-    /// Those that a session other than this one saw first.
-    pub fn fingerprints(self, except: Option<&Path>) -> HashSet<String> {
-        let is_earlier = |issue: &Issue| except.is_none_or(|session| !session.ends_with(&issue.first_seen));
+    /// Those that a session other than these saw first.
+    pub fn fingerprints(self, except: &[&Path]) -> HashSet<String> {
+        let is_earlier = |issue: &Issue| except.iter().all(|session| !session.ends_with(&issue.first_seen));
         self.issues.into_iter().filter(|(_, issue)| is_earlier(issue)).map(|(fingerprint, _)| fingerprint).collect()
     }
 

@@ -3,24 +3,27 @@
 use crate::page::Identity;
 use crate::plan::Plan;
 use crate::probe::Table;
+use crate::shard::Shard;
 use crate::triage::Category;
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
     format: u32,
     pub charter: String,
     project: Option<String>,
     target: String,
     goal: String,
-    seed: u64,
+    pub seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     started: String,
     policy: String,
     writes: crate::charter::Writes,
     plugins: Vec<Loaded>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Loaded {
     id: String,
     version: String,
@@ -46,6 +49,7 @@ impl Header {
             target: charter.target.to_string(),
             goal: charter.goal.clone(),
             seed,
+            shard: plan.shard,
             started: started.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
             policy: plan.policy.name.clone(),
             writes: plan.bounds.writes,
@@ -57,6 +61,10 @@ impl Header {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
     pub n: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worker: Option<usize>,
     #[serde(rename = "where")]
     pub place: String,
     /// The address of its last page. Empty for a step at the API.
@@ -77,6 +85,12 @@ pub struct Step {
     /// The time spent on getting back to its page and on signing in, in the run's own context.
     #[serde(default)]
     pub support_ms: u64,
+    /// The time spent on its suspicions.
+    #[serde(default)]
+    pub recheck_ms: u64,
+    /// The time that lenses and oracles took, within any of the other times.
+    #[serde(default)]
+    pub plugins_ms: f64,
     pub leads_to: Vec<String>,
     /// Getting back, signing in and rechecking, which this step needed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -121,18 +135,25 @@ pub struct Dropped {
     pub fingerprint: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
+/// From the most to the least complete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum StopKind {
     GoalMet,
     Exhausted,
+    NoProgress,
     MaxSteps,
     TimeLimit,
-    NoProgress,
-    Blocked,
     Interrupted,
+    Blocked,
     Error,
+}
+
+impl StopKind {
+    pub fn is_a_breakdown(self) -> bool {
+        self >= Self::Blocked
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -147,7 +168,7 @@ impl Stop {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Covered {
@@ -171,10 +192,6 @@ impl Row {
     pub fn new(kind: &str, item: impl ToString, status: Covered, detail: impl ToString) -> Self {
         Self { kind: kind.into(), item: item.to_string(), status, detail: detail.to_string() }
     }
-}
-
-impl Ending {
-    pub(super) const KEYS: &[&str] = &["dropped_hypotheses", "stop_reason", "coverage", "tables"];
 }
 
 /// What follows the steps.

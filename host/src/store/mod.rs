@@ -7,11 +7,12 @@ pub mod log;
 mod recording;
 mod stored;
 
-pub use earlier::{Earlier, sessions_of};
+pub use earlier::{Earlier, sessions_in, sessions_of};
 pub use index::Index;
 pub use recording::{Decision, Recording};
 pub use stored::{StoredRun, read};
 
+use crate::api::Contract;
 use crate::plan::Plan;
 use crate::triage::{Finding, Gate, Shots};
 use crate::yaml;
@@ -22,6 +23,7 @@ use log::{Ending, Header, Step};
 use std::fs::{self, File, OpenOptions};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use stored::Basis;
 
 /// The version of every file that a run writes.
 pub const FORMAT: u32 = 1;
@@ -44,22 +46,33 @@ pub struct Store {
 }
 
 impl Store {
-    /// Makes the folders of a new session, with a suffix if today has one of that name already.
     pub fn create(output: &Path, plan: &Plan, seed: u64) -> Result<Self> {
         let now = jiff::ZonedDateTime::now();
+        Self::begin(output, &Basis::of(plan, &now), Header::new(plan, seed, &now), plan.contract.as_deref())
+    }
+
+    /// A session for the whole charter that a shard had a share of.
+    pub fn create_whole_of(output: &Path, shard: &StoredRun) -> Result<Self> {
+        let (mut basis, mut header) = (shard.basis.clone(), shard.header.clone());
+        (basis.shard, header.shard) = (None, None);
+        Self::begin(output, &basis, header, shard.contract()?.as_ref())
+    }
+
+    /// Makes the folders of a new session, with a suffix if today has one of that name already.
+    fn begin(output: &Path, basis: &Basis, header: Header, contract: Option<&Contract>) -> Result<Self> {
         let unwritable = || format!("cannot write to {}; pass another folder with --output", output.display());
+        let today = jiff::ZonedDateTime::now().strftime("%Y-%m-%d_").to_string();
+        let share = basis.shard.map(|it| format!("-shard-{}-of-{}", it.index, it.count)).unwrap_or_default();
         let session =
-            claim_folder(&output.join("sessions"), &now.strftime("%Y-%m-%d_").to_string(), &slug(&plan.charter.name))
-                .with_context(unwritable)?;
+            claim_folder(&output.join("sessions"), &today, &(slug(&basis.name) + &share)).with_context(unwritable)?;
         let evidence = evidence_folder(&session);
         for folder in [&evidence, &session.join(FINDINGS), &session.join(RECORDINGS)] {
             fs::create_dir_all(folder).with_context(unwritable)?;
         }
-        write_whole(&session.join(BASIS), yaml::to_string(&stored::Basis::of(plan, &now))?.as_bytes())?;
-        if let Some(contract) = &plan.contract {
+        write_whole(&session.join(BASIS), yaml::to_string(basis)?.as_bytes())?;
+        if let Some(contract) = contract {
             write_whole(&session.join(CONTRACT), &zstd::encode_all(serde_json::to_vec(contract)?.as_slice(), 3)?)?;
         }
-        let header = Header::new(plan, seed, &now);
         write_whole(&session.join(LOG), yaml::to_string(&header)?.as_bytes())?;
         Ok(Self {
             _lock: lock(&session)?,
@@ -75,14 +88,14 @@ impl Store {
     /// Opens a session to go on with it. Its log loses its ending, which is written again when the run stops.
     pub fn reopen(run: &StoredRun) -> Result<Self> {
         let (session, _lock) = (run.folder.clone(), lock(&run.folder)?);
-        let mut log: serde_json::Map<_, _> = yaml::from_str(&fs::read_to_string(session.join(LOG))?)?;
-        log.retain(|key, value| !Ending::KEYS.contains(&key.as_str()) && (key != "steps" || value[0].is_object()));
-        write_whole(&session.join(LOG), yaml::to_string(&log)?.as_bytes())?;
+        let steps =
+            if run.steps.is_empty() { String::new() } else { format!("steps:\n{}", yaml::to_string(&run.steps)?) };
+        write_whole(&session.join(LOG), (yaml::to_string(&run.header)? + &steps).as_bytes())?;
         Ok(Self {
             evidence: Evidence { folder: evidence_folder(&session) },
             finding_files: run.finding_files.clone(),
-            charter: run.charter.clone(),
-            steps: run.step_keys.len(),
+            charter: run.header.charter.clone(),
+            steps: run.steps.len(),
             recordings: run.recordings.len(),
             session,
             _lock,

@@ -17,6 +17,9 @@ pub struct Decision {
     pub keys: Keys,
     pub target: NodeId,
     pub topics: Vec<String>,
+    /// Every shard takes this step.
+    #[serde(default)]
+    pub ends_on_common_ground: bool,
 }
 
 pub struct Recording {

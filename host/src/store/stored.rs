@@ -1,12 +1,13 @@
 //! Reading a run back.
 
-use super::log::{Dropped, Step};
-use super::{BASIS, CONTRACT, FINDINGS, FORMAT, LOG, RECORDINGS};
+use super::log::{Dropped, Header, Row, Step, Stop};
+use super::{BASIS, CONTRACT, FINDINGS, FORMAT, LOG, RECORDINGS, evidence_folder};
 use crate::api::Contract;
-use crate::charter::Charter;
 use crate::plan::Plan;
 use crate::plugin::{Origin, Usernames};
-use crate::triage::Finding;
+use crate::probe::Table;
+use crate::shard::Shard;
+use crate::triage::{Finding, Shots};
 use crate::yaml;
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
@@ -16,12 +17,14 @@ use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 /// What a run was judged by. It holds no credentials, and stays true when the charter or the policy is edited.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Basis {
     format: u32,
-    /// These two tell the sessions of one charter, and their order.
-    name: String,
-    started_ms: i64,
+    /// These three tell the sessions of one charter, and their order.
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    pub started_ms: i64,
     /// The keys of the charter that bear on judging and replaying, as the flags left them.
     pub charter: Value,
     pub usernames: Usernames,
@@ -31,10 +34,8 @@ pub struct Basis {
 }
 
 impl Basis {
-    /// When a session began, if it is one of this charter and target.
-    pub(super) fn start_if_of(session: &Path, charter: &Charter) -> Option<i64> {
-        let basis: Self = read(&session.join(BASIS)).ok()?;
-        (basis.name == charter.name && basis.charter["target"] == charter.target.as_str()).then_some(basis.started_ms)
+    pub fn read(session: &Path) -> Result<Self> {
+        read(&session.join(BASIS))
     }
 
     pub(super) fn of(plan: &Plan, now: &jiff::ZonedDateTime) -> Self {
@@ -48,6 +49,7 @@ impl Basis {
         Self {
             format: FORMAT,
             name: charter.name.clone(),
+            shard: plan.shard,
             started_ms: now.timestamp().as_millisecond(),
             charter: json!({
                 "target": charter.target,
@@ -73,22 +75,29 @@ impl Basis {
 
 #[derive(Deserialize)]
 struct Log {
-    charter: String,
-    seed: u64,
+    #[serde(flatten)]
+    header: Header,
     #[serde(default)]
     steps: Vec<Step>,
-    /// A run that was killed has none.
     #[serde(default)]
     dropped_hypotheses: Vec<Dropped>,
+    stop_reason: Option<Stop>,
+    #[serde(default)]
+    coverage: Vec<Row>,
+    #[serde(default)]
+    tables: Vec<Table>,
 }
 
 pub struct StoredRun {
     pub folder: PathBuf,
-    pub charter: String,
-    pub seed: u64,
+    pub header: Header,
     pub basis: Basis,
-    pub step_keys: Vec<String>,
+    pub steps: Vec<Step>,
+    /// A run that was killed has none of these four.
     pub dropped: Vec<Dropped>,
+    pub stop_reason: Option<Stop>,
+    pub coverage: Vec<Row>,
+    pub tables: Vec<Table>,
     pub findings: Vec<Finding>,
     /// By id.
     pub finding_files: IndexMap<String, PathBuf>,
@@ -101,7 +110,8 @@ impl StoredRun {
     pub fn open(path: &Path) -> Result<Self> {
         let folder = if path.is_file() { path.with_file_name("") } else { path.into() };
         ensure!(folder.join(LOG).is_file(), "{} is no session; give a folder under output/sessions/", path.display());
-        let Log { charter, seed, steps, dropped_hypotheses: dropped } = read(&folder.join(LOG))?;
+        let Log { header, steps, dropped_hypotheses: dropped, stop_reason, coverage, tables } =
+            read(&folder.join(LOG))?;
         let files = yaml::files_in(&folder.join(FINDINGS));
         let findings: Vec<Finding> = files.iter().map(|file| read(file)).collect::<Result<_>>()?;
         let entries = std::fs::read_dir(folder.join(RECORDINGS))
@@ -113,12 +123,14 @@ impl StoredRun {
             .collect();
         recordings.sort();
         Ok(Self {
-            basis: read(&folder.join(BASIS))?,
+            basis: Basis::read(&folder)?,
             folder,
-            charter,
-            seed,
-            step_keys: steps.into_iter().map(|step| step.key).collect(),
+            header,
+            steps,
             dropped,
+            stop_reason,
+            coverage,
+            tables,
             finding_files: findings.iter().map(|it| it.id.clone()).zip(files).collect(),
             findings,
             recordings,
@@ -128,6 +140,12 @@ impl StoredRun {
     pub fn contract(&self) -> Result<Option<Contract>> {
         let Ok(file) = std::fs::File::open(self.folder.join(CONTRACT)) else { return Ok(None) };
         Ok(Some(serde_json::from_slice(&zstd::decode_all(file)?)?))
+    }
+
+    pub fn shots(&self, finding: &Finding) -> Shots {
+        let picture =
+            |moment| std::fs::read(evidence_folder(&self.folder).join(format!("{}-{moment}.png", finding.id))).ok();
+        Shots { before: picture("before"), after: picture("after").unwrap_or_default() }
     }
 
     pub fn finding(&self, fingerprint: &str) -> Option<&Finding> {

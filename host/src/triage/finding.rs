@@ -2,6 +2,7 @@
 
 use super::Repro;
 use crate::page::{Identity, Locator};
+use crate::probe::{Trail, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// From the most to the least important.
@@ -52,6 +53,18 @@ pub struct Instance {
     pub place: String,
     pub identity: Identity,
     pub actual: String,
+}
+
+impl Instance {
+    pub(super) fn of(verdict: &Verdict, trail: &Trail) -> Self {
+        let page = verdict.page_in(trail);
+        Self {
+            title: verdict.title.clone(),
+            place: page.url().into(),
+            identity: page.identity,
+            actual: verdict.actual.clone(),
+        }
+    }
 }
 
 /// What an exported test can look for with no oracle.

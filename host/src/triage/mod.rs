@@ -16,6 +16,7 @@ use crate::plan::Plan;
 use crate::probe::{Cause, Trail, Verdict};
 use crate::store::log::{DropCause, Dropped};
 use crate::store::{Earlier, FORMAT};
+use anyhow::Result;
 use indexmap::IndexMap;
 use std::collections::HashMap;
 
@@ -81,6 +82,30 @@ impl<'p> Findings<'p> {
         self.dropped.extend_from_slice(dropped);
     }
 
+    /// Takes in a finding of another session, and returns its id here. Of two with one fingerprint the graver stays,
+    /// and `keep` is called on that one if it is the newcomer.
+    pub fn adopt(&mut self, mut finding: Finding, keep: impl FnOnce(&mut Finding) -> Result<()>) -> Result<String> {
+        let Finding { title, place, identity, actual, also, .. } = finding.clone();
+        for instance in [Instance { title, place, identity, actual }].into_iter().chain(also) {
+            self.note_instance(&finding.fingerprint, instance);
+        }
+        let known = self.filed.get(&finding.fingerprint);
+        finding.id = self.id_for(&finding.fingerprint);
+        finding.occurrences += known.map_or(0, |it| it.occurrences);
+        finding.new =
+            (finding.new || known.is_some_and(|it| it.new)) && !self.earlier.indexed.contains(&finding.fingerprint);
+        match known.filter(|it| (it.status, -it.confidence) <= (finding.status, -finding.confidence)) {
+            Some(graver) => finding = Finding { occurrences: finding.occurrences, new: finding.new, ..graver.clone() },
+            None => keep(&mut finding)?,
+        }
+        let (index, _) = self.filed.insert_full(finding.fingerprint.clone(), finding);
+        Ok(self.filed[index].id.clone())
+    }
+
+    fn id_for(&self, fingerprint: &str) -> String {
+        self.id_of(fingerprint).unwrap_or_else(|| format!("F-{:03}", self.filed.len() + 1))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Finding> {
         self.filed.values()
     }
@@ -122,7 +147,7 @@ impl<'p> Findings<'p> {
                 }
                 return false;
             }
-            self.note_instance(verdict, trail);
+            self.note_instance(&verdict.fingerprint, Instance::of(verdict, trail));
             if seen.contains(&verdict.fingerprint) {
                 return false;
             }
@@ -145,17 +170,15 @@ impl<'p> Findings<'p> {
     }
 
     /// One finding lists each route and subject once, so that a fault in every row or on every page stays one entry.
-    fn note_instance(&mut self, verdict: &Verdict, trail: &Trail) {
-        let page = verdict.page_in(trail);
-        let known = self.instances.entry(verdict.fingerprint.clone()).or_default();
-        let is_alike = |it: &&Instance| without_digits(&it.title) == without_digits(&verdict.title);
-        let is_new = !known
+    fn note_instance(&mut self, fingerprint: &str, instance: Instance) {
+        let known = self.instances.entry(fingerprint.into()).or_default();
+        let alike: Vec<_> =
+            known.iter().filter(|it| without_digits(&it.title) == without_digits(&instance.title)).collect();
+        let is_new = !alike
             .iter()
-            .filter(is_alike)
-            .any(|it| route_of(&it.place) == route_of(page.url()) && it.identity == page.identity);
-        if is_new && known.len() < MOST_INSTANCES && known.iter().filter(is_alike).count() < MOST_PLACES {
-            let (title, actual) = (verdict.title.clone(), verdict.actual.clone());
-            known.push(Instance { title, place: page.url().into(), identity: page.identity, actual });
+            .any(|it| route_of(&it.place) == route_of(&instance.place) && it.identity == instance.identity);
+        if is_new && known.len() < MOST_INSTANCES && alike.len() < MOST_PLACES {
+            known.push(instance);
         }
     }
 
@@ -244,7 +267,7 @@ impl<'p> Findings<'p> {
         let earlier = self.filed.get(&verdict.fingerprint);
         let mut finding = Finding {
             format: FORMAT,
-            id: earlier.map_or_else(|| format!("F-{:03}", self.filed.len() + 1), |it| it.id.clone()),
+            id: self.id_for(&verdict.fingerprint),
             title: verdict.title,
             status: Status::Anomaly,
             area: self.plan.catalog.oracles.get(&verdict.oracle).map_or("functional", |it| &it.info.category).into(),
@@ -288,7 +311,7 @@ impl<'p> Findings<'p> {
         finding
     }
 
-    pub fn into_parts(mut self) -> (Vec<Finding>, Vec<Dropped>) {
+    pub fn take_parts(&mut self) -> (Vec<Finding>, Vec<Dropped>) {
         for finding in self.filed.values_mut() {
             finding.also = self.instances.remove(&finding.fingerprint).unwrap_or_default();
             finding.also.retain(|it| {
@@ -299,6 +322,6 @@ impl<'p> Findings<'p> {
                 finding.rest_on(&finding.grounds(), self.plan);
             }
         }
-        (self.filed.into_values().collect(), self.dropped)
+        (std::mem::take(&mut self.filed).into_values().collect(), std::mem::take(&mut self.dropped))
     }
 }

@@ -87,7 +87,7 @@ impl Finding {
                 (format!("showed {shown} times of {tries}"), INTERMITTENT)
             }
             Reproduction::Played { shown, .. } => (
-                format!("held at rest, and showed again in {} fresh context(s)", shown - 1),
+                format!("held at rest, and showed again in {} replay(s)", shown - 1),
                 if *shown > 2 { CORROBORATION } else { 0.0 },
             ),
             Reproduction::Unplayable(reason) => (format!("could not be replayed: {reason}"), UNPLAYABLE),

@@ -20,4 +20,5 @@ mod policies;
 mod qa;
 mod results;
 mod sandbox;
+mod scale;
 mod support;

@@ -1,5 +1,5 @@
 // Watches what the page is doing, so that "settled" is a fact and not a guess.
-/* exported handlers, volatile, connection, isBackground, mark, quiet, takeActivity */
+/* exported handlers, volatile, connection, isBackground, mark, takeActivity */
 
 /** A longer interval is a clock, whose first tick is no effect of anything. */
 const LONGEST_ONE_OFF_INTERVAL = 600;
@@ -184,33 +184,6 @@ function mark(target) {
   mutations.takeRecords();
   firings.clear();
   Object.assign(activity, { changedAt: now(), changes: new Set(), target, focused: document.activeElement });
-}
-
-function isAnimating() {
-  return document.getAnimations().some((animation) => {
-    const timing = animation.effect?.getComputedTiming();
-    const isShort = Number(timing?.endTime) <= 1000;
-    // A colour that fades moves nothing and hides nothing.
-    const isCosmetic = animation instanceof CSSTransition && /color|shadow|outline/.test(animation.transitionProperty);
-    return animation.playState === "running" && isShort && !isCosmetic;
-  });
-}
-
-/**
- * Resolves once the DOM has been still for `stillMs`, with no short animation and no timer of up to `horizonMs`
- * pending. Whatever is still changing after `limitMs` is taken for background noise.
- * @param {number} stillMs @param {number} horizonMs @param {number} limitMs
- */
-async function quiet(stillMs, horizonMs, limitMs) {
-  const start = now();
-  for (;;) {
-    recentlyChanged.clear();
-    const wait = Math.max(activity.changedAt, start) + stillMs - now();
-    await new Promise((resolve) => nativeSetTimeout(resolve, wait > 0 ? wait : 15));
-    const isWaiting = [...timers.values()].some((delay) => delay <= horizonMs);
-    if (now() - activity.changedAt >= stillMs && !isWaiting && !isAnimating()) return;
-    if (now() - start > limitMs) return recentlyChanged.forEach((node) => volatile.add(node));
-  }
 }
 
 /** Resolves once the page has been told of a change in its connection. @param {boolean} isOnline */

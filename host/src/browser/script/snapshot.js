@@ -1,5 +1,5 @@
 // The page as a flat list of elements in document order.
-/* exported snapshot, elementWithHandle */
+/* exported capturePage, storageDigests, elementWithHandle */
 
 /**
  * @typedef {object} Captured
@@ -27,6 +27,7 @@
 const MOST_ELEMENTS = 15000;
 const DEEPEST = 200;
 const SKIPPED = /^(script|style|noscript|template|link|meta|head)$/;
+const OPAQUE = /^(svg|textarea|iframe)$/;
 
 const documentId = `${performance.timeOrigin}`;
 
@@ -43,16 +44,19 @@ function elementWithHandle(handle) {
 
 /** The children as they are drawn: through open shadow roots and slots. @param {Element} element */
 function drawnChildren(element) {
-  if (element.matches("svg, textarea, iframe")) return [];
+  if (OPAQUE.test(element.localName)) return [];
   if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
-  return (element.shadowRoot ?? element).childNodes;
+  // Walking the siblings is several times faster than iterating over `childNodes`.
+  const children = [];
+  for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
 }
 
 /** @param {Element} element @returns {[string, string][]} */
 function attributesOf(element) {
-  const isSecret = element.matches("input[type=password], input[type=hidden]");
-  const kept = [...element.attributes].filter(({ name }) => name !== "style" && !(isSecret && name === "value"));
-  return kept.map(({ name, value }) => [name, value.slice(0, 300).toWellFormed()]);
+  const isSecret = element instanceof HTMLInputElement && /^(password|hidden)$/.test(element.type);
+  const kept = element.getAttributeNames().filter((name) => name !== "style" && !(isSecret && name === "value"));
+  return kept.map((name) => [name, (element.getAttribute(name) ?? "").slice(0, 300).toWellFormed()]);
 }
 
 /** @param {Element} element */
@@ -212,21 +216,16 @@ function storageDigests() {
   }
 }
 
-/** One JSON string, which crosses the wire much faster than an object. */
-function snapshot() {
+function capturePage() {
   captured = new Map();
   const capture = new Capture();
   const top = { shown: true, onHover: false, inControl: false, pointer: false, fixed: false, struck: false };
   if (document.body) capture.visit(document.body, { ...top, backdrop: canvasColour() }, 0);
-  return JSON.stringify({
-    url: location.href,
-    title: document.title.toWellFormed(),
+  return {
     document: documentId,
     frame_position: positionOf(window),
     viewport: [innerWidth, innerHeight],
     nodes: capture.nodes,
     styles: [...capture.styles.keys()],
-    storage: storageDigests(),
-    ...takeActivity(),
-  });
+  };
 }

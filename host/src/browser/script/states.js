@@ -29,7 +29,7 @@ const CONTROL_ROLES = /^(button|link|tab|menuitem\w*|option|treeitem|checkbox|ra
 /** @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} box */
 function isShown(element, style, box) {
   if (style.display === "contents") return true;
-  const labels = element.matches("[type=checkbox], [type=radio]") && /** @type {HTMLInputElement} */ (element).labels;
+  const labels = element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type) && element.labels;
   if (labels && [...labels].some((label) => label.checkVisibility())) return true;
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
   // A restyled checkbox is often a transparent input over its picture.

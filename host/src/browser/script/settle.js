@@ -1,0 +1,85 @@
+// Waits for the page's end state, and uses the wait to read the page.
+/* exported quiet, snapshot */
+
+/** The page gets this long to react before it is read. */
+const LEAST_WAIT = 8;
+/** A reading is stale this long after it was made, whatever happened. */
+const SHELF_LIFE = 50;
+/** These change what a reading holds, with no mutation. */
+const STIRRING = [
+  "load",
+  "error",
+  "input",
+  "focusin",
+  "focusout",
+  "scroll",
+  "resize",
+  "transitionrun",
+  "animationstart",
+];
+
+/** @type {{page: object, startedAt: number, endedAt: number} | undefined} */
+let reading;
+let readingTime = 0;
+
+for (const type of STIRRING) {
+  // The load of an image does not reach the window.
+  for (const target of [window, document]) target.addEventListener(type, () => (reading = undefined), true);
+}
+
+function read() {
+  const startedAt = now();
+  reading = { page: capturePage(), startedAt, endedAt: now() };
+  readingTime = reading.endedAt - startedAt;
+  return reading;
+}
+
+function isAnimating() {
+  return document.getAnimations().some((animation) => {
+    const timing = animation.effect?.getComputedTiming();
+    const isShort = Number(timing?.endTime) <= 1000;
+    // A colour that fades moves nothing and hides nothing.
+    const isCosmetic = animation instanceof CSSTransition && /color|shadow|outline/.test(animation.transitionProperty);
+    return animation.playState === "running" && isShort && !isCosmetic;
+  });
+}
+
+/**
+ * Resolves once the DOM has been still for `stillMs`, with no short animation and no timer of up to `horizonMs`
+ * pending. Whatever is still changing after `limitMs` is taken for background noise.
+ * @param {number} stillMs @param {number} horizonMs @param {number} limitMs
+ */
+async function quiet(stillMs, horizonMs, limitMs) {
+  const start = now();
+  /** @param {number} ms @param {number} leastPause */
+  const isStillFor = async (ms, leastPause) => {
+    const wait = Math.max(activity.changedAt, start) + ms - now();
+    await new Promise((resolve) => nativeSetTimeout(resolve, Math.ceil(Math.max(wait, leastPause))));
+    const isWaiting = [...timers.values()].some((delay) => delay <= horizonMs);
+    return now() - activity.changedAt >= ms && !isWaiting && !isAnimating();
+  };
+  for (;;) {
+    recentlyChanged.clear();
+    reading = undefined;
+    // The reading is timed to end with the wait.
+    const isPromising = await isStillFor(Math.max(LEAST_WAIT, stillMs - readingTime), LEAST_WAIT);
+    if (isPromising) read();
+    if (await isStillFor(stillMs, 1)) return;
+    if (now() - start > limitMs) return recentlyChanged.forEach((node) => volatile.add(node));
+  }
+}
+
+/** One JSON string, which crosses the wire much faster than an object. */
+function snapshot() {
+  const happened = takeActivity();
+  const holds = reading && reading.startedAt > activity.changedAt && now() - reading.endedAt < SHELF_LIFE;
+  const { page } = holds && reading ? reading : read();
+  reading = undefined;
+  return JSON.stringify({
+    ...page,
+    url: location.href,
+    title: document.title.toWellFormed(),
+    storage: storageDigests(),
+    ...happened,
+  });
+}
