@@ -48,6 +48,8 @@ struct Case {
     /// For a lens, which may propose more than `expect` lists.
     #[serde(deserialize_with = "yaml::strings")]
     expect_no: Vec<String>,
+    /// For verdicts that must be too weak to convict.
+    strength_below: Option<f64>,
 }
 
 /// An action and the page that it leads to, which is the same page unless `html` is given.
@@ -127,7 +129,11 @@ impl Case {
             None => self.trail()?,
         };
         let mut said: Vec<_> = panel.propose(trail.last()).into_iter().map(|probe| probe.summary).collect();
-        said.extend([panel.judge(&trail), panel.conclude().0].concat().into_iter().map(|verdict| verdict.title));
+        let verdicts = [panel.judge(&trail), panel.conclude().0].concat();
+        if let Some(strong) = verdicts.iter().find(|it| self.strength_below.is_some_and(|limit| it.strength >= limit)) {
+            bail!("{:?} has a strength of {}", strong.title, strong.strength);
+        }
+        said.extend(verdicts.into_iter().map(|verdict| verdict.title));
         if let Some(fault) = panel.health(if is_lens { Seat::Lens } else { Seat::Oracle }, id).faults.first() {
             bail!("the plugin failed: {fault}");
         }

@@ -31,7 +31,7 @@ pub struct Gate {
     proxy: Option<Url>,
     /// The guard of each context of ours. One that has closed stays, lest a late popup of it pass for another's.
     contexts: Mutex<HashMap<String, Arc<Guard>>>,
-    /// By the id of a page, which is also that of its main frame.
+    /// By the id of a page or of a worker that pages share. Their requests give it as that of their frame.
     pages: Mutex<HashMap<String, PageState>>,
     /// The page of each frame within one.
     frames: Mutex<HashMap<String, String>>,
@@ -95,6 +95,9 @@ impl Gate {
                 if is_ours && !event.text("/targetInfo/openerId").is_empty() {
                     cdp.send(CloseTargetParams::new(id.to_string()));
                 }
+            }
+            "Target.targetCreated" if matches!(event.text("/targetInfo/type"), "service_worker" | "shared_worker") => {
+                self.add_page(event.text("/targetInfo/targetId"), event.text("/targetInfo/browserContextId"));
             }
             "Target.targetDestroyed" => self.frames.lock().retain(|_, page| page != event.text("/targetId")),
             _ => {}

@@ -56,7 +56,9 @@ impl BrowserTab {
         passport: &Passport,
     ) -> Result<Self> {
         let BrowserOptions { viewport, accepts_invalid_certificates, .. } = *options;
-        let proxy = options.proxy.as_ref().map(|proxy| ProxyRules::new(proxy, &gate.guard.bounds().denied_hosts()));
+        // Only a browser that we started fails to resolve them, so only there may they go around the proxy.
+        let denied = if options.remote.is_some() { Vec::new() } else { gate.guard.bounds().denied_hosts() };
+        let proxy = options.proxy.as_ref().map(|proxy| ProxyRules::new(proxy, &denied));
         let (proxy_server, proxy_bypass_list) = proxy.map(|rules| (rules.server, rules.bypassed)).unzip();
         let create = target::CreateBrowserContextParams {
             // A browser that outlives us is not left with our pages open and unguarded.

@@ -60,9 +60,15 @@ impl Place {
 
 /// The data that a probe works on, as far as can be told before it is taken. Two workers never share one.
 #[derive(Clone, PartialEq)]
-pub enum Turf {
-    Purchase,
-    Route(Arc<str>),
+pub struct Turf {
+    route: Arc<str>,
+    buys: bool,
+}
+
+impl Turf {
+    fn overlaps(&self, other: &Self) -> bool {
+        self.route == other.route || (self.buys && other.buys)
+    }
 }
 
 /// What has been done already where a probe would take the run.
@@ -157,7 +163,7 @@ impl<'a> Frontier<'a> {
     pub fn add(&mut self, plan: &Plan, memory: &mut PathMemory, page: &Observation, place: Place, offers: &Offers) {
         let only_opens = |action: &&Action| action.verb == Verb::Click && !page.follows_a_write();
         let opener = place.way.last.actions.last().filter(only_opens).cloned().map(Arc::new);
-        let (place, route) = (Arc::new(place), Turf::Route(page.route.as_str().into()));
+        let (place, route) = (Arc::new(place), Arc::<str>::from(page.route.as_str()));
         let page_relevance = plan.focus.relevance(&Subject::of_page(page));
         for (key, (keys, probe)) in offers {
             let subject = Subject::of_control(page, probe.target(), &probe.topics);
@@ -175,10 +181,10 @@ impl<'a> Frontier<'a> {
             };
             let jitter = u16::from_str_radix(&digest(&format!("{} {key}", self.seed), 4), 16).unwrap_or(0);
             let depth = destination.as_ref().map_or(0, |route| route.matches('/').count());
-            let buys = place.needs_a_cart || page.is_about_any(probe.target(), PURCHASE);
+            let buys = place.needs_a_cart || place.way.last.fills_a_cart || page.is_about_any(probe.target(), PURCHASE);
             let candidate = Candidate {
                 place: place.clone(),
-                turf: if buys { Turf::Purchase } else { route.clone() },
+                turf: Turf { route: route.clone(), buys },
                 opener: self.candidates.get(key).map_or_else(|| opener.clone(), |known| known.opener.clone()),
                 allowance: memory.allowance(keys),
                 is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
@@ -238,7 +244,7 @@ impl<'a> Frontier<'a> {
         taken: &[Turf],
     ) -> Option<(&String, &Candidate)> {
         let standing = self.standing(memory, coverage, at_hand);
-        let free = self.candidates.iter().filter(|(_, candidate)| !taken.contains(&candidate.turf));
+        let free = self.candidates.iter().filter(|(_, candidate)| !taken.iter().any(|it| it.overlaps(&candidate.turf)));
         let scored = free.map(|entry| (entry.1.score(&standing), entry));
         scored.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, entry)| entry)
     }

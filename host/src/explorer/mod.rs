@@ -211,7 +211,14 @@ impl<'a> Explorer<'a> {
             self.revisit(known).await?;
         }
         for number in 2..=self.plan.workers {
-            others.push(self.colleague(number).await?);
+            let worker = self.colleague(number).await?;
+            // It would not be offered the others' probes, and would give up on them.
+            if worker.stage.session.identity != self.stage.session.identity {
+                let count = number - 1;
+                self.ledger().reporter.notice(&format!("worker {number} could not sign in; going on with {count}"));
+                break;
+            }
+            others.push(worker);
         }
         let mut working: FuturesUnordered<_> = [self].into_iter().chain(others).map(Self::work).collect();
         loop {

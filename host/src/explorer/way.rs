@@ -22,7 +22,7 @@ pub struct Leg {
     states: Vec<Option<String>>,
     writes: bool,
     pub is_final: bool,
-    fills_a_cart: bool,
+    pub fills_a_cart: bool,
     /// What was typed went to the browser's storage and no further.
     stores_an_entry: bool,
     places_an_order: bool,

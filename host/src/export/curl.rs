@@ -1,5 +1,6 @@
 //! The direct requests of findings as a shell script.
 
+use super::templates::shell_word;
 use crate::api::{Call, Sender};
 use crate::triage::Finding;
 
@@ -27,8 +28,8 @@ pub fn has_requests(finding: &Finding) -> bool {
 pub fn script(findings: &[Finding]) -> String {
     let mut text = PREAMBLE.to_string();
     for finding in findings.iter().filter(|it| has_requests(it)) {
-        let id = quoted(&finding.id);
-        let title = quoted(&format!("{} {}", finding.id, finding.title.replace(char::is_control, " ")));
+        let id = shell_word(&finding.id);
+        let title = shell_word(&format!("{} {}", finding.id, finding.title.replace(char::is_control, " ")));
         text += &format!("\nif [ $# = 0 ] || [ \"$1\" = {id} ]; then\n  printf '\\n%s\\n' {title}\n");
         text.extend(finding.repro.repro.iter().filter_map(|action| action.request.as_ref()).map(commands));
         text += "fi\n";
@@ -38,7 +39,7 @@ pub fn script(findings: &[Finding]) -> String {
 
 fn commands(call: &Call) -> String {
     let command = |copy: &Call| {
-        let mut words = vec!["  send".into(), quoted(&copy.method), quoted(&copy.url)];
+        let mut words = vec!["  send".into(), shell_word(&copy.method), shell_word(&copy.url)];
         if copy.sender != Sender::Anonymous {
             words.push(format!(
                 "--header \"${{EXPLORE_AUTH_{}:-X-Signed-In: no}}\"",
@@ -47,8 +48,8 @@ fn commands(call: &Call) -> String {
         }
         let left_out = copy.headers.iter().filter(|(_, value)| value.is_empty()).map(|(name, _)| format!("{name}:"));
         let headers = copy.all_headers().into_iter().map(|(name, value)| format!("{name}: {value}")).chain(left_out);
-        words.extend(headers.map(|header| format!("--header {}", quoted(&header))));
-        words.extend(copy.body.iter().map(|body| format!("--data-raw {}", quoted(body))));
+        words.extend(headers.map(|header| format!("--header {}", shell_word(&header))));
+        words.extend(copy.body.iter().map(|body| format!("--data-raw {}", shell_word(body))));
         words.join(" ")
     };
     // The script fills in the id itself.
@@ -56,8 +57,4 @@ fn commands(call: &Call) -> String {
         [only] => command(only) + "\n",
         copies => copies.iter().map(|copy| command(copy) + " &\n").chain(["  wait\n".into()]).collect(),
     }
-}
-
-fn quoted(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
 }

@@ -10,7 +10,7 @@ use crate::store::log::{Dropped, Ending, Step};
 use crate::store::{self, Earlier, Index, Recording, Store, StoredRun};
 use crate::triage::{Finding, Findings};
 use anyhow::{Context, Result, ensure};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// At least one, and all of one charter.
@@ -39,13 +39,11 @@ impl Shards {
                 run.basis.shard.with_context(|| format!("{} was not run with --shard", run.folder.display()))?;
             anyhow::Ok((shard, run))
         };
-        let shards = Self(runs.into_iter().map(with_shard).collect::<Result<_>>()?);
-        let split = |(shard, run): (&Shard, &StoredRun)| format!("`{}` in {} shards", run.basis.name, shard.count);
-        let mut splits: Vec<_> = shards.iter().map(split).collect();
-        splits.sort();
-        splits.dedup();
+        let shards: Vec<_> = runs.into_iter().map(with_shard).collect::<Result<_>>()?;
+        let splits = shards.iter().map(|(shard, run)| format!("`{}` in {} shards", run.basis.name, shard.count));
+        let splits = Vec::from_iter(BTreeSet::from_iter(splits));
         ensure!(splits.len() == 1, "these are of different runs: {}; name the sessions of one", splits.join(" and "));
-        Ok(shards)
+        Ok(Self(shards.into_iter().collect()))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Shard, &StoredRun)> {
@@ -62,9 +60,9 @@ impl Shards {
         keys.len() - HashSet::<_>::from_iter(&keys).len()
     }
 
-    pub fn plan(&self, warnings: &mut Vec<String>) -> Result<Plan> {
+    pub fn plan(&self, plugins: &[PathBuf], warnings: &mut Vec<String>) -> Result<Plan> {
         let (_, run) = self.first();
-        let mut plan = crate::judge::plan_of(run, Source::default(), None, &[], warnings)?;
+        let mut plan = crate::judge::plan_of(run, Source::default(), None, plugins, warnings)?;
         plan.charter.name.clone_from(&run.basis.name);
         Ok(plan)
     }

@@ -39,6 +39,12 @@ pub struct Snapshot {
     pub operation: Option<Operation>,
 }
 
+impl Snapshot {
+    pub fn style_of(&self, node: &Node) -> &str {
+        node.style.and_then(|index| self.styles.get(index)).map_or("", String::as_str)
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Node {

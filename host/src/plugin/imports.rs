@@ -127,8 +127,8 @@ impl page::HostObservation for Guest {
 
     fn styles(&mut self, page: Page, id: u32) -> Result<types::Pairs> {
         let page = self.page_of(&page)?;
-        let style = page.node(existing(page, id)?).style.and_then(|index| page.snapshot.styles.get(index));
-        let declarations = style.into_iter().flat_map(|style| style.split(';')).filter_map(|it| it.split_once(':'));
+        let style = page.snapshot.style_of(page.node(existing(page, id)?));
+        let declarations = style.split(';').filter_map(|it| it.split_once(':'));
         Ok(declarations.map(|(property, value)| (property.into(), value.into())).collect())
     }
 

@@ -142,6 +142,11 @@ impl StoredRun {
         Ok(Some(serde_json::from_slice(&zstd::decode_all(file)?)?))
     }
 
+    /// It lies beside the folder of the sessions, so a session that was copied alone has none.
+    pub fn has_its_evidence(&self) -> bool {
+        self.findings.is_empty() || evidence_folder(&self.folder).is_dir()
+    }
+
     pub fn shots(&self, finding: &Finding) -> Shots {
         let picture =
             |moment| std::fs::read(evidence_folder(&self.folder).join(format!("{}-{moment}.png", finding.id))).ok();

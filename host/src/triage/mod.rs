@@ -92,8 +92,7 @@ impl<'p> Findings<'p> {
         let known = self.filed.get(&finding.fingerprint);
         finding.id = self.id_for(&finding.fingerprint);
         finding.occurrences += known.map_or(0, |it| it.occurrences);
-        finding.new =
-            (finding.new || known.is_some_and(|it| it.new)) && !self.earlier.indexed.contains(&finding.fingerprint);
+        finding.new = !self.earlier.indexed.contains(&finding.fingerprint);
         match known.filter(|it| (it.status, -it.confidence) <= (finding.status, -finding.confidence)) {
             Some(graver) => finding = Finding { occurrences: finding.occurrences, new: finding.new, ..graver.clone() },
             None => keep(&mut finding)?,

@@ -205,3 +205,18 @@ fn a_login_in_a_dialog_behind_a_menu_item_works_and_an_odd_way_out_is_undone() {
     run.assert_no_finding();
     assert_eq!((run.stop().0, site.writes().len()), ("exhausted", 2));
 }
+
+#[test]
+fn a_worker_that_cannot_sign_in_is_left_out() {
+    let logins = AtomicUsize::new(0);
+    let site = Site::serve(move |call: &Call| match call.line().as_str() {
+        "POST /login" if logins.fetch_add(1, Ordering::Relaxed) == 0 => {
+            Reply::redirect("/").header("set-cookie", "session=valid-session-0123456789")
+        }
+        "POST /login" => Reply::html(format!("<p>Wrong code</p>{FORM}")),
+        _ => Reply::html(if call.header("cookie").contains("valid") { INSIDE } else { FORM }),
+    });
+    let run = member().walk(&[&site.url, "--workers", "3"]);
+    assert_has(&run.stderr, "worker 2 could not sign in");
+    assert_eq!((run.stop().0, run.steps("identity")), ("exhausted", vec!["as".to_string(); 4]));
+}

@@ -98,12 +98,20 @@ fn shards_split_the_steps_and_merge_into_one_session() {
     assert_eq!(workspace.run(&["judge", session, "--json"]).findings(), whole.findings());
     assert_eq!(workspace.run(&merge).code, 0, "nothing is new the second time");
 
+    let retried = shard("1/2", "first");
+    assert!(retried.json["findings"].as_array().unwrap().iter().any(|it| it["new"] == false));
+    let again = workspace.explore(&["merge", "first", "--output", "again"]);
+    assert!(again.json["findings"].as_array().unwrap().iter().all(|it| it["new"] == true), "its own index is empty");
+
     let half = workspace.explore(&["merge", "first", "--output", "half"]);
     assert_eq!(half.stop().0, "error");
     assert_has(half.stop().1, "shard 2/2: its session is missing");
     assert_has(workspace.run(&["merge", "first", session]).stderr, "was not run with --shard");
     workspace.walk(&[&site.url, "--shard", "2/3", "--output", "third", "--max-steps", "1"]);
     assert_has(workspace.run(&["merge", "first", "third"]).stderr, "these are of different runs");
+    std::fs::write(workspace.path("other.yaml"), format!("target: {}", site.url)).unwrap();
+    workspace.walk(&["other.yaml", "--shard", "2/2", "--output", "second", "--max-steps", "1"]);
+    assert_has(workspace.run(&["merge", "second"]).stderr, "these are of different runs");
 }
 
 struct Chromium {

@@ -119,7 +119,9 @@ fn delete(page: &Page, button: &Element) -> Option<Probe> {
 fn remove(script: &mut Script, name: &str) -> ScriptResult {
     let full = script.page();
     let mut controls = full.items_showing(name).into_iter().flat_map(|item| full.controls_in(&item));
-    let button = controls.find(|it| it.is_about("delete") && it.is_usable()).ok_or("no entry that can be removed")?;
+    // A checkbox only marks an entry, for a button elsewhere.
+    let removes = |it: &Element| it.is_about("delete") && it.is_usable() && !it.is(States::FIELD);
+    let button = controls.find(removes).ok_or("no entry that can be removed")?;
     let page = script.click(&button)?;
     let confirms = |it: &Element| it.region == "dialog" && it.is_about_any(&["confirm", "delete"]);
     if let Some(confirm) = page.usable_controls().into_iter().find(confirms).filter(|_| button.region != "dialog") {

@@ -29,7 +29,7 @@ impl Oracle for CrossView {
             if let Some(cart) = cart.filter(|_| target.is_about("add-to-cart") && !turn.before.is_about("cart")) {
                 judgement.checked();
                 judgement.report_on(cart, product_in_cart(&turn, target, cart));
-            } else if target.is_about_any(&["checkout", "proceed", "place-order"]) {
+            } else if advances_a_purchase(turn.before, target) {
                 judgement.checked();
                 judgement.report_on(turn.after, carried_amount(&turn));
             } else if let Some(card) = Card::opened_by(&turn, target) {
@@ -185,6 +185,12 @@ fn product_in_cart(adding: &Turn, button: &Element, cart: &Page) -> Option<Verdi
         .iter()
         .any(|it| (it.tag == "select" || it.role == "radio") && !it.is_about_any(&["sort", "quantity"]));
     (!is_explained).then(|| verdict.strength(if has_options { 0.55 } else { 0.75 }).at(&line))
+}
+
+/// Outside a checkout, "Next" turns the page of a list.
+fn advances_a_purchase(page: &Page, control: &Element) -> bool {
+    control.is_about_any(&["checkout", "proceed", "place-order"])
+        && (!control.is_about("more") || page.is_about("checkout"))
 }
 
 /// A later step may add shipping or tax to the total, but then it says so.

@@ -7,6 +7,8 @@ use explore_sdk::{
 /// Where such text is what the page is about.
 const QUOTING: &str =
     "pre, code, kbd, samp, blockquote, [contenteditable], [class*=markdown], [class*=markup], [class*=code]";
+/// Where "Invalid date" is what a user is told about a field.
+const OBJECTING: &str = "form, [role=alert], [class*=error], [class*=invalid], [class*=danger]";
 /// With more words than this around it, it is part of a sentence.
 const MOST_WORDS_AROUND: usize = 4;
 
@@ -103,6 +105,7 @@ fn raw_value(page: &Page, text: &str, element: &Element) -> Option<Verdict> {
     let strength = match sign.name {
         "a stack trace" => 0.75,
         _ if words > MOST_WORDS_AROUND && !lead.ends_with(['$', '€', '£', '¥']) => return None,
+        "an invalid date" if is_an_objection(page, element) => return None,
         "null" if !stands_for_a_value => return None,
         "null" | "a template" if element.is(States::FIELD) || words > 1 => 0.45,
         "null" => 0.55,
@@ -116,6 +119,12 @@ fn raw_value(page: &Page, text: &str, element: &Element) -> Option<Verdict> {
     let is_data = words > 0 && page.answers().iter().any(|it| !it.json.is_null() && it.text.contains(text));
     let verdict = verdict(page, element, sign.name, text).strength(strength);
     (!is_quoted && !is_data).then(|| if element.is(States::FIELD) { verdict } else { verdict.symptom("text", text) })
+}
+
+fn is_an_objection(page: &Page, element: &Element) -> bool {
+    !element.is(States::FIELD)
+        && (page.controls().iter().any(|it| it.is(States::INVALID) && !it.content().is_empty())
+            || page.select(OBJECTING).iter().any(|it| it.contains(element.id) || element.contains(it.id)))
 }
 
 /// A message about a failure where a value belongs: in a field, among options, or as a menu's name.

@@ -48,7 +48,9 @@ fn wares(page: &Page) -> Option<Vec<Element>> {
             !amounts(&it.text).is_empty() && page.select_in(&it, "[type=checkbox], [type=radio]").is_empty()
         })
     };
+    let asides = page.select("aside, [role=complementary]");
     let lists = page.groups().into_iter().filter(|it| it.members.len() > 2 && it.members.iter().take(3).all(is_priced));
+    let lists = lists.filter(|list| asides.iter().all(|aside| !aside.contains(list.container)));
     Some(lists.max_by_key(|it| it.members.len())?.members.into_iter().filter_map(|id| page.element(id)).collect())
 }
 
@@ -105,14 +107,11 @@ impl List<'_, '_> {
         let strength = match () {
             _ if shown.len() < 3 || readings.contains(&wanted) || readings.contains(&Order::Flat) => return None,
             _ if readings.contains(&opposite) => 0.85,
-            // A title may not be the name that is sorted by, and a shop may pin an entry to the top.
-            _ => {
-                if is_by_price {
-                    0.7
-                } else {
-                    0.45
-                }
-            }
+            // A title may not be the name that is sorted by.
+            _ if !is_by_price => 0.45,
+            // A shop may pin entries to the top, or put those that are sold out last.
+            _ if readings.contains(&Order::InTwoRuns) => 0.55,
+            _ => 0.7,
         };
         let expected = format!("{} order", if is_descending { "falling" } else { "rising" });
         let title = format!("\"{}\" does not sort the list that way", self.choice);
@@ -239,16 +238,21 @@ enum Order {
     Rising,
     Falling,
     Flat,
+    /// It rises, or falls, but for one break.
+    InTwoRuns,
     Mixed,
 }
 
 impl Order {
     fn of<T: PartialOrd>(values: &[T]) -> Self {
-        match (values.is_sorted(), values.iter().rev().is_sorted()) {
-            (true, true) => Self::Flat,
-            (true, false) => Self::Rising,
-            (false, true) => Self::Falling,
-            (false, false) => Self::Mixed,
+        let rises = values.windows(2).filter(|pair| pair[0] < pair[1]).count();
+        let falls = values.windows(2).filter(|pair| pair[0] > pair[1]).count();
+        match (rises, falls) {
+            (0, 0) => Self::Flat,
+            (_, 0) => Self::Rising,
+            (0, _) => Self::Falling,
+            (1, _) | (_, 1) => Self::InTwoRuns,
+            _ => Self::Mixed,
         }
     }
 }

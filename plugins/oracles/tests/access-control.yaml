@@ -48,6 +48,20 @@
   expectations: [{kind: private}]
   expect: ["A signed-out visitor can read /orders/{id}"]
 
+- name: a page with the label that it is private
+  identity: as
+  html: <h1>Plans</h1><p>Private</p><p>First draft</p><p>Second draft</p>
+  actions: &signed-out [{do: become, value: anonymous, identity: anonymous}]
+  expectations: [{kind: private}]
+  expect: [A signed-out visitor can read]
+
+- name: private as a link and as an adjective
+  identity: as
+  html: <p><a href=/banking>Private</a></p><h1>Harbour Inn</h1><p>Private room</p><p>Two beds</p>
+  actions: *signed-out
+  expectations: [{kind: private}]
+  expect: []
+
 - name: a redirect whose body is the page
   identity: as
   url: /orders/7

@@ -8,6 +8,11 @@
   actions: [{do: click, target: button, html: *thanks, requests: [&saved {url: /me, method: PUT, status: 200, response_body: "{}"}, {url: /log, method: POST, status: 500}]}]
   expect: []
 
+- name: a refusal of what was done already
+  html: *form
+  actions: [{do: click, target: button, html: <p role=status>Already added</p>, requests: [{url: /me, method: PUT, status: 409}]}]
+  expect: []
+
 - name: an error for a request that succeeded
   html: *form
   actions: [{do: click, target: button, html: <p role=alert>Something went wrong</p>, requests: [*saved]}]

@@ -149,3 +149,9 @@
   html: <table><tr><th>Price<th>Qty<th>Total<tr><td>$2.00<td><input value=1><td>$2.00</table>
   actions: [{do: fill, target: input, value: "0", html: <table><tr><th>Price<th>Qty<th>Total<tr><td>$2.00<td><input value=0><td>$2.00</table>}]
   expect: []
+
+- name: a total before tax that holds the shipping
+  html: >-
+    <h1>Cart</h1><table><tr><th>Item<th>Price<th>Qty<th>Total<tr><td>Mug<td>$10.00<td>2<td>$20.00</table>
+    <dl><dt>Shipping<dd>$5.00<dt>Total before tax<dd>$25.00<dt>Tax<dd>$2.00<dt>Order total<dd>$27.00</dl>
+  expect: []

@@ -20,3 +20,11 @@
   requests: [{method: POST, url: /coupon, status: 422}]
   events: [{kind: console-error, text: Request failed with status code 422}]
   expect: []
+
+- name: a later call of a library that its host did not send
+  html: <button>Pay</button>
+  actions:
+    - {do: reload, requests: [{url: "https://cdn.example/pay.js", kind: script, failure: net::ERR_NAME_NOT_RESOLVED}]}
+    - {do: click, target: button, events: [{kind: exception, text: "ReferenceError: Pay is not defined"}]}
+  expect: [Pay is not defined]
+  strength_below: 0.5

@@ -34,6 +34,11 @@
   actions: [{do: click, target: button, html: <h1>Review</h1><p>Total $35.00</p>}]
   expect: [The total changes]
 
+- name: the total of a list's next page
+  html: <h1>Transactions</h1><p>Total $30.00</p><a href=?page=2>Next</a>
+  actions: [{do: click, target: a, html: <h1>Transactions</h1><p>Total $35.00</p>}]
+  expect: []
+
 - name: a total that grows by shipping
   html: *cart
   actions: [{do: click, target: button, html: <h1>Review</h1><p>Shipping $5.00</p><p>Total $35.00</p>}]

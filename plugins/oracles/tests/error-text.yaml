@@ -28,3 +28,11 @@
   html: <button>Add</button>
   actions: [{do: click, target: button, html: *sorry, requests: [{url: /stock, status: 500}]}]
   expect: []
+
+- name: a date that could not be formatted
+  html: <dl><dt>Ordered<dd>Invalid date</dl>
+  expect: [Invalid date]
+
+- name: a date that a form objects to
+  html: <input aria-label=Birthday><p class=error>Invalid date</p>
+  expect: []

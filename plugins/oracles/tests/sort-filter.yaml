@@ -10,6 +10,19 @@
   actions: [{do: select, target: select, value: "Price: high to low"}]
   expect: []
 
+- name: a longer list of best sellers beside the sorted one
+  html: |
+    <select aria-label=Sort><option>Price: low to high</select><ul><li>Cup $10<li>Mug $20<li>Pan $30</ul>
+    <aside><ul><li>Saw $9<li>Axe $4<li>Awl $7<li>Pen $2</ul></aside>
+  actions: [{do: select, target: select, value: "Price: low to high"}]
+  expect: []
+
+- name: an entry that may be pinned to the top
+  html: "<select aria-label=Sort><option>Price ascending</select><ul><li>Pan $30<li>Cup $10<li>Mug $20<li>Pot $40</ul>"
+  actions: [{do: select, target: select, value: Price ascending}]
+  expect: [does not sort]
+  strength_below: 0.7
+
 - name: names in reverse
   html: *falling
   actions: [{do: select, target: select, value: Name (A - Z)}]

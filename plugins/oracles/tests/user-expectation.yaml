@@ -28,6 +28,18 @@
   expectations: [{kind: removed, value: Mug}]
   expect: []
 
+- name: a row whose removal a popover asks about
+  html: *list
+  actions: [{do: click, target: button, html: <ul><li>Mug <button>Remove</button></ul><button>Yes</button>}]
+  expectations: [{kind: removed, value: Mug}]
+  expect: []
+
+- name: a row that the app says it must keep
+  html: *list
+  actions: [{do: click, target: button, html: <ul><li>Mug <button>Remove</button></ul><p>It cannot be removed</p>}]
+  expectations: [{kind: removed, value: Mug}]
+  expect: []
+
 - name: text that should show, go or change
   html: <p>Old</p>
   actions: [{do: reload}]

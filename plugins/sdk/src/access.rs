@@ -38,9 +38,11 @@ fn numbered(url: &str) -> Option<(&str, u64)> {
 }
 
 impl Page<'_> {
-    /// Whether a label near its top says so.
+    /// Whether a label near its top says so, and nothing else. A link, tab or field of that name is no such label.
     pub fn is_marked_private(&self) -> bool {
-        self.lines().iter().take(30).any(|line| line.text.len() < 14 && topics(&line.text) == ["private"])
+        let says_so = |text: &str| text.len() < 14 && !text.contains(' ') && topics(text) == ["private"];
+        let names_a_control = |text: &str| self.controls().iter().any(|it| it.name == text);
+        self.lines().iter().take(30).any(|line| says_so(&line.text) && !names_a_control(&line.text))
     }
 
     /// The probes of who may see this page or operation, and change its record. Carry them out with

@@ -58,7 +58,7 @@ fn tone_of(text: &str, holders: &[&Element]) -> Tone {
     let is_under_way = text.ends_with(['…']) || text.ends_with("...");
     if says(&["failure", "error", "missing"]) || looks(&["error", "danger", "invalid", "negative"]) {
         Tone::Error
-    } else if says(&["negation"]) || is_under_way {
+    } else if says(&["negation", "already"]) || looks(&["warn"]) || is_under_way {
         Tone::Neutral
     } else if says(&["success"]) || looks(&["success", "positive"]) || (!holders.is_empty() && says(&["save"])) {
         Tone::Success

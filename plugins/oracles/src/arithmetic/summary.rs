@@ -84,10 +84,10 @@ impl Summary<'_> {
     fn check_subtotal(&self, judgement: &mut Judgement) {
         let (Some(subtotal), Some(sum)) = (self.last(Meaning::Subtotal), self.sums.first()) else { return };
         judgement.checked();
-        // A subtotal may be net of the tax in the lines, or come after a discount listed above it.
+        // A subtotal may be net of the tax in the lines, or come after a discount or shipping listed above it.
         let optional = |figure: &Figure| match figure.meaning {
             Meaning::Tax => true,
-            Meaning::Discount | Meaning::Other | Meaning::Prose => figure.line < subtotal.line,
+            Meaning::Discount | Meaning::Shipping | Meaning::Other | Meaning::Prose => figure.line < subtotal.line,
             _ => false,
         };
         let parts = self

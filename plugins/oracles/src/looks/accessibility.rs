@@ -108,7 +108,7 @@ fn ungrouped(page: &Page, controls: &[Element]) -> Option<Verdict> {
 /// One verdict for each pair of colours.
 fn faint(page: &Page) -> Vec<Verdict> {
     let mut found: Vec<(String, Verdict)> = Vec::new();
-    for element in texts(page)
+    for element in texts(page, "*")
         .iter()
         .filter(|it| !it.is(States::DISABLED) && it.attribute("class").is_none_or(|class| !class.contains("disabled")))
     {

@@ -84,7 +84,7 @@ fn overflow(page: &Page) -> Option<Verdict> {
 }
 
 fn clipped(page: &Page) -> Vec<Verdict> {
-    let cut = texts(page).into_iter().filter(|it| page.style(it, "clipped").is_some()).take(MOST_EACH);
+    let cut = texts(page, ":clipped").into_iter().take(MOST_EACH);
     cut.map(|it| {
         breach(
             "text fits its box",

@@ -13,6 +13,7 @@ use explore_sdk::{Element, Page, Verdict};
 /// The most that one rule reports on one page.
 const MOST_EACH: usize = 4;
 const MOST_TEXTS: usize = 250;
+const TEXT_TAGS: &str = "a, button, label, h1, h2, h3, h4, h5, h6, p, span, th, td, li, small";
 
 /// It convicts only where its oracle is named.
 fn breach(rule: &str, page: &Page, element: &Element, title: String, actual: String) -> Verdict {
@@ -26,10 +27,9 @@ fn breach(rule: &str, page: &Page, element: &Element, title: String, actual: Str
         .at(element)
 }
 
-/// Elements that have text and nothing else in them.
-fn texts(page: &Page) -> Vec<Element> {
-    let mut texts =
-        page.visible(":is(a, button, label, h1, h2, h3, h4, h5, h6, p, span, th, td, li, small):not(:has(*))");
+/// Those of the elements that match `css` that have text and nothing else in them.
+fn texts(page: &Page, css: &str) -> Vec<Element> {
+    let mut texts = page.visible(&format!("{css}:is({TEXT_TAGS}):not(:has(*))"));
     texts.retain(|it| {
         it.text.contains(char::is_alphanumeric) && it.rect.width > 4 && it.rect.height > 4 && it.rect.x >= 0
     });

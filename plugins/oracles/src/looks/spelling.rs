@@ -19,12 +19,9 @@ impl Oracle for Spelling {
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
         for page in step.views() {
-            let worded = |it: Element| {
-                words(it.attribute("placeholder").unwrap_or(if it.text.is_empty() { &it.name } else { &it.text }))
-                    .into_iter()
-                    .map(move |word| (word, it.clone()))
-            };
-            let used: Vec<_> = page.visible(INTERFACE).into_iter().take(300).flat_map(worded).collect();
+            let elements = page.visible(INTERFACE);
+            let used: Vec<_> =
+                elements.iter().take(300).flat_map(|it| words(wording(it)).map(move |word| (word, it))).collect();
             let unknown = unknown_words(&Vec::from_iter(used.iter().map(|(word, _)| word.clone())));
             let suspects: Vec<_> = used.iter().filter(|(word, _)| unknown.contains(word)).collect();
             // A page with many unknown words is in another language.
@@ -36,8 +33,12 @@ impl Oracle for Spelling {
     }
 }
 
+fn wording(element: &Element) -> &str {
+    element.attribute("placeholder").unwrap_or(if element.text.is_empty() { &element.name } else { &element.text })
+}
+
 /// In lower case. Those with a capital inside are names.
-fn words(text: &str) -> Vec<String> {
+fn words(text: &str) -> impl Iterator<Item = String> {
     let is_plain = |word: &&str| {
         word.len() >= 4
             && word.bytes().all(|it| it.is_ascii_alphabetic())
@@ -47,7 +48,6 @@ fn words(text: &str) -> Vec<String> {
         .map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation()))
         .filter(is_plain)
         .map(str::to_lowercase)
-        .collect()
 }
 
 fn slip(page: &Page, word: &str, element: &Element) -> Option<Verdict> {

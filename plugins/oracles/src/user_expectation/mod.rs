@@ -2,7 +2,9 @@
 
 mod submissions;
 
-use explore_sdk::{Element, Expectation, Judgement, Level, Oracle, OracleInfo, Page, States, Step, Verdict, mentions};
+use explore_sdk::{
+    Element, Expectation, Judgement, Level, Oracle, OracleInfo, Page, States, Step, Verdict, mentions_any,
+};
 
 const COMPARISONS: &[&str] = &["restored", "changed", "shows", "hides", "removed"];
 const SUBMISSIONS: &[&str] = &["refused", "once", "unwritten"];
@@ -86,16 +88,22 @@ impl Check {
         // An entry with the same text may have come into view in its place.
         let size = |page: &Page, items: &[Element]| page.parent(items.first()?).map(|list| list.end - list.id);
         let unchanged = unchanged && size(later, &after) >= size(earlier, &before);
-        // A dialog may still be asking, or the app may wait for an undo before it deletes.
-        let is_pending = later.controls().iter().any(|control| control.is(States::COVERED))
-            || later.lines().iter().any(|line| !earlier.shows(&line.text) && mentions(&line.text, "undo"));
         (!before.is_empty() && earlier.route() == later.route()).then(|| Self {
-            holds: !unchanged || is_pending,
+            holds: !unchanged || is_held_up(earlier, later),
             expected: format!("\"{text}\" is no longer listed"),
             actual: format!("\"{text}\" is still listed"),
             element: after.into_iter().next(),
         })
     }
+}
+
+/// A dialog or a popover may still be asking, or the app may wait for an undo, or say why it refuses.
+fn is_held_up(earlier: &Page, later: &Page) -> bool {
+    let answers = |page: &Page| page.controls().iter().filter(|it| it.is_about_any(&["confirm", "cancel"])).count();
+    let explains = |text: &str| mentions_any(text, &["undo", "failure", "negation"]) && !earlier.shows(text);
+    later.controls().iter().any(|control| control.is(States::COVERED))
+        || answers(later) > answers(earlier)
+        || later.lines().iter().any(|line| explains(&line.text))
 }
 
 /// What a user reads off an element. The lines of a list count in any order.
