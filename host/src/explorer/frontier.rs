@@ -20,6 +20,8 @@ const UNSEEN_ROUTE: f64 = 0.1;
 const OLD_GROUND: f64 = 0.8;
 const PER_RELATIVE_TRIED: f64 = 0.45;
 const PER_TWIN_TRIED: f64 = 0.08;
+/// A widget that is on every page, such as a chat, is the same on each.
+const PER_QUIET_TWIN_ELSEWHERE: f64 = 0.3;
 const PER_STEP_IN_STATE: f64 = 0.04;
 const PER_STEP_ON_ROUTE: f64 = 0.02;
 const PER_STEP_AT_DESTINATION: f64 = 0.05;
@@ -103,6 +105,8 @@ pub struct Candidate {
     crowd: Crowd,
     family: Counter,
     twin: Counter,
+    quiet_twin: Counter,
+    quiet_twin_here: Counter,
     lens: Counter,
     section: Counter,
 }
@@ -138,6 +142,7 @@ impl Candidate {
             - PER_RELATIVE_TRIED * (1.0 - self.relevance / 2.0) * count(self.family)
             - WHOLE_LENS_SHARE * count(self.lens) / memory.steps.max(1) as f64
             - PER_TWIN_TRIED * count(self.twin)
+            - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
             - PER_STEP_IN_SECTION * count(self.section)
             - crowding
             - reaching
@@ -199,6 +204,8 @@ impl<'a> Frontier<'a> {
                 crowd: Crowd::of(page, destination.as_deref(), memory),
                 family: memory.counter(Tally::Family, &keys.family),
                 twin: memory.counter(Tally::Twin, &keys.twin),
+                quiet_twin: memory.counter(Tally::QuietTwin, &keys.twin),
+                quiet_twin_here: memory.counter(Tally::QuietTwin, &keys.twin_on(&page.route)),
                 lens: memory.counter(Tally::Lens, &probe.lens),
                 section: memory.counter(Tally::Section, section_of(destination.as_ref().unwrap_or(&page.route))),
             };

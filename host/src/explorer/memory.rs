@@ -113,6 +113,8 @@ pub enum Tally {
     Twin,
     /// A twin with an id of its own that changed nothing beyond its page.
     IdleTwin,
+    /// A twin that changed nothing beyond its page. It is also counted with its route.
+    QuietTwin,
     Lens,
     State,
     Route,
@@ -133,6 +135,10 @@ impl Allowance {
 }
 
 impl Keys {
+    pub fn twin_on(&self, route: &str) -> String {
+        format!("{route} {}", self.twin)
+    }
+
     fn limits(&self) -> [(Tally, &str, u32); 6] {
         [
             (Tally::Tried, &self.key, 1),
@@ -205,6 +211,9 @@ impl PathMemory {
             trail.actions().next().and_then(|it| it.target.as_ref()).is_some_and(|it| it.hint.starts_with("id="));
         let stayed_put = trail.results().iter().all(|it| it.url() == page.url() && it.snapshot.requests.is_empty());
         let idle = (has_an_id && stayed_put).then_some((Tally::IdleTwin, keys.twin.as_str()));
+        let on_route = keys.twin_on(&page.route);
+        let quiet =
+            [&keys.twin, &on_route].into_iter().filter(|_| stayed_put).map(|it| (Tally::QuietTwin, it.as_str()));
         let of_the_api = page.snapshot.operation.as_ref().map(|_| (Tally::Api, ""));
         let counted = [
             (Tally::Lens, trail.lens.as_str()),
@@ -213,6 +222,6 @@ impl PathMemory {
             (Tally::Section, section_of(&page.route)),
             (Tally::Twin, &keys.twin),
         ];
-        counted.into_iter().chain(idle).chain(of_the_api).for_each(|(tally, name)| self.add(tally, name));
+        counted.into_iter().chain(idle).chain(quiet).chain(of_the_api).for_each(|(tally, name)| self.add(tally, name));
     }
 }

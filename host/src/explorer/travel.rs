@@ -131,8 +131,16 @@ impl Explorer<'_> {
         let way = &to.place.way;
         self.is_on_common_ground = to.place.is_common_ground;
         self.stage.session.support.push(format!("went back to {}", address_of(&way.last.url)));
+        let document = self.stage.session.page.snapshot.document.clone();
         if let Some(offers) = self.walk(&way.last, Some(to)).await? {
             return Ok(Some(offers));
+        }
+        // A single-page app carries over toasts and open panels, which may lie over what is needed.
+        if self.stage.session.page.snapshot.document == document && !way.last.is_final {
+            self.is_page_stale = true;
+            if let Some(offers) = self.walk(&way.last, Some(to)).await? {
+                return Ok(Some(offers));
+            }
         }
         let setup = way.perishable_setup(to.place.needs_a_cart);
         if setup.is_empty() || way.last.is_final {

@@ -201,3 +201,15 @@ async fn what_does_not_show_again_is_dropped() {
         [DropCause::NotRepeated]
     );
 }
+
+#[tokio::test]
+async fn a_widget_that_is_on_every_page_waits_until_each_has_had_its_own_turn() {
+    let (_, steps) = explore("", |path| {
+        let menu = "<nav><a href=/news>News</a><a href=/team>Team</a><a href=/loans>Loans</a></nav>";
+        format!("{menu}<button>Show {path}</button><div><button>Chat</button></div><p><button>Hint</button></p>")
+    })
+    .await;
+    let clicks_on = |name| Vec::from_iter(steps.iter().filter(|it| it.action.contains(name)).map(|it| it.n));
+    assert_eq!((clicks_on("Show").len(), clicks_on("Chat").len()), (4, 4));
+    assert!(clicks_on("Show")[3] < clicks_on("Chat")[1].min(clicks_on("Hint")[1]), "{steps:#?}");
+}

@@ -238,3 +238,17 @@ fn a_carousel_and_a_long_poll_are_noise() {
     assert_eq!(run.stop().0, "exhausted");
     assert_eq!(run.steps("observed"), ["nothing changed"]);
 }
+
+#[test]
+fn a_menu_under_a_toast_that_stays_is_reached_by_loading_the_app_again() {
+    let site = Site::page(
+        r##"<nav><button aria-expanded=false onclick="menu.hidden = false">Account</button>
+          <div id=menu hidden><a href="#/orders">Orders</a> <a href="#/profile">Profile</a></div></nav>
+        <h1 id=heading></h1><p id=toast hidden style="position:fixed;inset:0;margin:0;background:#eee">Loaded</p>
+        <script>onhashchange = () => { menu.hidden = true; toast.hidden = false; heading.innerText = location.hash }</script>"##,
+    );
+    let run = Workspace::new().walk(&[&format!("{}#/", site.url)]);
+    for link in ["Orders", "Profile"] {
+        assert_has(run.steps("action").join(", "), link);
+    }
+}

@@ -187,10 +187,11 @@ fn product_in_cart(adding: &Turn, button: &Element, cart: &Page) -> Option<Verdi
     (!is_explained).then(|| verdict.strength(if has_options { 0.55 } else { 0.75 }).at(&line))
 }
 
-/// Outside a checkout, "Next" turns the page of a list.
+/// Outside a checkout, "Next" turns the page of a list. The total on a product's page is not yet the cart's.
 fn advances_a_purchase(page: &Page, control: &Element) -> bool {
     control.is_about_any(&["checkout", "proceed", "place-order"])
-        && (!control.is_about("more") || page.is_about("checkout"))
+        && (page.is_about("checkout") || !control.is_about("more"))
+        && (page.is_about_any(&["cart", "checkout"]) || page.control_about("add-to-cart").is_none())
 }
 
 /// A later step may add shipping or tax to the total, but then it says so.

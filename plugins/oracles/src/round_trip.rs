@@ -104,6 +104,10 @@ fn lost(step: &Step, claim: &Expectation, filled: &Page, reopened: &Page) -> Opt
     let was_sent = writes.iter().any(|write| gist(&write.sent).contains(&gist(field.content())));
     let strength = match (was_sent, saving.notice(Tone::Success).is_some()) {
         _ if gist(now.content()).ends_with(&gist(field.content())) => return None,
+        // It is listed now, and the field waits for the next entry.
+        _ if now.content().is_empty() && reopened.shows(field.content()) && !filled.shows(field.content()) => {
+            return None;
+        }
         (false, false) => return None,
         (true, true) if now.content() == was.content() || now.content().is_empty() => 0.8,
         // It may be a form for a new record, or an app that keeps nothing.

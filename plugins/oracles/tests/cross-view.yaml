@@ -39,6 +39,11 @@
   actions: [{do: click, target: a, html: <h1>Transactions</h1><p>Total $35.00</p>}]
   expect: []
 
+- name: the total of one product, and then of the cart
+  html: <a href=/checkout>Checkout</a><h1>Crane</h1><p>Total $30.00</p><button>Add to cart</button>
+  actions: [{do: click, target: a, url: /checkout, html: <h1>Review</h1><p>Total $35.00</p>}]
+  expect: []
+
 - name: a total that grows by shipping
   html: *cart
   actions: [{do: click, target: button, html: <h1>Review</h1><p>Shipping $5.00</p><p>Total $35.00</p>}]

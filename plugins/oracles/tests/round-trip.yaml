@@ -2,13 +2,20 @@
   html: &form <input aria-label=City value=Oslo><button>Save</button>
   actions:
     - &fill {do: fill, target: input, value: Bergen, html: &filled <input aria-label=City value=Bergen><button>Save</button>}
-    - do: click
+    - &save
+      do: click
       target: button
       html: <input aria-label=City value=Bergen><button>Save</button><p role=status>Saved successfully</p>
       requests: [{url: /me, method: PUT, status: 200, request_body: city=Bergen}]
     - &reload {do: reload, html: *form}
   expectations: &saved [{kind: saved, since: 1, target: input}]
   expect: ['"City" loses what was saved']
+
+- name: a value that is listed now, above a field that is empty again
+  html: *form
+  actions: [*fill, *save, {do: reload, html: <p>Bergen</p><input aria-label=City><button>Save</button>}]
+  expectations: *saved
+  expect: []
 
 - name: a save that was refused
   html: *form

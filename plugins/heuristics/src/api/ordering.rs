@@ -60,9 +60,9 @@ impl Lens for Ordering {
 fn numbered(operation: &Operation) -> Value {
     let mut body = operation.json_body().unwrap_or_default();
     let texts = body.as_object_mut().into_iter().flat_map(|fields| fields.values_mut());
-    let free = texts.filter(|value| {
-        value.as_str().is_some_and(|text| text.to_lowercase().starts_with("sample") && !text.contains('@'))
-    });
+    let is_made_up = |text: &str| text.to_lowercase().starts_with("sample") && !text.contains('@');
+    let is_prose = |text: &str| text.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).count() > 1;
+    let free = texts.filter(|value| value.as_str().is_some_and(|text| is_made_up(text) || is_prose(text)));
     free.for_each(|value| *value = format!("{}{{copy}}", value.as_str().unwrap_or_default()).into());
     body
 }
