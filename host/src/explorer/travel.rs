@@ -175,8 +175,9 @@ impl Explorer<'_> {
                 }
             }
             let Some(action) = actions.next() else { return Ok(None) };
-            is_worth_a_look =
-                self.stage.session.repeat(action, Patience::Usual).await?.is_ok() && !action.verb.is_entry();
+            let miss = self.stage.session.repeat(action, Patience::Usual).await?.err();
+            is_worth_a_look = miss.is_none() && !action.verb.is_entry();
+            self.stage.session.support.extend(miss);
         }
     }
 }

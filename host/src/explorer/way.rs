@@ -1,7 +1,7 @@
 //! How to get back to where a session is: what it did, less what no longer matters.
 
 use crate::action::{Action, Verb};
-use crate::page::{Observation, Request};
+use crate::page::{NodeId, Observation, Request, States, digest, without_digits};
 use crate::probe::Turn;
 use std::sync::Arc;
 
@@ -18,8 +18,8 @@ const LASTING: &[&str] = &["save", "edit", "delete"];
 pub struct Leg {
     pub url: String,
     pub actions: Vec<Action>,
-    /// For each action, the state that it was taken in. Cleared by anything that a state does not show.
-    states: Vec<Option<String>>,
+    /// For each action, the view that it was taken in. Cleared by anything that a view does not show.
+    views: Vec<Option<String>>,
     writes: bool,
     pub is_final: bool,
     pub fills_a_cart: bool,
@@ -71,7 +71,7 @@ impl Way {
         let leg = &mut self.last;
         if writes || !moved {
             leg.actions.push(turn.action.clone());
-            leg.states.push(Some(before.state().into()));
+            leg.views.push(Some(view_of(before)));
             leg.writes |= writes
                 && !turn.target.is_some_and(|id| {
                     before.is_about_any(id, LASTING) && after.snapshot.requests.iter().any(Request::is_write)
@@ -86,16 +86,17 @@ impl Way {
         if moved {
             return self.arrive(after.url());
         }
+        let view = Some(view_of(after));
         if writes || verb.is_entry() || matches!(verb, Verb::Press | Verb::Blur) {
-            leg.states.fill(None);
-        } else if let Some(start) = leg.states.iter().position(|state| state.as_deref() == Some(after.state())) {
+            leg.views.fill(None);
+        } else if let Some(start) = leg.views.iter().position(|it| *it == view) {
             // A menu that was opened and closed again is a detour.
             leg.actions.truncate(start);
-            leg.states.truncate(start);
+            leg.views.truncate(start);
         }
         if leg.actions.len() > MOST_ACTIONS_IN_A_LEG {
             leg.actions.remove(0);
-            leg.states.remove(0);
+            leg.views.remove(0);
         }
     }
 
@@ -112,4 +113,15 @@ impl Way {
             self.setup.remove(usize::from(is_needed));
         }
     }
+}
+
+/// Two menus or tabs of one shape give one state, so the view also says which is open.
+fn view_of(page: &Observation) -> String {
+    let tells = |id: &NodeId| {
+        page.node(*id).is(States::EXPANDED)
+            || (page.node(*id).is(States::SELECTED) && page.node(*id).role == "tab")
+            || matches!(page.region(*id), "navigation" | "banner")
+    };
+    let names: String = page.controls(page.ids()).filter(tells).map(|id| page.node(id).name.as_str()).collect();
+    format!("{} {}", page.state(), digest(&without_digits(&names), 8))
 }

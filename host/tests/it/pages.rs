@@ -252,3 +252,22 @@ fn a_menu_under_a_toast_that_stays_is_reached_by_loading_the_app_again() {
         assert_has(run.steps("action").join(", "), link);
     }
 }
+
+#[test]
+fn the_way_back_tells_two_menus_of_one_shape_apart() {
+    let menu = |name: &str| {
+        format!(
+            "<li><button aria-expanded=false onclick='show(this)'>{name}</button>
+             <p hidden><a href=/{name}/old>Old {name}</a> <a href=/{name}/new>New {name}</a></p>"
+        )
+    };
+    let home = format!(
+        "<nav><ul>{}{}</ul></nav><script>const show = (button) =>
+           document.querySelectorAll('p').forEach((list) => list.hidden = list !== button.nextElementSibling)</script>",
+        menu("tools"),
+        menu("toys")
+    );
+    let site = Site::serve(move |call| Reply::html(if call.path == "/" { &home } else { "<h1>Shelf</h1>" }));
+    Workspace::new().walk(&[&site.url]);
+    ["tools/old", "tools/new", "toys/old", "toys/new"].iter().for_each(|path| site.assert_got(&format!("GET /{path}")));
+}
