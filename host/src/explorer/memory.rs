@@ -106,6 +106,8 @@ pub struct Counter(u32);
 pub enum Tally {
     /// A key or a deed.
     Tried,
+    /// A key whose attempt was taken back.
+    Forgiven,
     /// An address that was opened.
     Address,
     Family,
@@ -137,6 +139,13 @@ impl Allowance {
 impl Keys {
     pub fn twin_on(&self, route: &str) -> String {
         format!("{route} {}", self.twin)
+    }
+
+    fn used_by_an_attempt(&self) -> impl Iterator<Item = (Tally, &String)> {
+        let deed = self.deed.iter().map(|deed| (Tally::Tried, deed));
+        [(Tally::Tried, &self.key), (Tally::Family, &self.family), (Tally::Element, &self.element)]
+            .into_iter()
+            .chain(deed)
     }
 
     fn limits(&self) -> [(Tally, &str, u32); 6] {
@@ -195,9 +204,20 @@ impl PathMemory {
 
     /// For a probe that was attempted, whether or not it became a step.
     pub fn note_attempt(&mut self, keys: &Keys) {
-        [&keys.key].into_iter().chain(&keys.deed).for_each(|name| self.add(Tally::Tried, name));
-        self.add(Tally::Family, &keys.family);
-        self.add(Tally::Element, &keys.element);
+        keys.used_by_an_attempt().for_each(|(tally, name)| self.add(tally, name));
+    }
+
+    /// Takes back an attempt that came to nothing, once for each probe. Says whether it did.
+    pub fn forgive(&mut self, keys: &Keys) -> bool {
+        if self.count(Tally::Forgiven, &keys.key) > 0 {
+            return false;
+        }
+        self.add(Tally::Forgiven, &keys.key);
+        for (tally, name) in keys.used_by_an_attempt() {
+            let Counter(index) = self.counter(tally, name);
+            self.counts[index as usize] -= 1;
+        }
+        true
     }
 
     pub fn note_step(&mut self, keys: &Keys, trail: &Trail) {

@@ -49,7 +49,12 @@ impl Explorer<'_> {
         drop(floor);
         if trail.turns.is_empty() {
             let reason = cut_short.unwrap_or_else(|| "there was nothing to do".into());
-            self.ledger().coverage.note_unfinished(&probe.summary, &reason);
+            // A whole page is at stake, and what lay over its link may be gone once this one is loaded again.
+            if probe.destination(&start).is_some() && self.ledger().memory.forgive(keys) {
+                self.is_page_stale = true;
+            } else {
+                self.ledger().coverage.note_unfinished(&probe.summary, &reason);
+            }
             self.stage.session.support.push(format!("skipped \"{}\": {reason}", probe.summary));
             return Ok(());
         }

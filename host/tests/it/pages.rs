@@ -271,3 +271,14 @@ fn the_way_back_tells_two_menus_of_one_shape_apart() {
     Workspace::new().walk(&[&site.url]);
     ["tools/old", "tools/new", "toys/old", "toys/new"].iter().for_each(|path| site.assert_got(&format!("GET /{path}")));
 }
+
+#[test]
+fn a_link_that_was_covered_gets_another_try() {
+    let home = "<div style='position:relative;margin-top:3000px'><a href=/offers>Offers</a>
+        <div id=cover style='position:absolute;inset:-20px'>Welcome</div></div>
+        <script>cover.hidden = sessionStorage.seen; sessionStorage.seen = 1</script>";
+    let site = Site::serve(move |call| Reply::html(if call.path == "/" { home } else { "<h1>Offers</h1>" }));
+    let run = Workspace::new().walk(&[&site.url]);
+    assert_has(run.log["steps"][0]["support"].to_string(), "covers it");
+    site.assert_got("GET /offers");
+}
