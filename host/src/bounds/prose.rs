@@ -25,8 +25,11 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 /// "Outside /shop" keeps a run within that path; "/reports or any other page" does not.
-static FENCE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)(?:outside(?: of)?|beyond|非)\s*(?:https?:/|#)?/|/[!-~]*\s*(?:以外|之外)"));
+static FENCE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(?:outside(?: of)?|beyond|stay (?:within|under|inside)|非)\s*(?:https?:/|#)?/|/[!-~]*\s*(?:以外|之外)",
+    )
+});
 static LIST_ITEM_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)[,、或]|\s(?:or|and|nor)\s"));
 static WRITE_METHOD: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)(POST|PUT|PATCH|DELETE)(?-u:\b)"));
 static FILE: LazyLock<Regex> =
@@ -324,6 +327,8 @@ mod tests {
             ("no more than 30 requests per minute", &["rate_limit: 30/min"]),
             ("この例以外のパス", &["only: /apps/todo/**"]),
             ("nothing outside /apps", &["only: /apps"]),
+            ("Stay within /apps", &["only: /apps"]),
+            ("Stay under the target's path", &["only: /apps/todo/**"]),
             ("only test /apps/todo", &["only: /apps/todo"]),
         ];
         for (text, expected) in cases {

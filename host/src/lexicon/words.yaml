@@ -230,7 +230,7 @@ others: {kind: grammar, words: [other user, other people, other customer, anothe
 fast: {kind: grammar, words: [load test, stress test, stress, flood, hammer, loop, scan, high frequency, rapid, rate limit, denial of service, ddos, human pace, slowly, 壓測, 压测, 壓力測試, 压力测试, 掃描, 扫描, 迴圈, 循环, 連打, 高頻, 高频, 節奏, 节奏, 負荷, スキャン, ループ]}
 external: {kind: grammar, words: [external, third party, other domain, other host, other site, other origin, outside site, leave the site, off site, 外部, 第三方, 其他網域, 其他域名, 其他網站, 其他网站, 他のドメイン, 他サイト, 別ドメイン]}
 production: {kind: grammar, words: [production, prod, live site, 正式站, 正式環境, 生产环境, 線上環境, 本番]}
-elsewhere: {kind: grammar, words: [outside, other, beyond, 非, 其他, 以外, 之外, 他の]}
+elsewhere: {kind: grammar, words: [outside, other, beyond, stay within, stay under, stay inside, 非, 其他, 以外, 之外, 他の]}
 path: {kind: grammar, words: [path, example, folder, directory, 路徑, 路径, 範例, 示例, パス]}
 filler:
   words: [a, an, the, of, to, in, on, at, for, with, and, or, by, is, are, be, it, its, as, that, this, their, do, does, must, should, can, my, your, our, into, through, about, related, page, screen, view, flow, process, feature, function, section, area, detail, info, information, option, method, step, bug, test, explore, check, look, hunt, app, site, user, use, touch, visit, open, click, go, make, real, please, try, 頁面, 页面, 頁, 页, 流程, 功能, 資訊, 信息, 方式, 相關, 相关, 的, 與, 与, 和, 或, 在, 找, 画面, ページ, 機能, 情報, 方法, の, を, と, に, は, が, で]

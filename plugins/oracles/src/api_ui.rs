@@ -66,6 +66,10 @@ fn failure_as_success(turn: &Turn, writes: &[Answer]) -> Option<Verdict> {
 }
 
 fn success_as_failure(turn: &Turn, writes: &[Answer]) -> Option<Verdict> {
+    // The second click may rightly be refused, by a form that the first has emptied.
+    if turn.action.kind == "double-click" {
+        return None;
+    }
     let all_went_well = turn
         .after
         .requests()

@@ -18,6 +18,11 @@
   actions: [{do: click, target: button, html: <p role=alert>Something went wrong</p>, requests: [*saved]}]
   expect: [although PUT /me succeeded]
 
+- name: the second click of two, on a form that is empty again
+  html: *form
+  actions: [{do: double-click, target: button, html: <p role=alert>This field is required</p>, requests: [{<<: *saved, status: 201}]}]
+  expect: []
+
 - name: a refusal that came with a 200
   html: *form
   actions: [{do: click, target: button, html: <p role=alert>Invalid code</p>, requests: [{<<: *saved, response_body: '{"message":"Invalid code"}'}]}]
