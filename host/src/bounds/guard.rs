@@ -1,6 +1,6 @@
 //! The one check that every action and every request passes.
 
-use super::operation::{CREDENTIALS, EXISTING, NOT_OURS, Operation};
+use super::operation::{CREDENTIALS, EXISTING, NOT_OURS, Operation, Record};
 use super::ownership::Ownership;
 use super::{Ban, Bounds, direct};
 use crate::action::{Action, Verb};
@@ -317,9 +317,13 @@ impl Guard {
         // A click on an icon is a click on its button.
         let control = page.lineage(target).find(|id| page.node(*id).is(States::CONTROL)).unwrap_or(target);
         [control].into_iter().chain(submit).try_for_each(|id| {
-            let is_ours =
-                state.ownership.covers_control(page, id) || (self.acts_on_our_own() && page.region(id) == "dialog");
-            Operation::new(page, action, id, is_ours).check(&self.bounds)
+            let confirms = self.acts_on_our_own() && page.region(id) == "dialog";
+            let record = match () {
+                _ if confirms || state.ownership.covers_control(page, id) => Record::Ours,
+                _ if state.ownership.is_drafting(page, id) => Record::New,
+                _ => Record::Existing,
+            };
+            Operation::new(page, action, id, record).check(&self.bounds)
         })
     }
 

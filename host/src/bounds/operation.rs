@@ -24,6 +24,16 @@ const WRITING: &[&str] = &[
     "transfer",
 ];
 
+/// What a control acts on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Record {
+    /// This run made it.
+    Ours,
+    /// Its form has yet to make it.
+    New,
+    Existing,
+}
+
 pub struct Operation<'a> {
     page: &'a Observation,
     action: &'a Action,
@@ -31,19 +41,18 @@ pub struct Operation<'a> {
     node: &'a Node,
     form: Option<&'a Form>,
     topics: Concepts,
-    /// It acts on something that this run made.
-    is_ours: bool,
+    record: Record,
 }
 
 impl<'a> Operation<'a> {
-    pub fn new(page: &'a Observation, action: &'a Action, id: NodeId, is_ours: bool) -> Self {
+    pub fn new(page: &'a Observation, action: &'a Action, id: NodeId, record: Record) -> Self {
         let node = page.node(id);
         let mut topics = page.topics_of(id).clone();
         // A field named "Delete reason" deletes nothing, but a checkbox named "Delete" does.
         topics.retain(|topic| !node.takes_text() || !WRITING.contains(&topic.as_str()));
         topics.extend(page.lexicon.concepts(if action.verb == Verb::Select { &action.value } else { "" }));
         let form = page.form_of(id).filter(|_| node.href.is_none());
-        let mut operation = Self { page, action, id, node, form, topics, is_ours };
+        let mut operation = Self { page, action, id, node, form, topics, record };
         if operation.may_place_an_order() {
             operation.topics.insert("place-order".into());
         }
@@ -56,11 +65,12 @@ impl<'a> Operation<'a> {
         if let Some(rule) = bounds.control_ban(&self.page.lexicon, &name, |concept| self.is_about(&[concept])) {
             return Err(format!("out of bounds ({rule})"));
         }
+        let is_ours = self.record == Record::Ours;
         let refusal = match bounds.writes {
             Writes::None if self.writes() => "writes: none",
             Writes::Own if self.touches_credentials() => CREDENTIALS,
-            Writes::Own if self.is_about(&["delete"]) && !self.is_ours => NOT_OURS,
-            Writes::Own if bounds.keeps_existing_data() && self.edits() && !self.is_ours => EXISTING,
+            Writes::Own if self.is_about(&["delete"]) && !is_ours => NOT_OURS,
+            Writes::Own if bounds.keeps_existing_data() && self.edits() && !is_ours => EXISTING,
             _ => return Ok(()),
         };
         Err(refusal.into())
@@ -111,7 +121,8 @@ impl<'a> Operation<'a> {
     fn edits(&self) -> bool {
         let acts_on_a_row =
             self.posts_a_form() && self.page.item_of(self.id).is_some() && !self.is_about(&["add-to-cart"]);
-        (self.is_about(&["save"]) && self.has_field(Node::has_value)) || self.changes_a_status() || acts_on_a_row
+        let overwrites = self.record != Record::New && self.is_about(&["save"]) && self.has_field(Node::has_value);
+        overwrites || self.changes_a_status() || acts_on_a_row
     }
 
     fn touches_credentials(&self) -> bool {

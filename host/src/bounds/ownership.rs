@@ -2,7 +2,7 @@
 
 use crate::action::{Action, Verb};
 use crate::api::created_id;
-use crate::page::{NodeId, Observation, Request};
+use crate::page::{Form, Node, NodeId, Observation, Request};
 use std::collections::HashSet;
 use url::Url;
 
@@ -13,6 +13,8 @@ const SHORTEST_MARK: usize = 6;
 pub struct Ownership {
     /// Free text that was typed into a blank form.
     typed: Vec<String>,
+    /// Everything that was typed where no stored text stood.
+    entered: HashSet<String>,
     /// The names of things put into a cart, which are ours there and nowhere else.
     picked: Vec<String>,
     /// The URLs of resources that our writes created.
@@ -29,6 +31,20 @@ impl Ownership {
         if action.verb == Verb::Fill && self.is_new_mark(page, target, &action.value) {
             self.typed.push(action.value.clone());
         }
+        if action.verb == Verb::Fill && !self.holds_stored_text(page.node(target)) {
+            self.entered.insert(action.value.clone());
+        }
+    }
+
+    /// A short value is more likely a default than a record's.
+    fn holds_stored_text(&self, field: &Node) -> bool {
+        field.takes_text() && field.value.as_ref().is_some_and(|text| text.len() > 2 && !self.entered.contains(text))
+    }
+
+    /// Whether a control belongs to a form for a new record: the page says so, and all its text is the run's.
+    pub fn is_drafting(&self, page: &Observation, control: NodeId) -> bool {
+        let is_blank = |form: &Form| !form.fields.iter().any(|id| self.holds_stored_text(page.node(*id)));
+        page.is_about("add") && !page.is_about("edit") && page.form_of(control).is_some_and(is_blank)
     }
 
     /// A city or a search term is not ours alone, and neither is a note added to someone's record.

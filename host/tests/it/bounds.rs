@@ -97,6 +97,25 @@ fn writes_own_deletes_what_the_run_made() {
 }
 
 #[test]
+fn a_ban_on_changing_existing_data_lets_a_new_record_be_saved() {
+    let site = Site::serve(|call| {
+        let form = |heading: &str, title: &str| {
+            format!(
+                "<h1>{heading}</h1><form method=post><input aria-label=Title value='{title}'><button>Save</button></form>"
+            )
+        };
+        Reply::html(match call.path.as_str() {
+            "/new" => form("Add book", ""),
+            "/books/1" => form("New York", "New York"),
+            "/notes" => form("Notes", ""),
+            _ => "<a href=/new>Add book</a> <a href=/books/1>New York</a> <a href=/notes>Notes</a>".into(),
+        })
+    });
+    explore(&site, "tours: [feature]\nout_of_bounds: [Do not change existing data]");
+    assert_eq!(site.writes(), ["POST /new"]);
+}
+
+#[test]
 fn rules_keep_out_of_paths_requests_and_controls() {
     let site = Site::page(
         r#"<a href=/app/open>Open</a> <a href=/app/private/1>Private</a> <a href=/app/private/help>Help</a> <a href=/blog>Blog</a>
