@@ -199,6 +199,13 @@ impl Verdict {
     pub fn page_in<'t>(&self, trail: &'t Trail) -> &'t Arc<Observation> {
         self.page.and_then(|index| trail.pages.get(index)).unwrap_or(trail.last())
     }
+
+    /// The address of its page or, at an endpoint, of the request that it is about.
+    pub fn place_in(&self, trail: &Trail) -> String {
+        let page = self.page_in(trail);
+        let request = page.snapshot.operation.as_ref().and(page.snapshot.requests.first());
+        request.map_or(page.url(), |it| &it.url).into()
+    }
 }
 
 #[derive(Clone, Debug, Serialize, serde::Deserialize)]

@@ -34,7 +34,8 @@ impl ResultArgs {
     /// Before the work, so that a bad path costs none of it.
     pub fn make_folders(&self) -> Result<()> {
         self.junit.iter().chain(&self.summary).try_for_each(|file| {
-            std::fs::create_dir_all(file.with_file_name("")).with_context(|| format!("cannot write {}", file.display()))
+            std::fs::create_dir_all(file.with_file_name(""))
+                .with_context(|| format!("cannot make the folder for {}; choose another path", file.display()))
         })
     }
 

@@ -11,6 +11,8 @@ use console::{StyledObject, style};
 use serde_json::{Value, json};
 
 const MOST_ROWS_SHOWN: usize = 15;
+const ABOUT_ANOMALIES: &str =
+    "An anomaly does not fail the run: the app may mean it, or the charter and policy do not let its oracle convict.";
 
 pub fn styled(status: Status) -> StyledObject<Status> {
     match status {
@@ -60,6 +62,9 @@ pub fn print_findings(findings: &[Finding]) {
         if let Some(next) = finding.also.iter().find(|it| it.title != finding.title) {
             say!("    also      {} ({} in its file)", plain(&next.title), count(finding.also.len(), "more sighting"));
         }
+    }
+    if findings.iter().any(|it| it.status == Status::Anomaly) {
+        say!("  {}", style(ABOUT_ANOMALIES).dim());
     }
 }
 

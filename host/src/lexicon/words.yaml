@@ -194,7 +194,7 @@ consistent: {kind: grammar, words: [consistent, consistency, match, equal, agree
 status-code: {words: [status code, http status, 狀態碼, 状态码, ステータスコード]}
 interface: {kind: grammar, words: [ui, 畫面, 界面, 介面, 顯示, 显示, 表示]}
 api: {words: [api, endpoint, 端點, 端点, 接口, エンドポイント]}
-persistence: {words: [persist, persistence, persistent, round trip, survive, 持久化, 永続]}
+persistence: {words: [persist, persistence, persistent, round trip, survive, kept, 持久化, 永続]}
 envelope: {words: [envelope, error format, error shape, 錯誤回應結構, 错误格式, エラー形式]}
 idempotency: {words: [idempotent, idempotency, idempotence, 冪等, 幂等, べき等]}
 duplicate: {words: [duplicate, twice, double submit, double click, 重複送出, 重复提交, 二重]}

@@ -60,7 +60,7 @@ impl Instance {
         let page = verdict.page_in(trail);
         Self {
             title: verdict.title.clone(),
-            place: page.url().into(),
+            place: verdict.place_in(trail),
             identity: page.identity,
             actual: verdict.actual.clone(),
         }

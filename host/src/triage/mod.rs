@@ -47,7 +47,7 @@ impl Sighting {
         let page = verdict.page_in(trail);
         let target = verdict.element.filter(|id| page.has(*id)).map(|id| page.locator(id));
         let symptom = verdict.symptom.clone().map(|(kind, value)| Symptom { kind, value, target });
-        Self { symptom, place: page.url().into(), identity: page.identity, verdict, step, repro, reproduction }
+        Self { symptom, place: verdict.place_in(trail), identity: page.identity, verdict, step, repro, reproduction }
     }
 }
 

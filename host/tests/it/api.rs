@@ -51,6 +51,7 @@ fn with_one_account_authz_says_what_it_could_not_try() {
     let workspace = Workspace::new().with_account(explore::demo::CUSTOMER.username, explore::demo::CUSTOMER.password);
     let run = explore_demo(&workspace, &Demo::with("profile-leak"), &["--tour", "authz"]);
     assert_eq!(run.findings(), ["fail access-control"]);
+    assert_has(&column(&run.json["findings"], "where")[0], "/api/users/2");
     assert_has(run.covered("other"), "nothing was tried as a second user");
 }
 
