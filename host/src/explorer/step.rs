@@ -9,7 +9,7 @@ use crate::driver::Patience;
 use crate::focus::Subject;
 use crate::page::{Observation, Request, States, address_of};
 use crate::plugin::Seat;
-use crate::probe::{MOST_ACTIONS, Move, Next, Probe, Trail};
+use crate::probe::{MOST_ACTIONS, Move, Next, Probe, Trail, Turn};
 use crate::store::log::Step;
 use crate::store::{Decision, Recording};
 use anyhow::Result;
@@ -69,12 +69,14 @@ impl Explorer<'_> {
         // An error page shares its route with the real one, whose probes it must not use up.
         let is_refused = |it: &Request| it.kind == "document" && it.status >= Some(400) && it.url == trail.last().url();
         self.is_page_stale |= trail.last().snapshot.requests.iter().any(is_refused);
-        let is_walled = runs_into_a_wall(probe, &trail);
+        let (is_walled, is_spoilt) = (runs_into_a_wall(probe, &trail), leaves_a_bad_value(&trail));
         let leads_to = self.conclude_step(outset, keys, probe, trail, cut_short).await?;
         self.stage.wings.retain(|waiting| !waiting.is_spare);
         let since = Instant::now();
         if sets_conditions {
             self.restore_conditions(start.identity, way).await?;
+        } else if is_spoilt {
+            (self.stage.session.way, self.is_page_stale) = (way, true);
         }
         // The page is still open as it was, and need not be loaded again.
         if only_looks && self.stage.session.page.snapshot.document == start.snapshot.document {
@@ -274,6 +276,20 @@ fn runs_into_a_wall(probe: &Probe, trail: &Trail) -> bool {
     let asked_for_login = start.is_about_any(probe.target(), &["sign-in"]) || LoginForm::on(start).is_some();
     // Another identity is meant to meet the login form.
     !asked_for_login && trail.last().identity == start.identity && LoginForm::bars(trail.last())
+}
+
+/// Whether a form still holds the value that provoked it, and so would refuse the next probe for the wrong reason.
+fn leaves_a_bad_value(trail: &Trail) -> bool {
+    let last = trail.last();
+    let stands = |(page, turn): (&Arc<Observation>, &Turn)| {
+        let field = turn.target.and_then(|id| last.counterpart(page, id));
+        field.is_some_and(|id| {
+            let has_other_fields = last.form_of(id).is_some_and(|form| form.fields.len() > 1);
+            has_other_fields && last.node(id).has_value()
+        })
+    };
+    let entry = trail.pages.iter().zip(&trail.turns).rfind(|(_, turn)| turn.action.verb == Verb::Fill);
+    trail.intent == "provoke" && last.url() == trail.first().url() && entry.is_some_and(stands)
 }
 
 /// What a step came to, in one line.

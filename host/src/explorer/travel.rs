@@ -163,7 +163,11 @@ impl Explorer<'_> {
         if self.stage.session.page.url() != leg.url && self.cast.main.pass_wall(&mut self.stage.session).await? {
             let _ = self.stage.session.go(&leg.url).await?;
         }
-        let is_a_short_cut = |opener: &&Action| leg.actions.iter().position(|it| it == *opener) > Some(1);
+        // A click that follows an entry submits it, and a lax wizard would go on without.
+        let is_a_short_cut = |opener: &&Action| {
+            let position = leg.actions.iter().position(|it| it == *opener);
+            position.is_some_and(|at| at > 1 && !leg.actions[at - 1].verb.is_entry())
+        };
         let short_cut = wanted.and_then(|to| to.opener.as_deref()).filter(is_a_short_cut);
         let mut actions = short_cut.into_iter().chain(&leg.actions).filter(|_| !leg.is_final).peekable();
         let mut is_worth_a_look = true;

@@ -9,6 +9,7 @@ mod charters;
 mod conditions;
 mod decisions;
 mod demo;
+mod forms;
 mod languages;
 mod lenses;
 mod login;

@@ -102,7 +102,9 @@ fn lost(step: &Step, claim: &Expectation, filled: &Page, reopened: &Page) -> Opt
     let now = reopened.counterpart(filled, &field).filter(|_| !was_refused && reopened.url() == filled.url())?;
     let was = step.before().counterpart(filled, &field)?;
     let was_sent = writes.iter().any(|write| gist(&write.sent).contains(&gist(field.content())));
-    let strength = match (was_sent, saving.notice(Tone::Success).is_some()) {
+    // A server-rendered edit page shows a refusal itself, and moves on only when it has saved.
+    let moved_on = filled.is_about("edit") && saving.moves() && !was.content().is_empty();
+    let strength = match (was_sent, moved_on || saving.notice(Tone::Success).is_some()) {
         _ if gist(now.content()).ends_with(&gist(field.content())) => return None,
         // It is listed now, and the field waits for the next entry.
         _ if now.content().is_empty() && reopened.shows(field.content()) && !filled.shows(field.content()) => {

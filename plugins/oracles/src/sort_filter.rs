@@ -17,7 +17,9 @@ impl Oracle for SortFilter {
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
         for turn in step.turns().filter(|turn| turn.after.is_settled() && turn.action.kind != "fill") {
-            let Some(control) = turn.target.as_ref().filter(|it| !awaits_a_button(&turn, it)) else { continue };
+            let Some(control) = turn.target.as_ref() else { continue };
+            let Some(after) = outcome(step, &turn, control) else { continue };
+            let turn = Turn { after, target: None, ..turn };
             let entries = wares(turn.after).unwrap_or_else(|| turn.after.entries());
             if entries.is_empty() || turn.after.answers().iter().any(|it| it.status >= 400 && it.status != 401) {
                 continue;
@@ -54,10 +56,16 @@ fn wares(page: &Page) -> Option<Vec<Element>> {
     Some(lists.max_by_key(|it| it.members.len())?.members.into_iter().filter_map(|id| page.element(id)).collect())
 }
 
-fn awaits_a_button(turn: &Turn, control: &Element) -> bool {
-    let has_a_button =
-        control.is(States::FIELD) && Form::holding(turn.before, control).is_some_and(|form| form.submit.is_some());
-    has_a_button && turn.after.answers().is_empty() && !turn.after.changes().iter().any(|it| it == "dom")
+/// The page on which a choice has taken effect: the next, or the one after its form's button was pressed.
+fn outcome<'s, 'a>(step: &'s Step<'a>, turn: &Turn<'s, 'a>, control: &Element) -> Option<&'s Page<'a>> {
+    let form = control.is(States::FIELD).then(|| Form::holding(turn.before, control)).flatten();
+    let Some(button) = form.and_then(|form| form.submit) else { return Some(turn.after) };
+    let presses_it = |next: &Turn| {
+        next.target.as_ref().zip(next.before.counterpart(turn.before, &button)).is_some_and(|(one, it)| one.id == it.id)
+    };
+    let next = step.turns().nth(turn.after.index() as usize).filter(presses_it);
+    let acts_at_once = !turn.after.answers().is_empty() || turn.after.changes().iter().any(|it| it == "dom");
+    next.map(|it| it.after).or(acts_at_once.then_some(turn.after)).filter(|page| page.is_settled())
 }
 
 /// The main list after a choice was made.

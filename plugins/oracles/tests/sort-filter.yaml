@@ -61,3 +61,15 @@
   html: <select aria-label=Category><option selected>Tools<option>Toys</select><ul><li>Saw<p>Tools<li>Ball<p>Toys</ul>
   actions: [{do: select, target: select, value: Tools}]
   expect: [lets an entry of "Toys" through]
+
+- name: a sort that is wrong once its form is submitted
+  html: &form |
+    <form><select aria-label=Sort><option>Newest<option>Price ascending</select><button>Go</button></form>
+    <ul><li>Pan $30<li>Mug $20<li>Cup $10</ul>
+  actions: [&choose {do: select, target: select, value: Price ascending}, {do: click, target: button}]
+  expect: [does not sort]
+
+- name: a sort that is right once its form is submitted
+  html: *form
+  actions: [*choose, {do: click, target: button, html: "<ul><li>Cup $10<li>Mug $20<li>Pan $30</ul>"}]
+  expect: []

@@ -28,6 +28,18 @@ impl Form {
         matches!((typed.next(), typed.next()), (Some(only), None) if submit_searches || only.is_about_any(&["search", "filter"]))
     }
 
+    /// Its submit button, if that applies a search, a filter or an order.
+    pub fn narrowing_button(&self) -> Option<&Element> {
+        const NARROWING: &[&str] = &["search", "filter", "sort"];
+        let only_chooses = !self.fields.iter().any(Element::takes_text);
+        let narrows = |submit: &Element| {
+            self.is_search()
+                || submit.is_about_any(NARROWING)
+                || (only_chooses && self.fields.iter().any(|field| field.is_about_any(NARROWING)))
+        };
+        self.submit.as_ref().filter(|it| it.is_usable() && !it.is_about_any(&["save", "add"]) && narrows(it))
+    }
+
     /// Its submit button, if submitting it stores or sends something other than credentials.
     pub fn writing_button(&self) -> Option<&Element> {
         let is_typed_into = self.fields.iter().any(|field| field.takes_text() && field.is_usable());

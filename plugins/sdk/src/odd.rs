@@ -1,5 +1,6 @@
 //! Values at and past the edge of what a field takes.
 
+use crate::script::Filling;
 use crate::{Decimal, Element, Expectation, Form, Probe, Script, ScriptResult, States, parse_number, plausible_value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +78,8 @@ impl OddValue {
 impl Script<'_> {
     /// Fills the target's form with plausible values, puts the plan's odd value in the target, and submits.
     pub fn submit_odd_value(&mut self) -> ScriptResult {
-        self.complete_form_leaving(3)?.ok_or("the form is too long for one probe")?;
+        let occasion = &format!("{} {}", self.target()?.label, self.plan());
+        self.fill_form(&Filling { spare: 3, is_bare: false, occasion })?.ok_or("the form is too long for one probe")?;
         let field = self.target()?;
         let odd =
             OddValue::all_for(&field).into_iter().find(|it| it.class == self.plan()).ok_or("the field changed")?;

@@ -1,6 +1,7 @@
 //! Adaptive probes as straight-line code.
 
 use crate::bindings::exports::explore::plugin::lens::Next;
+use crate::values::marked_anew;
 use crate::{Action, Element, Expectation, Form, Page, Step};
 
 /// The most actions that the host carries out for one probe.
@@ -17,6 +18,16 @@ impl From<&str> for Pause {
 }
 
 pub type ScriptResult<T = ()> = Result<T, Pause>;
+
+/// How a script fills a form.
+pub(crate) struct Filling<'a> {
+    /// The actions that must be left afterwards.
+    pub spare: usize,
+    /// Optional fields stay empty.
+    pub is_bare: bool,
+    /// Free text differs with it, so that an app does not refuse the record as a duplicate.
+    pub occasion: &'a str,
+}
 
 /// A probe that looks at the page between its actions.
 ///
@@ -107,20 +118,31 @@ impl<'a> Script<'a> {
         Ok(form.submit.filter(Element::is_usable).ok_or("the form cannot be submitted with plausible values")?)
     }
 
-    pub(crate) fn complete_form_leaving(&mut self, spare: usize) -> ScriptResult<Option<Form>> {
+    /// Fills only the empty fields that the target's form may need, with other text than any other plan's.
+    pub fn fill_what_is_required(&mut self) -> ScriptResult {
+        let filling = Filling { spare: 1, is_bare: true, occasion: self.plan };
+        Ok(self.fill_form(&filling)?.map(drop).ok_or("the form is too long for one probe")?)
+    }
+
+    fn complete_form_leaving(&mut self, spare: usize) -> ScriptResult<Option<Form>> {
+        self.fill_form(&Filling { spare, is_bare: false, occasion: "" })
+    }
+
+    pub(crate) fn fill_form(&mut self, filling: &Filling) -> ScriptResult<Option<Form>> {
+        let Filling { spare, is_bare, occasion } = *filling;
         let mut filled: Vec<(Page, Element)> = Vec::new();
         loop {
             let page = self.page();
             let form = Form::holding(&page, &self.target()?).ok_or("the form left the page")?;
             let done: Vec<_> = filled.iter().filter_map(|(then, field)| page.counterpart(then, field)).collect();
             let mut blanks = form.blanks(&page);
-            blanks.retain(|(field, _)| done.iter().all(|it| it.id != field.id));
+            blanks.retain(|(field, _)| done.iter().all(|it| it.id != field.id) && (!is_bare || form.may_need(field)));
             if self.actions_left() <= spare {
                 let ready = self.actions_left() == spare && !blanks.iter().any(|(field, _)| form.may_need(field));
                 return Ok(ready.then_some(form));
             }
             let Some((field, action)) = blanks.into_iter().next() else { return Ok(Some(form)) };
-            self.act(action)?;
+            self.act(Action { value: marked_anew(&action.value, &field, occasion), ..action })?;
             filled.push((page, field));
         }
     }

@@ -30,7 +30,7 @@ const BY_CONCEPT: &[(&str, &str)] = &[
 
 /// A value that fits a field's type, purpose and limits. Free text is marked, so that it can be found again.
 pub fn plausible_value(field: &Element) -> String {
-    let mark = mark(field);
+    let mark = mark(field, "");
     let value = match field.input_type() {
         "number" | "range" => return number_within(field),
         "date" if field.is_about("birth-date") => "1990-04-15".into(),
@@ -57,9 +57,18 @@ pub fn plausible_value(field: &Element) -> String {
     fit_pattern(field, fit_length(field, value))
 }
 
-/// Letters that depend on the run's seed and on the field.
-fn mark(field: &Element) -> String {
-    let mut hash = field.label.bytes().fold(run::seed(), |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+/// A field's plausible value with the mark of one occasion.
+pub(crate) fn marked_anew(value: &str, field: &Element, occasion: &str) -> String {
+    value.replace(&mark(field, ""), &mark(field, occasion))
+}
+
+/// Letters that depend on the run's seed, the field and the occasion.
+fn mark(field: &Element, occasion: &str) -> String {
+    let mut hash = field
+        .label
+        .bytes()
+        .chain(occasion.bytes())
+        .fold(run::seed(), |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
     let mut letter = || {
         hash = hash.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         char::from(b'a' + (hash >> 33) as u8 % 26)

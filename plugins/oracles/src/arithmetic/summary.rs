@@ -124,8 +124,10 @@ impl Summary<'_> {
                 part.label
             )
         });
-        let expected =
-            format!("{}{} = {}", total.amount.with_value(base), String::from_iter(terms), total.amount.with_value(due));
+        let expected = match String::from_iter(terms) {
+            terms if terms.is_empty() => format!("{}, since no charge is listed", total.amount.with_value(due)),
+            terms => format!("{}{terms} = {}", total.amount.with_value(base), total.amount.with_value(due)),
+        };
         // A total above its lines may hold a charge that this page does not list.
         let strength = match parts.is_empty() {
             // Two figures and no lines may be the tiles of a dashboard.

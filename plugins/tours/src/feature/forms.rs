@@ -6,6 +6,7 @@ use explore_sdk::{Action, Element, ElementId, Expectation, Form, OncePer, Page, 
 const SEARCH: &str = "search";
 const EDIT: &str = "edit";
 const FILL: &str = "fill";
+const BARE: &str = "bare";
 /// One action of a probe is kept for the submit.
 const MOST_FILLS: usize = 11;
 
@@ -18,11 +19,13 @@ pub fn probes(page: &Page) -> (Vec<Probe>, Vec<ElementId>) {
         if buys || acts_on_change || form.fields.iter().all(Element::is_quantity) {
             continue;
         }
-        let submitted_together = |field: &&Element| field.takes_text() || !form.is_search();
+        let narrows = form.is_search() || form.narrowing_button().is_some();
+        let submitted_together = |field: &&Element| field.takes_text() || !narrows;
         handled.extend(form.fields.iter().filter(submitted_together).chain(&form.submit).map(|member| member.id));
         // Signing up would replace the session of an account that was given.
         if !form.is_sign_in() && (!form.has_password() || page.identity() == "anonymous") {
             probes.extend(probe(page, &form));
+            probes.extend(bare_probe(page, &form));
         }
     }
     (probes, handled)
@@ -71,6 +74,17 @@ fn probe(page: &Page, form: &Form) -> Option<Probe> {
     Some(probe.variant(format!("from {}{part}", first.label)).about("form").priority(priority))
 }
 
+/// An optional field that is left empty takes a path of its own through the server.
+fn bare_probe(page: &Page, form: &Form) -> Option<Probe> {
+    let submit = form.creating_button().filter(|it| !it.is_about_any(ADVANCING))?;
+    let blanks = form.blanks(page);
+    let (needed, optional): (Vec<_>, Vec<_>) = blanks.iter().map(|it| &it.0).partition(|it| form.may_need(it));
+    let (first, spared) = (needed.first()?, optional.iter().find(|it| it.takes_text())?);
+    let summary = format!("fill in only what is required and submit with \"{}\"", submit.label);
+    let probe = Probe::new(submit, summary, format!("\"{}\" is optional", spared.label)).citing(first);
+    (needed.len() <= MOST_FILLS).then(|| probe.scripted(BARE).about("form").priority(0.45))
+}
+
 /// Whether it shows a stored record: nothing that it needs is empty, and most of it is not.
 fn is_filled_in(form: &Form, blanks: &[(Element, Action)]) -> bool {
     blanks.len() * 2 < form.fields.len() && blanks.iter().all(|(field, _)| !field.is(States::REQUIRED))
@@ -83,6 +97,7 @@ pub fn submit(script: &mut Script) -> ScriptResult {
             script.fill(&script.target()?, &word)?;
         }
         EDIT => return edit_and_look_again(script),
+        BARE => script.fill_what_is_required()?,
         _ if script.complete_form()?.is_none() => return Ok(()),
         _ => {}
     }

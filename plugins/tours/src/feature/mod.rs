@@ -3,7 +3,7 @@
 mod controls;
 mod forms;
 
-use explore_sdk::{Element, Lens, LensInfo, Page, Probe, Script, ScriptResult, sample};
+use explore_sdk::{Action, Element, Form, Lens, LensInfo, Page, Probe, Script, ScriptResult, States, sample};
 
 /// Controls that carry a flow forward.
 const ADVANCING: &[&str] = &["add-to-cart", "checkout", "proceed", "place-order"];
@@ -19,14 +19,17 @@ impl Lens for Feature {
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let (mut probes, handled) = forms::probes(page);
-        let unsampled = Unsampled::of(page);
+        let (unsampled, forms) = (Unsampled::of(page), page.forms());
         // The lexicon, and with it the bounds, may not know the language that a switch would lead to.
         for control in page.usable_controls().iter().filter(|it| !handled.contains(&it.id) && !it.is_about("language"))
         {
-            match control.tag.as_str() {
-                "select" => probes.extend(controls::choose(page, control)),
-                _ => probes.extend(controls::probe(page, control)),
-            }
+            let own = match control.tag.as_str() {
+                "select" => controls::choose(page, control),
+                _ => Vec::from_iter(controls::probe(page, control)),
+            };
+            let form = forms.iter().find(|form| control.is(States::FIELD) && form.has(control));
+            let button = form.and_then(Form::narrowing_button);
+            probes.extend(own.into_iter().map(|it| button.into_iter().map(Action::click).fold(it, Probe::act)));
         }
         probes.extend(controls::edit_in_place(page));
         probes.retain_mut(|probe| {
