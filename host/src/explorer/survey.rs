@@ -12,10 +12,11 @@ use std::sync::Arc;
 
 impl Explorer<'_> {
     pub(super) fn survey(&self) -> Offers {
-        if self.plan.charter.is_api_only() {
+        let session = &self.stage.session;
+        // The buttons of the browser's own error page are not the app's.
+        if self.plan.charter.is_api_only() || session.page.url().starts_with("chrome-error:") {
             return Offers::new();
         }
-        let session = &self.stage.session;
         self.survey_of(&session.page, Place::new(&session.page, session.way.clone(), self.is_on_common_ground))
     }
 

@@ -17,6 +17,17 @@ fn assert_all_operated(html: &str, names: &[&str]) -> Run {
 }
 
 #[test]
+fn the_browsers_own_error_page_is_not_explored() {
+    let site = Site::serve(|call| match call.path.as_str() {
+        "/" => Reply::html("<a href=/report>Report</a>"),
+        _ => Reply::script("").status(500),
+    });
+    let run = Workspace::new().walk(&[&site.url]);
+    assert!(run.steps("ends_at")[0].starts_with("chrome-error:"));
+    assert_eq!((run.steps_by("feature"), run.findings()), (1, vec!["fail http-error".into()]));
+}
+
+#[test]
 fn logged_errors_server_errors_and_broken_links_are_convicted() {
     let site = Site::serve(|call| match call.path.as_str() {
         "/" => Reply::html(
