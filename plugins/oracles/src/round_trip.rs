@@ -103,13 +103,17 @@ fn lost(step: &Step, claim: &Expectation, filled: &Page, reopened: &Page) -> Opt
     let was = step.before().counterpart(filled, &field)?;
     let was_sent = writes.iter().any(|write| gist(&write.sent).contains(&gist(field.content())));
     // A server-rendered edit page shows a refusal itself, and moves on only when it has saved.
-    let moved_on = filled.is_about("edit") && saving.moves() && !was.content().is_empty();
-    let strength = match (was_sent, moved_on || saving.notice(Tone::Success).is_some()) {
+    let moved_on = filled.is_about("edit") && saving.moves() && !saving.after.shows(field.content());
+    let is_confirmed = (moved_on && !now.content().is_empty()) || saving.notice(Tone::Success).is_some();
+    let is_in_the_address = |text: &str| filled.url().split(['/', '=', '&', '?']).any(|part| gist(part) == gist(text));
+    let strength = match (was_sent, is_confirmed) {
         _ if gist(now.content()).ends_with(&gist(field.content())) => return None,
         // It is listed now, and the field waits for the next entry.
         _ if now.content().is_empty() && reopened.shows(field.content()) && !filled.shows(field.content()) => {
             return None;
         }
+        // The record was renamed, and its old address leads to a blank form.
+        _ if now.content().is_empty() && !was.content().is_empty() && is_in_the_address(was.content()) => return None,
         (false, false) => return None,
         (true, true) if now.content() == was.content() || now.content().is_empty() => 0.8,
         // It may be a form for a new record, or an app that keeps nothing.

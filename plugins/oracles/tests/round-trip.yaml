@@ -17,6 +17,13 @@
   expectations: *saved
   expect: []
 
+- name: a renamed record, whose old address gives a blank form
+  url: /cities/edit?name=Oslo
+  html: *form
+  actions: [*fill, *save, {do: reload, html: <input aria-label=City><button>Save</button>}]
+  expectations: *saved
+  expect: []
+
 - name: a save that was refused
   html: *form
   actions: [*fill, {do: click, target: button, requests: [{url: /me, method: PUT, status: 422, request_body: city=Bergen}]}, *reload]
