@@ -170,6 +170,7 @@ website: {words: [website, url, homepage, 網址, 网址]}
 failure: {kind: grammar, words: [failed, failure, oops, unable, cannot, can t, couldn t, sorry, unauthorized, unauthorised, forbidden, denied, invalid, expired, required, try again, offline, connection, 失敗, 失败, 無法, 无法, できません]}
 breakdown: {kind: grammar, words: [went wrong, unexpected error, unknown error, error occurred, error has occurred, 發生錯誤, 发生错误, 出错了, エラーが発生], implies: [failure]}
 success: {kind: grammar, words: [success, successful, successfully, thank you, thanks, sent, added, placed, submitted, 成功, 已儲存, 已保存, ありがとう, しました]}
+stored: {kind: grammar, words: [saved, updated]}
 already: {kind: grammar, words: [already, 已存在, すでに, 既に]}
 empty: {kind: grammar, words: [is empty, no item, nothing in, 是空的, 为空, 空です]}
 loading: {kind: grammar, words: [loading, please wait, 載入中, 加载中, 読み込み中]}

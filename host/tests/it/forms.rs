@@ -69,3 +69,20 @@ fn getting_back_into_a_lax_wizard_fills_in_its_earlier_step_again() {
     site.assert_got("GET /post?city=Springfield");
     site.assert_got("GET /courier?city=Springfield");
 }
+
+#[test]
+fn a_plain_saved_after_the_session_has_expired_is_convicted() {
+    let site = Site::serve(|call| match (call.method.as_str(), call.header("cookie").contains("open-sesame-1")) {
+        ("PUT", false) => Reply::json("{}").status(401),
+        ("PUT", true) => Reply::json("{}"),
+        _ => Reply::html(
+            r#"<form onsubmit="event.preventDefault(); fetch('/me', {method: 'PUT'}).then(() => note.innerText = 'Profile saved.')">
+            <input aria-label=City><button>Save</button></form><p role=status id=note></p>"#,
+        ),
+    });
+    let state = serde_json::json!({ "cookies": [{ "name": "session", "value": "open-sesame-1", "domain": "127.0.0.1", "path": "/" }] });
+    let workspace = Workspace::new().with_file("state.json", state.to_string());
+    let workspace = workspace.with_file("c.yaml", "auth_context: {as: {storage_state: state.json}}");
+    let run = workspace.walk(&["c.yaml", "--url", &site.url, "--heuristic", "staleness"]);
+    assert_eq!(run.findings(), ["fail api-ui"]);
+}

@@ -1,6 +1,6 @@
 //! Breaks off halfway, and comes back.
 
-use explore_sdk::{Action, Element, Expectation, Lens, LensInfo, OncePer, Page, Probe, Script, ScriptResult, mentions};
+use explore_sdk::{Action, Element, Expectation, Lens, LensInfo, OncePer, Page, Probe, Script, ScriptResult};
 
 pub struct Interruption;
 
@@ -32,10 +32,8 @@ impl Lens for Interruption {
     }
 
     fn script(&self, script: &mut Script) -> ScriptResult {
-        // The thanks for an earlier submission would hide the same words for this one.
-        let notices = script.page().visible("[role=status], [role=alert], [aria-live]");
-        if script.plan() == "offline" && notices.iter().any(|it| mentions(&it.text, "success")) {
-            script.act(Action::reload())?;
+        if script.plan() == "offline" {
+            script.clear_success_notice()?;
         }
         script.prepare_to_submit(3)?;
         if script.plan() == "offline" {

@@ -46,6 +46,7 @@ impl Lens for Staleness {
             script.click(&script.target()?)?;
             script.act(Action::condition("switch-tab", ""))?;
         } else {
+            script.clear_success_notice()?;
             script.prepare_to_submit(2)?;
             script.act(Action::condition(script.plan(), if script.plan() == "age-clock" { "25h" } else { "" }))?;
         }

@@ -1,6 +1,6 @@
 //! What a page tells its user after an action: toasts, alerts and messages beside fields.
 
-use crate::{Element, Turn, topics};
+use crate::{Action, Element, Script, ScriptResult, Turn, topics};
 
 const HOLDERS: &str = "[role=alert], [role=status], [aria-live], output, [class*=alert], [class*=toast], [class*=snack], \
     [class*=flash], [class*=notice], [class*=message], [class*=msg], [class*=error], [class*=success], [class*=invalid], \
@@ -50,6 +50,17 @@ impl Turn<'_, '_> {
     }
 }
 
+impl Script<'_> {
+    /// Reloads a page that still shows the success of an earlier action, which would hide the same words for the next.
+    pub fn clear_success_notice(&mut self) -> ScriptResult {
+        let holders = self.page().visible("[role=status], [role=alert], [aria-live]");
+        if holders.iter().any(|it| tone_of(&it.text, &[it]) == Tone::Success) {
+            self.act(Action::reload())?;
+        }
+        Ok(())
+    }
+}
+
 fn tone_of(text: &str, holders: &[&Element]) -> Tone {
     let concepts = topics(text);
     let says = |wanted: &[&str]| concepts.iter().any(|concept| wanted.contains(&concept.as_str()));
@@ -60,7 +71,10 @@ fn tone_of(text: &str, holders: &[&Element]) -> Tone {
         Tone::Error
     } else if says(&["negation", "already"]) || looks(&["warn"]) || is_under_way {
         Tone::Neutral
-    } else if says(&["success"]) || looks(&["success", "positive"]) || (!holders.is_empty() && says(&["save"])) {
+    } else if says(&["success"])
+        || looks(&["success", "positive"])
+        || (!holders.is_empty() && says(&["save", "stored"]))
+    {
         Tone::Success
     } else {
         Tone::Neutral
