@@ -19,8 +19,8 @@ fn assert_all_operated(html: &str, names: &[&str]) -> Run {
 #[test]
 fn the_browsers_own_error_page_is_not_explored() {
     let site = Site::serve(|call| match call.path.as_str() {
-        "/" => Reply::html("<a href=/report>Report</a>"),
-        _ => Reply::script("").status(500),
+        "/report" => Reply::script("").status(500),
+        _ => Reply::html("<a href=/report>Report</a>"),
     });
     let run = Workspace::new().walk(&[&site.url]);
     assert!(run.steps("ends_at")[0].starts_with("chrome-error:"));
