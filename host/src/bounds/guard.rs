@@ -94,6 +94,11 @@ impl Guard {
         self.doing.lock().acts_on_our_own
     }
 
+    /// Whether a control acts on something of ours, or confirms the action that did.
+    fn is_ours(&self, state: &State, page: &Observation, control: NodeId) -> bool {
+        (self.acts_on_our_own() && page.region(control) == "dialog") || state.ownership.covers_control(page, control)
+    }
+
     pub fn bounds(&self) -> &Bounds {
         &self.bounds
     }
@@ -317,9 +322,8 @@ impl Guard {
         // A click on an icon is a click on its button.
         let control = page.lineage(target).find(|id| page.node(*id).is(States::CONTROL)).unwrap_or(target);
         [control].into_iter().chain(submit).try_for_each(|id| {
-            let confirms = self.acts_on_our_own() && page.region(id) == "dialog";
             let record = match () {
-                _ if confirms || state.ownership.covers_control(page, id) => Record::Ours,
+                _ if self.is_ours(&state, page, id) => Record::Ours,
                 _ if state.ownership.is_drafting(page, id) => Record::New,
                 _ => Record::Existing,
             };
@@ -340,8 +344,8 @@ impl Guard {
         let mut state = self.state.lock();
         match target {
             Some(id) if self.phase() == Phase::Exploring => {
-                let confirms = self.acts_on_our_own() && page.region(id) == "dialog";
-                self.doing.lock().acts_on_our_own = confirms || state.ownership.covers_control(page, id);
+                let is_ours = self.is_ours(&state, page, id);
+                self.doing.lock().acts_on_our_own = is_ours;
                 state.ownership.note_action(page, action, id);
             }
             // Leaving a field finishes the action that filled it.

@@ -11,9 +11,9 @@ const BARE: &str = "bare";
 const MOST_FILLS: usize = 11;
 
 /// A probe for each form, and the controls that those probes take care of.
-pub fn probes(page: &Page) -> (Vec<Probe>, Vec<ElementId>) {
+pub fn probes(page: &Page, forms: &[Form]) -> (Vec<Probe>, Vec<ElementId>) {
     let (mut probes, mut handled) = (Vec::new(), Vec::new());
-    for form in page.forms() {
+    for form in forms {
         let buys = form.submit.as_ref().is_some_and(|submit| submit.is_about("add-to-cart"));
         let acts_on_change = form.submit.is_none() && !form.fields.iter().any(Element::takes_text);
         if buys || acts_on_change || form.fields.iter().all(Element::is_quantity) {
@@ -24,8 +24,8 @@ pub fn probes(page: &Page) -> (Vec<Probe>, Vec<ElementId>) {
         handled.extend(form.fields.iter().filter(submitted_together).chain(&form.submit).map(|member| member.id));
         // Signing up would replace the session of an account that was given.
         if !form.is_sign_in() && (!form.has_password() || page.identity() == "anonymous") {
-            probes.extend(probe(page, &form));
-            probes.extend(bare_probe(page, &form));
+            probes.extend(probe(page, form));
+            probes.extend(bare_probe(page, form));
         }
     }
     (probes, handled)

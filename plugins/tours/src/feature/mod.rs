@@ -18,8 +18,9 @@ impl Lens for Feature {
     }
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
-        let (mut probes, handled) = forms::probes(page);
-        let (unsampled, forms) = (Unsampled::of(page), page.forms());
+        let forms = page.forms();
+        let (mut probes, handled) = forms::probes(page, &forms);
+        let unsampled = Unsampled::of(page);
         // The lexicon, and with it the bounds, may not know the language that a switch would lead to.
         for control in page.usable_controls().iter().filter(|it| !handled.contains(&it.id) && !it.is_about("language"))
         {
