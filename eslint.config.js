@@ -7,7 +7,7 @@ export default [
   { languageOptions: { globals: globals.browser } },
   {
     // These files are joined into one scope. The type checker, which sees them together, finds undefined names.
-    files: ["host/src/browser/script/*.js"],
+    files: ["host/src/transport/browser/script/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off" },
   },

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    explore::cli::main()
+    explore::main()
 }

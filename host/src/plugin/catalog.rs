@@ -3,7 +3,7 @@
 use super::bindings::{lens, oracle};
 use super::imports::Scope;
 use super::{Component, Origin, convert};
-use crate::policy::Level;
+use crate::config::policy::{Level, PluginSource};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -66,6 +66,14 @@ pub struct OracleInfo {
     pub category: String,
     pub keywords: Vec<String>,
     pub judges: Vec<String>,
+    pub rules: Vec<RuleInfo>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RuleInfo {
+    /// As `oracle/rule`.
+    pub id: String,
+    pub description: String,
 }
 
 #[derive(Clone)]
@@ -80,19 +88,6 @@ pub struct Oracle {
     pub component: Arc<Component>,
 }
 
-/// A plugin file, or a folder of them, to load.
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub path: PathBuf,
-    pub sha256: Option<String>,
-}
-
-impl From<PathBuf> for Request {
-    fn from(path: PathBuf) -> Self {
-        Self { path, sha256: None }
-    }
-}
-
 #[derive(Clone, Default)]
 pub struct Catalog {
     pub lenses: IndexMap<String, Lens>,
@@ -102,17 +97,17 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// The built-ins, then each request in order. A later plugin replaces an earlier one's id.
-    pub fn load(requests: &[Request]) -> Result<Self> {
+    /// The built-ins, then each source in order. A later plugin replaces an earlier one's id.
+    pub fn load(sources: &[PluginSource]) -> Result<Self> {
         let mut catalog = Self::default();
         for (name, bytes) in BUILTINS {
             Component::compile(bytes, Origin::Builtin(name))
                 .and_then(|it| catalog.add(it))
                 .with_context(|| format!("built-in {name}"))?;
         }
-        for request in requests {
-            for file in plugin_files(&request.path)? {
-                catalog.add_file(&file, request.sha256.as_deref())?;
+        for source in sources {
+            for file in plugin_files(&source.path)? {
+                catalog.add_file(&file, source.sha256.as_deref())?;
             }
         }
         catalog.check_expectations()?;
@@ -247,8 +242,11 @@ fn lens_info(info: lens::LensInfo) -> Result<LensInfo> {
 }
 
 fn oracle_info(info: oracle::OracleInfo) -> Result<OracleInfo> {
-    let oracle::OracleInfo { id, version, description, default_level, category, keywords, judges, .. } = info;
+    let oracle::OracleInfo { id, version, description, default_level, category, keywords, judges, extra } = info;
+    let declared = extra.into_iter().filter_map(|(key, text)| Some((key.strip_prefix("rule:")?.to_string(), text)));
+    let rule = |(name, description)| Ok(RuleInfo { id: format!("{id}/{}", checked_id(name)?), description });
+    let rules = declared.map(rule).collect::<Result<_>>()?;
     let default_level =
         default_level.parse().map_err(|fix| anyhow!("the default level of `{id}` is {default_level:?}; {fix}"))?;
-    Ok(OracleInfo { id: checked_id(id)?, version, description, default_level, category, keywords, judges })
+    Ok(OracleInfo { id: checked_id(id)?, version, description, default_level, category, keywords, judges, rules })
 }

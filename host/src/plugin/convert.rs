@@ -1,11 +1,16 @@
 //! Between the host's types and the WIT's. Whatever comes from a guest is checked here.
 
+use super::OracleInfo;
 use super::bindings::{lens, oracle, types};
-use crate::action::Verb;
-use crate::api::{Call, Operation, Parameter, Violation};
-use crate::lexicon::Lexicon;
-use crate::page::{Form, Group, Line, NodeId, Observation, PageEvent, Request, States, digest, route_of};
-use crate::probe::{Expectation, Judgement, MOST_ACTIONS, Move, Next, Probe, Table, Trail, Turn, Verdict};
+use crate::knowledge::api::Violation;
+use crate::model::action::Verb;
+use crate::model::call::Call;
+use crate::model::http::Request;
+use crate::model::lexicon::Lexicon;
+use crate::model::operation::{Operation, Parameter};
+use crate::model::page::{Form, Group, Line, NodeId, Observation, PageEvent, States, digest, route_of};
+use crate::model::probe::{Expectation, MOST_ACTIONS, Move, Next, Probe, Trail, Turn};
+use crate::model::verdict::{Judgement, Table, Verdict};
 use std::time::Duration;
 use strum::VariantNames;
 
@@ -179,13 +184,11 @@ fn resolved(page: &Observation, address: &str) -> Option<String> {
 fn call(page: &Observation, line: &str, extra: types::Pairs) -> Result<Call, String> {
     let malformed = || format!("it asked for the request \"{line:.200}\"; write METHOD URL");
     let (method, address) =
-        line.split_once(' ').filter(|(it, _)| crate::pattern::METHODS.contains(it)).ok_or_else(malformed)?;
-    let mut call = Call::new(method, resolved(page, address).ok_or_else(malformed)?, page.identity.into());
+        line.split_once(' ').filter(|(it, _)| crate::model::http::METHODS.contains(it)).ok_or_else(malformed)?;
+    let mut call = Call::new(method, resolved(page, address).ok_or_else(malformed)?, page.identity);
     for (key, value) in extra {
         match key.as_str() {
-            "as" => {
-                call.sender = value.parse().map_err(|_| format!("it named the unknown identity \"{value:.40}\""))?
-            }
+            "as" => call.sender = value.parse()?,
             "body" => call.body = Some(value),
             "times" => call.times = value.parse().ok().map(|times: usize| times.clamp(1, MOST_COPIES)),
             _ => call.headers.extend(key.strip_prefix("header:").map(|name| (name.to_lowercase(), value))),
@@ -222,7 +225,7 @@ pub fn probe(lens: &str, page: &Observation, probe: lens::Probe) -> Result<Probe
         reason: sentence(probe.reason),
         cites: probe.cites.into_iter().take(20).map(|id| cited(page, id)).collect::<Result<_, _>>()?,
         variant: sentence(probe.variant_name),
-        reach: probe
+        once_per: probe
             .once_per
             .parse()
             .map_err(|_| format!("once-per is \"{}\", not app, route, page or state", probe.once_per))?,
@@ -244,37 +247,47 @@ pub fn next(page: &Observation, next: lens::Next) -> Result<Next, String> {
     })
 }
 
-pub fn judgement(oracle: &str, judgement: oracle::Judgement) -> Result<Judgement, String> {
+pub fn judgement(info: &OracleInfo, judgement: oracle::Judgement) -> Result<Judgement, String> {
     if judgement.verdicts.len() > MOST_VERDICTS {
         return Err(format!(
             "it returned {} verdicts for one step; the limit is {MOST_VERDICTS}",
             judgement.verdicts.len()
         ));
     }
-    let verdict = |verdict: oracle::Verdict| Verdict {
-        oracle: oracle.into(),
-        cause: extra(&verdict.extra, "cause").and_then(|it| it.parse().ok()),
-        symptom: extra(&verdict.extra, "symptom")
-            .and_then(|it| it.split_once(' '))
-            .map(|(kind, value)| (kind.into(), value.into())),
-        is_in_plain_sight: extra(&verdict.extra, "plain-sight").is_some(),
-        patience: extra(&verdict.extra, "patience")
-            .and_then(|it| humantime::parse_duration(it).ok())
-            .unwrap_or_default()
-            .min(LONGEST_PATIENCE),
-        fingerprint: digest(&format!("{oracle} {}", verdict.fingerprint), 16),
-        title: sentence(verdict.title),
-        rule: sentence(verdict.rule),
-        expected: sentence(verdict.expected),
-        actual: sentence(verdict.actual),
-        evidence: verdict.evidence.into_iter().take(20).map(sentence).collect(),
-        strength: fraction(verdict.strength),
-        page: verdict.page.map(|index| index as usize),
-        element: verdict.element.map(|id| id as NodeId),
+    let oracle = &info.id;
+    let rule_id =
+        |verdict: &oracle::Verdict| match extra(&verdict.extra, "rule").map(|name| format!("{oracle}/{name:.64}")) {
+            None => Ok(oracle.clone()),
+            Some(id) if info.rules.iter().any(|rule| rule.id == id) => Ok(id),
+            Some(id) => Err(format!("it named the rule `{id}`, which its `describe` does not list")),
+        };
+    let verdict = |verdict: oracle::Verdict| {
+        Ok(Verdict {
+            oracle: oracle.clone(),
+            rule_id: rule_id(&verdict)?,
+            cause: extra(&verdict.extra, "cause").and_then(|it| it.parse().ok()),
+            symptom: extra(&verdict.extra, "symptom")
+                .and_then(|it| it.split_once(' '))
+                .map(|(kind, value)| (kind.into(), value.into())),
+            is_in_plain_sight: extra(&verdict.extra, "plain-sight").is_some(),
+            patience: extra(&verdict.extra, "patience")
+                .and_then(|it| humantime::parse_duration(it).ok())
+                .unwrap_or_default()
+                .min(LONGEST_PATIENCE),
+            fingerprint: digest(&format!("{oracle} {}", verdict.fingerprint), 16),
+            title: sentence(verdict.title),
+            rule: sentence(verdict.rule),
+            expected: sentence(verdict.expected),
+            actual: sentence(verdict.actual),
+            evidence: verdict.evidence.into_iter().take(20).map(sentence).collect(),
+            strength: fraction(verdict.strength),
+            page: verdict.page.map(|index| index as usize),
+            element: verdict.element.map(|id| id as NodeId),
+        })
     };
     Ok(Judgement {
         checked: judgement.checked || !judgement.verdicts.is_empty(),
-        verdicts: judgement.verdicts.into_iter().map(verdict).collect(),
+        verdicts: judgement.verdicts.into_iter().map(verdict).collect::<Result<_, String>>()?,
         notes: judgement.notes.into_iter().map(|note| (sentence(note.key), sentence(note.value))).collect(),
         tables: judgement
             .tables

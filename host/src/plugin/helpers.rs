@@ -2,7 +2,7 @@
 
 use super::bindings::host;
 use super::sandbox::Guest;
-use crate::pattern::UrlPattern;
+use crate::model::pattern::UrlPattern;
 use parking_lot::Mutex;
 use regex::Regex;
 use serde_json::{Map, Value};

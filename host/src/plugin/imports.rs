@@ -1,11 +1,14 @@
 //! What a guest can ask about a page, a step and the run.
 
 use super::bindings::{history, page, run, types};
+use super::convert;
 use super::sandbox::Guest;
-use super::{Knowledge, convert};
-use crate::lexicon::Lexicon;
-use crate::page::{Identity, NodeId, Observation};
-use crate::probe::Trail;
+use crate::config::lexicon;
+use crate::knowledge::Knowledge;
+use crate::model::lexicon::Lexicon;
+use crate::model::page::{NodeId, Observation};
+use crate::model::probe::Trail;
+use crate::model::role::Role;
 use parking_lot::RwLock;
 use serde_json::{Map, Value};
 use std::sync::Arc;
@@ -24,7 +27,7 @@ pub struct Scope {
 impl Scope {
     /// For `describe`, which runs before there is a run.
     pub fn empty() -> Self {
-        Self { id: String::new(), settings: Arc::default(), lexicon: Lexicon::builtin(), knowledge: Arc::default() }
+        Self { id: String::new(), settings: Arc::default(), lexicon: lexicon::builtin(), knowledge: Arc::default() }
     }
 }
 
@@ -214,7 +217,7 @@ impl run::Host for Guest {
 
     fn endpoints(&mut self) -> Result<Vec<run::Endpoint>> {
         let knowledge = self.scope.knowledge.read();
-        let endpoint = |it: &crate::api::Endpoint| run::Endpoint {
+        let endpoint = |it: &crate::knowledge::api::Endpoint| run::Endpoint {
             method: it.method.clone(),
             route: it.route.clone(),
             source: it.source.to_string(),
@@ -223,7 +226,7 @@ impl run::Host for Guest {
     }
 
     fn account(&mut self, identity: String) -> Result<Option<String>> {
-        Ok(identity.parse::<Identity>().ok().and_then(|it| self.scope.knowledge.read().usernames.get(&it).cloned()))
+        Ok(identity.parse::<Role>().ok().and_then(|it| self.scope.knowledge.read().usernames.get(&it).cloned()))
     }
 
     fn operation_for(&mut self, method: String, url: String) -> Result<Option<types::Operation>> {

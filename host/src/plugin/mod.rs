@@ -6,12 +6,12 @@ mod component;
 mod convert;
 mod helpers;
 mod imports;
-mod knowledge;
-mod panel;
+
 mod pool;
 mod sandbox;
+mod set;
 
-pub use catalog::{Catalog, Lens, LensInfo, LensKind, Oracle, OracleInfo, Request};
+pub use catalog::{Catalog, Lens, LensKind, Oracle, OracleInfo};
 pub use component::{Component, Origin};
-pub use knowledge::{Knowledge, Usernames};
-pub use panel::{Health, Panel, Seat};
+
+pub use set::{Health, PluginKind, PluginSet};

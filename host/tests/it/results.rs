@@ -85,7 +85,7 @@ fn a_replay_and_an_exported_test_fail_on_the_bug_and_pass_on_the_clean_twin() {
         let mut command = workspace.program(node_modules().join(".bin/playwright"));
         command.args(["test", "--reporter=line", "--workers=1"]).env("BASE_URL", url);
         String::from_utf8(
-            command.env("EXPLORE_BROWSER", explore::browser::find(None).unwrap()).output().unwrap().stdout,
+            command.env("EXPLORE_BROWSER", explore::find_chromium(None).unwrap()).output().unwrap().stdout,
         )
         .unwrap()
     };

@@ -121,7 +121,7 @@ struct Chromium {
 
 impl Chromium {
     fn start(workspace: &Workspace) -> Self {
-        let mut command = Command::new(explore::browser::find(None).unwrap());
+        let mut command = Command::new(explore::find_chromium(None).unwrap());
         command.args(["--headless", "--no-sandbox", "--remote-debugging-port=0", "--disable-background-networking"]);
         command.args(["--disable-component-update", "--no-first-run", "about:blank"]);
         command.arg(format!("--user-data-dir={}", workspace.path("profile").display()));

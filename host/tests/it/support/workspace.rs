@@ -83,7 +83,7 @@ impl Workspace {
     }
 
     pub fn yaml(&self, name: impl AsRef<Path>) -> Value {
-        explore::yaml::from_str(&std::fs::read_to_string(self.path(name)).unwrap()).unwrap()
+        serde_yaml::from_str(&std::fs::read_to_string(self.path(name)).unwrap()).unwrap()
     }
 
     /// Every file under a folder, with recordings unpacked.

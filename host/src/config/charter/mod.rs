@@ -1,0 +1,68 @@
+//! The charter: a goal, a scope, oracles and bounds, but no route.
+
+mod account;
+mod draft;
+mod limits;
+mod project;
+mod resolve;
+mod rule;
+mod sign_in;
+
+pub use account::{Account, Accounts, Setting};
+pub use draft::{Draft, Prohibition};
+pub use limits::{Rate, TimeLimit, Writes};
+pub use project::Project;
+pub use resolve::Source;
+pub use rule::{Ban, Rule};
+pub use sign_in::{AccountError, LoginStep, SessionState, SignIn, totp};
+
+use crate::model::call::Call;
+use crate::model::lexicon::Entries;
+use std::path::PathBuf;
+use std::time::Duration;
+use url::Url;
+
+/// A charter with its project and the command line applied.
+#[derive(Clone, Debug)]
+pub struct Charter {
+    /// Names the session's folders.
+    pub name: String,
+    pub file: Option<PathBuf>,
+    pub project: Option<Project>,
+    pub goal: String,
+    pub scope: Vec<String>,
+    pub target: Url,
+    /// The target as written, where `--url` replaced it.
+    pub replaced_target: Option<Url>,
+    pub scope_urls: Vec<Url>,
+    pub tours: Vec<String>,
+    pub heuristics: Vec<String>,
+    pub oracles: Vec<String>,
+    pub prohibitions: Vec<Prohibition>,
+    pub allowed: Vec<String>,
+    pub writes: Option<Writes>,
+    pub origins: Vec<Url>,
+    pub api_base: Option<Url>,
+    pub contract: Option<String>,
+    pub endpoints: Vec<String>,
+    pub accounts: Accounts,
+    pub max_steps: usize,
+    pub max_idle_steps: usize,
+    pub time_limit: Option<Duration>,
+    pub rate_limit: Option<Rate>,
+    /// A request that restores the app's data.
+    pub reset: Option<Call>,
+    pub proxy: Option<Setting>,
+    pub insecure: bool,
+    pub coverage_rules: Vec<String>,
+    pub lexicon: Entries,
+    pub warnings: Vec<String>,
+}
+
+impl Charter {
+    /// Whether the target is the API itself, so that there are no pages to explore.
+    pub fn is_api_only(&self) -> bool {
+        let bare = |url: &Url| url.as_str().trim_end_matches('/').to_string();
+        self.api_base.as_ref().is_some_and(|base| bare(base) == bare(&self.target))
+    }
+}

@@ -1,0 +1,135 @@
+//! What the charter's goal and scope are about, in terms that a page can be compared with.
+
+use crate::config::charter::Charter;
+use crate::model::lexicon::{Concepts, Kind, Lexicon, Normal};
+use crate::model::page::{NodeId, Observation};
+use crate::model::pattern::UrlPattern;
+use anyhow::{Context, Result};
+use url::Url;
+
+/// How much a concept on the way to the goal counts, beside one that the goal names.
+const NEAR: f64 = 0.8;
+
+/// What a page or a probe is about.
+#[derive(Default)]
+pub struct Subject {
+    concepts: Concepts,
+    words: Vec<Normal>,
+    url: Option<Url>,
+}
+
+impl Subject {
+    pub fn of_page(page: &Observation) -> Self {
+        let words = page.signposts().iter().map(|text| Normal::of(text)).collect();
+        Self { concepts: page.topics().clone(), words, url: Url::parse(page.url()).ok() }
+    }
+
+    pub fn of_control(page: &Observation, id: NodeId, topics: &[String]) -> Self {
+        let url = page.node(id).href.as_deref().and_then(|href| Url::parse(href).ok());
+        let words = [page.label(id)].into_iter().chain(url.as_ref().map(|url| url.path().into()));
+        let concepts = page.topics_of(id).iter().chain(topics).cloned().collect();
+        Self { concepts, words: words.map(|text| Normal::of(&text)).collect(), url }
+    }
+
+    fn says(&self, word: &Normal) -> bool {
+        self.words.iter().any(|text| text.contains(word))
+    }
+}
+
+/// One line of prose, or a URL or glob.
+#[derive(Clone, Debug)]
+pub struct ScopeEntry {
+    pub text: String,
+    pub concepts: Concepts,
+    /// Words outside the lexicon, which only the app's own wording can match.
+    pub words: Vec<Normal>,
+    pattern: Option<UrlPattern>,
+    is_place: bool,
+}
+
+impl ScopeEntry {
+    fn read(text: &str, lexicon: &Lexicon) -> Result<Self> {
+        if UrlPattern::is_one(text) {
+            let pattern = Some(UrlPattern::new(text).context("`scope`")?);
+            return Ok(Self {
+                text: text.into(),
+                concepts: Concepts::new(),
+                words: Vec::new(),
+                pattern,
+                is_place: true,
+            });
+        }
+        let mut concepts = lexicon.concepts(text);
+        concepts.retain(|concept| lexicon.kind(concept) != Kind::Grammar);
+        let is_place = concepts.iter().any(|concept| lexicon.kind(concept) == Kind::Place);
+        Ok(Self { text: text.into(), concepts, words: lexicon.unknown_words(text), pattern: None, is_place })
+    }
+
+    /// What was made of it, for a person.
+    pub fn reading(&self) -> Vec<String> {
+        let text = self.text.to_lowercase();
+        // A word is kept as its stem, and shown as it was written.
+        let written = |stem: String| {
+            let rest = text.split_once(&stem).map_or("", |(_, rest)| rest);
+            format!("\"{stem}{}\"", rest.chars().take_while(char::is_ascii_alphabetic).collect::<String>())
+        };
+        let words = self.words.iter().map(|word| written(word.to_string()));
+        self.concepts.iter().cloned().chain(words).chain(self.pattern.iter().map(|_| "URL pattern".into())).collect()
+    }
+
+    pub fn is_checkable(&self) -> bool {
+        !self.reading().is_empty()
+    }
+
+    /// How much of it a step showed, from 0 to 1: a place by the page alone, anything else also by what was done.
+    pub fn reached_by(&self, page: &Subject, act: &Subject, lexicon: &Lexicon) -> f64 {
+        if let Some(pattern) = &self.pattern {
+            return f64::from(page.url.as_ref().is_some_and(|url| pattern.matches("GET", url)));
+        }
+        let concepts = self.concepts.iter().map(|concept| match lexicon.kind(concept) {
+            Kind::Place => page.concepts.contains(concept),
+            Kind::Act => act.concepts.contains(concept),
+            _ => page.concepts.contains(concept) || act.concepts.contains(concept),
+        });
+        // Beside a known place, or in a script that the app may not use, a stray word is only a description.
+        let is_needed = |word: &&Normal| self.concepts.is_empty() || !(self.is_place || word.is_unspaced());
+        let terms: Vec<_> =
+            concepts.chain(self.words.iter().filter(is_needed).map(|it| page.says(it) || act.says(it))).collect();
+        terms.iter().filter(|is_met| **is_met).count() as f64 / terms.len().max(1) as f64
+    }
+
+    pub fn is_touched_by(&self, subject: &Subject) -> bool {
+        let is_at_url = |pattern: &UrlPattern| subject.url.as_ref().is_some_and(|url| pattern.matches("GET", url));
+        !self.concepts.is_disjoint(&subject.concepts)
+            || self.words.iter().any(|word| subject.says(word))
+            || self.pattern.iter().any(is_at_url)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Focus {
+    pub goal: ScopeEntry,
+    pub scope: Vec<ScopeEntry>,
+    near: Concepts,
+}
+
+impl Focus {
+    pub fn new(charter: &Charter, lexicon: &Lexicon) -> Result<Self> {
+        let goal = ScopeEntry::read(&format!("{} ", charter.goal), lexicon)?;
+        let scope: Vec<_> = charter.scope.iter().map(|text| ScopeEntry::read(text, lexicon)).collect::<Result<_>>()?;
+        let named = scope.iter().chain([&goal]).flat_map(|entry| &entry.concepts);
+        let near = named.flat_map(|concept| lexicon.near(concept)).cloned().collect();
+        Ok(Self { goal, scope, near })
+    }
+
+    /// From 0 to 1.
+    pub fn relevance(&self, subject: &Subject) -> f64 {
+        if self.scope.iter().chain([&self.goal]).any(|entry| entry.is_touched_by(subject)) {
+            1.0
+        } else if self.near.is_disjoint(&subject.concepts) {
+            0.0
+        } else {
+            NEAR
+        }
+    }
+}

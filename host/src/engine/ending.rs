@@ -1,0 +1,92 @@
+//! When a run stops, and what it then writes.
+
+use super::coverage::Tallies;
+use super::frontier::Offers;
+use super::run_state::RunState;
+use super::{Explorer, Outcome};
+use crate::findings::Screenshots;
+use crate::findings::store::log::{DropCause, Ending, Row, Stop, StopKind};
+use crate::model::role::Role;
+use anyhow::Result;
+use std::time::Duration;
+
+pub fn out_of_time(limit: Duration) -> Stop {
+    Stop::new(StopKind::TimeLimit, format!("the time limit of {} ran out", humantime::format_duration(limit)))
+}
+
+impl Explorer<'_> {
+    pub(super) fn reason_to_stop(&self) -> Option<Stop> {
+        let (idle_steps, is_idle, is_spent) = {
+            let state = self.state();
+            let is_idle = state.idle_steps >= self.plan.charter.max_idle_steps;
+            let has_nothing_relevant = state.taken.is_empty() && !state.frontier.has_relevant();
+            (state.idle_steps, is_idle, state.memory.steps > 0 && (is_idle || has_nothing_relevant))
+        };
+        let idle = || Stop::new(StopKind::NoProgress, format!("{idle_steps} steps in a row showed nothing new"));
+        is_spent.then(|| self.goal_met()).flatten().or_else(|| self.limit_reached()).or_else(|| is_idle.then(idle))
+    }
+
+    pub(super) fn goal_met(&self) -> Option<Stop> {
+        let met = || Stop::new(StopKind::GoalMet, "every scope entry was reached and every checkable oracle exercised");
+        self.state().coverage.is_complete(&self.plugin_set).then(met)
+    }
+
+    pub(super) fn limit_reached(&self) -> Option<Stop> {
+        let (charter, under_way) = (&self.plan.charter, self.state().taken.len());
+        if self.steps() + under_way >= charter.max_steps {
+            return Some(Stop::new(StopKind::MaxSteps, format!("all {} steps were used", charter.max_steps)));
+        }
+        charter.time_limit.filter(|it| self.started.elapsed() + self.time_to_verify(*it) >= *it).map(out_of_time)
+    }
+
+    pub(super) fn abandon_step(&mut self, reason: &str) -> Result<()> {
+        let step = self.steps();
+        for verdict in std::mem::take(&mut self.unchecked) {
+            self.state().findings.drop_suspicion(&verdict, step, DropCause::NotRechecked, reason);
+        }
+        self.write_step(Vec::new()).map(drop)
+    }
+
+    /// Writes what was cut off in the middle.
+    pub(super) fn flush(&mut self) -> Result<()> {
+        self.abandon_step("the run ended before it could be rechecked")
+    }
+
+    pub(super) fn finish(mut self, stop: Stop) -> Result<Outcome> {
+        self.flush()?;
+        let (verdicts, tables) = self.plugin_set.conclude();
+        let coverage = self.coverage_rows();
+        let state = &mut *self.state();
+        for sighting in state.findings.screen_conclusions(verdicts) {
+            state.file(sighting, &Screenshots::default())?;
+        }
+        self.plugin_set.take_notices().iter().for_each(|notice| state.reporter.notice(notice));
+
+        let stop_reason = match (stop.kind, self.pool.login_problem()) {
+            (StopKind::Exhausted | StopKind::NoProgress, Some(problem)) => Stop::new(StopKind::Blocked, problem),
+            (StopKind::MaxSteps | StopKind::TimeLimit, Some(problem)) if !state.coverage.has_reached_all() => {
+                Stop::new(StopKind::Blocked, format!("{problem} ({})", stop.detail))
+            }
+            (kind, Some(problem)) => Stop::new(kind, format!("{}; {problem}", stop.detail)),
+            (_, None) => stop,
+        };
+        let (findings, dropped_hypotheses) = state.findings.take_parts();
+        let ending = Ending { dropped_hypotheses, stop_reason, coverage, tables };
+        state.store.finish(&self.plan.criteria, &findings, &ending)?;
+        let (steps, states) = (state.memory.steps, self.plugin_set.knowledge.read().state_count());
+        Ok(Outcome { steps, states, has_started: steps + states > 0, findings, ending })
+    }
+
+    pub(super) fn coverage_rows(&self) -> Vec<Row> {
+        let RunState { frontier, memory, coverage, .. } = &mut *self.state();
+        frontier.retain_untried(memory, &Offers::new());
+        coverage.rows(&Tallies {
+            plugin_set: &self.plugin_set,
+            memory,
+            frontier,
+            login_problem: self.pool.login_problem().as_deref(),
+            problem_of_other: self.pool.problem_of(Role::other()).as_deref(),
+            stopped_requests: self.sessions.active.guard.stopped(),
+        })
+    }
+}

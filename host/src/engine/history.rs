@@ -1,0 +1,71 @@
+//! What earlier sessions of the charter mean for this one: ground already covered, findings to look at again, and
+//! the steps of an interrupted run.
+
+use super::Explorer;
+use super::frontier::Place;
+use super::replay::{lead_in, repeat_probe};
+use super::run_state::RunState;
+use crate::config::focus::Subject;
+use crate::findings::Finding;
+use crate::findings::store::{Recording, StoredRun};
+use crate::knowledge::way::Way;
+use anyhow::Result;
+
+impl Explorer<'_> {
+    /// Takes up a run where it stopped: its recordings rebuild the path memory, the coverage and the frontier.
+    pub(super) fn resume(&mut self, run: &StoredRun) -> Result<()> {
+        self.state().findings.restore(&run.findings, &run.dropped);
+        let (mut way, mut is_common_ground) = (Way::default(), true);
+        for file in &run.recordings {
+            let Recording { step, trail, decision, .. } = Recording::read(file, &self.plan.lexicon)?;
+            let mut act = Subject::default();
+            if let Some(decision) = decision {
+                // The run died before this step reached the log, or took it again after an earlier resume.
+                if run.steps.get(self.steps()).map(|it| &it.key) != Some(&decision.keys.key) || step != self.steps() + 1
+                {
+                    continue;
+                }
+                self.state().memory.note_attempt(&decision.keys);
+                self.state().memory.note_step(&decision.keys, &trail);
+                is_common_ground = decision.ends_on_common_ground;
+                act = Subject::of_control(trail.first(), decision.target, &decision.topics);
+            }
+            self.learn_from(&trail, &act);
+            self.plugin_set.judge(&trail);
+            if trail.first().snapshot.operation.is_some() {
+                continue;
+            }
+            if way.last.url != trail.first().url() {
+                way.arrive(trail.first().url());
+            }
+            if trail.actions().any(|action| action.verb.sets_conditions()) {
+                continue;
+            }
+            for (turn, pages) in trail.turns.iter().zip(trail.pages.windows(2)) {
+                // Only what the guard learns from it matters: what is ours to delete.
+                let _ = self.sessions.active.guard.note_action(&pages[0], &turn.action, turn.target);
+                way.extend(&pages[0], turn, &pages[1]);
+            }
+            self.survey_of(trail.last(), Place::new(trail.last(), way.clone(), is_common_ground));
+        }
+        let note = format!("resumed after step {}", self.steps());
+        self.sessions.active.support.push(note);
+        Ok(())
+    }
+
+    /// Repeats the actions of a finding from an earlier run. If it still shows, it is filed as any other.
+    pub(super) async fn revisit(&mut self, known: &Finding) -> Result<()> {
+        let start = lead_in(&mut self.pool, &mut self.sessions, &known.repro).await?;
+        let played = match repeat_probe(&mut self.pool, &mut self.sessions, &known.repro, start).await? {
+            Ok(trail) => Ok(self.judge(trail, None, &[known.repro.lead_in().to_vec()], false).await?),
+            Err(failure) => Err(failure),
+        };
+        if known.repro.repro.iter().any(|action| action.verb.sets_conditions()) {
+            self.restore_conditions(known.repro.probe.identity, Way::default()).await?;
+        }
+        self.is_on_common_ground = false;
+        let RunState { coverage, findings, .. } = &mut *self.state();
+        coverage.note_known_finding(known, played.map(|_| findings.id_of(&known.fingerprint)));
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! A suspicion becomes a finding only if it holds at rest and shows again in a fresh context.
+
+use super::Explorer;
+use super::replay::{Replay, Suspicion, judge_at_rest, screenshot};
+use crate::findings::store::Recording;
+use crate::findings::{Repro, Reproduction, Screenshots, Sighting};
+use crate::model::action::Action;
+use crate::model::probe::Trail;
+use crate::model::verdict::Verdict;
+use anyhow::Result;
+use indexmap::IndexMap;
+use tokio::time::Instant;
+
+/// A weaker suspicion that does not show again is not worth a further try.
+const STRONG: f64 = 0.7;
+
+impl Explorer<'_> {
+    /// Judges a trail, rechecks what the oracles suspect, and returns the ids of the findings that it leads to.
+    /// `lead_ins` are the ways to its first page, the shortest first.
+    pub(super) async fn examine(&mut self, recording: &mut Recording, lead_ins: &[Vec<Action>]) -> Result<Vec<String>> {
+        let (step, trail) = (recording.step, recording.trail.clone());
+        let mut verdicts = self.plugin_set.judge(&trail);
+        let mut ids = self.state().findings.screen(&mut verdicts, &trail, step, recording.excuse.as_deref());
+        if verdicts.is_empty() {
+            return Ok(ids);
+        }
+        let since = Instant::now();
+        self.unchecked = verdicts.clone();
+        let wanted: Vec<_> = verdicts.iter().map(Suspicion::from).collect();
+        let (trail, at_rest, mut holding) =
+            judge_at_rest(&mut self.sessions, &self.plugin_set, &trail, &wanted).await?;
+        recording.at_rest = at_rest;
+        self.state().findings.drop_those_gone(&verdicts, &holding, step);
+        ids.extend(self.state().findings.screen(&mut holding, &trail, step, None));
+        let (plain, doubtful): (Vec<_>, Vec<_>) =
+            holding.into_iter().partition(|it| it.is_in_plain_sight && !self.plan.criteria.could_convict(it));
+        self.unchecked = doubtful;
+        for verdict in plain {
+            let shots = Screenshots { before: None, after: screenshot(&mut self.sessions, &verdict, &trail).await? };
+            let repro = Repro::of(&trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in);
+            ids.push(
+                self.state().file(Sighting::new(verdict, &trail, step, repro, Reproduction::NotReplayed), &shots)?,
+            );
+        }
+        if !self.unchecked.is_empty() {
+            let shared = self.shared.clone();
+            let _alone = shared.acting.write().await;
+            ids.extend(self.confirm(&trail, step, lead_ins).await?);
+        }
+        self.recheck_time += since.elapsed();
+        Ok(ids)
+    }
+
+    async fn confirm(&mut self, trail: &Trail, step: usize, lead_ins: &[Vec<Action>]) -> Result<Vec<String>> {
+        let whole = lead_ins.last().map_or(&[][..], Vec::as_slice);
+        let (mut ids, mut obstacle) = (Vec::new(), None);
+        // The whole way is tried twice, which tells what is intermittent from what is gone.
+        for (index, lead_in) in lead_ins.iter().map(Vec::as_slice).chain([whole]).enumerate() {
+            let is_a_retry = index == lead_ins.len();
+            if !self.unchecked.iter().any(|it| !is_a_retry || (obstacle.is_none() && it.strength >= STRONG)) {
+                break;
+            }
+            let repro = Repro::of(trail, lead_in, whole);
+            let wanted: Vec<_> = self.unchecked.iter().map(Suspicion::from).collect();
+            let replay = self.replayer.replay(&mut self.pool, &repro, &wanted, false).await;
+            let setting = if repro.probe.operation.is_some() { "from another session" } else { "in a fresh context" };
+            self.sessions.active.support.push(format!("replayed {} action(s) {setting}", repro.repro.len()));
+            let shown;
+            (shown, obstacle) = match replay {
+                Replay::Played(shown) => (shown, None),
+                Replay::Unplayable(reason) => (IndexMap::new(), Some(reason)),
+            };
+            for (fingerprint, shots) in shown {
+                let reproduction = Reproduction::Played { shown: 2, tries: 2 + usize::from(is_a_retry) };
+                for verdict in Vec::from_iter(self.unchecked.extract_if(.., |it| it.fingerprint == fingerprint)) {
+                    ids.push(
+                        self.state()
+                            .file(Sighting::new(verdict, trail, step, repro.clone(), reproduction.clone()), &shots)?,
+                    );
+                }
+            }
+        }
+        while let Some(verdict) = self.unchecked.pop() {
+            ids.extend(self.give_up_on(verdict, trail, step, Repro::of(trail, whole, whole), obstacle.clone()).await?);
+        }
+        Ok(ids)
+    }
+
+    /// What could not be replayed is inconclusive, and what did not show again is dropped.
+    async fn give_up_on(
+        &mut self,
+        verdict: Verdict,
+        trail: &Trail,
+        step: usize,
+        repro: Repro,
+        obstacle: Option<String>,
+    ) -> Result<Option<String>> {
+        let Some(reason) = obstacle else {
+            self.state().findings.drop_unrepeated(&verdict, step);
+            return Ok(None);
+        };
+        let shots = Screenshots { before: None, after: screenshot(&mut self.sessions, &verdict, trail).await? };
+        self.state()
+            .file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots)
+            .map(Some)
+    }
+}

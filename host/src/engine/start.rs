@@ -1,0 +1,119 @@
+//! Opens the target, signs in, and looks at the pages that the charter names.
+
+use super::Explorer;
+use crate::guard::{Phase, Purpose};
+use crate::model::call::Call;
+use crate::model::pattern::UrlPattern;
+use crate::model::role::Role;
+use crate::transport::Failure;
+use crate::transport::client::Limits;
+use crate::transport::driver::{Miss, NetworkFault};
+use crate::transport::login::LoginForm;
+use anyhow::Result;
+
+const LOOSEN_THE_BOUNDS: &str = "loosen `out_of_bounds`, or start elsewhere with --url";
+const START_THE_APP: &str = "start the app, or pass its address with --url";
+
+pub enum Start {
+    Ready,
+    /// Why the target cannot be explored, with the fix.
+    Blocked(String),
+}
+
+impl Explorer<'_> {
+    /// Opens the target and signs in.
+    pub(super) async fn start(&mut self) -> Result<Start> {
+        if self.plan.charter.is_api_only() {
+            return self.start_at_the_api().await;
+        }
+        let target = self.plan.charter.target.as_str();
+        self.sessions.active.guard.enter(Phase::Starting);
+        let attempt = self.sessions.active.load(target).await?;
+        self.sessions.active.guard.enter(Phase::Exploring);
+        if let Some(problem) = self.start_problem(attempt.err()) {
+            return Ok(Start::Blocked(problem));
+        }
+        self.look().await?;
+        if LoginForm::bars(&self.sessions.active.page) {
+            self.pool.main().sign_in_if_asked(&mut self.sessions.active).await?;
+        } else if self.pool.main().can_type() {
+            self.pool.main().sign_in(&mut self.sessions.active).await?;
+            let _ = self.sessions.active.load(target).await?;
+        }
+        if self.pool.main().can_type() {
+            self.look().await?;
+        }
+        let in_scope =
+            self.plan.charter.scope.iter().filter(|entry| UrlPattern::is_one(entry) && !entry.contains(['*', '{']));
+        let unlinked = in_scope
+            .filter_map(|entry| self.plan.charter.target.join(entry).ok())
+            .chain(self.plan.charter.scope_urls.clone());
+        for url in unlinked.collect::<Vec<_>>() {
+            self.survey();
+            let opened = self.sessions.active.load(url.as_str()).await?;
+            self.sessions.active.support.push(
+                opened.map_or_else(|failure| failure.to_string(), |_| format!("opened {url}, which the charter names")),
+            );
+            self.pool.main().sign_in_if_asked(&mut self.sessions.active).await?;
+            self.look().await?;
+        }
+        Ok(Start::Ready)
+    }
+
+    fn start_problem(&self, failure: Option<Failure>) -> Option<String> {
+        let target = &self.plan.charter.target;
+        let document = self.sessions.active.page.snapshot.requests.iter().rfind(|request| request.kind == "document");
+        match (failure, document) {
+            (Some(_), Some(request)) if request.blocked => {
+                let reason = self
+                    .sessions
+                    .active
+                    .guard
+                    .stopped()
+                    .pop()
+                    .map(|(_, reason)| reason.to_string())
+                    .unwrap_or_default();
+                Some(format!("{target} redirects to {}, which is {reason}", request.url))
+            }
+            (Some(Failure::Missed { miss, .. }), _) => {
+                let fix = match miss {
+                    Miss::Unreachable { cause: NetworkFault::Certificate, .. } => {
+                        "pass --insecure if you trust this server"
+                    }
+                    Miss::Unreachable { cause: NetworkFault::Proxy, .. } => "check `proxy`",
+                    _ => START_THE_APP,
+                };
+                Some(format!("{target} does not answer ({miss}); {fix}"))
+            }
+            (Some(refused), _) => Some(format!("{refused}; {LOOSEN_THE_BOUNDS}")),
+            (None, Some(request))
+                if matches!(request.status, Some(401 | 404 | 502..=504))
+                    && self.sessions.active.page.controls(self.sessions.active.page.ids()).count() < 3 =>
+            {
+                let fix = if request.status == Some(401) {
+                    "give a token or headers in `auth_context`"
+                } else {
+                    "check that the app is up, or pass a page of it with --url"
+                };
+                Some(format!("{target} answers {}; {fix}", request.outcome()))
+            }
+            _ => None,
+        }
+    }
+
+    async fn start_at_the_api(&mut self) -> Result<Start> {
+        let target = self.plan.charter.target.as_str();
+        let message = Call::new("HEAD", target, Role::Anonymous).message(&[]);
+        match self.pool.transport.send(&message, Purpose::Discovery, Limits::default()).await {
+            Err(refusal) => Ok(Start::Blocked(format!("{target} is {refusal}; {LOOSEN_THE_BOUNDS}"))),
+            Ok(exchange) if exchange.unmasked().status.is_none() => Ok(Start::Blocked(format!(
+                "{target} does not answer ({}); {START_THE_APP}",
+                exchange.unmasked().outcome()
+            ))),
+            Ok(_) => {
+                self.sessions = self.pool.open_signed_in(Role::Main).await?.into();
+                Ok(Start::Ready)
+            }
+        }
+    }
+}

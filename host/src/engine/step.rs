@@ -1,0 +1,306 @@
+//! One step: carry out a probe, wait for its end state, judge it and write it down.
+
+use super::Explorer;
+use super::observed::describe;
+use super::run_state::RunState;
+use crate::config::focus::Subject;
+use crate::findings::store::log::Step;
+use crate::findings::store::{Decision, Recording};
+use crate::knowledge::memory::Keys;
+use crate::model::action::{Action, Verb};
+use crate::model::http::Request;
+use crate::model::page::{Observation, address_of};
+use crate::model::probe::{MOST_ACTIONS, Move, Next, Probe, Trail, Turn};
+use crate::plugin::PluginKind;
+use crate::transport::Failure;
+use crate::transport::driver::{Miss, Wait};
+use crate::transport::login::LoginForm;
+use anyhow::Result;
+use std::sync::Arc;
+use tokio::sync::RwLockReadGuard;
+use tokio::time::Instant;
+
+/// What must be noted before a step changes it.
+pub struct StepStart {
+    /// The ways to its first page, the shortest first.
+    pub lead_ins: Vec<Vec<Action>>,
+    at_ms: u64,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum EarlyStop {
+    #[error("it reached the limit of {MOST_ACTIONS} actions")]
+    TooManyActions,
+    #[error("it would end a session that cannot be signed in to again")]
+    LastSession,
+    /// With the lens's reason.
+    #[error("{0}")]
+    GaveUp(String),
+    #[error(transparent)]
+    Failed(#[from] Failure),
+}
+
+impl Explorer<'_> {
+    /// `acting` is released once the probe's actions are done.
+    pub(super) async fn take_step(
+        &mut self,
+        start: Arc<Observation>,
+        keys: &Keys,
+        probe: &Probe,
+        acting: RwLockReadGuard<'_, ()>,
+    ) -> Result<()> {
+        let is_everyones = {
+            let RunState { share, memory, .. } = &mut *self.state();
+            let is_everyones = share.as_ref().is_some_and(|share| share.is_everyones(&start, keys, probe, memory));
+            memory.note_attempt(keys);
+            is_everyones
+        };
+        self.is_on_common_ground = is_everyones || (self.is_on_common_ground && start.snapshot.operation.is_some());
+        let (step_start, way) = (self.step_start(&start), self.sessions.active.way.clone());
+        let mut trail = Trail::starting_on(start.clone(), &probe.lens, &probe.intent);
+        let cut_short = self.carry_out(probe, &mut trail).await?.map(|it| it.to_string());
+        drop(acting);
+        if trail.turns.is_empty() {
+            let reason = cut_short.unwrap_or_else(|| "there was nothing to do".into());
+            // A whole page is at stake, and what lay over its link may be gone once this one is loaded again.
+            if probe.destination(&start).is_some() && self.state().memory.forgive(keys) {
+                self.is_page_stale = true;
+            } else {
+                self.state().coverage.note_unfinished(&probe.summary, &reason);
+            }
+            self.sessions.active.support.push(format!("skipped \"{}\": {reason}", probe.summary));
+            return Ok(());
+        }
+
+        let shared = self.shared.clone();
+        let _in_order = shared.log_order.lock().await;
+        let only_looks = trail.actions().all(|action| matches!(action.verb, Verb::Become | Verb::SetViewport));
+        let sets_conditions = trail.actions().any(|action| action.verb.sets_conditions());
+        let mut direct =
+            trail.results().iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
+        self.is_page_stale |= direct.any(|it| it.is_write() && it.succeeded());
+        // An error page shares its route with the real one, whose probes it must not use up.
+        let is_refused = |it: &Request| it.kind == "document" && it.status >= Some(400) && it.url == trail.last().url();
+        self.is_page_stale |= trail.last().snapshot.requests.iter().any(is_refused);
+        let (needs_login, is_spoilt) = (ends_at_a_login_form(probe, &trail), leaves_a_bad_value(&trail));
+        let leads_to = self.conclude_step(step_start, keys, probe, trail, cut_short).await?;
+        self.sessions.parked.retain(|waiting| !waiting.is_spare);
+        let since = Instant::now();
+        if sets_conditions {
+            self.restore_conditions(start.identity, way).await?;
+        } else if is_spoilt {
+            (self.sessions.active.way, self.is_page_stale) = (way, true);
+        }
+        // The page is still open as it was, and need not be loaded again.
+        if only_looks && self.sessions.active.page.snapshot.document == start.snapshot.document {
+            self.sessions.active.look_again().await?;
+            self.is_page_stale = false;
+        }
+        if needs_login {
+            self.sign_in_if_asked().await?;
+        }
+        self.support_time += since.elapsed();
+        self.write_step(leads_to).map(drop)
+    }
+
+    pub(super) fn step_start(&self, start: &Observation) -> StepStart {
+        let lead_ins = start.snapshot.operation.as_ref().map_or_else(|| self.lead_ins(), |it| self.ways_to(it));
+        StepStart { lead_ins, at_ms: self.elapsed_ms() }
+    }
+
+    /// Takes in a trail and judges it. Returns the ids of the findings that it leads to.
+    pub(super) async fn conclude_step(
+        &mut self,
+        step_start: StepStart,
+        keys: &Keys,
+        probe: &Probe,
+        trail: Trail,
+        cut_short: Option<String>,
+    ) -> Result<Vec<String>> {
+        let (StepStart { lead_ins, at_ms }, start) = (step_start, trail.first().clone());
+        self.state().memory.note_step(keys, &trail);
+        let n = self.steps();
+        if let Some(reason) = &cut_short {
+            self.state().coverage.note_unfinished(&probe.summary, &format!("step {n} stopped early: {reason}"));
+        }
+        self.unwritten = Some(Step {
+            n,
+            shard: self.plan.shard,
+            worker: (self.plan.workers > 1).then_some(self.number),
+            place: start.url().into(),
+            ends_at: if start.snapshot.operation.is_some() { String::new() } else { trail.last().url().into() },
+            identity: start.identity,
+            lens: probe.lens.clone(),
+            assumption: self
+                .plan
+                .catalog
+                .lenses
+                .get(&probe.lens)
+                .map_or("the app does what its user expects", |it| &it.info.assumption)
+                .into(),
+            why: match &start.snapshot.operation {
+                Some(it) => format!("at {} {} ({}), {}", it.method, it.route, it.source, probe.reason),
+                None => format!("on {} (\"{}\"), {}", address_of(start.url()), start.heading(), probe.reason),
+            },
+            action: probe.summary.clone(),
+            key: keys.key.clone(),
+            observed: describe(&trail, cut_short),
+            actions: trail.turns.len(),
+            performed: trail.actions().map(ToString::to_string).collect(),
+            at_ms,
+            support_ms: 0,
+            recheck_ms: 0,
+            plugins_ms: 0.0,
+            leads_to: Vec::new(),
+            support: Vec::new(),
+        });
+        let known = self.state().findings.count();
+        let is_new = self.learn_from(&trail, &Subject::of_control(&start, probe.target(), &probe.topics));
+        let needs_login = ends_at_a_login_form(probe, &trail);
+        let decision = Decision {
+            keys: keys.clone(),
+            target: probe.target(),
+            topics: probe.topics.clone(),
+            ends_on_common_ground: self.is_on_common_ground,
+        };
+        let leads_to = self.judge(trail, Some(decision), &lead_ins, needs_login).await?;
+        let state = &mut *self.state();
+        state.idle_steps = if is_new || state.findings.count() > known { 0 } else { state.idle_steps + 1 };
+        Ok(leads_to)
+    }
+
+    /// Judges a page that was opened outside any step, such as the first.
+    pub(super) async fn look(&mut self) -> Result<()> {
+        let trail = Trail::starting_on(self.sessions.active.page.clone(), "", "use");
+        self.learn_from(&trail, &Subject::default());
+        self.judge(trail, None, &self.lead_ins(), false).await.map(drop)
+    }
+
+    fn lead_ins(&self) -> Vec<Vec<Action>> {
+        let session = &self.sessions.active;
+        let (direct, whole) = (session.way.direct(), session.way.whole());
+        // A fresh context has an empty cart, so the direct way there would be a wasted replay.
+        if session.page.needs_a_cart() || direct == whole { vec![whole] } else { vec![direct, whole] }
+    }
+
+    /// Returns why the probe stopped before its end, if it did.
+    async fn carry_out(&mut self, probe: &Probe, trail: &mut Trail) -> Result<Option<EarlyStop>> {
+        let (mut moves, mut claims) = (probe.moves.clone(), probe.claims.clone());
+        loop {
+            let proposed_on = trail.last().clone();
+            for step in moves {
+                if trail.turns.len() == MOST_ACTIONS {
+                    return Ok(Some(EarlyStop::TooManyActions));
+                }
+                if step.verb == Verb::SignOut && !self.pool.main().can_type() {
+                    return Ok(Some(EarlyStop::LastSession));
+                }
+                let target = match step.target.map(|id| self.sessions.active.page.counterpart(&proposed_on, id)) {
+                    Some(None) => return Ok(Some(Failure::missed(step.on(&proposed_on), Miss::Gone).into())),
+                    target => target.flatten(),
+                };
+                let outcome = match step.verb {
+                    Verb::Become | Verb::Request => {
+                        self.pool.play(&mut self.sessions, &step.on(&proposed_on), Wait::Usual, trail).await?
+                    }
+                    _ => {
+                        let attempt = self.sessions.active.make(&Move { target, ..step }, Wait::Usual).await?;
+                        attempt.map(|turn| trail.push(turn, self.sessions.active.page.clone()))
+                    }
+                };
+                if let Err(failure) = outcome {
+                    return Ok(Some(failure.into()));
+                }
+            }
+            match probe.follow_up.as_ref().map_or(Next::Done(Vec::new()), |plan| self.plugin_set.advance(plan, trail)) {
+                Next::Act(more) => moves = more,
+                Next::GiveUp(reason) => return Ok(Some(EarlyStop::GaveUp(reason))),
+                Next::Done(more) => break claims.extend(more),
+            }
+        }
+        if let Err(fault) = claims.into_iter().try_for_each(|claim| trail.expect(claim)) {
+            self.plugin_set.fault(PluginKind::Lens, &probe.lens, fault);
+        }
+        Ok(None)
+    }
+
+    /// Adds a trail's pages to what is known, and says whether any of it was new.
+    pub(super) fn learn_from(&self, trail: &Trail, act: &Subject) -> bool {
+        let RunState { memory, coverage, .. } = &mut *self.state();
+        for page in trail.results() {
+            if page.snapshot.operation.is_none() && trail.intent != "provoke" {
+                memory.note_visit(page);
+            }
+            // An endpoint named after a page does not reach that page.
+            if !LoginForm::bars(page) && page.snapshot.operation.is_some() == self.plan.charter.is_api_only() {
+                coverage.note(page, act, memory.steps);
+            }
+        }
+        self.plugin_set.knowledge.write().learn(trail)
+    }
+
+    pub(super) async fn judge(
+        &mut self,
+        trail: Trail,
+        decision: Option<Decision>,
+        lead_ins: &[Vec<Action>],
+        needs_login: bool,
+    ) -> Result<Vec<String>> {
+        let mut requests = trail.results().iter().flat_map(|page| &page.snapshot.requests);
+        let stopped = requests.find(|it| it.is_throttled() || (it.blocked && (it.own || it.kind == "document")));
+        let excuse = match stopped {
+            Some(request) if request.is_throttled() => {
+                Some(format!("{} answered 429, which is the environment", request.url))
+            }
+            Some(request) => Some(format!(
+                "the bounds stopped {} {}, so what followed is not the app's doing",
+                request.method, request.url
+            )),
+            None => needs_login.then(|| "the step ran into a login form".into()),
+        };
+        let lead_in = lead_ins.last().cloned().unwrap_or_default();
+        let mut recording = Recording { decision, step: self.steps(), lead_in, trail, at_rest: None, excuse };
+        self.state().store.log_traffic(&recording)?;
+        let ids = self.examine(&mut recording, lead_ins).await;
+        self.state().store.record(&recording)?;
+        ids
+    }
+
+    pub(super) fn write_step(&mut self, mut leads_to: Vec<String>) -> Result<Option<Step>> {
+        let Some(step) = self.unwritten.take() else { return Ok(None) };
+        leads_to.sort();
+        leads_to.dedup();
+        let step = Step {
+            leads_to,
+            support_ms: std::mem::take(&mut self.support_time).as_millis() as u64,
+            recheck_ms: std::mem::take(&mut self.recheck_time).as_millis() as u64,
+            plugins_ms: (self.plugin_set.take_time_spent().as_secs_f64() * 1e4).round() / 10.0,
+            support: std::mem::take(&mut self.sessions.active.support),
+            ..step
+        };
+        self.state().store.append_step(&step)?;
+        self.state().reporter.step(&step);
+        Ok(Some(step))
+    }
+}
+
+fn ends_at_a_login_form(probe: &Probe, trail: &Trail) -> bool {
+    let start = trail.first();
+    let asked_for_login = start.is_about_any(probe.target(), &["sign-in"]) || LoginForm::on(start).is_some();
+    // Another identity is meant to meet the login form.
+    !asked_for_login && trail.last().identity == start.identity && LoginForm::bars(trail.last())
+}
+
+/// Whether a form still holds the value that provoked it, and so would refuse the next probe for the wrong reason.
+fn leaves_a_bad_value(trail: &Trail) -> bool {
+    let last = trail.last();
+    let stands = |(page, turn): (&Arc<Observation>, &Turn)| {
+        let field = turn.target.and_then(|id| last.counterpart(page, id));
+        field.is_some_and(|id| {
+            let has_other_fields = last.form_of(id).is_some_and(|form| form.fields.len() > 1);
+            has_other_fields && last.node(id).has_value()
+        })
+    };
+    let entry = trail.pages.iter().zip(&trail.turns).rfind(|(_, turn)| turn.action.verb == Verb::Fill);
+    trail.intent == "provoke" && last.url() == trail.first().url() && entry.is_some_and(stands)
+}

@@ -1,0 +1,57 @@
+//! Asks the lenses about a page, and keeps what is within the bounds, not yet tried, and this shard's.
+
+use super::Explorer;
+use super::frontier::{Offers, Place};
+use super::run_state::RunState;
+use crate::guard::Refusal;
+use crate::knowledge::memory::Keys;
+use crate::model::action::Verb;
+use crate::model::page::Observation;
+use crate::model::probe::{Move, Next, Probe, Trail};
+use std::sync::Arc;
+
+impl Explorer<'_> {
+    pub(super) fn survey(&self) -> Offers {
+        let session = &self.sessions.active;
+        // The buttons of the browser's own error page are not the app's.
+        if self.plan.charter.is_api_only() || session.page.url().starts_with("chrome-error:") {
+            return Offers::new();
+        }
+        self.survey_of(&session.page, Place::new(&session.page, session.way.clone(), self.is_on_common_ground))
+    }
+
+    pub(super) fn survey_of(&self, page: &Arc<Observation>, place: Place) -> Offers {
+        let RunState { memory, frontier, coverage, share, reporter, .. } = &mut *self.state();
+        let probes: Vec<_> = self.plugin_set.propose(page).into_iter().map(|it| (Keys::of(page, &it), it)).collect();
+        share.iter_mut().for_each(|share| share.note(page, &probes, place.is_common_ground));
+        let mut offers = Offers::new();
+        for (keys, probe) in probes.into_iter().filter(|(keys, _)| !memory.is_spent(keys)) {
+            if share.as_ref().is_some_and(|share| !share.holds(page, &keys, &probe, memory)) {
+                frontier.forget(&keys.key);
+            } else if let Err(refusal) = self.check_bounds(page, &probe) {
+                coverage.note_refusal(refusal, &probe.summary);
+            } else {
+                offers.entry(keys.key.clone()).or_insert((keys, probe));
+            }
+        }
+        frontier.add(self.plan, memory, page, place, &offers);
+        self.plugin_set.take_notices().iter().for_each(|notice| reporter.notice(notice));
+        offers
+    }
+
+    /// An adaptive probe's actions are not known yet, so it is judged by operating its target, or by its first request.
+    fn check_bounds(&self, page: &Arc<Observation>, probe: &Probe) -> Result<(), Refusal> {
+        let moves = match &probe.follow_up {
+            Some(plan) if probe.moves.is_empty() && page.snapshot.operation.is_some() => {
+                let trail = Trail::starting_on(page.clone(), &probe.lens, &probe.intent);
+                if let Next::Act(moves) = self.plugin_set.advance(plan, &trail) { moves } else { Vec::new() }
+            }
+            _ if probe.moves.is_empty() => {
+                let verb = if page.node(probe.target()).takes_text() { Verb::Press } else { Verb::Click };
+                vec![Move::new(verb, Some(probe.target()), "")]
+            }
+            _ => probe.moves.clone(),
+        };
+        moves.iter().try_for_each(|it| self.sessions.active.guard.check_action(page, &it.on(page), it.target))
+    }
+}

@@ -1,0 +1,101 @@
+//! Judges a stored run again, with no browser. The run's own files are only read.
+
+use super::Criteria;
+use crate::config::yaml;
+use crate::findings::store::log::{DropCause, Dropped};
+use crate::findings::store::{self, Earlier, Recording, StoredRun};
+use crate::findings::{Finding, Findings, Repro, Reproduction, Sighting};
+use crate::model::verdict::Verdict;
+use crate::plugin::PluginSet;
+use anyhow::Result;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+#[derive(Serialize)]
+pub struct Rejudged {
+    format: u32,
+    /// Where this judgement is written.
+    pub folder: PathBuf,
+    pub policy: String,
+    pub findings: Vec<Finding>,
+    pub dropped_hypotheses: Vec<Dropped>,
+    pub warnings: Vec<String>,
+}
+
+/// `warnings` are those that came up in loading the criteria and the plugins.
+pub fn judge(
+    run: &StoredRun,
+    criteria: &Criteria,
+    plugin_set: &PluginSet,
+    mut warnings: Vec<String>,
+) -> Result<Rejudged> {
+    let nothing_earlier = Earlier::default();
+    let mut findings = Findings::new(criteria, &nothing_earlier);
+    for file in &run.recordings {
+        let recording = Recording::read(file, &plugin_set.lexicon)?;
+        let Recording { step, trail, at_rest, excuse, .. } = &recording;
+        plugin_set.knowledge.write().learn(trail);
+        let mut verdicts = plugin_set.judge(trail);
+        findings.screen(&mut verdicts, trail, *step, excuse.as_deref());
+        let trail = at_rest.as_ref().map_or_else(|| trail.clone(), |page| trail.reread_as(page));
+        if at_rest.is_some() && !verdicts.is_empty() {
+            let mut holding = plugin_set.judge_again(&trail, |id| verdicts.iter().any(|it| it.oracle == id));
+            holding.retain(|verdict| verdicts.iter().any(|it| it.fingerprint == verdict.fingerprint));
+            findings.drop_those_gone(&verdicts, &holding, *step);
+            findings.screen(&mut holding, &trail, *step, None);
+            verdicts = holding;
+        }
+        for verdict in verdicts {
+            let Some(reproduction) = reproduction_of(&verdict, run, &recording) else {
+                findings.drop_unrepeated(&verdict, *step);
+                continue;
+            };
+            let repro = Repro::of(&trail, &recording.lead_in, &recording.lead_in);
+            attach(findings.file(Sighting::new(verdict, &trail, *step, repro, reproduction)), run, file);
+        }
+    }
+    for sighting in findings.screen_conclusions(plugin_set.conclude().0) {
+        attach(findings.file(sighting), run, &run.folder.join(store::RECORDINGS));
+    }
+    warnings.extend(plugin_set.take_notices());
+
+    let name = Path::new(&criteria.policy.name).file_stem().unwrap_or_default().display().to_string();
+    let folder = store::claim_folder(&run.folder.join("judgements"), "", &store::slug(&name))?;
+    let (findings, dropped_hypotheses) = findings.take_parts();
+    let judged = Rejudged {
+        format: store::FORMAT,
+        folder,
+        policy: criteria.policy.name.clone(),
+        findings,
+        dropped_hypotheses,
+        warnings,
+    };
+    store::write_whole(&judged.folder.join("judgement.yaml"), yaml::to_string(&judged)?.as_bytes())?;
+    Ok(judged)
+}
+
+/// What the run itself learnt by rechecking a suspicion. `None` if it did not show again.
+fn reproduction_of(verdict: &Verdict, run: &StoredRun, recording: &Recording) -> Option<Reproduction> {
+    let was_unrepeated = |it: &Dropped| it.fingerprint == verdict.fingerprint && it.cause == DropCause::NotRepeated;
+    let is_mid_entry =
+        recording.at_rest.is_none() && recording.trail.actions().last().is_some_and(|it| it.verb.is_entry());
+    match run.finding(&verdict.fingerprint) {
+        Some(finding) => Some(finding.grounds().reproduction),
+        None if run.dropped.iter().any(was_unrepeated) => None,
+        None if is_mid_entry => {
+            Some(Reproduction::Unplayable("the page was recorded with a field still in focus".into()))
+        }
+        None => Some(Reproduction::NotReplayed),
+    }
+}
+
+/// A finding that the run also made keeps its evidence and its replayed actions. A new one has only its recording.
+fn attach(finding: &mut Finding, run: &StoredRun, recording: &Path) {
+    finding.session = run.folder.display().to_string();
+    finding.charter.clone_from(&run.header.charter);
+    finding.evidence = vec![recording.display().to_string()];
+    if let Some(original) = run.finding(&finding.fingerprint) {
+        finding.evidence.clone_from(&original.evidence);
+        finding.repro.clone_from(&original.repro);
+    }
+}

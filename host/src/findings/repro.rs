@@ -1,0 +1,96 @@
+//! The actions that show a finding, and shorter ones that might.
+
+use crate::model::action::{Action, Verb};
+use crate::model::operation::Operation;
+use crate::model::probe::{Expectation, Trail};
+use crate::model::role::Role;
+use serde::{Deserialize, Serialize};
+
+/// What an oracle needs, beside the actions, to judge a replay as it judged the step.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ProbeRecord {
+    pub lens: String,
+    pub intent: String,
+    /// Who is signed in before the first action.
+    pub identity: Role,
+    /// How many of the last actions of `repro` are the probe's. Those before them lead to its page.
+    pub actions: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expectations: Vec<Expectation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub operation: Option<Operation>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Repro {
+    pub repro: Vec<Action>,
+    /// What the run had done before, which is needed only where the server no longer has the data from it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub setup: Vec<Action>,
+    pub probe: ProbeRecord,
+}
+
+impl Repro {
+    /// `whole` is the way to the trail's first page from nothing, of which `lead_in` may be only the end.
+    pub fn of(trail: &Trail, lead_in: &[Action], whole: &[Action]) -> Self {
+        let probe = ProbeRecord {
+            lens: trail.lens.clone(),
+            intent: trail.intent.clone(),
+            identity: trail.first().identity,
+            actions: trail.turns.len(),
+            expectations: trail.expectations.clone(),
+            operation: trail.first().snapshot.operation.clone(),
+        };
+        let setup = whole.strip_suffix(lead_in).unwrap_or_default().into();
+        Self { repro: lead_in.iter().chain(trail.actions()).cloned().collect(), setup, probe }
+    }
+
+    pub fn lead_in(&self) -> &[Action] {
+        &self.repro[..self.repro.len().saturating_sub(self.probe.actions)]
+    }
+
+    /// The probe's own.
+    pub fn actions(&self) -> &[Action] {
+        &self.repro[self.lead_in().len()..]
+    }
+
+    pub fn with_and_without_setup(&self) -> Vec<Self> {
+        let whole = Self { repro: [&self.setup[..], &self.repro].concat(), setup: Vec::new(), ..self.clone() };
+        let all = [(self.clone(), !self.repro.is_empty()), (whole, !self.setup.is_empty())];
+        all.into_iter().filter_map(|(repro, is_needed)| is_needed.then_some(repro)).collect()
+    }
+
+    /// Shorter sequences that may still show what was seen at `place`, the shortest first.
+    pub fn shorter(&self, place: &str) -> Vec<Self> {
+        let (lead_in, actions) = (self.lead_in(), self.actions());
+        let arrivals: Vec<_> = (0..lead_in.len()).filter(|at| lead_in[*at].verb == Verb::Navigate).collect();
+        let last = arrivals.last().copied().unwrap_or(0);
+        let mut all = vec![self.made_of(&lead_in[last..lead_in.len().min(last + 1)], actions)];
+        all.extend(arrivals.iter().skip(1).map(|start| self.made_of(&lead_in[*start..], actions)));
+        // An expectation counts pages, so only a probe with none can lose actions.
+        if self.probe.expectations.is_empty() && self.probe.operation.is_some() {
+            all.extend(actions.iter().map(|only| self.made_of(lead_in, std::slice::from_ref(only))));
+            all.reverse();
+        } else if self.probe.expectations.is_empty() {
+            all.push(self.made_of(lead_in, &actions[..actions.len().saturating_sub(1)]));
+        }
+        if self.probe.operation.is_none() && !actions.iter().any(|it| it.verb.sets_conditions()) {
+            let mut opening = self.made_of(&[Action::navigate(place)], &[]);
+            opening.probe.expectations.clear();
+            opening.setup = [&self.setup[..], &self.repro].concat();
+            all.push(opening);
+        }
+        all.retain(|it| (1..self.repro.len()).contains(&it.repro.len()));
+        all.sort_by_key(|it| it.repro.len());
+        all
+    }
+
+    fn made_of(&self, lead_in: &[Action], actions: &[Action]) -> Self {
+        let left_out = if lead_in.len() < self.lead_in().len() { self.lead_in() } else { &[] };
+        Self {
+            repro: [lead_in, actions].concat(),
+            setup: [&self.setup[..], left_out.strip_suffix(lead_in).unwrap_or(left_out)].concat(),
+            probe: ProbeRecord { actions: actions.len(), ..self.probe.clone() },
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Reading a run back.
+
+use super::evidence::SCRIPT;
+use super::log::{Dropped, Header, Row, Step, Stop};
+use super::{BASIS, CONTRACT, FINDINGS, FORMAT, LOG, RECORDINGS, RunInfo, evidence_folder, write_whole};
+use crate::config::yaml;
+use crate::findings::{Finding, Screenshots};
+use crate::knowledge::Usernames;
+use crate::knowledge::api::Contract;
+use crate::model::shard::Shard;
+use crate::model::verdict::Table;
+use crate::plugin::Origin;
+use anyhow::{Context, Result, ensure};
+use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+/// What a run was judged by. It holds no credentials, and stays true when the charter or the policy is edited.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Basis {
+    format: u32,
+    /// These three tell the sessions of one charter, and their order.
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    pub started_ms: i64,
+    /// The keys of the charter that bear on judging and replaying, as the flags left them.
+    pub charter: Value,
+    pub usernames: Usernames,
+    pub policy_name: String,
+    pub policy: Value,
+    pub plugins: Vec<PathBuf>,
+}
+
+impl Basis {
+    pub fn read(session: &Path) -> Result<Self> {
+        read(&session.join(BASIS))
+    }
+
+    pub(super) fn of(run: &RunInfo, now: &jiff::ZonedDateTime) -> Self {
+        let charter = run.charter;
+        let mut plugins: Vec<_> = run
+            .catalog
+            .components()
+            .filter_map(|it| if let Origin::File(path) = &it.origin { path.canonicalize().ok() } else { None })
+            .collect();
+        plugins.dedup();
+        Self {
+            format: FORMAT,
+            name: charter.name.clone(),
+            shard: run.shard,
+            started_ms: now.timestamp().as_millisecond(),
+            charter: json!({
+                "target": charter.target,
+                "oracles": charter.oracles,
+                "tours": charter.tours,
+                "heuristics": charter.heuristics,
+                "endpoints": charter.endpoints,
+                "lexicon": charter.lexicon,
+                "api_base": charter.api_base,
+                "contract": charter.contract,
+                "origins": charter.origins,
+                "out_of_bounds": charter.prohibitions,
+                "writes": charter.writes,
+                "insecure": charter.insecure,
+            }),
+            usernames: run.usernames.clone(),
+            policy_name: run.policy.name.clone(),
+            policy: run.policy.without_plugins(),
+            plugins,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Log {
+    #[serde(flatten)]
+    header: Header,
+    #[serde(default)]
+    steps: Vec<Step>,
+    #[serde(default)]
+    dropped_hypotheses: Vec<Dropped>,
+    stop_reason: Option<Stop>,
+    #[serde(default)]
+    coverage: Vec<Row>,
+    #[serde(default)]
+    tables: Vec<Table>,
+}
+
+pub struct StoredRun {
+    pub folder: PathBuf,
+    pub header: Header,
+    pub basis: Basis,
+    pub steps: Vec<Step>,
+    /// A run that was killed has none of these four.
+    pub dropped: Vec<Dropped>,
+    pub stop_reason: Option<Stop>,
+    pub coverage: Vec<Row>,
+    pub tables: Vec<Table>,
+    pub findings: Vec<Finding>,
+    /// By id.
+    pub finding_files: IndexMap<String, PathBuf>,
+    /// In the order of the run.
+    pub recordings: Vec<PathBuf>,
+}
+
+impl StoredRun {
+    /// `path` is a session's folder or its log.
+    pub fn open(path: &Path) -> Result<Self> {
+        let folder = if path.is_file() { path.with_file_name("") } else { path.into() };
+        ensure!(folder.join(LOG).is_file(), "{} is no session; give a folder under output/sessions/", path.display());
+        let Log { header, steps, dropped_hypotheses: dropped, stop_reason, coverage, tables } =
+            read(&folder.join(LOG))?;
+        let files = yaml::files_in(&folder.join(FINDINGS));
+        let findings: Vec<Finding> = files.iter().map(|file| read(file)).collect::<Result<_>>()?;
+        let entries = std::fs::read_dir(folder.join(RECORDINGS))
+            .with_context(|| format!("{} has no recordings", folder.display()))?;
+        let mut recordings: Vec<_> = entries
+            .flatten()
+            .map(|it| it.path())
+            .filter(|file| file.extension().is_some_and(|it| it == "zst"))
+            .collect();
+        recordings.sort();
+        Ok(Self {
+            basis: Basis::read(&folder)?,
+            folder,
+            header,
+            steps,
+            dropped,
+            stop_reason,
+            coverage,
+            tables,
+            finding_files: findings.iter().map(|it| it.id.clone()).zip(files).collect(),
+            findings,
+            recordings,
+        })
+    }
+
+    pub fn contract(&self) -> Result<Option<Contract>> {
+        let Ok(file) = std::fs::File::open(self.folder.join(CONTRACT)) else { return Ok(None) };
+        Ok(Some(serde_json::from_slice(&zstd::decode_all(file)?)?))
+    }
+
+    /// It lies beside the folder of the sessions, so a session that was copied alone has none.
+    pub fn has_its_evidence(&self) -> bool {
+        self.findings.is_empty() || evidence_folder(&self.folder).is_dir()
+    }
+
+    /// Writes the shell script that the findings with direct requests name as evidence.
+    pub fn write_script(&self, script: &str) -> Result<()> {
+        let path = evidence_folder(&self.folder).join(SCRIPT);
+        write_whole(&path, script.as_bytes())?;
+        #[cfg(unix)]
+        std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+        Ok(())
+    }
+
+    pub fn shots(&self, finding: &Finding) -> Screenshots {
+        let picture =
+            |moment| std::fs::read(evidence_folder(&self.folder).join(format!("{}-{moment}.png", finding.id))).ok();
+        Screenshots { before: picture("before"), after: picture("after").unwrap_or_default() }
+    }
+
+    pub fn finding(&self, fingerprint: &str) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.fingerprint == fingerprint)
+    }
+}
+
+pub fn read<T: DeserializeOwned>(file: &Path) -> Result<T> {
+    let parse = || {
+        let value: Value = yaml::from_str(&std::fs::read_to_string(file)?)?;
+        ensure!(value["format"].as_u64() <= Some(FORMAT.into()), "it has format {}; upgrade explore", value["format"]);
+        yaml::typed(value)
+    };
+    parse().with_context(|| format!("cannot read {}", file.display()))
+}

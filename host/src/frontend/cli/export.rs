@@ -1,0 +1,54 @@
+//! `explore export` and `explore report`
+
+use super::Exit;
+use crate::findings::store::StoredRun;
+use crate::output::export::{self, curl, playwright};
+use crate::output::report;
+use crate::output::report::RunSummary;
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// A file under a session's findings/
+    finding: PathBuf,
+    #[arg(long = "as", value_enum)]
+    form: Form,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Form {
+    /// A test that fails while the bug is there
+    Playwright,
+    /// A shell script with the finding's direct requests
+    Curl,
+    /// A ticket
+    Markdown,
+}
+
+pub fn run(args: &ExportArgs) -> Result<Exit> {
+    let (run, finding) = super::replay::read(&args.finding)?;
+    let file = args.finding.display().to_string();
+    let text = match args.form {
+        Form::Playwright => {
+            playwright::test(&finding, &file, run.basis.charter["target"].as_str().unwrap_or_default())?
+        }
+        Form::Markdown => export::ticket(&finding, &file, &RunSummary::of(&run))?,
+        Form::Curl => {
+            ensure!(
+                finding.has_requests(),
+                "{} was found on a page, with no direct request; export it --as playwright",
+                finding.id
+            );
+            curl::script(&[finding])
+        }
+    };
+    say!("{}", text.trim_end());
+    Ok(Exit::Clean)
+}
+
+pub fn report(session: &Path) -> Result<Exit> {
+    say!("{}", report::write(&StoredRun::open(session)?)?.display());
+    Ok(Exit::Clean)
+}

@@ -1,0 +1,107 @@
+//! `explore CHARTER`: one run, from launch to summary.
+
+use super::args::RunArgs;
+use super::progress::Progress;
+use super::{Exit, terminal};
+use crate::engine::plan::Plan;
+use crate::engine::{self, Setup};
+use crate::findings::store::{Earlier, Index, Store, StoredRun, sessions_of};
+use anyhow::{Context, Result, ensure};
+use console::style;
+use std::path::Path;
+use std::sync::Arc;
+
+pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
+    let interrupt = interrupt()?;
+    (plan.workers, plan.shard) = (args.workers.into(), args.shard);
+    announce(&plan, args);
+    ensure!(
+        !plan.charter.is_api_only() || plan.charter.contract.is_some() || !plan.charter.endpoints.is_empty(),
+        "the target is the `api_base`, and nothing names its endpoints; add `contract` or `endpoints`"
+    );
+    ensure!(
+        !plan.lenses.is_empty(),
+        "no lens that would run is within the bounds and fits the target; name another with --tour or --heuristic"
+    );
+    args.results.make_folders()?;
+    let transport = plan.transport(args.browser.options())?.started().await?;
+    plan.contract = transport.load_contract(&plan.charter).await?.map(Arc::new);
+    let (plan, output) = (&plan, &args.results.output);
+    let resumed = args.resume.then(|| latest_session(plan, output)).transpose()?;
+    let own_folder = resumed.as_ref().map(|it| it.folder.as_path());
+    let mut earlier = if args.fresh { Earlier::default() } else { Earlier::read(output, &plan.run_info(), own_folder) };
+    earlier.indexed = Index::read(output)?.fingerprints(own_folder.as_slice());
+    earlier.warnings.iter().for_each(|warning| terminal::warn(warning));
+    if earlier.sessions > 0 {
+        note!("  remembering {} (--fresh ignores them)", terminal::count(earlier.sessions, "earlier session"));
+    }
+    let seed = resumed.as_ref().map_or(args.seed, |run| run.header.seed);
+    let mut store = resumed.as_ref().map_or_else(|| Store::create(output, &plan.run_info(), seed), Store::reopen)?;
+    let mut progress = Progress::new(plan.charter.max_steps);
+    let setup = Setup {
+        plan,
+        transport,
+        store: &mut store,
+        reporter: &mut progress,
+        seed,
+        earlier: &earlier,
+        resumed: resumed.as_ref(),
+    };
+    let outcome = engine::explore(setup, interrupt).await;
+    drop(progress);
+    Ok(outcome.map_or_else(
+        |error| {
+            super::report_error(&format!("{error:#}"));
+            Exit::Blocked
+        },
+        |outcome| args.results.present(plan, &outcome, &store),
+    ))
+}
+
+fn latest_session(plan: &Plan, output: &Path) -> Result<StoredRun> {
+    let none =
+        || format!("{} has no session of this charter and target to resume; run without --resume", output.display());
+    StoredRun::open(sessions_of(output, &plan.run_info()).first().with_context(none)?)
+}
+
+fn announce(plan: &Plan, args: &RunArgs) {
+    let charter = &plan.charter;
+    let project = charter.project.as_ref().map_or("none".into(), |it| format!("{} ({})", it.name, it.folder.display()));
+    note!("{} {}", style("Exploring").bold().for_stderr(), charter.target);
+    note!(
+        "  charter: {} · project: {project} · writes: {} · rate: {} · seed: {}",
+        charter.file.as_ref().map_or("inline".into(), |file| file.display().to_string()),
+        plan.bounds.writes,
+        plan.bounds.rate.map_or("unlimited".into(), |rate| rate.to_string()),
+        args.seed
+    );
+    note!("  lenses: {}", plan.lenses.join(", "));
+    if let Some(shard) = plan.shard {
+        note!("  shard: {shard}");
+    }
+    plan.warnings().iter().for_each(|warning| terminal::warn(warning));
+    if args.browser.browser_url.is_some() && !plan.bounds.denied_hosts().is_empty() {
+        terminal::warn(
+            "with --browser-url, WebSockets, prefetches and WebRTC to a denied host cannot be stopped; \
+             block it in the browser's own network",
+        );
+    }
+}
+
+/// Completes at Ctrl-C or a request to terminate, also one that came before it is first polled.
+#[cfg(unix)]
+pub fn interrupt() -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+pub fn interrupt() -> Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,124 @@
+//! The closing summary, for a person or for a script.
+
+use super::terminal::{count, plain};
+use crate::engine::Outcome;
+use crate::engine::plan::Plan;
+use crate::findings::store::log::{Covered, Dropped, Row};
+use crate::findings::store::{LOG, Store};
+use crate::findings::{Finding, Status};
+use crate::model::verdict::Table;
+use console::{StyledObject, style};
+use serde_json::{Value, json};
+
+const MOST_ROWS_SHOWN: usize = 15;
+const ABOUT_ANOMALIES: &str =
+    "An anomaly does not fail the run: the app may mean it, or the charter and policy do not let its oracle convict.";
+
+pub fn styled(status: Status) -> StyledObject<Status> {
+    match status {
+        Status::Fail => style(status).red().bold(),
+        Status::Flaky | Status::Anomaly => style(status).yellow(),
+        Status::Inconclusive => style(status).dim(),
+    }
+}
+
+pub fn print(outcome: &Outcome, store: &Store) {
+    let ending = &outcome.ending;
+    print_findings(&outcome.findings);
+    print_dropped(&ending.dropped_hypotheses);
+    let (stop, size) =
+        (&ending.stop_reason, format!("{}, {}", count(outcome.steps, "step"), count(outcome.states, "state")));
+    say!("\n{} {}: {} ({size})", style("Stopped").bold(), stop.kind, plain(&stop.detail));
+    ending.tables.iter().for_each(print_table);
+    print_gaps(&ending.coverage);
+    say!("\n{}", style("Files").bold());
+    say!("  report    {}", store.session.join(crate::output::report::FILE).display());
+    say!("  log       {}", store.session.join(LOG).display());
+    if !outcome.findings.is_empty() {
+        say!("  findings  {}", store.session.join(crate::findings::store::FINDINGS).display());
+    }
+    say!("  evidence  {}", store.evidence_folder().display());
+}
+
+pub fn print_findings(findings: &[Finding]) {
+    let mut by_importance: Vec<_> = findings.iter().collect();
+    by_importance.sort_by_key(|finding| finding.status);
+    let tally = by_importance
+        .chunk_by(|first, second| first.status == second.status)
+        .map(|it| format!("{} {}", it.len(), it[0].status));
+    let tally = if findings.is_empty() { "none".into() } else { tally.collect::<Vec<_>>().join(", ") };
+    say!("\n{} {tally}", style("Findings").bold());
+    for finding in by_importance {
+        say!(
+            "  {} {} {} {}",
+            styled(finding.status),
+            finding.id,
+            plain(&finding.title),
+            style(format!("[{}{}]", finding.oracle, if finding.new { "" } else { ", seen before" })).dim()
+        );
+        say!("    at        {} (reproduced {})", plain(&finding.place), finding.reproduced);
+        say!("    expected  {}", plain(&finding.expected));
+        say!("    actual    {}", plain(&finding.actual));
+        if let Some(next) = finding.also.iter().find(|it| it.title != finding.title) {
+            say!("    also      {} ({} in its file)", plain(&next.title), count(finding.also.len(), "more sighting"));
+        }
+    }
+    if findings.iter().any(|it| it.status == Status::Anomaly) {
+        say!("  {}", style(ABOUT_ANOMALIES).dim());
+    }
+}
+
+pub fn print_dropped(dropped: &[Dropped]) {
+    if !dropped.is_empty() {
+        say!("\n{}", style("Dropped").bold());
+    }
+    dropped.iter().for_each(|it| say!("  {}\n    {}", plain(&it.what), style(plain(&it.why_dropped)).dim()));
+}
+
+fn print_table(table: &Table) {
+    say!("\n{}", style(plain(&table.title)).bold());
+    let rows: Vec<_> = [&table.header].into_iter().chain(table.rows.iter().take(MOST_ROWS_SHOWN)).collect();
+    let width =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|it| it.chars().count()).max().unwrap_or(0);
+    for row in &rows {
+        let cells = row.iter().enumerate().map(|(column, cell)| format!("  {:<1$}", plain(cell), width(column)));
+        say!("{}", String::from_iter(cells).trim_end());
+    }
+    if table.rows.len() > MOST_ROWS_SHOWN {
+        say!("  and {} more in the log", table.rows.len() - MOST_ROWS_SHOWN);
+    }
+}
+
+fn print_gaps(coverage: &[Row]) {
+    let gaps: Vec<_> = coverage.iter().filter(|row| row.status != Covered::Done).collect();
+    say!("\n{}{}", style("Not covered").bold(), if gaps.is_empty() { " nothing" } else { "" });
+    for Row { kind, item, status, detail } in gaps.iter().take(MOST_ROWS_SHOWN) {
+        let detail = console::truncate_str(&plain(detail), 160, "…").into_owned();
+        say!("  {:<13} {kind} {} {}", status.to_string(), plain(item), style(format!("({detail})")).dim());
+    }
+    if gaps.len() > MOST_ROWS_SHOWN {
+        say!("  and {} more in the log", gaps.len() - MOST_ROWS_SHOWN);
+    }
+}
+
+pub fn json(plan: &Plan, outcome: &Outcome, store: &Store) -> Value {
+    let with_file = |finding: &Finding| {
+        let mut value = json!(finding);
+        value["file"] = json!(store.finding_file(&finding.id).map(|file| file.display().to_string()));
+        value
+    };
+    json!({
+        "format": crate::findings::store::FORMAT,
+        "target": plan.charter.target,
+        "project": plan.charter.project.as_ref().map(|project| &project.name),
+        "session": store.session.display().to_string(),
+        "evidence": store.evidence_folder().display().to_string(),
+        "steps": outcome.steps,
+        "states": outcome.states,
+        "stop_reason": outcome.ending.stop_reason,
+        "findings": outcome.findings.iter().map(with_file).collect::<Vec<_>>(),
+        "dropped_hypotheses": outcome.ending.dropped_hypotheses,
+        "coverage": outcome.ending.coverage,
+    "tables": outcome.ending.tables,
+    })
+}

@@ -1,0 +1,149 @@
+//! What a run may do. `Bounds` is what the charter says, and `Guard` gives a permit for each action and request
+//! that is within them.
+
+mod actions;
+mod bounds;
+mod control;
+mod direct;
+mod ownership;
+mod pacing;
+mod permit;
+mod prose;
+mod refusal;
+mod requests;
+
+pub use bounds::Bounds;
+pub use permit::{Input, Permit};
+pub use refusal::Refusal;
+pub use requests::{Outgoing, Purpose};
+
+use crate::config::charter::Ban;
+use crate::model::http::Request;
+use crate::model::lexicon::{Concepts, Lexicon};
+use crate::model::page::route_of;
+use indexmap::IndexMap;
+use ownership::Ownership;
+use pacing::Pacer;
+use parking_lot::Mutex;
+use std::sync::Arc;
+use url::{Origin, Url};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Phase {
+    /// The start page is loading, and shows which origins of its site belong to it.
+    Starting,
+    /// The one write that `writes: none` allows.
+    SigningIn,
+    #[default]
+    Exploring,
+}
+
+/// What one worker is doing.
+#[derive(Default)]
+struct Doing {
+    phase: Phase,
+    /// The latest action was on something of ours, so its request may delete or change it.
+    acts_on_our_own: bool,
+}
+
+/// What holds for the whole run.
+#[derive(Default)]
+struct State {
+    ownership: Ownership,
+    learnt_origins: Vec<Origin>,
+    stopped: IndexMap<String, Refusal>,
+}
+
+impl State {
+    fn learn(&mut self, url: &Url) {
+        if !self.learnt_origins.contains(&url.origin()) {
+            self.learnt_origins.push(url.origin());
+        }
+    }
+}
+
+pub struct Guard {
+    pub pacer: Arc<Pacer>,
+    bounds: Bounds,
+    lexicon: Arc<Lexicon>,
+    state: Arc<Mutex<State>>,
+    doing: Mutex<Doing>,
+}
+
+impl Guard {
+    pub fn new(bounds: Bounds, lexicon: Arc<Lexicon>) -> Self {
+        Self { pacer: Pacer::new(bounds.rate).into(), bounds, lexicon, state: Arc::default(), doing: Mutex::default() }
+    }
+
+    /// It shares the rate limit and all that was learnt. What one worker's action allows, it allows to no other.
+    pub fn for_another_worker(&self) -> Self {
+        let own = Self::new(self.bounds.clone(), self.lexicon.clone());
+        Self { state: self.state.clone(), pacer: self.pacer.clone(), ..own }
+    }
+
+    pub fn bounds(&self) -> &Bounds {
+        &self.bounds
+    }
+
+    pub fn lexicon(&self) -> &Arc<Lexicon> {
+        &self.lexicon
+    }
+
+    pub fn enter(&self, phase: Phase) {
+        self.doing.lock().phase = phase;
+    }
+
+    pub fn is_own(&self, url: &Url) -> bool {
+        self.is_own_in(&self.state.lock(), url)
+    }
+
+    /// The requests that were stopped, as `METHOD URL`, each with the reason.
+    pub fn stopped(&self) -> IndexMap<String, Refusal> {
+        self.state.lock().stopped.clone()
+    }
+
+    pub fn note_response(&self, request: &Request) {
+        self.state.lock().ownership.note_response(request);
+    }
+
+    fn phase(&self) -> Phase {
+        self.doing.lock().phase
+    }
+
+    fn acts_on_our_own(&self) -> bool {
+        self.doing.lock().acts_on_our_own
+    }
+
+    fn is_own_in(&self, state: &State, url: &Url) -> bool {
+        self.bounds.has_origin(url) || state.learnt_origins.contains(&url.origin())
+    }
+
+    fn check_page(&self, url: &Url) -> Result<(), Refusal> {
+        if !self.bounds.has_origin(url) {
+            return Err(Refusal::foreign(url));
+        }
+        self.check_place(url)
+    }
+
+    fn check_place(&self, url: &Url) -> Result<(), Refusal> {
+        let fence = self.bounds.fence(url).filter(|_| self.phase() == Phase::Exploring);
+        match self.bounds.denial("GET", url).or(fence) {
+            Some(rule) => Err(rule.into()),
+            None => self.check_topics(&self.path_concepts(url)),
+        }
+    }
+
+    /// The concepts in a path, other than those of the target's own: an app at /admin/ is not banned by its address.
+    fn path_concepts(&self, url: &Url) -> Concepts {
+        let concepts = |url: &Url| {
+            route_of(url.as_str()).split('/').flat_map(|it| self.lexicon.concepts(it)).collect::<Concepts>()
+        };
+        &concepts(url) - &concepts(&self.bounds.target)
+    }
+
+    fn check_topics(&self, concepts: &Concepts) -> Result<(), Refusal> {
+        let ban =
+            self.bounds.rules().find(|rule| matches!(&rule.ban, Ban::Topic(concept) if concepts.contains(concept)));
+        ban.map_or(Ok(()), |rule| Err(rule.into()))
+    }
+}

@@ -1,0 +1,252 @@
+//! Path memory: what has been tried, so that nothing is done twice.
+
+use crate::model::action::Action;
+use crate::model::locator::Description;
+use crate::model::page::{Departure, Observation, address_of, without_digits};
+use crate::model::probe::{OncePer, Probe, Trail};
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+/// How many members of a family are tried: enough for the odd item, few enough for an endless calendar.
+const MOST_OF_A_FAMILY: u32 = 3;
+
+/// A button may be "Start" and then "Stop"; one that is renamed by every click must not be endless.
+const MOST_NAMES: u32 = 2;
+
+/// The names under which a probe is remembered.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Keys {
+    /// Where, as whom, which lens, which target and which class of input.
+    pub key: String,
+    /// Shared by the same probe on another row, product or page of a list.
+    pub family: String,
+    /// Shared by the same probe of the same control on any page, such as a button of the layout.
+    pub twin: String,
+    /// Shared by the same probe of one element, whatever it is called by now.
+    element: String,
+    /// Shared by probes of any lens that would do the very same.
+    #[serde(rename = "deed")]
+    input: Option<String>,
+    /// The address that a plain link opens.
+    address: Option<String>,
+}
+
+impl Keys {
+    pub fn of(page: &Observation, probe: &Probe) -> Self {
+        let locator = page.describe(probe.target());
+        let destination = probe.destination(page);
+        let place = match probe.once_per {
+            OncePer::App => format!("* {}", page.identity),
+            OncePer::Route => format!("{} {}", page.route, page.identity),
+            OncePer::Page => format!("{} {}", address_of(page.url()), page.identity),
+            OncePer::State => page.state().into(),
+        };
+        let Departure { target, family: kind } = match destination {
+            Some(link) => Departure::between(page.url(), link),
+            None if probe.once_per == OncePer::App && probe.target() == 0 => {
+                Departure { target: "the app".into(), family: String::new() }
+            }
+            None => Departure {
+                target: Description { name: without_digits(&locator.name), ..locator.clone() }.to_string(),
+                family: locator.kind(),
+            },
+        };
+        let area = match probe.once_per {
+            OncePer::App => "",
+            OncePer::Route | OncePer::Page => &page.route,
+            OncePer::State => page.state(),
+        };
+        let input = match destination {
+            Some(_) => format!("{} {target} {}", page.identity, probe.variant),
+            None => input(page, probe.moves.iter().map(|it| it.on(page))),
+        };
+        let (lens, variant) = (&probe.lens, &probe.variant);
+        Self {
+            key: format!("{place} | {lens} | {target} | {variant}").trim_end_matches([' ', '|']).into(),
+            family: format!("{area} {} {lens} {kind} {variant}", page.identity),
+            twin: format!("{} {lens} {} {} {variant}", page.identity, locator.kind(), locator.hint),
+            element: format!(
+                "{} {} {} {place} {lens} {variant}",
+                page.snapshot.document,
+                page.node(probe.target()).handle,
+                destination.unwrap_or(&locator.within)
+            ),
+            // Two lenses may take one action and expect different things of it.
+            input: (probe.follow_up.is_none() && probe.claims.is_empty()).then_some(input),
+            address: destination.filter(|_| variant.is_empty()).map(|url| visit_key(page, url)),
+        }
+    }
+}
+
+/// The first segment of a route, which stands for a part of the app.
+pub fn section_of(route: &str) -> &str {
+    route.split(['/', '#']).find(|segment| !segment.is_empty()).unwrap_or_default()
+}
+
+fn input(page: &Observation, actions: impl IntoIterator<Item = Action>) -> String {
+    let actions: Vec<_> = actions.into_iter().map(|action| action.to_string()).collect();
+    format!("{} {} {}", address_of(page.url()), page.state(), actions.join(", "))
+}
+
+fn visit_key(page: &Observation, url: &str) -> String {
+    format!("{} {}{}", page.identity, url.split('/').nth(2).unwrap_or_default(), address_of(url))
+}
+
+/// Everything is a count of some name. A name is kept only as a hash, and a `Counter` reads its count with no lookup,
+/// so that ranking stays cheap when tens of thousands of probes wait.
+#[derive(Default)]
+pub struct PathMemory {
+    counters: HashMap<u64, Counter>,
+    counts: Vec<u32>,
+    pub steps: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Counter(u32);
+
+#[derive(Clone, Copy, Hash)]
+pub enum Tally {
+    /// A key or an input.
+    Tried,
+    /// A key whose attempt was taken back.
+    Forgiven,
+    /// An address that was opened.
+    Address,
+    Family,
+    Element,
+    Twin,
+    /// A twin with an id of its own that changed nothing beyond its page.
+    IdleTwin,
+    /// A twin that changed nothing beyond its page. It is also counted with its route.
+    QuietTwin,
+    Lens,
+    State,
+    Route,
+    Section,
+    /// A page of a route that was opened.
+    Visit,
+    /// A step at the API.
+    Api,
+}
+
+/// The counts that each use a probe up.
+pub struct Allowance([(Counter, u32); 6]);
+
+impl Allowance {
+    pub fn is_spent(&self, memory: &PathMemory) -> bool {
+        self.0.iter().any(|(counter, most)| memory.read(*counter) >= *most)
+    }
+}
+
+impl Keys {
+    pub fn twin_on(&self, route: &str) -> String {
+        format!("{route} {}", self.twin)
+    }
+
+    fn used_by_an_attempt(&self) -> impl Iterator<Item = (Tally, &String)> {
+        let input = self.input.iter().map(|input| (Tally::Tried, input));
+        [(Tally::Tried, &self.key), (Tally::Family, &self.family), (Tally::Element, &self.element)]
+            .into_iter()
+            .chain(input)
+    }
+
+    fn limits(&self) -> [(Tally, &str, u32); 6] {
+        [
+            (Tally::Tried, &self.key, 1),
+            (Tally::Tried, self.input.as_ref().unwrap_or(&self.key), 1),
+            (Tally::Address, self.address.as_deref().unwrap_or_default(), 1),
+            (Tally::Family, &self.family, MOST_OF_A_FAMILY),
+            (Tally::Element, &self.element, MOST_NAMES),
+            (Tally::IdleTwin, &self.twin, 1),
+        ]
+    }
+}
+
+fn hash_of(tally: Tally, name: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one((tally, name))
+}
+
+impl PathMemory {
+    pub fn is_spent(&self, keys: &Keys) -> bool {
+        keys.limits().into_iter().any(|(tally, name, most)| self.count(tally, name) >= most)
+    }
+
+    pub fn allowance(&mut self, keys: &Keys) -> Allowance {
+        Allowance(keys.limits().map(|(tally, name, most)| (self.counter(tally, name), most)))
+    }
+
+    pub fn counter(&mut self, tally: Tally, name: &str) -> Counter {
+        *self.counters.entry(hash_of(tally, name)).or_insert_with(|| {
+            self.counts.push(0);
+            Counter(self.counts.len() as u32 - 1)
+        })
+    }
+
+    pub fn read(&self, counter: Counter) -> u32 {
+        self.counts[counter.0 as usize]
+    }
+
+    pub fn find(&self, tally: Tally, name: &str) -> Option<Counter> {
+        self.counters.get(&hash_of(tally, name)).copied()
+    }
+
+    pub fn count(&self, tally: Tally, name: &str) -> u32 {
+        self.find(tally, name).map_or(0, |counter| self.read(counter))
+    }
+
+    fn add(&mut self, tally: Tally, name: &str) {
+        let Counter(index) = self.counter(tally, name);
+        self.counts[index as usize] += 1;
+    }
+
+    pub fn note_visit(&mut self, page: &Observation) {
+        self.add(Tally::Address, &visit_key(page, page.url()));
+        self.add(Tally::Visit, &page.route);
+    }
+
+    /// For a probe that was attempted, whether or not it became a step.
+    pub fn note_attempt(&mut self, keys: &Keys) {
+        keys.used_by_an_attempt().for_each(|(tally, name)| self.add(tally, name));
+    }
+
+    /// Takes back an attempt that came to nothing, once for each probe. Says whether it did.
+    pub fn forgive(&mut self, keys: &Keys) -> bool {
+        if self.count(Tally::Forgiven, &keys.key) > 0 {
+            return false;
+        }
+        self.add(Tally::Forgiven, &keys.key);
+        for (tally, name) in keys.used_by_an_attempt() {
+            let Counter(index) = self.counter(tally, name);
+            self.counts[index as usize] -= 1;
+        }
+        true
+    }
+
+    pub fn note_step(&mut self, keys: &Keys, trail: &Trail) {
+        self.steps += 1;
+        // A button that was clicked in passing is not worth a step of its own.
+        for (page, action) in trail.pages.iter().zip(trail.actions()) {
+            self.add(Tally::Tried, &input(page, [action.clone()]));
+        }
+        let page = trail.first();
+        let has_an_id = trail
+            .actions()
+            .next()
+            .and_then(|it| it.target.as_ref()?.description())
+            .is_some_and(|it| it.hint.starts_with("id="));
+        let stayed_put = trail.results().iter().all(|it| it.url() == page.url() && it.snapshot.requests.is_empty());
+        let idle = (has_an_id && stayed_put).then_some((Tally::IdleTwin, keys.twin.as_str()));
+        let on_route = keys.twin_on(&page.route);
+        let quiet =
+            [&keys.twin, &on_route].into_iter().filter(|_| stayed_put).map(|it| (Tally::QuietTwin, it.as_str()));
+        let of_the_api = page.snapshot.operation.as_ref().map(|_| (Tally::Api, ""));
+        let counted = [
+            (Tally::Lens, trail.lens.as_str()),
+            (Tally::State, page.state()),
+            (Tally::Route, &page.route),
+            (Tally::Section, section_of(&page.route)),
+            (Tally::Twin, &keys.twin),
+        ];
+        counted.into_iter().chain(idle).chain(quiet).chain(of_the_api).for_each(|(tally, name)| self.add(tally, name));
+    }
+}

@@ -1,0 +1,93 @@
+//! What the run has learned: states, endpoints, what it has tried, and the way to where it is.
+
+pub mod api;
+pub mod memory;
+pub mod way;
+
+use crate::knowledge::api::Endpoints;
+use crate::model::http::Request;
+use crate::model::operation::Operation;
+use crate::model::page::Observation;
+use crate::model::probe::Trail;
+use crate::model::role::Role;
+use indexmap::{IndexMap, IndexSet};
+use std::collections::HashMap;
+
+const MOST_NOTES_PER_KEY: usize = 1000;
+
+/// The user name of each role that has a usable account. It is empty for a token.
+pub type Usernames = IndexMap<Role, String>;
+
+pub struct KnownState {
+    pub url: String,
+    pub route: String,
+    pub identity: Role,
+    pub leads_to: IndexSet<String>,
+}
+
+#[derive(Default)]
+pub struct Knowledge {
+    pub seed: u64,
+    pub endpoints: Endpoints,
+    pub usernames: Usernames,
+    pub states: IndexMap<String, KnownState>,
+    /// By oracle and key.
+    notes: HashMap<(String, String), IndexSet<String>>,
+}
+
+impl Knowledge {
+    pub fn new(seed: u64, endpoints: Endpoints, usernames: Usernames) -> Self {
+        Self { seed, endpoints, usernames, ..Self::default() }
+    }
+
+    /// Takes in a trail, and says whether it showed a new state, or an answer that its endpoint had not given.
+    pub fn learn(&mut self, trail: &Trail) -> bool {
+        let (start, mut is_new) = (trail.first(), false);
+        let username = self.usernames.get(&start.identity).cloned().unwrap_or_default();
+        for page in trail.results() {
+            for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_api()) {
+                let is_normal = match &start.snapshot.operation {
+                    Some(operation) => is_its_normal_request(operation, request),
+                    None => request.is_call() && trail.intent != "provoke",
+                };
+                let owner = (is_normal && page.identity == start.identity).then_some(username.as_str());
+                is_new |= self.endpoints.learn(request, owner);
+            }
+            is_new |= page.snapshot.operation.is_none() && self.learn_state(start, page);
+        }
+        is_new
+    }
+
+    fn learn_state(&mut self, from: &Observation, page: &Observation) -> bool {
+        let known = self.states.len();
+        self.states.entry(page.state().into()).or_insert_with(|| KnownState {
+            url: page.url().into(),
+            route: page.route.clone(),
+            identity: page.identity,
+            leads_to: IndexSet::new(),
+        });
+        if let Some(state) = self.states.get_mut(from.state()).filter(|_| from.state() != page.state()) {
+            state.leads_to.insert(page.state().into());
+        }
+        self.states.len() > known
+    }
+
+    pub fn state_count(&self) -> usize {
+        self.states.len()
+    }
+
+    pub fn notes(&self, oracle: &str, key: &str) -> Vec<String> {
+        self.notes.get(&(oracle.into(), key.into())).into_iter().flatten().cloned().collect()
+    }
+
+    pub fn note(&mut self, oracle: &str, key: String, value: String) {
+        let values = self.notes.entry((oracle.into(), key)).or_default();
+        if values.len() < MOST_NOTES_PER_KEY {
+            values.insert(value);
+        }
+    }
+}
+
+fn is_its_normal_request(operation: &Operation, request: &Request) -> bool {
+    request.method == operation.method && request.url == operation.url
+}

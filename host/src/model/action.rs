@@ -1,0 +1,123 @@
+//! The one action type that lenses, the way back, replays and findings share.
+
+use crate::model::call::Call;
+use crate::model::locator::Locator;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString, strum::VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Verb {
+    Click,
+    DoubleClick,
+    Hover,
+    Fill,
+    Select,
+    Check,
+    Uncheck,
+    Press,
+    Scroll,
+    Focus,
+    Blur,
+    Navigate,
+    Back,
+    Forward,
+    Reload,
+    /// Attaches a small made-up file of this name.
+    Upload,
+    OpenTab,
+    SwitchTab,
+    CloseTab,
+    GoOffline,
+    GoOnline,
+    AgeClock,
+    SetViewport,
+    SetLocale,
+    /// Opens the current address as another role, in that role's own context.
+    Become,
+    /// A click that ends the session.
+    SignOut,
+    /// Forgets the cookies and tokens, with the page left as it is.
+    ExpireSession,
+    /// A direct request to the API.
+    Request,
+}
+
+impl Verb {
+    pub fn needs_target(self) -> bool {
+        self.is_entry()
+            || matches!(
+                self,
+                Self::Click | Self::DoubleClick | Self::Hover | Self::Scroll | Self::Focus | Self::SignOut
+            )
+    }
+
+    /// Whether it gives a field a value.
+    pub fn is_entry(self) -> bool {
+        matches!(self, Self::Fill | Self::Select | Self::Check | Self::Uncheck | Self::Upload)
+    }
+
+    /// Whether its value is an address to open.
+    pub fn opens_a_url(self) -> bool {
+        matches!(self, Self::Navigate | Self::OpenTab)
+    }
+
+    /// Whether it changes the conditions of a session, which are put back when its probe is over.
+    pub fn sets_conditions(self) -> bool {
+        let of_the_tab = [Self::OpenTab, Self::GoOffline, Self::AgeClock, Self::SetViewport, Self::SetLocale];
+        of_the_tab.contains(&self) || self == Self::Become || self.ends_the_session()
+    }
+
+    pub fn ends_the_session(self) -> bool {
+        matches!(self, Self::SignOut | Self::ExpireSession)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Action {
+    #[serde(rename = "do")]
+    pub verb: Verb,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Locator>,
+    /// The text to fill, the option to select, the key to press or the URL to open.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub value: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<Call>,
+}
+
+impl Action {
+    pub fn new(verb: Verb, target: Option<Locator>, value: impl Into<String>) -> Self {
+        Self { verb, target, value: value.into(), request: None }
+    }
+
+    pub fn request(call: Call) -> Self {
+        Self { request: Some(call), ..Self::new(Verb::Request, None, "") }
+    }
+
+    pub fn click(target: Locator) -> Self {
+        Self::new(Verb::Click, Some(target), "")
+    }
+
+    pub fn navigate(url: impl Into<String>) -> Self {
+        Self::new(Verb::Navigate, None, url)
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { verb, value, .. } = self;
+        match (verb, &self.target) {
+            _ if let Some(call) = &self.request => call.fmt(formatter),
+            (Verb::Fill, Some(target)) => write!(formatter, "fill {target} with \"{value}\""),
+            (Verb::Select | Verb::Press | Verb::Upload, Some(target)) => {
+                write!(formatter, "{verb} \"{value}\" in {target}")
+            }
+            (_, Some(target)) => write!(formatter, "{verb} {target}"),
+            (_, None) => formatter.write_str(format!("{verb} {value}").trim_end()),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! A direct request, as a probe asks for it. It names its sender and holds no credentials.
+
+use crate::model::http::{Headers, Message, Request};
+use crate::model::role::Role;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::fmt;
+
+const CREATED: &str = "{created}";
+const COPY: &str = "{copy}";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Call {
+    pub method: String,
+    pub url: String,
+    #[serde(rename = "as")]
+    pub sender: Role,
+    /// An empty value leaves out a header that would be sent by default.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub headers: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<String>,
+    /// How many copies are sent at once, if several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub times: Option<usize>,
+}
+
+impl Call {
+    pub fn new(method: &str, url: impl Into<String>, sender: Role) -> Self {
+        Self { method: method.into(), url: url.into(), sender, ..Self::default() }
+    }
+
+    /// The requests to send, with their placeholders filled in. `created` is the id from the probe's latest POST.
+    /// `None` if it needs one and there is none.
+    pub fn copies(&self, created: Option<&str>) -> Option<Vec<Self>> {
+        let url = match created {
+            Some(id) => self.url.replace(CREATED, id),
+            None if self.url.contains(CREATED) => return None,
+            None => self.url.clone(),
+        };
+        let copy = |number: usize| Self {
+            url: url.clone(),
+            body: self.body.as_ref().map(|body| body.replace(COPY, &number.to_string())),
+            ..self.clone()
+        };
+        Some((1..=self.times.unwrap_or(1)).map(copy).collect())
+    }
+
+    /// Its own headers win over `credentials`.
+    pub fn message(&self, credentials: &[(String, String)]) -> Message {
+        let is_overridden = |name: &String| self.headers.keys().any(|own| own.eq_ignore_ascii_case(name));
+        let carried = credentials.iter().filter(|(name, _)| !is_overridden(name)).cloned();
+        Message {
+            method: self.method.clone(),
+            url: self.url.clone(),
+            headers: carried.chain(self.all_headers()).collect(),
+            body: self.body.clone().map(String::into_bytes),
+        }
+    }
+
+    /// Its own headers over the defaults.
+    pub fn all_headers(&self) -> Headers {
+        let mut headers = IndexMap::from([("accept".to_string(), "application/json".to_string())]);
+        headers.extend(self.body.as_ref().map(|_| ("content-type".into(), "application/json".into())));
+        headers.extend(self.headers.iter().map(|(name, value)| (name.to_lowercase(), value.clone())));
+        headers.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+    }
+}
+
+impl fmt::Display for Call {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {} as `{}`", self.method, self.url, self.sender)?;
+        self.headers.iter().try_for_each(|(name, value)| write!(formatter, ", {name}: \"{value}\""))?;
+        self.body.iter().try_for_each(|body| write!(formatter, " with {body:.120}"))?;
+        self.times.iter().try_for_each(|times| write!(formatter, ", {times} times at once"))
+    }
+}
+
+/// The id of the record that a request made.
+pub fn created_id(request: &Request) -> Option<String> {
+    if request.method != "POST" || !request.succeeded() {
+        return None;
+    }
+    let body: Value = request.response_body.as_deref().and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
+    let in_body =
+        ["/id", "/_id", "/data/id"].iter().find_map(|pointer| crate::model::written::text_of(body.pointer(pointer)?));
+    let location = request.response_header("location").filter(|_| request.status == Some(201));
+    location.and_then(|url| url.trim_end_matches('/').rsplit('/').next()).map(Into::into).or(in_body)
+}

@@ -1,0 +1,106 @@
+//! HTTP requests and their answers.
+
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use url::{Host, Url};
+
+pub const METHODS: &[&str] = &["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"];
+/// What stands in place of a secret in all that is recorded.
+pub const MASK: &str = "***";
+
+/// With their names in lower case.
+pub type Headers = Vec<(String, String)>;
+
+/// A request as it is sent. Never printed, since it holds secrets.
+#[derive(Clone)]
+pub struct Message {
+    pub method: String,
+    pub url: String,
+    pub headers: Headers,
+    pub body: Option<Vec<u8>>,
+}
+
+impl Message {
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.body.as_deref().unwrap_or_default())
+    }
+}
+
+/// A request with its answer, as it is recorded.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    pub method: String,
+    pub url: String,
+    pub kind: String,
+    /// Its origin belongs to the app.
+    pub own: bool,
+    pub status: Option<u16>,
+    pub failure: Option<String>,
+    /// The bounds stopped it.
+    pub blocked: bool,
+    pub request_headers: Vec<(String, String)>,
+    pub response_headers: Vec<(String, String)>,
+    pub request_body: Option<String>,
+    pub response_body: Option<String>,
+}
+
+impl Request {
+    /// The kind of a request that a probe sent itself.
+    pub const DIRECT: &str = "direct";
+    /// Longer bodies are not recorded.
+    pub const LONGEST_BODY: usize = 256 * 1024;
+
+    pub fn response_header(&self, name: &str) -> Option<&str> {
+        self.response_headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// The response, if it is a JSON object or list.
+    pub fn response_json(&self) -> Option<serde_json::Value> {
+        serde_json::from_str(self.response_body.as_deref().filter(|it| it.trim_start().starts_with(['{', '[']))?).ok()
+    }
+
+    pub fn is_write(&self) -> bool {
+        !is_read(&self.method)
+    }
+
+    /// Made by a script.
+    pub fn is_call(&self) -> bool {
+        matches!(self.kind.as_str(), "xhr" | "fetch")
+    }
+
+    /// Made by a script, or sent directly.
+    pub fn is_api(&self) -> bool {
+        self.is_call() || self.kind == Self::DIRECT
+    }
+
+    pub fn is_throttled(&self) -> bool {
+        self.own && self.status == Some(429)
+    }
+
+    pub fn succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status < 400)
+    }
+
+    /// The status, or why there is none.
+    pub fn outcome(&self) -> String {
+        match (self.status, &self.failure) {
+            (Some(status), _) => status.to_string(),
+            _ if self.blocked => "blocked by the bounds".into(),
+            (None, failure) => failure.clone().unwrap_or_else(|| "no answer yet".into()),
+        }
+    }
+}
+
+pub fn is_read(method: &str) -> bool {
+    matches!(method, "GET" | "HEAD" | "OPTIONS")
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}

@@ -1,0 +1,15 @@
+//! Pages, HTTP exchanges, actions, locators, probes, roles and the lexicon: data and pure functions.
+
+pub mod action;
+pub mod call;
+pub mod http;
+pub mod lexicon;
+pub mod locator;
+pub mod operation;
+pub mod page;
+pub mod pattern;
+pub mod probe;
+pub mod role;
+pub mod shard;
+pub mod verdict;
+pub mod written;

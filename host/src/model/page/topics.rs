@@ -1,0 +1,137 @@
+//! What a page or a control is about, in the lexicon's concepts.
+
+use super::{NodeId, Observation, States};
+use crate::model::lexicon::Concepts;
+
+/// Attributes in which developers name a thing, the most deliberate first.
+const NAMING_ATTRIBUTES: &[&str] = &["data-testid", "data-test", "data-cy", "data-qa", "name", "formcontrolname", "id"];
+
+impl Observation {
+    /// The words that say where the user is: the address, the title, headings and form labels.
+    pub fn signposts(&self) -> Vec<String> {
+        let is_signpost = |id: &NodeId| {
+            let node = self.node(*id);
+            let says_where = node.role == "heading" || node.tag == "legend" || node.is(States::FIELD);
+            let is_content = || matches!(self.region(*id), "main" | "" | "dialog") && self.item_of(*id).is_none();
+            node.is(States::VISIBLE) && (node.attribute("aria-current") == Some("step") || (says_where && is_content()))
+        };
+        let words = |id| if self.node(id).name.is_empty() { self.text(id, 80) } else { self.node(id).name.clone() };
+        [self.route.clone(), self.snapshot.title.clone()]
+            .into_iter()
+            .chain(self.ids().filter(is_signpost).map(words))
+            .collect()
+    }
+
+    pub fn topics(&self) -> &Concepts {
+        self.derived.topics.get_or_init(|| {
+            let named = self.signposts().into_iter().flat_map(|text| self.lexicon.concepts(&text));
+            let lines = self.lines(None).into_iter().filter(|line| line.text.len() < 200).take(400);
+            named.chain(lines.flat_map(|line| self.lexicon.signs(&line.text))).collect()
+        })
+    }
+
+    pub fn is_about(&self, concept: &str) -> bool {
+        self.topics().contains(concept)
+    }
+
+    /// Whether it has little to show until something is put into a cart.
+    pub fn needs_a_cart(&self) -> bool {
+        self.is_about("cart") || self.is_about("checkout")
+    }
+
+    /// What a control or an option is about. Classes are noisy, so they count only when it has no words of its own.
+    pub fn topics_of(&self, id: NodeId) -> &Concepts {
+        self.derived.control_topics[id].get_or_init(|| {
+            let node = self.node(id);
+            if !node.is(States::CONTROL) && node.tag != "option" {
+                return Concepts::new();
+            }
+            let is_wordless = node.name.chars().filter(|c| c.is_alphabetic()).count() < 2;
+            let mut texts = vec![node.name.clone()];
+            texts.extend(
+                node.href.iter().flat_map(|href| operations_in(href).into_iter().chain([last_named_segment(href)])),
+            );
+            texts.extend(node.attribute("value").filter(|_| node.tag == "button").map(Into::into));
+            if node.is(States::FIELD) || is_wordless {
+                let naming = NAMING_ATTRIBUTES.iter().chain(&["placeholder", "autocomplete", "title"]);
+                texts.extend(naming.filter_map(|name| node.attribute(name)).map(Into::into));
+                texts.extend(self.column_heading(id));
+                texts.extend((node.input_type() == "search").then(|| "search".into()));
+            }
+            if is_wordless {
+                texts.extend(self.subtree(id).filter_map(|it| self.node(it).attribute("class")).map(Into::into));
+            }
+            let mut topics: Concepts = texts.iter().flat_map(|text| self.lexicon.concepts(text)).collect();
+            // A cross closes a dialog, but removes a row.
+            if is_wordless && topics.contains("cancel") && self.item_of(id).is_some() {
+                topics.insert("delete".into());
+            }
+            let has_a_price = |item| self.text(item, 300).contains(['$', '€', '£', '¥', '￥', '円', '元']);
+            if self.lexicon.concepts(&node.name).iter().eq(["add"])
+                && self.lexicon.unknown_words(&node.name).is_empty()
+                && self.item_of(id).is_some_and(has_a_price)
+            {
+                topics.insert("add-to-cart".into());
+            }
+            topics
+        })
+    }
+
+    /// The attribute by which the app's developers know a node, as `name=value`.
+    pub fn hint(&self, id: NodeId) -> String {
+        let node = self.node(id);
+        let is_stable = |value: &&str| !value.is_empty() && !value.contains(|c: char| c.is_ascii_digit() || c == ':');
+        let named = NAMING_ATTRIBUTES.iter().find_map(|name| Some((*name, node.attribute(name).filter(is_stable)?)));
+        let class = || Some(("class", Some(node.first_class()).filter(is_stable)?));
+        named.or_else(class).map(|(name, value)| format!("{name}={value}")).unwrap_or_default()
+    }
+
+    /// What to call a node in a sentence.
+    pub fn label(&self, id: NodeId) -> String {
+        let node = self.node(id);
+        let icon = || self.subtree(id).skip(1).find_map(|it| self.node(it).attribute("class")?.split(' ').next_back());
+        let named = || Some(self.hint(id)).filter(|hint| !hint.starts_with("class="));
+        let is_a_count =
+            !node.name.is_empty() && node.href.is_none() && node.name.bytes().all(|byte| byte.is_ascii_digit());
+        let counted = self.topics_of(id).first().filter(|_| is_a_count).map(|topic| format!("{topic} ({})", node.name));
+        [
+            counted,
+            Some(node.name.clone()),
+            Some(self.text(id, 60)),
+            named(),
+            icon().map(Into::into),
+            Some(self.hint(id)),
+        ]
+        .into_iter()
+        .flatten()
+        .find(|text| !text.is_empty())
+        .map_or_else(|| node.tag.clone(), |text| strip_attribute_name(&text, node.name.is_empty()))
+    }
+
+    fn column_heading(&self, id: NodeId) -> Option<String> {
+        let cell = self.lineage(id).find(|it| self.node(*it).tag == "td")?;
+        let column = self.children(self.node(cell).parent?).position(|it| it == cell)?;
+        let table = self.lineage(cell).find(|it| self.node(*it).tag == "table")?;
+        let header = self.subtree(table).find(|it| self.node(*it).tag == "tr")?;
+        self.children(header).nth(column).filter(|it| self.node(*it).tag == "th").map(|it| self.text(it, 40))
+    }
+}
+
+fn strip_attribute_name(text: &str, may_be_hint: bool) -> String {
+    let value = text.split_once('=').filter(|(name, _)| may_be_hint && !name.contains(' ')).map_or(text, |(_, it)| it);
+    value.chars().take(60).collect()
+}
+
+fn operations_in(href: &str) -> Vec<String> {
+    super::operations(href.split_once('?').map_or("", |(_, query)| query))
+}
+
+/// The end of a path in words: "products" for a list, and "products id" for one of them.
+fn last_named_segment(href: &str) -> String {
+    let route = super::route_of(href);
+    let mut segments = route.rsplit(['/', '#']).filter(|it| !it.is_empty());
+    match segments.next() {
+        Some("{id}") => format!("{} id", segments.find(|it| *it != "{id}").unwrap_or_default()),
+        last => last.unwrap_or_default().into(),
+    }
+}

@@ -1,0 +1,164 @@
+//! What lenses propose, and what came of it.
+
+use crate::model::action::{Action, Verb};
+use crate::model::call::Call;
+use crate::model::locator::Description;
+use crate::model::page::{NodeId, Observation};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// The most actions in one probe.
+pub const MOST_ACTIONS: usize = 12;
+
+/// How widely path memory counts a probe as the same one.
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum OncePer {
+    App,
+    Route,
+    Page,
+    State,
+}
+
+/// One decision of a lens. Its node ids belong to the page that it was proposed on.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub lens: String,
+    pub summary: String,
+    pub reason: String,
+    /// Never empty. The first is the target.
+    pub cites: Vec<NodeId>,
+    pub variant: String,
+    pub once_per: OncePer,
+    pub intent: String,
+    pub priority: f64,
+    pub topics: Vec<String>,
+    pub moves: Vec<Move>,
+    pub claims: Vec<Expectation<NodeId>>,
+    pub follow_up: Option<String>,
+}
+
+impl Probe {
+    pub fn target(&self) -> NodeId {
+        self.cites[0]
+    }
+
+    /// The address that it opens, if that is all that it does.
+    pub fn destination<'a>(&'a self, page: &'a Observation) -> Option<&'a str> {
+        match (self.moves.as_slice(), &self.follow_up) {
+            ([Move { verb: Verb::Click, target: Some(link), .. }], None) => page.node(*link).href.as_deref(),
+            ([Move { verb: Verb::Navigate, value, .. }], None) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+/// An action whose target is still a node of one observation.
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub verb: Verb,
+    pub target: Option<NodeId>,
+    pub value: String,
+    pub request: Option<Call>,
+}
+
+impl Move {
+    pub fn new(verb: Verb, target: Option<NodeId>, value: impl Into<String>) -> Self {
+        Self { verb, target, value: value.into(), request: None }
+    }
+
+    pub fn on(&self, page: &Observation) -> Action {
+        let target = self.target.map(|id| page.locator(id));
+        Action { request: self.request.clone(), ..Action::new(self.verb, target, &self.value) }
+    }
+}
+
+/// A lens's answer when its probe's actions are done.
+pub enum Next {
+    Act(Vec<Move>),
+    Done(Vec<Expectation<NodeId>>),
+    GiveUp(String),
+}
+
+/// What should hold. Its target is kept as a locator, so that it also holds for a replay.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Expectation<Target = Description> {
+    pub kind: String,
+    pub description: String,
+    /// Positions in `Trail::pages`.
+    pub since: usize,
+    pub at: Option<usize>,
+    pub target: Option<Target>,
+    pub value: String,
+    pub extra: Vec<(String, String)>,
+}
+
+/// A probe as it was carried out: all that an oracle judges.
+#[derive(Clone)]
+pub struct Trail {
+    pub lens: String,
+    pub intent: String,
+    /// Action `n` leads from page `n` to page `n + 1`.
+    pub turns: Vec<Turn>,
+    pub pages: Vec<Arc<Observation>>,
+    pub expectations: Vec<Expectation>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Turn {
+    pub action: Action,
+    /// A node of the page before the action.
+    pub target: Option<NodeId>,
+}
+
+impl Trail {
+    pub fn starting_on(page: Arc<Observation>, lens: &str, intent: &str) -> Self {
+        Self {
+            lens: lens.into(),
+            intent: intent.into(),
+            turns: Vec::new(),
+            pages: vec![page],
+            expectations: Vec::new(),
+        }
+    }
+
+    pub fn push(&mut self, turn: Turn, page: Arc<Observation>) {
+        self.turns.push(turn);
+        self.pages.push(page);
+    }
+
+    pub fn first(&self) -> &Arc<Observation> {
+        &self.pages[0]
+    }
+
+    pub fn last(&self) -> &Arc<Observation> {
+        &self.pages[self.pages.len() - 1]
+    }
+
+    /// The pages whose requests and events this trail caused.
+    pub fn results(&self) -> &[Arc<Observation>] {
+        &self.pages[self.turns.len().min(1)..]
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.turns.iter().map(|turn| &turn.action)
+    }
+
+    /// This trail with its last page read again later.
+    pub fn reread_as(&self, later: &Observation) -> Self {
+        let mut trail = self.clone();
+        trail.pages[self.turns.len()] = Arc::new(self.last().reread_as(later));
+        trail
+    }
+
+    /// Adds what a lens expects, or says what it refers to that does not exist.
+    pub fn expect(&mut self, claim: Expectation<NodeId>) -> Result<(), String> {
+        let Expectation { kind, description, since, at, target, value, extra } = claim;
+        let page = self.pages.get(since).filter(|page| target.is_none_or(|id| page.has(id)));
+        let page =
+            page.ok_or_else(|| format!("it expected \"{description}\" of a page or an element that does not exist"))?;
+        let target = target.map(|id| page.describe(id));
+        self.expectations.push(Expectation { kind, description, since, at, target, value, extra });
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! What oracles say.
+
+use super::page::{NodeId, Observation};
+use super::probe::Trail;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// What is at fault, other than the app's code.
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Cause {
+    Environment,
+    TestData,
+}
+
+/// One oracle's objection to one trail.
+#[derive(Clone, Debug, Default)]
+pub struct Verdict {
+    pub oracle: String,
+    pub title: String,
+    /// The stable id of the rule that was broken, such as `sort-filter/order`, or else the oracle's own.
+    pub rule_id: String,
+    /// That rule in words.
+    pub rule: String,
+    pub expected: String,
+    pub actual: String,
+    pub evidence: Vec<String>,
+    /// A hash of the oracle's id and its own fingerprint.
+    pub fingerprint: String,
+    pub strength: f64,
+    /// A position in `Trail::pages`, if not the last.
+    pub page: Option<usize>,
+    pub element: Option<NodeId>,
+    pub cause: Option<Cause>,
+    /// How long it must last before it is believed.
+    pub patience: Duration,
+    /// It is read off one page, whatever led there, so as an anomaly it needs no replay.
+    pub is_in_plain_sight: bool,
+    /// Its kind and its value.
+    pub symptom: Option<(String, String)>,
+}
+
+impl Verdict {
+    pub fn page_in<'t>(&self, trail: &'t Trail) -> &'t Arc<Observation> {
+        self.page.and_then(|index| trail.pages.get(index)).unwrap_or(trail.last())
+    }
+
+    /// The address of its page or, at an endpoint, of the request that it is about.
+    pub fn place_in(&self, trail: &Trail) -> String {
+        let page = self.page_in(trail);
+        let request = page.snapshot.operation.as_ref().and(page.snapshot.requests.first());
+        request.map_or(page.url(), |it| &it.url).into()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Table {
+    pub title: String,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+#[derive(Default)]
+pub struct Judgement {
+    pub checked: bool,
+    pub verdicts: Vec<Verdict>,
+    pub notes: Vec<(String, String)>,
+    pub tables: Vec<Table>,
+}

@@ -1,0 +1,42 @@
+//! Values as people write them: a lone item for a list, a number for a text.
+
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+/// A scalar as the text that its author typed. `- rule: text` is a sentence with a colon that YAML took for a map.
+pub fn text_of(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.trim().into()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        Value::Object(map) if map.len() == 1 => {
+            map.iter().find_map(|(key, rest)| Some(format!("{key}: {}", text_of(rest)?)))
+        }
+        _ => None,
+    }
+}
+
+/// A list, or a lone item in place of one.
+pub fn list<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    let items = match Value::deserialize(deserializer)? {
+        Value::Array(items) => items,
+        lone => vec![lone],
+    };
+    items.into_iter().map(|item| serde_json::from_value(item).map_err(D::Error::custom)).collect()
+}
+
+pub fn strings<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let text = |item: &Value| text_of(item).ok_or_else(|| D::Error::custom(format!("expected text, found {item}")));
+    let texts: Vec<String> = list::<D, Value>(deserializer)?.iter().map(text).collect::<Result<_, _>>()?;
+    Ok(texts.into_iter().filter(|text| !text.is_empty()).collect())
+}
+
+/// Any scalar, read by `FromStr`, so that `25` and `"25"` are the same.
+pub fn parsed<'de, D: Deserializer<'de>, T: std::str::FromStr<Err: std::fmt::Display>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    let text = text_of(&value).ok_or_else(|| D::Error::custom(format!("expected one value, found {value}")))?;
+    let parse = || text.parse().map_err(|problem| D::Error::custom(format!("cannot use \"{text}\": {problem}")));
+    (!text.is_empty()).then(parse).transpose()
+}

@@ -1,0 +1,202 @@
+//! Carries out actions as real mouse and key events.
+
+use super::frames::{self, TOP};
+use super::keys;
+use super::page::Page;
+use crate::model::action::{Action, Verb};
+use crate::model::page::{Node, States};
+use crate::transport::driver::{Miss, NetworkFault};
+use anyhow::{Context, Result, bail, ensure};
+use chromiumoxide::cdp::browser_protocol::input::{
+    DispatchMouseEventParams, DispatchMouseEventType, InsertTextParams, MouseButton,
+};
+use chromiumoxide::cdp::browser_protocol::page;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::time::Duration;
+use tokio::time::{Instant, sleep};
+
+/// Long enough for a toast to leave the control under it.
+const COVER_LIMIT: Duration = Duration::from_secs(5);
+/// Long enough for a tooltip to close once the pointer has left.
+const HOVER_LIMIT: Duration = Duration::from_millis(300);
+const UNTYPEABLE: &[&str] = &["date", "datetime-local", "month", "week", "time", "color", "range"];
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+struct Point {
+    x: f64,
+    y: f64,
+    /// The point is on the container, which shows the target while it is hovered.
+    #[serde(default)]
+    reveals: bool,
+}
+
+/// What the in-page script found.
+#[derive(Deserialize)]
+#[serde(tag = "outcome", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Aim {
+    At(Point),
+    Gone,
+    OutOfReach,
+    Covered {
+        by: String,
+        /// A timer or an animation is under way, which may take the cover away.
+        may_pass: bool,
+    },
+}
+
+impl Page {
+    pub async fn dispatch(&self, action: &Action, target: Option<&Node>) -> Result<()> {
+        let target = || target.context("the action needs a target");
+        let value = action.value.as_str();
+        // Leaving a field goes on from the action before, whose timers must still be waited for.
+        if action.target.is_none() && action.verb != Verb::Blur {
+            self.script_everywhere("mark", json!([null])).await?;
+        }
+        match action.verb {
+            Verb::Click | Verb::SignOut => self.click(target()?, 1).await,
+            Verb::DoubleClick => self.click(target()?, 2).await,
+            Verb::Check | Verb::Uncheck if target()?.is(States::CHECKED) == (action.verb == Verb::Check) => Ok(()),
+            Verb::Check | Verb::Uncheck => self.click(target()?, 1).await,
+            Verb::Hover => self.point_at(target()?).await.map(drop),
+            Verb::Scroll => self.aim(target()?).await.map(drop),
+            Verb::Fill if UNTYPEABLE.contains(&target()?.input_type()) => self.set_value(target()?, value).await,
+            Verb::Fill => self.type_over(target()?, value).await,
+            Verb::Select => self.set_value(target()?, value).await,
+            Verb::Press => {
+                if let Ok(node) = target() {
+                    self.focus(node, false).await?;
+                }
+                self.press(value).await
+            }
+            Verb::Focus => self.script_on::<Value>(target()?.handle, "focusField", json!(false)).await.map(drop),
+            Verb::Blur => self.script_everywhere("dropFocus", json!([])).await,
+            Verb::Navigate => self.navigate(value).await,
+            Verb::Back => self.go_through_history(-1).await,
+            Verb::Forward => self.go_through_history(1).await,
+            Verb::Reload => self.cdp.call(page::ReloadParams::default()).await.map(drop),
+            Verb::Upload => self.script_on::<Value>(target()?.handle, "attachFile", json!(value)).await.map(drop),
+            verb => bail!("{verb} is not an action on a page"),
+        }
+    }
+
+    async fn navigate(&self, url: &str) -> Result<()> {
+        match self.cdp.call(page::NavigateParams::new(url)).await?.error_text {
+            // An error status with no body is still an answer.
+            Some(code) if code != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => {
+                bail!(Miss::Unreachable { cause: fault_of(&code), code })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn go_through_history(&self, offset: i64) -> Result<()> {
+        let history = self.cdp.call(page::GetNavigationHistoryParams::default()).await?;
+        let entry = usize::try_from(history.current_index + offset).ok().and_then(|index| history.entries.get(index));
+        let entry = entry.filter(|entry| entry.url != "about:blank").context("the history has no such page")?;
+        self.cdp.call(page::NavigateToHistoryEntryParams::new(entry.id)).await.map(drop)
+    }
+
+    /// Within a frame, the point is carried out through each frame's element, which must not be covered either.
+    async fn aim_once(&self, handle: u32) -> Result<Aim> {
+        let mut aim = self.script_on(handle, "aim", Value::Null).await?;
+        let mut frame = frames::split(handle).0;
+        while let (Aim::At(point), true) = (&aim, frame != TOP) {
+            let owner = *self.frame_owners.get(&frame).context("its frame left the page")?;
+            aim = self.script_on(owner, "aimThrough", json!(point)).await?;
+            frame = frames::split(owner).0;
+        }
+        Ok(aim)
+    }
+
+    /// A point that hits the target, once it is scrolled into view and nothing covers it.
+    async fn aim(&self, target: &Node) -> Result<Point> {
+        let started = Instant::now();
+        loop {
+            match self.aim_once(target.handle).await? {
+                Aim::At(point) => return Ok(point),
+                Aim::Gone => bail!(Miss::Gone),
+                Aim::OutOfReach => bail!(Miss::OutOfReach),
+                Aim::Covered { by, may_pass }
+                    if started.elapsed() > if may_pass { COVER_LIMIT } else { HOVER_LIMIT } =>
+                {
+                    bail!(Miss::Covered(by))
+                }
+                Aim::Covered { .. } => {
+                    // A menu or tooltip may be open only because the pointer rests on it.
+                    self.mouse(DispatchMouseEventType::MouseMoved, Point { x: 0.0, y: 0.0, reveals: false }, 0).await?;
+                    sleep(Duration::from_millis(50)).await;
+                }
+            }
+        }
+    }
+
+    /// Moves the pointer onto the target. Hovering can move or reveal it, so the aim is checked again afterwards.
+    async fn point_at(&self, target: &Node) -> Result<Point> {
+        let mut point = self.aim(target).await?;
+        for _ in 0..5 {
+            self.mouse(DispatchMouseEventType::MouseMoved, point, 0).await?;
+            let hovered = std::mem::replace(&mut point, self.aim(target).await?);
+            if !point.reveals && !hovered.reveals {
+                return Ok(point);
+            }
+        }
+        bail!("it stays hidden")
+    }
+
+    async fn click(&self, target: &Node, clicks: i64) -> Result<()> {
+        let point = self.point_at(target).await?;
+        for count in 1..=clicks {
+            self.mouse(DispatchMouseEventType::MousePressed, point, count).await?;
+            self.mouse(DispatchMouseEventType::MouseReleased, point, count).await?;
+        }
+        Ok(())
+    }
+
+    async fn mouse(&self, kind: DispatchMouseEventType, point: Point, clicks: i64) -> Result<()> {
+        let event = DispatchMouseEventParams {
+            button: (clicks > 0).then_some(MouseButton::Left),
+            click_count: Some(clicks),
+            ..DispatchMouseEventParams::new(kind, point.x, point.y)
+        };
+        self.unless_frozen(self.cdp.call(event)).await.map(drop)
+    }
+
+    async fn focus(&self, target: &Node, select_all: bool) -> Result<()> {
+        self.aim(target).await?;
+        self.script_on::<Value>(target.handle, "focusField", json!(select_all)).await.map(drop)
+    }
+
+    /// Inserts the text at once but for its last character, whose key events some fields wait for.
+    async fn type_over(&self, target: &Node, text: &str) -> Result<()> {
+        self.focus(target, true).await?;
+        let Some(last) = text.chars().next_back() else { return self.press("Delete").await };
+        let (inserted, typed) = text.split_at(text.len() - usize::from(last.is_ascii_alphanumeric()));
+        if !inserted.is_empty() {
+            self.unless_frozen(self.cdp.call(InsertTextParams::new(inserted))).await?;
+        }
+        if typed.is_empty() { Ok(()) } else { self.press(typed).await }
+    }
+
+    async fn set_value(&self, target: &Node, value: &str) -> Result<()> {
+        self.aim(target).await?;
+        ensure!(self.script_on::<bool>(target.handle, "setValue", json!(value)).await?, "it has no option \"{value}\"");
+        Ok(())
+    }
+
+    async fn press(&self, chord: &str) -> Result<()> {
+        for event in keys::events(chord)? {
+            self.unless_frozen(self.cdp.call(event)).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Chromium names a network error by its family first, as in `net::ERR_CERT_DATE_INVALID`.
+fn fault_of(code: &str) -> NetworkFault {
+    match code.split('_').nth(1) {
+        Some("CERT") => NetworkFault::Certificate,
+        Some("PROXY" | "TUNNEL") => NetworkFault::Proxy,
+        _ => NetworkFault::NoAnswer,
+    }
+}

@@ -1,0 +1,177 @@
+//! Holds every request of the browser until the guard has seen it, and closes popups.
+
+use super::cdp::{Cdp, Event};
+use crate::config::secrets::Secrets;
+use crate::guard::{Guard, Outgoing, Permit};
+use anyhow::Result;
+use chromiumoxide::cdp::browser_protocol::fetch::{
+    AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams, EnableParams,
+    FailRequestParams, HeaderEntry,
+};
+use chromiumoxide::cdp::browser_protocol::network::ErrorReason;
+use chromiumoxide::cdp::browser_protocol::target::{CloseTargetParams, SetDiscoverTargetsParams};
+use parking_lot::Mutex;
+use percent_encoding::percent_decode_str;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use url::Url;
+
+#[derive(Clone)]
+struct PageState {
+    /// `None` for someone else's page in a browser that we did not start.
+    guard: Option<Arc<Guard>>,
+    headers: Vec<(String, String)>,
+    is_offline: bool,
+}
+
+pub struct Interceptor {
+    /// For the requests that come from no known page.
+    pub guard: Arc<Guard>,
+    secrets: Secrets,
+    proxy: Option<Url>,
+    /// The guard of each context of ours. One that has closed stays, lest a late popup of it pass for another's.
+    contexts: Mutex<HashMap<String, Arc<Guard>>>,
+    /// By the id of a page or of a worker that pages share. Their requests give it as that of their frame.
+    pages: Mutex<HashMap<String, PageState>>,
+    /// The page of each frame within one.
+    frames: Mutex<HashMap<String, String>>,
+    /// The network ids of stopped requests that their tab has not yet seen fail.
+    stopped: Mutex<HashSet<String>>,
+}
+
+impl Interceptor {
+    /// Interception at browser level also sees popups, frames from other sites and workers.
+    pub async fn install(cdp: &Cdp, guard: Arc<Guard>, secrets: Secrets, proxy: Option<Url>) -> Result<Arc<Self>> {
+        let interceptor = Arc::new(Self {
+            guard,
+            secrets,
+            proxy,
+            contexts: Mutex::default(),
+            pages: Mutex::default(),
+            frames: Mutex::default(),
+            stopped: Mutex::default(),
+        });
+        let (listening, browser) = (interceptor.clone(), cdp.clone());
+        cdp.listen(move |event| listening.handle(&browser, &event));
+        cdp.call(SetDiscoverTargetsParams::new(true)).await?;
+        cdp.call(EnableParams { handle_auth_requests: Some(true), ..EnableParams::default() }).await?;
+        Ok(interceptor)
+    }
+
+    pub fn add_context(&self, context: &str, guard: &Arc<Guard>) {
+        self.contexts.lock().insert(context.into(), guard.clone());
+    }
+
+    /// Says whether the page is one of ours.
+    pub fn add_page(&self, page: &str, context: &str) -> bool {
+        let state =
+            PageState { guard: self.contexts.lock().get(context).cloned(), headers: Vec::new(), is_offline: false };
+        self.pages.lock().entry(page.into()).or_insert(state).guard.is_some()
+    }
+
+    pub fn add_headers(&self, page: &str, headers: &[(String, String)]) {
+        self.pages.lock().entry(page.into()).and_modify(|state| state.headers = headers.into());
+    }
+
+    pub fn set_offline(&self, page: &str, is_offline: bool) {
+        self.pages.lock().entry(page.into()).and_modify(|state| state.is_offline = is_offline);
+    }
+
+    pub fn add_frame(&self, frame: &str, page: &str) {
+        self.frames.lock().insert(frame.into(), page.into());
+    }
+
+    pub fn take_stopped(&self, network_id: &str) -> bool {
+        self.stopped.lock().remove(network_id)
+    }
+
+    fn handle(&self, cdp: &Cdp, event: &Event) {
+        match event.method.as_str() {
+            "Fetch.requestPaused" => self.decide(cdp, event),
+            "Fetch.authRequired" => self.authenticate(cdp, event),
+            "Target.targetCreated" if event.text("/targetInfo/type") == "page" => {
+                let id = event.text("/targetInfo/targetId");
+                let is_ours = self.add_page(id, event.text("/targetInfo/browserContextId"));
+                if is_ours && !event.text("/targetInfo/openerId").is_empty() {
+                    cdp.send(CloseTargetParams::new(id.to_string()));
+                }
+            }
+            "Target.targetCreated" if matches!(event.text("/targetInfo/type"), "service_worker" | "shared_worker") => {
+                self.add_page(event.text("/targetInfo/targetId"), event.text("/targetInfo/browserContextId"));
+            }
+            "Target.targetDestroyed" => self.frames.lock().retain(|_, page| page != event.text("/targetId")),
+            _ => {}
+        }
+    }
+
+    fn decide(&self, cdp: &Cdp, event: &Event) {
+        let (id, frame) = (event.text("/requestId").to_string(), event.text("/frameId"));
+        let is_document = event.text("/resourceType") == "Document";
+        let page = self.frames.lock().get(frame).cloned().unwrap_or_else(|| frame.into());
+        let state = self.pages.lock().get(&page).cloned();
+        let Some(guard) = state.as_ref().map_or(Some(&self.guard), |it| it.guard.as_ref()) else {
+            return cdp.send(ContinueRequestParams::new(id));
+        };
+        let url = Url::parse(event.text("/request/url")).ok();
+        let permit = url.as_ref().and_then(|url| {
+            let body = event.text("/request/postData");
+            let carries_a_secret = || {
+                [url.as_str(), body, &event.params["request"]["headers"].to_string()]
+                    .iter()
+                    .any(|it| self.secrets.is_given_in(it))
+            };
+            let request = Outgoing {
+                method: event.text("/request/method"),
+                url,
+                body,
+                is_navigation: is_document && page == frame && state.is_some(),
+                is_call: matches!(event.text("/resourceType"), "XHR" | "Fetch"),
+                carries_a_secret: !self.guard.is_own(url) && carries_a_secret(),
+            };
+            guard.permit_outgoing(request).ok()
+        });
+        let (headers, is_offline) = state.map(|it| (it.headers, it.is_offline)).unwrap_or_default();
+        match permit {
+            Some(_) if is_offline => cdp.send(FailRequestParams::new(id, ErrorReason::InternetDisconnected)),
+            Some(permit) => self.release(cdp, event, &permit, headers),
+            None => {
+                self.stopped.lock().insert(event.text("/networkId").into());
+                // An aborted navigation leaves the page where it was; any other reason shows an error page.
+                cdp.send(FailRequestParams::new(
+                    id,
+                    if is_document { ErrorReason::Aborted } else { ErrorReason::BlockedByClient },
+                ));
+            }
+        }
+    }
+
+    /// Lets a request go on, with the session's headers if it goes to the app.
+    fn release(&self, cdp: &Cdp, event: &Event, request: &Permit<Outgoing>, headers: Vec<(String, String)>) {
+        let headers = (!headers.is_empty() && self.guard.is_own(request.url)).then(|| merged(event, headers));
+        cdp.send(ContinueRequestParams { headers, ..ContinueRequestParams::new(event.text("/requestId").to_string()) });
+    }
+
+    /// Answers the proxy's challenge once for each request. A server's is declined, so that its 401 shows.
+    fn authenticate(&self, cdp: &Cdp, event: &Event) {
+        let id = event.text("/requestId").to_string();
+        let is_first_ask =
+            || event.text("/authChallenge/source") == "Proxy" && self.stopped.lock().insert(format!("auth {id}"));
+        let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let response = match self.proxy.as_ref().filter(|proxy| !proxy.username().is_empty() && is_first_ask()) {
+            Some(proxy) => AuthChallengeResponse {
+                response: AuthChallengeResponseResponse::ProvideCredentials,
+                username: Some(decoded(proxy.username())),
+                password: proxy.password().map(decoded),
+            },
+            None => AuthChallengeResponse::new(AuthChallengeResponseResponse::CancelAuth),
+        };
+        cdp.send(ContinueWithAuthParams::new(id, response));
+    }
+}
+
+fn merged(event: &Event, added: Vec<(String, String)>) -> Vec<HeaderEntry> {
+    let own = event.params["request"]["headers"].as_object().into_iter().flatten();
+    let kept = own.filter(|(name, _)| !added.iter().any(|(other, _)| other.eq_ignore_ascii_case(name)));
+    let kept: Vec<_> = kept.map(|(name, value)| HeaderEntry::new(name, value.as_str().unwrap_or_default())).collect();
+    kept.into_iter().chain(added.into_iter().map(|(name, value)| HeaderEntry::new(name, value))).collect()
+}

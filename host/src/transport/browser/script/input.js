@@ -1,0 +1,201 @@
+// Prepares real input: finds a point that hits the target, or says why there is none.
+/* exported aim, aimThrough, attachFile, attachGivenFile, seedStorage, spoilTokens, focusField, setValue, dropFocus, outline */
+
+/**
+ * @typedef {{outcome: "at", x: number, y: number, reveals?: boolean}
+ *   | {outcome: "covered", by: string, mayPass: boolean}
+ *   | {outcome: "gone" | "outOfReach"}} Aim
+ */
+
+/** @param {Element} outer @param {Node | null} inner */
+function holds(outer, inner) {
+  while (inner && inner !== outer) {
+    inner = /** @type {Element} */ (inner).assignedSlot ?? inner.parentNode ?? /** @type {ShadowRoot} */ (inner).host;
+  }
+  return inner === outer;
+}
+
+/** @param {Element} element */
+function hitPoint(element) {
+  const boxes = [element, ...element.children].flatMap((part) => [...part.getClientRects()]);
+  for (const box of boxes.filter(({ width, height }) => width > 1 && height > 1)) {
+    for (const [across, down] of [
+      [0.5, 0.5],
+      [0.15, 0.5],
+      [0.85, 0.5],
+      [0.5, 0.15],
+      [0.5, 0.85],
+    ]) {
+      const point = { x: box.x + box.width * across, y: box.y + box.height * down };
+      const hit = elementAt(point.x, point.y);
+      const otherControl = hit?.closest("a[href], button, input, select");
+      if (
+        holds(element, hit) &&
+        !(otherControl && otherControl !== element && holds(element, otherControl) && element.localName !== "label")
+      )
+        return point;
+    }
+  }
+  return null;
+}
+
+/** @param {Element} element */
+async function reach(element) {
+  const point = hitPoint(element);
+  if (point) return point;
+  element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  // Scroll events fire with the next frame, and must not count as the action's effect.
+  await new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    // A frame that is out of sight is not drawn.
+    nativeSetTimeout(resolve, 100);
+  });
+  return hitPoint(element);
+}
+
+/** @param {number} handle @returns {Promise<Aim>} */
+async function aim(handle) {
+  const element = elementWithHandle(handle);
+  if (!element?.isConnected) return { outcome: "gone" };
+  const { labels } = /** @type {HTMLInputElement} */ (element);
+  const surfaces = [element, ...(labels ?? [])];
+  for (const surface of surfaces.filter((it) => it.checkVisibility({ visibilityProperty: true }))) {
+    const point = await reach(surface);
+    if (!point) continue;
+    // The explorer has one tab, so a link that would open another opens here.
+    if (element.matches("a[target=_blank]")) element.removeAttribute("target");
+    mark(element);
+    return { outcome: "at", ...point };
+  }
+  let shown = element;
+  while (shown.parentElement && !shown.checkVisibility({ visibilityProperty: true })) shown = shown.parentElement;
+  const container = shown === element ? null : await reach(shown);
+  if (container) return { outcome: "at", ...container, reveals: true };
+  const box = element.getBoundingClientRect();
+  const cover = elementAt(box.x + box.width / 2, box.y + box.height / 2);
+  const mayPass = [...scheduled.values()].some((timer) => !timer.repeats) || document.getAnimations().length > 0;
+  if (!cover) return { outcome: "outOfReach" };
+  return { outcome: "covered", by: `<${cover.localName}> "${nameOf(cover, true).slice(0, 40)}"`, mayPass };
+}
+
+/**
+ * Turns a point within a frame into one within this document, scrolling the frame's element until it is hit.
+ * @param {number} handle @param {{x: number, y: number}} inner @returns {Promise<Aim>}
+ */
+async function aimThrough(handle, inner) {
+  const frame = /** @type {Element} */ (elementWithHandle(handle));
+  const locate = () => {
+    const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
+    const x = box.x + frame.clientLeft + parseFloat(style.paddingLeft) + inner.x;
+    return { ...inner, x, y: box.y + frame.clientTop + parseFloat(style.paddingTop) + inner.y };
+  };
+  const isHit = () => elementAt(locate().x, locate().y) === frame;
+  if (!isHit()) {
+    frame.scrollIntoView({ block: "nearest", behavior: "instant" });
+    scrollBy({ top: locate().y - innerHeight / 2, behavior: "instant" });
+    await new Promise((resolve) => nativeSetTimeout(resolve, 50));
+  }
+  mark(frame);
+  return isHit()
+    ? { ...locate(), outcome: "at" }
+    : { outcome: "covered", by: "something over its frame", mayPass: false };
+}
+
+/** The smallest file of its kind. @type {Record<string, [string, string]>} */
+const SAMPLE_FILES = {
+  csv: ["text/csv", "name\nsample\n"],
+  pdf: ["application/pdf", "%PDF-1.1\ntrailer<</Root<</Pages<</Kids[<<>>]>>>>>>\n%%EOF\n"],
+};
+
+/** Attaches a made-up file, so that nothing on disk can be sent. @param {number} handle @param {string} name */
+async function attachFile(handle, name) {
+  const extension = name.split(".").pop()?.replace("jpg", "jpeg") ?? "";
+  const [type, text] = SAMPLE_FILES[extension] ?? ["text/plain", "A sample file.\n"];
+  const canvas = new OffscreenCanvas(64, 64);
+  canvas.getContext("2d")?.fillRect(0, 0, 64, 64);
+  const isPicture = /^(png|jpeg|webp)$/.test(extension);
+  const content = isPicture ? await canvas.convertToBlob({ type: `image/${extension}` }) : new Blob([text], { type });
+  attach(handle, new File([content], name, { type: content.type }));
+}
+
+/** @param {number} handle @param {{name: string, type: string | null, base64: string}} file */
+function attachGivenFile(handle, { name, type, base64 }) {
+  const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
+  attach(handle, new File([bytes], name, { type: type ?? "" }));
+}
+
+/** @param {number} handle @param {File} file */
+function attach(handle, file) {
+  const field = /** @type {HTMLInputElement} */ (elementWithHandle(handle));
+  const transfer = new DataTransfer();
+  transfer.items.add(file);
+  mark(field);
+  field.files = transfer.files;
+  announceChange(field);
+}
+
+/** @param {Element} field */
+function announceChange(field) {
+  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/** Fills an empty storage, so that what the app changes later stays. @param {Record<string, object>} byOrigin */
+function seedStorage(byOrigin) {
+  if (byOrigin[location.origin] && localStorage.length === 0) Object.assign(localStorage, byOrigin[location.origin]);
+}
+
+/** Makes the stored tokens invalid, as time would, while the page still takes itself for signed in. */
+function spoilTokens() {
+  for (const store of [localStorage, sessionStorage]) {
+    for (const key of Object.keys(store).filter((it) => /token|jwt|auth|session/i.test(it))) {
+      store[key] = store[key].replace(/[\w-]{8}(?<=[\w.-]{20})(?![\w.-])/g, "expired0");
+    }
+  }
+}
+
+/** Focuses an element, selecting a field's text if it is to be replaced. @param {number} handle @param {boolean} selectAll */
+function focusField(handle, selectAll) {
+  const field = /** @type {HTMLInputElement} */ (elementWithHandle(handle));
+  field.focus();
+  // Keys must not go to whatever else has the focus.
+  if (!field.matches(":focus-within")) dropFocus();
+  if (selectAll && field.select) field.select();
+  else if (selectAll) getSelection()?.selectAllChildren(field);
+}
+
+/**
+ * Sets what cannot be typed: an option, a date, a colour, a range.
+ * @param {number} handle @param {string} wanted
+ */
+function setValue(handle, wanted) {
+  const field = /** @type {HTMLInputElement | HTMLSelectElement} */ (elementWithHandle(handle));
+  field.focus();
+  if (field instanceof HTMLSelectElement) {
+    const options = [...field.options];
+    const option = options.find((it) => collapse(it.label) === wanted) ?? options.find((it) => it.value === wanted);
+    if (!option) return false;
+    field.selectedIndex = option.index;
+  } else {
+    // React hides a plain assignment from its own change handler.
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set?.call(field, wanted);
+  }
+  announceChange(field);
+  return true;
+}
+
+function dropFocus() {
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  if (focused instanceof HTMLElement) focused.blur();
+}
+
+/** @type {Animation | undefined} */
+let highlight;
+
+/** Outlines an element for a screenshot, without changing the DOM. @param {number | null} handle */
+function outline(handle) {
+  highlight?.cancel();
+  const element = handle === null ? undefined : elementWithHandle(handle);
+  element?.scrollIntoView({ block: "center", behavior: "instant" });
+  highlight = element?.animate({ outline: "3px solid #e11d48", outlineOffset: "2px" }, { fill: "forwards" });
+}

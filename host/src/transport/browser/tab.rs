@@ -1,0 +1,278 @@
+//! A browser context of its own, with its pages and the conditions that a probe can put it in.
+
+use super::BrowserOptions;
+use super::cdp::{BrowserGone, Cdp};
+use super::interceptor::Interceptor;
+use super::launch::ProxyRules;
+use super::page::Page;
+use crate::config::charter::SessionState;
+use crate::config::secrets::Secrets;
+use crate::guard::{Guard, Input, Permit};
+use crate::model::action::{Action, Verb};
+use crate::model::http::Headers;
+use crate::model::page::{Node, Snapshot};
+use crate::transport::driver::{Landing, LivePage, Miss, Tab, Viewport, Wait};
+use anyhow::{Context, Result, ensure};
+use async_trait::async_trait;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use chromiumoxide::cdp::browser_protocol::browser::{
+    self, BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
+};
+use chromiumoxide::cdp::browser_protocol::{emulation, network, page, security, storage, target};
+use clap::ValueEnum;
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+use std::sync::Arc;
+use url::Url;
+
+const MOST_PAGES: usize = 4;
+
+/// What a probe may change about the world of its pages.
+#[derive(Clone, Default)]
+struct Conditions {
+    size: (i64, i64),
+    locale: Option<String>,
+    is_offline: bool,
+}
+
+pub struct BrowserTab {
+    browser: Cdp,
+    context: BrowserContextId,
+    interceptor: Arc<Interceptor>,
+    secrets: Secrets,
+    headers: Vec<(String, String)>,
+    /// The current page is the last.
+    pages: Vec<Page>,
+    conditions: Conditions,
+    viewport: Viewport,
+    /// The scripts that age the clock of each new document.
+    clock_scripts: Vec<(Cdp, page::ScriptIdentifier)>,
+}
+
+impl BrowserTab {
+    pub async fn open(
+        browser: &Cdp,
+        interceptor: Arc<Interceptor>,
+        secrets: Secrets,
+        options: &BrowserOptions,
+        state: &SessionState,
+        guard: &Arc<Guard>,
+    ) -> Result<Self> {
+        let BrowserOptions { viewport, accepts_invalid_certificates, .. } = *options;
+        // Only a browser that we started fails to resolve them, so only there may they go around the proxy.
+        let denied = if options.remote.is_some() { Vec::new() } else { interceptor.guard.bounds().denied_hosts() };
+        let proxy = options.proxy.as_ref().map(|proxy| ProxyRules::new(proxy, &denied));
+        let (proxy_server, proxy_bypass_list) = proxy.map(|rules| (rules.server, rules.bypassed)).unzip();
+        let create = target::CreateBrowserContextParams {
+            // A browser that outlives us is not left with our pages open and unguarded.
+            dispose_on_detach: Some(true),
+            proxy_server,
+            proxy_bypass_list,
+            ..Default::default()
+        };
+        let context = browser.call(create).await?.browser_context_id;
+        interceptor.add_context(context.as_ref(), guard);
+        if accepts_invalid_certificates {
+            browser.call(security::SetIgnoreCertificateErrorsParams::new(true)).await?;
+        }
+        let browser_context_id = Some(context.clone());
+        browser.send(SetDownloadBehaviorParams {
+            browser_context_id: browser_context_id.clone(),
+            ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny)
+        });
+        let conditions = Conditions { size: viewport.size(), ..Conditions::default() };
+        let headers = state.headers.clone();
+        let mut tab = Self {
+            browser: browser.clone(),
+            context,
+            interceptor,
+            secrets,
+            headers,
+            pages: Vec::new(),
+            conditions,
+            viewport,
+            clock_scripts: Vec::new(),
+        };
+        tab.add_page().await?;
+        if !state.cookies.is_empty() {
+            let cookies = serde_json::from_value(json!(state.cookies))
+                .context("the storage state holds a cookie that is not valid")?;
+            browser.call(storage::SetCookiesParams { cookies, browser_context_id }).await?;
+        }
+        if !state.local_storage.is_empty() {
+            let seed = format!("__explore.seedStorage({})", json!(state.local_storage));
+            tab.page().cdp.call(page::AddScriptToEvaluateOnNewDocumentParams::new(seed)).await?;
+        }
+        Ok(tab)
+    }
+
+    pub(super) async fn cookies(&self) -> Result<Vec<network::Cookie>> {
+        Ok(self
+            .browser
+            .call(storage::GetCookiesParams { browser_context_id: Some(self.context.clone()) })
+            .await?
+            .cookies)
+    }
+
+    pub(super) fn page(&self) -> &Page {
+        &self.pages[self.pages.len() - 1]
+    }
+
+    async fn add_page(&mut self) -> Result<()> {
+        ensure!(self.pages.len() < MOST_PAGES, "{MOST_PAGES} tabs are open already");
+        self.pages.push(Page::open(&self.browser, &self.context, self.interceptor.clone(), &self.headers).await?);
+        let (width, height) = self.conditions.size;
+        self.page().cdp.call(emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)).await.map(drop)
+    }
+
+    fn close_page(&mut self) {
+        self.pages.pop().into_iter().for_each(|page| self.browser.send(target::CloseTargetParams::new(page.target)));
+    }
+
+    async fn apply(&mut self, conditions: Conditions) -> Result<()> {
+        let user_agent = self.browser.call(browser::GetVersionParams::default()).await?.user_agent;
+        let Conditions { size: (width, height), locale, is_offline } = conditions.clone();
+        // Before the page is told, since it may answer with a request.
+        self.pages.iter().for_each(|page| self.interceptor.set_offline(page.target.as_ref(), is_offline));
+        for Page { cdp, .. } in &self.pages {
+            cdp.call(emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)).await?;
+            cdp.call(network::OverrideNetworkStateParams::new(is_offline, 0.0, -1.0, -1.0)).await?;
+            cdp.call(emulation::SetUserAgentOverrideParams {
+                accept_language: locale.clone(),
+                ..emulation::SetUserAgentOverrideParams::new(&user_agent)
+            })
+            .await?;
+            // One process has one locale, so this is refused for a second page that shares the first one's.
+            cdp.send(emulation::SetLocaleOverrideParams { locale: locale.clone() });
+        }
+
+        self.conditions = conditions;
+        Ok(())
+    }
+
+    async fn age_clock(&mut self, by: &str) -> Result<()> {
+        let milliseconds =
+            humantime::parse_duration(by).with_context(|| format!("\"{by}\" is no duration such as 2h"))?.as_millis();
+        for page in &self.pages {
+            let script =
+                page::AddScriptToEvaluateOnNewDocumentParams::new(format!("__explore.ageClock({milliseconds})"));
+            self.clock_scripts.push((page.cdp.clone(), page.cdp.call(script).await?.identifier));
+            page.script_everywhere("ageClock", json!([milliseconds as u64])).await?;
+        }
+        Ok(())
+    }
+
+    async fn dispatch(&mut self, action: &Action, target: Option<&Node>) -> Result<()> {
+        let (value, now) = (action.value.as_str(), self.conditions.clone());
+        match action.verb {
+            Verb::OpenTab => {
+                self.add_page().await?;
+                self.apply(now).await?;
+                self.page().dispatch(&Action::navigate(value), None).await
+            }
+            Verb::SwitchTab | Verb::CloseTab => {
+                ensure!(self.pages.len() > 1, "there is only one tab");
+                if action.verb == Verb::CloseTab {
+                    self.close_page()
+                } else {
+                    self.pages.rotate_left(1)
+                }
+                self.page().cdp.call(page::BringToFrontParams::default()).await.map(drop)
+            }
+            Verb::GoOffline | Verb::GoOnline => {
+                self.apply(Conditions { is_offline: action.verb == Verb::GoOffline, ..now }).await?;
+                self.page().script_everywhere("connection", json!([action.verb == Verb::GoOnline])).await
+            }
+            Verb::SetViewport => self.apply(Conditions { size: size_of(value)?, ..now }).await,
+            Verb::SetLocale => self.apply(Conditions { locale: Some(value.into()), ..now }).await,
+            Verb::AgeClock => self.age_clock(value).await,
+            Verb::ExpireSession => {
+                let browser_context_id = Some(self.context.clone());
+                self.interceptor.add_headers(self.page().target.as_ref(), &[]);
+                self.browser.call(storage::ClearCookiesParams { browser_context_id }).await?;
+                self.page().script_everywhere("spoilTokens", json!([])).await
+            }
+            _ => self.page().dispatch(action, target).await,
+        }
+    }
+}
+
+fn size_of(text: &str) -> Result<(i64, i64)> {
+    let side = |text: &str| text.parse().ok().filter(|pixels| (100..=4000).contains(pixels));
+    let measured = || text.split_once('x').and_then(|(width, height)| side(width).zip(side(height)));
+    Viewport::from_str(text, true)
+        .ok()
+        .map(Viewport::size)
+        .or_else(measured)
+        .with_context(|| format!("\"{text}\" is not pc, mobile or WIDTHxHEIGHT"))
+}
+
+#[async_trait]
+impl Tab for BrowserTab {
+    async fn perform(&mut self, input: Permit<Input<'_>>) -> Result<Landing> {
+        match self.dispatch(input.action, input.target).await {
+            Ok(()) => Ok(Landing::Landed),
+            Err(error) if error.is::<BrowserGone>() => Err(error),
+            Err(error) => Ok(Landing::Missed(error.downcast().unwrap_or_else(|other| Miss::Other(other.to_string())))),
+        }
+    }
+
+    async fn observe(&mut self, wait: Wait) -> Result<Snapshot> {
+        let current = self.pages.len() - 1;
+        let mut snapshot = self.pages[current].observe(wait).await?;
+        if snapshot.requests.iter().any(|request| request.own) {
+            // A session cookie may be echoed anywhere, and no request header that we are shown holds it.
+            self.cookies().await.into_iter().flatten().for_each(|cookie| self.secrets.add_issued(&cookie.value));
+        }
+        self.secrets.mask_snapshot(&mut snapshot);
+        Ok(snapshot)
+    }
+
+    async fn restore(&mut self) -> Result<()> {
+        for (cdp, script) in self.clock_scripts.drain(..) {
+            cdp.send(page::RemoveScriptToEvaluateOnNewDocumentParams::new(script));
+        }
+        while self.pages.len() > 1 {
+            self.close_page();
+        }
+        self.apply(Conditions { size: self.viewport.size(), ..Conditions::default() }).await
+    }
+
+    async fn credentials(&self, url: &Url) -> Result<Headers> {
+        let jar = self.page().cdp.call(network::GetCookiesParams { urls: Some(vec![url.to_string()]) }).await?;
+        let cookies: Vec<_> = jar.cookies.iter().map(|cookie| format!("{}={}", cookie.name, cookie.value)).collect();
+        let carried = self.page().traffic.lock().carried.clone();
+        let learnt = carried.into_iter().filter(|((origin, _), _)| *origin == url.origin());
+        let mut headers: IndexMap<_, _> = learnt.map(|((_, name), value)| (name, value)).collect();
+        headers.extend(self.headers.iter().map(|(name, value)| (name.to_lowercase(), value.clone())));
+        headers.extend((!cookies.is_empty()).then(|| ("cookie".into(), cookies.join("; "))));
+        Ok(headers.into_iter().collect())
+    }
+
+    fn add_headers(&mut self, headers: Headers) {
+        self.headers.retain(|(known, _)| headers.iter().all(|(name, _)| !name.eq_ignore_ascii_case(known)));
+        self.headers.extend(headers);
+        self.pages.iter().for_each(|page| self.interceptor.add_headers(page.target.as_ref(), &self.headers));
+    }
+
+    fn live_page(&self) -> Result<&dyn LivePage> {
+        Ok(self)
+    }
+
+    async fn screenshot(&mut self, outlined: Option<&Node>) -> Result<Vec<u8>> {
+        let page = self.page();
+        if let Some(node) = outlined {
+            page.script_on::<Value>(node.handle, "outline", Value::Null).await?;
+        }
+        let format = Some(page::CaptureScreenshotFormat::Png);
+        let shot = page.cdp.call(page::CaptureScreenshotParams { format, ..Default::default() }).await?;
+        page.script_everywhere("outline", json!([null])).await?;
+        Ok(BASE64_STANDARD.decode(&shot.data)?)
+    }
+}
+
+impl Drop for BrowserTab {
+    fn drop(&mut self) {
+        self.browser.send(target::DisposeBrowserContextParams::new(self.context.clone()));
+    }
+}

@@ -1,0 +1,180 @@
+//! The narrow interface between the engine and whatever shows it pages.
+
+use crate::config::charter::SessionState;
+use crate::guard::{Guard, Input, Permit};
+use crate::model::http::Headers;
+use crate::model::locator::Selector;
+use crate::model::page::{Node, Snapshot};
+use anyhow::{Result, bail};
+use async_trait::async_trait;
+use indexmap::IndexMap;
+use serde::Deserialize;
+use std::sync::Arc;
+use url::Url;
+
+#[async_trait]
+pub trait Driver: Send + Sync {
+    /// Starts whatever the first tab would.
+    async fn warm_up(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// A tab with cookies and storage of its own, which are discarded when it is dropped. Each request that its
+    /// pages make needs a permit from `guard`.
+    async fn open(&self, state: &SessionState, guard: &Arc<Guard>) -> Result<Box<dyn Tab>>;
+}
+
+/// An error from any method but `live_page`'s means that the tab is no longer usable.
+#[async_trait]
+pub trait Tab: Send + Sync {
+    async fn perform(&mut self, input: Permit<Input<'_>>) -> Result<Landing>;
+
+    /// Waits for the end state, then reads the page and all that happened since the last snapshot.
+    async fn observe(&mut self, wait: Wait) -> Result<Snapshot>;
+
+    /// Undoes the actions that set conditions, such as going offline or opening a second tab.
+    async fn restore(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// The cookies and headers with which a request to this address would be made in the tab's session.
+    async fn credentials(&self, _url: &Url) -> Result<Headers> {
+        Ok(Headers::new())
+    }
+
+    /// A PNG of the viewport.
+    async fn screenshot(&mut self, outlined: Option<&Node>) -> Result<Vec<u8>>;
+
+    /// Sends these with every later request to the app.
+    fn add_headers(&mut self, _headers: Headers) {}
+
+    fn live_page(&self) -> Result<&dyn LivePage> {
+        bail!(Miss::NoBrowser)
+    }
+}
+
+/// What a snapshot cannot tell or do. A frame is named by the handle of its element.
+#[async_trait]
+pub trait LivePage: Sync {
+    async fn select(&self, frame: Option<u32>, selector: &Selector) -> Result<Matches>;
+
+    /// With the value that the local storage has for `key`.
+    async fn location(&self, frame: Option<u32>, key: &str) -> Result<Location>;
+
+    async fn cookie(&self, name: &str) -> Result<Option<String>>;
+
+    /// Carries out an upload with this content in place of a made-up file.
+    async fn attach(&self, input: Permit<Input<'_>>, content: &[u8]) -> Result<()>;
+
+    /// Sets how later dialogs are answered.
+    fn answer_dialogs(&self, accept: bool, text: &str);
+}
+
+/// What a locator matches. All but the count are about the first match.
+#[derive(Default, Deserialize)]
+pub struct Matches {
+    pub count: usize,
+    /// Of the first that is visible, if any is.
+    pub handle: Option<u32>,
+    pub visible: bool,
+    pub text: String,
+    pub attributes: IndexMap<String, String>,
+}
+
+#[derive(Deserialize)]
+pub struct Location {
+    pub url: String,
+    pub title: String,
+    pub stored: Option<String>,
+}
+
+/// The driver of a run whose target is the API. Its tabs only hold headers.
+#[derive(Default)]
+pub struct NoBrowser(Headers);
+
+#[async_trait]
+impl Driver for NoBrowser {
+    async fn open(&self, state: &SessionState, _: &Arc<Guard>) -> Result<Box<dyn Tab>> {
+        Ok(Box::new(Self(state.headers.clone())))
+    }
+}
+
+#[async_trait]
+impl Tab for NoBrowser {
+    async fn perform(&mut self, _: Permit<Input<'_>>) -> Result<Landing> {
+        Ok(Landing::Missed(Miss::NoBrowser))
+    }
+
+    async fn observe(&mut self, _: Wait) -> Result<Snapshot> {
+        Ok(Snapshot::default())
+    }
+
+    async fn credentials(&self, _: &Url) -> Result<Headers> {
+        Ok(self.0.clone())
+    }
+
+    async fn screenshot(&mut self, _: Option<&Node>) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+}
+
+pub enum Landing {
+    Landed,
+    Missed(Miss),
+}
+
+/// Why an input did not reach its target.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Miss {
+    #[error("it is not on the page")]
+    Absent,
+    #[error("it left the page")]
+    Gone,
+    #[error("it is out of reach")]
+    OutOfReach,
+    /// By this element.
+    #[error("{0} covers it")]
+    Covered(String),
+    /// The address did not load. `code` is the browser's name for the error.
+    #[error("{code}")]
+    Unreachable { code: String, cause: NetworkFault },
+    #[error("no request before it returned an id")]
+    NoCreatedId,
+    #[error("the run has no browser")]
+    NoBrowser,
+    #[error("{0}")]
+    Other(String),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum NetworkFault {
+    Certificate,
+    Proxy,
+    NoAnswer,
+}
+
+/// How long a reading waits for the page.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wait {
+    Usual,
+    /// Also waits out slow timers, before a suspicion is believed.
+    AtRest,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+pub enum Viewport {
+    /// 1280×720
+    #[default]
+    Pc,
+    /// 375×667
+    Mobile,
+}
+
+impl Viewport {
+    pub fn size(self) -> (i64, i64) {
+        match self {
+            Self::Pc => (1280, 720),
+            Self::Mobile => (375, 667),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Turns a user name and a password into what an API takes, with no browser.
+
+use crate::knowledge::api::{Endpoint, Endpoints};
+use crate::model::call::Call;
+use crate::model::http::{Headers, Request};
+use crate::model::lexicon::Lexicon;
+use crate::model::role::Role;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Map, Value};
+
+const TOKEN_FIELDS: &[&str] = &["access_token", "accessToken", "token", "jwt", "auth_token", "authToken", "access"];
+/// The ends of routes that sign in without saying so.
+const OTHER_NAMES: &[&str] = &["token", "session", "sessions", "auth", "authenticate"];
+
+pub fn basic_credentials(username: &str, password: &str) -> Headers {
+    vec![("authorization".into(), format!("Basic {}", BASE64_STANDARD.encode(format!("{username}:{password}"))))]
+}
+
+/// A request to the login endpoint, if one is known. It holds the password, so it is never recorded.
+pub fn login_call(endpoints: &Endpoints, lexicon: &Lexicon, username: &str, password: &str) -> Option<Call> {
+    let last =
+        |endpoint: &Endpoint| endpoint.route.trim_end_matches('/').rsplit('/').next().unwrap_or_default().to_string();
+    let posts = || endpoints.all.iter().enumerate().filter(|(_, it)| it.method == "POST" && !it.route.contains('{'));
+    let (index, _) = posts()
+        .find(|(_, it)| lexicon.concepts(&last(it)).contains("sign-in"))
+        .or_else(|| posts().find(|(_, it)| OTHER_NAMES.contains(&last(it).as_str())))?;
+
+    let (schema, is_form) = endpoints.entry(index).and_then(|entry| entry.body()).unwrap_or_default();
+    let field = |concepts: &[&str], usual: &str| {
+        let mut names = schema["properties"].as_object().into_iter().flat_map(Map::keys);
+        names
+            .find(|name| concepts.iter().any(|it| lexicon.concepts(name).contains(*it)))
+            .map_or(usual.into(), Clone::clone)
+    };
+    let usual = if username.contains('@') { "email" } else { "username" };
+    let name = field(&[usual], &field(&["email", "username", "sign-in"], usual));
+    let fields = [(name, username), (field(&["password"], "password"), password)];
+
+    let mut call = Call::new("POST", endpoints.operation(index).url, Role::Anonymous);
+    call.body = Some(if is_form {
+        call.headers.insert("content-type".into(), "application/x-www-form-urlencoded".into());
+        url::form_urlencoded::Serializer::new(String::from("grant_type=password")).extend_pairs(fields).finish()
+    } else {
+        Value::from_iter(fields).to_string()
+    });
+    Some(call)
+}
+
+/// The token and the cookies that a login response gave.
+pub fn credentials_in(answer: &Request) -> Headers {
+    let body = answer.response_json().unwrap_or_default();
+    let mut levels = [&body].into_iter().chain(body.as_object().into_iter().flat_map(Map::values));
+    let token = levels.find_map(|level| TOKEN_FIELDS.iter().find_map(|field| level[field].as_str()));
+    let set = answer.response_headers.iter().filter(|(name, _)| name == "set-cookie");
+    let cookies: Vec<_> = set.filter_map(|(_, cookie)| cookie.split(';').next()).collect();
+    let bearer = token.map(|token| ("authorization".into(), format!("Bearer {}", token.trim_start_matches("Bearer "))));
+    bearer.into_iter().chain((!cookies.is_empty()).then(|| ("cookie".into(), cookies.join("; ")))).collect()
+}

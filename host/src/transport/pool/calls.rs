@@ -1,0 +1,162 @@
+//! Sends a probe's direct requests, with the credentials of the role that each names.
+
+use super::{RoleSessions, SessionPool};
+use crate::guard::{Purpose, Refusal};
+use crate::model::action::Action;
+use crate::model::call::{Call, created_id};
+use crate::model::http::{Headers, Request};
+use crate::model::probe::{Trail, Turn};
+use crate::model::role::Role;
+use crate::transport::client::Limits;
+use crate::transport::driver::Miss;
+use crate::transport::login::api::{basic_credentials, credentials_in, login_call};
+use crate::transport::session::Session;
+use crate::transport::{Attempt, Failure};
+use anyhow::{Result, anyhow, ensure};
+use std::sync::Arc;
+use url::Url;
+
+impl SessionPool<'_> {
+    pub(super) async fn send(
+        &mut self,
+        sessions: &mut RoleSessions,
+        call: &Call,
+        trail: &mut Trail,
+    ) -> Result<Attempt<()>> {
+        let earlier =
+            trail.pages.iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
+        let Some(copies) = call.copies(earlier.rev().find_map(created_id).as_deref()) else {
+            return Ok(Err(Failure::missed(sending(call), Miss::NoCreatedId)));
+        };
+        // No role is signed in for a request that will be refused.
+        if let Err(refusal) = self.transport.guard.check_call(&copies[0]) {
+            return Ok(Err(refused(call, refusal)));
+        }
+        let purpose = Purpose::Test(call.sender);
+        let mut answers = match self.send_all(sessions, &copies, purpose).await? {
+            Ok(answers) => answers,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        if self.has_expired(&sessions.active, call, &answers[0]) {
+            sessions.active.support.push("the API session was lost".into());
+            self.exchange_password(&mut sessions.active, Role::Main).await;
+            answers = self.send_all(sessions, &copies, purpose).await?.unwrap_or(answers);
+        }
+        sessions.active.back_off_if_asked(&answers);
+        if [call.sender, sessions.active.role] == [Role::Anonymous; 2] && answers[0].status == Some(401) {
+            self.main().note_login_required(&call.url);
+        }
+        let page = Arc::new(trail.last().answered(answers, call.sender.account()));
+        trail.push(Turn { action: Action::request(call.clone()), target: None }, page);
+        Ok(Ok(()))
+    }
+
+    /// Sends the charter's `reset`, if it has one.
+    pub async fn reset(&mut self, sessions: &mut RoleSessions) -> Result<Attempt<()>> {
+        let Some(call) = &self.charter.reset else { return Ok(Ok(())) };
+        let call = Call { sender: sessions.active.role, ..call.clone() };
+        Ok(match self.send_all(sessions, &[call], Purpose::Reset).await? {
+            Ok(answers) if answers[0].succeeded() => Ok(()),
+            Ok(answers) => Err(Failure::ResetFailed(answers[0].outcome())),
+            Err(failure) => Err(Failure::ResetFailed(failure.to_string())),
+        })
+    }
+
+    /// Sends the copies of one request at once. The answers are masked.
+    async fn send_all(
+        &mut self,
+        sessions: &mut RoleSessions,
+        copies: &[Call],
+        purpose: Purpose,
+    ) -> Result<Attempt<Vec<Request>>> {
+        let credentials = match self.credentials(sessions, &copies[0]).await? {
+            Ok(credentials) => credentials,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let send = async |call: &Call| {
+            let exchange = self.transport.send(&call.message(&credentials), purpose, Limits::default()).await;
+            Ok(exchange.map_err(|refusal| refused(call, refusal))?.masked(&self.transport.secrets))
+        };
+        Ok(futures::future::join_all(copies.iter().map(send)).await.into_iter().collect())
+    }
+
+    async fn credentials(&mut self, sessions: &mut RoleSessions, call: &Call) -> Result<Attempt<Headers>> {
+        let session = match call.sender {
+            Role::Anonymous => return Ok(Ok(Headers::new())),
+            role if role == sessions.active.role => &mut sessions.active,
+            role => match self.parked(&mut sessions.parked, role).await? {
+                Ok(session) => session,
+                Err(failure) => return Ok(Err(failure)),
+            },
+        };
+        let carried = session.credentials(&Url::parse(&call.url)?).await?;
+        // An API that the pages do not call may not take their cookies.
+        let is_beyond_the_pages = {
+            let endpoints = &self.knowledge.read().endpoints;
+            endpoints.find(&call.method, &call.url).is_some_and(|it| endpoints.entry(it).is_some())
+                && !endpoints.are_called_by_pages()
+        };
+        if session.exchanged.is_none() && is_beyond_the_pages && carried.iter().all(|(name, _)| name != "authorization")
+        {
+            self.exchange_password(session, call.sender.account()).await;
+        }
+        Ok(Ok(session.exchanged.clone().filter(|it| !it.is_empty()).unwrap_or(carried)))
+    }
+
+    /// Whether a token that worked for this very request no longer does.
+    fn has_expired(&self, session: &Session, call: &Call, answer: &Request) -> bool {
+        let endpoints = &self.knowledge.read().endpoints;
+        let had_worked = || {
+            endpoints
+                .find(&call.method, &call.url)
+                .is_some_and(|it| endpoints.operation(it).url == call.url && endpoints.readiness(it).has_worked)
+        };
+        answer.status == Some(401)
+            && call.sender == Role::Main
+            && call.headers.is_empty()
+            && session.exchanged.is_some()
+            && had_worked()
+    }
+
+    /// Signs in at the login endpoint, or else by HTTP Basic where the contract takes that.
+    pub(super) async fn exchange_password(&mut self, session: &mut Session, role: Role) {
+        let Some((username, password)) = self.authenticator(role).password() else { return };
+        let (login, takes_basic) = {
+            let endpoints = &self.knowledge.read().endpoints;
+            let login = login_call(endpoints, self.transport.guard.lexicon(), &username, &password);
+            (login, endpoints.contract.as_ref().is_some_and(|contract| contract.accepts("basic")))
+        };
+        let outcome = match login {
+            Some(call) => self.ask_for_a_token(&call).await,
+            None if takes_basic => Ok(basic_credentials(&username, &password)),
+            None => Err(anyhow!("no login endpoint is known; list it in `endpoints`, or give a `token`")),
+        };
+        session.exchanged = Some(outcome.as_ref().cloned().unwrap_or_default());
+        match outcome {
+            Ok(_) => session.role = role,
+            Err(problem) if session.role != role => self.authenticator(role).give_up("the API", &problem.to_string()),
+            // Where the pages let the account in, its cookies may still do.
+            Err(_) => {}
+        }
+    }
+
+    async fn ask_for_a_token(&self, login: &Call) -> Result<Headers> {
+        let secrets = &self.transport.secrets;
+        let exchange = self.transport.send(&login.message(&[]), Purpose::SignIn, Limits::default()).await?;
+        let credentials = credentials_in(exchange.unmasked());
+        credentials.iter().flat_map(|(_, value)| value.split([' ', '=', ';'])).for_each(|it| secrets.add_issued(it));
+        let answer = exchange.masked(secrets);
+        self.knowledge.write().endpoints.learn(&answer, None);
+        let has_worked = answer.succeeded() && !credentials.is_empty();
+        ensure!(has_worked, "POST {} answered {} with no token", login.url, answer.outcome());
+        Ok(credentials)
+    }
+}
+
+fn sending(call: &Call) -> String {
+    format!("send {} {}", call.method, call.url)
+}
+
+fn refused(call: &Call, refusal: Refusal) -> Failure {
+    Failure::Refused { what: sending(call), refusal }
+}

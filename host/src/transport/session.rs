@@ -1,0 +1,231 @@
+//! One tab as one role. Every action on it passes the guard.
+
+use super::{Attempt, Failure};
+use crate::guard::Guard;
+use crate::knowledge::way::Way;
+use crate::model::action::{Action, Verb};
+use crate::model::http::{Headers, Request};
+use crate::model::locator::Locator;
+use crate::model::page::{NodeId, Observation, Snapshot, States, address_of};
+use crate::model::probe::{Move, Turn};
+use crate::model::role::Role;
+use crate::transport::driver::{Landing, LivePage, Matches, Miss, Tab, Wait};
+use anyhow::Result;
+use std::sync::Arc;
+use url::Url;
+
+const LONGEST_TEXT: usize = 1 << 16;
+
+pub struct Session {
+    tab: Box<dyn Tab>,
+    pub guard: Arc<Guard>,
+    pub role: Role,
+    pub page: Arc<Observation>,
+    pub way: Way,
+    /// What was done that is no step, for the log.
+    pub support: Vec<String>,
+    /// What the password was exchanged for at the API, once that has been tried.
+    pub exchanged: Option<Headers>,
+    /// It is a second session of its role, or one that was signed out, and ends with its probe.
+    pub is_spare: bool,
+    /// The address that the latest action asked for, before any redirect.
+    asked: Option<String>,
+}
+
+impl Session {
+    pub fn new(tab: Box<dyn Tab>, guard: Arc<Guard>, role: Role) -> Self {
+        let page = Arc::new(Observation::new(
+            Snapshot { url: "about:blank".into(), ..Snapshot::default() },
+            role,
+            guard.lexicon().clone(),
+        ));
+        Self {
+            tab,
+            guard,
+            role,
+            page,
+            way: Way::default(),
+            support: Vec::new(),
+            exchanged: None,
+            is_spare: false,
+            asked: None,
+        }
+    }
+
+    /// Makes a move whose target is a node of the current page, and waits for the end state.
+    pub async fn make(&mut self, step: &Move, wait: Wait) -> Result<Attempt> {
+        let before = self.page.clone();
+        let action = step.on(&before);
+        let landing = match self.guard.permit_action(&before, &action, step.target).await {
+            Ok(permit) => self.tab.perform(permit).await?,
+            Err(refusal) => return Ok(Err(Failure::Refused { what: action.to_string(), refusal })),
+        };
+        self.asked = (action.verb == Verb::Navigate).then(|| action.value.clone());
+        if action.verb.ends_the_session() {
+            (self.role, self.is_spare) = (Role::Anonymous, true);
+        }
+        self.observe(wait).await?;
+        if let Landing::Missed(miss) = landing {
+            return Ok(Err(Failure::missed(action, miss)));
+        }
+        let turn = Turn { action, target: step.target };
+        self.way.extend(&before, &turn, &self.page);
+        Ok(Ok(turn))
+    }
+
+    /// Repeats a recorded action, first getting rid of an overlay that is in its way.
+    pub async fn repeat(&mut self, action: &Action, wait: Wait) -> Result<Attempt> {
+        let Some(locator) = &action.target else {
+            return self.make(&Move::new(action.verb, None, &action.value), wait).await;
+        };
+        if self.find(locator).await.is_some_and(|id| self.page.node(id).is(States::COVERED)) {
+            self.dismiss_overlay().await?;
+        }
+        match self.find(locator).await {
+            None => Ok(Err(Failure::missed(action, Miss::Absent))),
+            target => self.make(&Move::new(action.verb, target, &action.value), wait).await,
+        }
+    }
+
+    /// The node of the latest reading that a locator names, in the page or in any of its frames.
+    pub async fn find(&self, locator: &Locator) -> Option<NodeId> {
+        if let Some(description) = locator.description() {
+            return self.page.find(description);
+        }
+        let frames = self.page.snapshot.nodes.iter().filter(|node| node.tag == "iframe").map(|node| Some(node.handle));
+        for frame in [None].into_iter().chain(frames) {
+            if let Ok(Matches { handle: Some(handle), .. }) = self.locate(frame, locator).await {
+                return self.page.with_handle(handle);
+            }
+        }
+        None
+    }
+
+    /// What a locator matches in the frame whose element has this handle, or else in the top one.
+    pub async fn locate(&self, frame: Option<u32>, locator: &Locator) -> Result<Matches> {
+        let found = |id| {
+            let node = self.page.node(id);
+            Matches {
+                count: 1,
+                handle: Some(node.handle),
+                visible: node.is(States::VISIBLE),
+                text: self.page.text(id, LONGEST_TEXT),
+                attributes: node.attributes.iter().cloned().collect(),
+            }
+        };
+        match locator {
+            Locator::Recorded(description) => Ok(self.page.find(description).map(found).unwrap_or_default()),
+            Locator::Written { selector, .. } => self.live_page()?.select(frame, selector).await,
+        }
+    }
+
+    pub async fn click(&mut self, id: NodeId) -> Result<Attempt> {
+        self.repeat(&Action::click(self.page.locator(id)), Wait::Usual).await
+    }
+
+    /// Loads an address afresh.
+    pub async fn load(&mut self, url: &str) -> Result<Attempt> {
+        // Going to the current address does nothing if it has a fragment.
+        let is_no_move = self.page.url() == url && url.contains('#');
+        self.repeat(&if is_no_move { Action::new(Verb::Reload, None, "") } else { Action::navigate(url) }, Wait::Usual)
+            .await
+    }
+
+    /// Goes to an address, by a link where there is one, which keeps what a single-page app holds in memory.
+    pub async fn go(&mut self, url: &str) -> Result<Attempt> {
+        let page = self.page.clone();
+        let leads_there = |id: &NodeId| {
+            let node = page.node(*id);
+            node.href.as_deref() == Some(url) && node.is(States::VISIBLE) && !node.is(States::COVERED)
+        };
+        if let Some(link) = page.controls(page.ids()).find(leads_there).filter(|_| page.url() != url) {
+            let attempt = self.click(link).await?;
+            if attempt.is_ok() && address_of(self.page.url()) == address_of(url) {
+                return Ok(attempt);
+            }
+        }
+        self.load(url).await
+    }
+
+    /// Leaves the focused field and waits until the page is at rest.
+    pub async fn rest(&mut self) -> Result<Arc<Observation>> {
+        let _ = self.repeat(&Action::new(Verb::Blur, None, ""), Wait::AtRest).await?;
+        Ok(self.page.clone())
+    }
+
+    /// Reads the page again as the role that the session now has.
+    pub async fn become_role(&mut self, role: Role) -> Result<()> {
+        self.role = role;
+        self.observe(Wait::Usual).await
+    }
+
+    pub async fn look_again(&mut self) -> Result<()> {
+        self.observe(Wait::Usual).await
+    }
+
+    /// Undoes the conditions that a probe set.
+    pub async fn restore(&mut self) -> Result<()> {
+        self.tab.restore().await
+    }
+
+    pub async fn screenshot(&mut self, outlined: Option<NodeId>) -> Result<Vec<u8>> {
+        self.tab.screenshot(outlined.map(|id| self.page.node(id))).await
+    }
+
+    pub fn live_page(&self) -> Result<&dyn LivePage> {
+        self.tab.live_page()
+    }
+
+    /// Gives a file input a file with this name and content.
+    pub async fn upload(&self, field: NodeId, name: &str, content: &[u8]) -> Result<()> {
+        let action = Action::new(Verb::Upload, Some(self.page.locator(field)), name);
+        let permit = self.guard.permit_action(&self.page, &action, Some(field)).await?;
+        self.live_page()?.attach(permit, content).await
+    }
+
+    pub fn add_headers(&mut self, headers: Headers) {
+        self.tab.add_headers(headers);
+    }
+
+    pub fn address(&self) -> &str {
+        self.asked.as_deref().unwrap_or(self.page.url())
+    }
+
+    pub async fn credentials(&self, url: &Url) -> Result<Headers> {
+        self.tab.credentials(url).await
+    }
+
+    pub fn back_off_if_asked(&mut self, requests: &[Request]) {
+        if let Some(pause) = self.guard.pacer.back_off_if_asked(requests) {
+            self.support.push(format!("backed off for {} s after a 429", pause.as_secs()));
+        }
+    }
+
+    async fn observe(&mut self, wait: Wait) -> Result<()> {
+        let snapshot = self.tab.observe(wait).await?;
+        self.back_off_if_asked(&snapshot.requests);
+        self.page = Arc::new(self.page.followed_by(snapshot, self.role));
+        Ok(())
+    }
+
+    async fn dismiss_overlay(&mut self) -> Result<()> {
+        let page = self.page.clone();
+        let on_top: Vec<_> = page
+            .controls(page.ids())
+            .filter(|id| !page.node(*id).is(States::COVERED) && page.node(*id).href.is_none())
+            .collect();
+        let closer = ["cancel", "consent"]
+            .iter()
+            .find_map(|concept| on_top.iter().find(|id| page.is_about_any(**id, &[concept])));
+        // A notice with a few buttons and nothing to fill in closes by any of them.
+        let is_a_notice = on_top.len() <= 3 && on_top.iter().all(|id| !page.node(*id).is(States::FIELD));
+        let dismissal = match closer.or(on_top.first().filter(|_| is_a_notice)) {
+            Some(id) => Move::new(Verb::Click, Some(*id), ""),
+            None => Move::new(Verb::Press, None, "Escape"),
+        };
+        if let Ok(turn) = self.make(&dismissal, Wait::Usual).await? {
+            self.support.push(format!("dismissed an overlay: {}", turn.action));
+        }
+        Ok(())
+    }
+}
