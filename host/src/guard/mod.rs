@@ -15,7 +15,7 @@ mod requests;
 pub use bounds::Bounds;
 pub use permit::{Input, Permit};
 pub use refusal::Refusal;
-pub use requests::{Outgoing, Purpose};
+pub use requests::{Channel, Outgoing, Purpose};
 
 use crate::config::charter::Ban;
 use crate::model::http::Request;

@@ -8,15 +8,24 @@ use crate::model::page::{operations, route_of};
 use crate::model::role::Role;
 use url::{Origin, Url};
 
+/// How a request leaves.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Channel {
+    /// It would load a new top-level page.
+    Navigation,
+    /// A script makes it, and can read the answer.
+    Call,
+    /// A picture, a frame, a beacon and the like.
+    Other,
+}
+
 /// A request that is about to leave the browser.
 pub struct Outgoing<'a> {
     pub method: &'a str,
     pub url: &'a Url,
+    pub headers: &'a [(String, String)],
     pub body: &'a str,
-    /// It would load a new top-level page.
-    pub is_navigation: bool,
-    /// A script makes it.
-    pub is_call: bool,
+    pub channel: Channel,
     /// It holds one of the charter's credentials, and goes to an origin that is not the app's.
     pub carries_a_secret: bool,
 }
@@ -62,7 +71,9 @@ impl Guard {
             let is_a_sibling = |known: &Origin| {
                 Url::parse(&known.ascii_serialization()).is_ok_and(|it| is_same_site(request.url, &it))
             };
-            if request.is_navigation || (request.is_call && state.learnt_origins.iter().any(is_a_sibling)) {
+            if request.channel == Channel::Navigation
+                || (request.channel == Channel::Call && state.learnt_origins.iter().any(is_a_sibling))
+            {
                 state.learn(request.url);
             }
             return Ok(Permit(request));
@@ -73,7 +84,9 @@ impl Guard {
             state.stopped.entry(name).or_insert_with(|| refusal.clone());
             return Err(refusal);
         }
-        let is_sibling = request.is_call && request.method == "GET" && is_same_site(request.url, &self.bounds.target);
+        let is_sibling = request.channel == Channel::Call
+            && request.method == "GET"
+            && is_same_site(request.url, &self.bounds.target);
         if self.phase() == Phase::Starting && is_sibling {
             state.learn(request.url);
         }
@@ -88,7 +101,7 @@ impl Guard {
         if request.carries_a_secret {
             return Err(Refusal::LeaksACredential(url.origin().ascii_serialization()));
         }
-        if request.is_navigation {
+        if request.channel == Channel::Navigation {
             self.check_page(url)?;
         }
         if is_read(method) {
@@ -139,7 +152,8 @@ impl Guard {
         self.doing.lock().acts_on_our_own = false;
         let (url, body) = (&Url::parse(&message.url).map_err(|_| Refusal::LeavesTheApp)?, &message.text());
         let method = &message.method;
-        let outgoing = Outgoing { method, url, body, is_navigation: false, is_call: true, carries_a_secret: false };
+        let outgoing =
+            Outgoing { method, url, headers: &message.headers, body, channel: Channel::Call, carries_a_secret: false };
         let check = || {
             // An origin that was learnt from the start page is the pages' to write to, and not ours.
             if !self.bounds.has_origin(url) {

@@ -2,7 +2,7 @@
 
 use super::cdp::{Cdp, Event};
 use crate::config::secrets::Secrets;
-use crate::guard::{Guard, Outgoing, Permit};
+use crate::guard::{Channel, Guard, Outgoing, Permit};
 use anyhow::Result;
 use chromiumoxide::cdp::browser_protocol::fetch::{
     AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams, EnableParams,
@@ -113,6 +113,7 @@ impl Interceptor {
             return cdp.send(ContinueRequestParams::new(id));
         };
         let url = Url::parse(event.text("/request/url")).ok();
+        let sent_headers = super::traffic::headers(&event.params["request"]["headers"]);
         let permit = url.as_ref().and_then(|url| {
             let body = event.text("/request/postData");
             let carries_a_secret = || {
@@ -124,8 +125,12 @@ impl Interceptor {
                 method: event.text("/request/method"),
                 url,
                 body,
-                is_navigation: is_document && page == frame && state.is_some(),
-                is_call: matches!(event.text("/resourceType"), "XHR" | "Fetch"),
+                headers: &sent_headers,
+                channel: match event.text("/resourceType") {
+                    "Document" if page == frame && state.is_some() => Channel::Navigation,
+                    "XHR" | "Fetch" => Channel::Call,
+                    _ => Channel::Other,
+                },
                 carries_a_secret: !self.guard.is_own(url) && carries_a_secret(),
             };
             guard.permit_outgoing(request).ok()

@@ -243,7 +243,7 @@ fn answer(request: &mut Request, response: &Value) {
     request.response_headers = headers(&response["headers"]);
 }
 
-fn headers(map: &Value) -> Vec<(String, String)> {
+pub fn headers(map: &Value) -> Vec<(String, String)> {
     let entries = map.as_object().into_iter().flatten();
     entries.map(|(name, value)| (name.to_lowercase(), value.as_str().unwrap_or_default().into())).collect()
 }
