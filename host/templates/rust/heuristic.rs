@@ -1,4 +1,4 @@
-use explore_sdk::{Action, Expectation, Lens, LensInfo, Page, Probe, Script, ScriptResult};
+use explore_sdk::{Action, Expectation, Lens, LensInfo, Page, Priority, Probe, Script, ScriptResult};
 
 struct Reload;
 
@@ -12,7 +12,8 @@ impl Lens for Reload {
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let body = page.element(0);
         let reason = format!("\"{}\" has not been reloaded yet", page.title());
-        body.iter().map(|body| Probe::new(body, "reload the page", &reason).scripted("reload").priority(0.9)).collect()
+        let probe = |body| Probe::new(body, "reload the page", &reason).scripted("reload");
+        body.iter().map(|body| probe(body).priority(Priority::VERY_HIGH.raised())).collect()
     }
 
     // Carries a probe out. Each action returns the page at its end state.

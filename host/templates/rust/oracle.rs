@@ -1,10 +1,15 @@
-use explore_sdk::{Judgement, Oracle, OracleInfo, Step, Verdict, setting};
+use explore_sdk::{Judgement, Oracle, OracleInfo, Rule, Step, Strength, setting};
+
+// Findings and policies name this rule `my-plugin/placeholder`.
+const RULE: Rule = Rule::new("placeholder", "a page has no placeholder text");
 
 struct Placeholder;
 
 impl Oracle for Placeholder {
     fn describe(&self) -> OracleInfo {
-        OracleInfo::new("my-plugin", "placeholder text was left in a page").keywords(&["placeholder text"])
+        OracleInfo::new("my-plugin", "placeholder text was left in a page")
+            .keywords(&["placeholder text"])
+            .rules(&[RULE])
     }
 
     // Called after every step. The host rechecks a verdict before it becomes a finding.
@@ -15,7 +20,8 @@ impl Oracle for Placeholder {
         judgement.checked();
         if let Some(line) = page.lines().into_iter().find(|line| line.text.to_lowercase().contains(&phrase)) {
             let title = format!("Placeholder text on {}", page.route());
-            judgement.report(Verdict::new(title, "real content", &line.text).evidence(line.text));
+            let verdict = RULE.verdict(title, "real content", &line.text).strength(Strength::STRONG);
+            judgement.report(verdict.evidence(line.text));
         }
     }
 }

@@ -16,6 +16,7 @@ impl Lens for BottomUp {
             Probe::new(control, format!("click \"{}\"", control.label), reason)
                 .act(Action::click(control))
                 .once_per(OncePer::App)
+                // A level such as `Priority::HIGH` would do here too.
                 .priority((position + 1) as f32 / controls.len() as f32)
         });
         probes.collect()

@@ -1,8 +1,8 @@
 //! Takes the steps of a flow out of order.
 
 use explore_sdk::{
-    Action, Element, Expectation, Form, Lens, LensInfo, OncePer, Page, Probe, Script, ScriptResult, States, mentions,
-    run,
+    Action, Element, Expectation, Form, Lens, LensInfo, OncePer, Page, Priority, Probe, Script, ScriptResult, States,
+    mentions, run,
 };
 
 const FORWARD: &[&str] = &["place-order", "proceed", "checkout"];
@@ -20,13 +20,13 @@ impl Lens for IllegalTransition {
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let mut probes: Vec<_> = page.forms().iter().filter_map(skip_the_fields).collect();
         probes.extend(skip_a_step(page));
-        probes.extend(check_out_nothing(page));
+        probes.extend(check_out_empty_cart(page));
         probes.extend(page.order_button().map(|button| {
             let reason = format!("\"{}\" ends a flow, and Back may lead into it again", button.label);
             Probe::new(&button, "place the order, go back, and place it again", reason)
                 .scripted("resubmit")
                 .provoking()
-                .priority(0.5)
+                .priority(Priority::NORMAL)
         }));
         probes
     }
@@ -41,23 +41,23 @@ impl Lens for IllegalTransition {
                 script.expect(Expectation::refused("no order is placed while a required step is left out"));
                 Ok(())
             }
-            _ => walk_on_with_nothing(script),
+            _ => continue_with_empty_cart(script),
         }
     }
 }
 
-fn unanswered(form: &Form) -> Option<&Element> {
+fn empty_required_field(form: &Form) -> Option<&Element> {
     form.fields
         .iter()
         .find(|it| it.is(States::REQUIRED) && it.is_usable() && it.takes_text() && it.content().is_empty())
 }
 
 fn skip_the_fields(form: &Form) -> Option<Probe> {
-    let (submit, field) = (form.writing_button().filter(|it| it.is_usable())?, unanswered(form)?);
+    let (submit, field) = (form.writing_button().filter(|it| it.is_usable())?, empty_required_field(form)?);
     let reason = format!("\"{}\" is required and empty", field.label);
     let probe = Probe::new(submit, format!("click \"{}\" with nothing filled in", submit.label), reason).citing(field);
     let refusal = Expectation::refused(format!("a form does not go on without \"{}\", which is required", field.label));
-    let priority = if submit.is_about_any(FORWARD) { 0.5 } else { 0.3 };
+    let priority = if submit.is_about_any(FORWARD) { Priority::NORMAL } else { Priority::LOW.lowered() };
     Some(
         probe.act(Action::click(submit)).expect(refusal.of(field)).variant(&field.label).provoking().priority(priority),
     )
@@ -65,7 +65,7 @@ fn skip_the_fields(form: &Form) -> Option<Probe> {
 
 /// The last of the steps that a wizard lists, while the current one still needs an answer.
 fn skip_a_step(page: &Page) -> Option<Probe> {
-    let field = page.forms().iter().find_map(|form| unanswered(form).cloned())?;
+    let field = page.forms().iter().find_map(|form| empty_required_field(form).cloned())?;
     let current = page
         .visible("[aria-current=step], [class*=step].active, [class*=step].current, [class*=step] > .current")
         .pop()?;
@@ -76,11 +76,11 @@ fn skip_a_step(page: &Page) -> Option<Probe> {
         Probe::new(&last, format!("jump to \"{}\"", last.label), reason)
             .scripted("later-step")
             .provoking()
-            .priority(0.45),
+            .priority(Priority::NORMAL.lowered()),
     )
 }
 
-fn check_out_nothing(page: &Page) -> Option<Probe> {
+fn check_out_empty_cart(page: &Page) -> Option<Probe> {
     let is_empty =
         page.is_about("cart") && page.lines().iter().any(|line| line.text.len() < 60 && mentions(&line.text, "empty"));
     let is_later = |state: &run::State| {
@@ -88,10 +88,10 @@ fn check_out_nothing(page: &Page) -> Option<Probe> {
     };
     let later = is_empty.then(run::states)?.into_iter().find(is_later)?;
     let probe = Probe::of_page(format!("open {} with an empty cart", later.route), "the cart says that it is empty");
-    Some(probe.scripted(&later.url).variant("empty cart").once_per(OncePer::App).provoking().priority(0.5))
+    Some(probe.scripted(&later.url).variant("empty cart").once_per(OncePer::App).provoking().priority(Priority::NORMAL))
 }
 
-fn walk_on_with_nothing(script: &mut Script) -> ScriptResult {
+fn continue_with_empty_cart(script: &mut Script) -> ScriptResult {
     let mut page = script.act(Action::navigate(script.plan()))?;
     while script.actions_left() > 0 {
         let forward = page.usable_controls().into_iter().find(|it| it.href.is_none() && it.is_about_any(FORWARD));

@@ -1,6 +1,6 @@
 //! Breaks off halfway, and comes back.
 
-use explore_sdk::{Action, Element, Expectation, Lens, LensInfo, OncePer, Page, Probe, Script, ScriptResult};
+use explore_sdk::{Action, Element, Expectation, Lens, LensInfo, OncePer, Page, Priority, Probe, Script, ScriptResult};
 
 pub struct Interruption;
 
@@ -22,10 +22,12 @@ impl Lens for Interruption {
                     .scripted(plan)
             };
             match button.is_about("proceed") {
-                true => {
-                    probes.push(probe("halfway", "go on, reload and go back").once_per(OncePer::State).priority(0.15))
-                }
-                false => probes.push(probe("offline", "submit it offline").provoking().priority(0.2)),
+                true => probes.push(
+                    probe("halfway", "go on, reload and go back")
+                        .once_per(OncePer::State)
+                        .priority(Priority::LOWEST.raised()),
+                ),
+                false => probes.push(probe("offline", "submit it offline").provoking().priority(Priority::VERY_LOW)),
             }
         }
         probes
@@ -49,7 +51,12 @@ impl Lens for Interruption {
 fn leave_the_cart(page: &Page) -> Option<Probe> {
     let link = page.cart_link().filter(|link| !link.counts_nothing() && page.is_about_any(&["cart", "checkout"]))?;
     let probe = Probe::new(&link, "reload with a full cart", format!("\"{}\" counts something", link.label));
-    Some(probe.act(Action::reload()).expect(Expectation::restored(&link, "a reload keeps the cart")).priority(0.3))
+    Some(
+        probe
+            .act(Action::reload())
+            .expect(Expectation::restored(&link, "a reload keeps the cart"))
+            .priority(Priority::LOW.lowered()),
+    )
 }
 
 /// A list that its user can tick and delete from is theirs, and should be kept.
@@ -59,5 +66,5 @@ fn reload_the_list(page: &Page) -> Option<Probe> {
     let list = page.element(page.main_list().filter(|_| is_managed)?.container)?;
     let probe = Probe::new(&list, "open the page afresh", "the list holds what its user entered");
     let kept = Expectation::restored(&list, "a list is the same when its page is opened again").by_convention();
-    Some(probe.act(Action::reload()).expect(kept).about("persistence").priority(0.35))
+    Some(probe.act(Action::reload()).expect(kept).about("persistence").priority(Priority::LOW))
 }

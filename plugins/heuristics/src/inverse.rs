@@ -1,8 +1,8 @@
 //! Does something, undoes it, and expects the earlier state back.
 
 use explore_sdk::{
-    Action, Decimal, Element, Expectation, Form, Lens, LensInfo, Page, Probe, Script, ScriptResult, States, Stepper,
-    plausible_value, sample,
+    Action, Decimal, Element, Expectation, Form, Lens, LensInfo, Page, Priority, Probe, Script, ScriptResult, States,
+    Stepper, plausible_value, sample,
 };
 
 /// The host lets only the run's own entries be deleted, and they may be anywhere in a list.
@@ -70,7 +70,12 @@ fn is_switch(control: &Element) -> bool {
 fn step_up_and_down(Stepper { count, up, down }: &Stepper) -> Probe {
     let summary = format!("click \"{}\", then \"{}\"", up.label, down.label);
     let reason = format!("a count of {} has a button for each direction", count.content());
-    Probe::new(count, summary, reason).citing(up).citing(down).scripted("up-down").about("quantity").priority(0.9)
+    Probe::new(count, summary, reason)
+        .citing(up)
+        .citing(down)
+        .scripted("up-down")
+        .about("quantity")
+        .priority(Priority::VERY_HIGH.raised())
 }
 
 fn run_up_and_down(script: &mut Script) -> ScriptResult {
@@ -95,7 +100,7 @@ fn run_up_and_down(script: &mut Script) -> ScriptResult {
 fn add_and_remove(button: &Element) -> Probe {
     let reason = format!("\"{}\" puts something in the cart, so the cart should let it go again", button.label);
     let probe = Probe::new(button, "add to the cart, then remove that line", reason);
-    probe.scripted("add-remove").about("cart").about("delete").priority(0.55)
+    probe.scripted("add-remove").about("cart").about("delete").priority(Priority::NORMAL.raised())
 }
 
 fn create_and_delete(form: &Form) -> Option<Probe> {
@@ -107,13 +112,13 @@ fn create_and_delete(form: &Form) -> Option<Probe> {
     }
     let reason = format!("\"{}\" takes one line of text, as a list that can be added to does", field.label);
     let probe = Probe::new(field, format!("add an entry with \"{}\", then delete it", field.label), reason);
-    Some(probe.scripted("create-delete").about("add").about("delete").priority(0.6))
+    Some(probe.scripted("create-delete").about("add").about("delete").priority(Priority::HIGH.lowered()))
 }
 
 fn delete(page: &Page, button: &Element) -> Option<Probe> {
     let name = page.item_of(button).and(page.subject_of(button)).filter(|_| !button.is(States::FIELD))?;
     let reason = format!("\"{name}\" is listed with \"{}\"", button.label);
-    Some(Probe::new(button, format!("remove \"{name}\""), reason).scripted("delete").priority(0.35))
+    Some(Probe::new(button, format!("remove \"{name}\""), reason).scripted("delete").priority(Priority::LOW))
 }
 
 fn remove(script: &mut Script, name: &str) -> ScriptResult {
@@ -137,7 +142,7 @@ fn toggle_twice(switch: &Element) -> Probe {
     Probe::new(switch, format!("toggle \"{}\" twice", switch.label), reason)
         .scripted("twice")
         .about("toggle")
-        .priority(0.45)
+        .priority(Priority::NORMAL.lowered())
 }
 
 fn run_twice(script: &mut Script) -> ScriptResult {
@@ -156,7 +161,7 @@ fn search_and_clear(page: &Page, form: &Form) -> Option<Probe> {
     let list = page.element(page.main_list()?.container)?;
     let reason = format!("\"{}\" is empty, and the list is whole", field.label);
     let probe = Probe::new(field, format!("search in \"{}\", then clear it", field.label), reason);
-    Some(probe.citing(&list).scripted("search-clear").priority(0.25))
+    Some(probe.citing(&list).scripted("search-clear").priority(Priority::VERY_LOW.raised()))
 }
 
 fn run_search_and_clear(script: &mut Script) -> ScriptResult {
@@ -178,7 +183,7 @@ fn filter_and_reset(page: &Page, select: &Element) -> Option<Probe> {
     let current = chosen_option(page, select)?;
     let reason = format!("\"{}\" is set to \"{}\" and shapes the list", select.label, current.name);
     let probe = Probe::new(select, format!("change \"{}\", then set it back", select.label), reason);
-    Some(probe.citing(&list).scripted("filter-reset").priority(0.35))
+    Some(probe.citing(&list).scripted("filter-reset").priority(Priority::LOW))
 }
 
 fn run_filter_and_reset(script: &mut Script) -> ScriptResult {

@@ -1,6 +1,8 @@
 //! Opens what belongs to someone as somebody else.
 
-use explore_sdk::{Action, Expectation, Lens, LensInfo, OncePer, Page, Probe, Script, ScriptResult, is_personal};
+use explore_sdk::{
+    Action, Expectation, Lens, LensInfo, OncePer, Page, Priority, Probe, Script, ScriptResult, is_personal,
+};
 
 pub struct Privilege;
 
@@ -17,11 +19,12 @@ impl Lens for Privilege {
         if !is_personal(page) || page.identity() == "anonymous" {
             return Vec::new();
         }
-        let mut probes = page.access_probes(if page.route().contains('{') { 0.5 } else { 0.3 });
+        let mut probes =
+            page.access_probes(if page.route().contains('{') { Priority::NORMAL } else { Priority::LOW.lowered() });
         if let Some(control) = page.control_about("sign-out") {
             let reason = format!("the page belongs to its user, and offers \"{}\"", control.label);
             let probe = Probe::of_page("sign out, then go back", reason).citing(&control).scripted("back");
-            probes.push(probe.once_per(OncePer::App).provoking().priority(0.25));
+            probes.push(probe.once_per(OncePer::App).provoking().priority(Priority::VERY_LOW.raised()));
         }
         probes
     }

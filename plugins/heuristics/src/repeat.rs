@@ -1,6 +1,6 @@
 //! Does twice what is meant to be done once.
 
-use explore_sdk::{Action, Element, Expectation, Form, Lens, LensInfo, Page, Probe, Script, ScriptResult};
+use explore_sdk::{Action, Element, Expectation, Form, Lens, LensInfo, Page, Priority, Probe, Script, ScriptResult};
 
 pub struct Repeat;
 
@@ -23,15 +23,18 @@ impl Lens for Repeat {
         let mut probes = Vec::new();
         for form in page.forms() {
             let Some(button) = form.creating_button() else { continue };
-            probes.push(probe(button, "double-click", "fill in the form and double-click", 0.35));
+            probes.push(probe(button, "double-click", "fill in the form and double-click", Priority::LOW));
             let loads_a_page = page
                 .element(form.container)
                 .is_some_and(|it| it.attribute("method").is_some_and(|method| method.eq_ignore_ascii_case("post")));
-            probes.extend(loads_a_page.then(|| probe(button, "reload", "fill in the form and reload after", 0.15)));
+            probes.extend(
+                loads_a_page
+                    .then(|| probe(button, "reload", "fill in the form and reload after", Priority::LOWEST.raised())),
+            );
         }
         if let Some(button) = page.order_button() {
-            probes.push(probe(&button, "double-click", "double-click", 0.45));
-            probes.push(probe(&button, "two-tabs", "in each of two tabs, click", 0.2));
+            probes.push(probe(&button, "double-click", "double-click", Priority::NORMAL.lowered()));
+            probes.push(probe(&button, "two-tabs", "in each of two tabs, click", Priority::VERY_LOW));
         }
         probes
     }

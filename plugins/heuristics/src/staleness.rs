@@ -1,6 +1,6 @@
 //! Acts on a page after the world behind it has moved on.
 
-use explore_sdk::{Action, Element, Lens, LensInfo, OncePer, Page, Probe, Script, ScriptResult};
+use explore_sdk::{Action, Element, Lens, LensInfo, OncePer, Page, Priority, Probe, Script, ScriptResult};
 
 pub struct Staleness;
 
@@ -23,10 +23,10 @@ impl Lens for Staleness {
                 let reason = format!("a user may leave the form of \"{}\" open for long", button.label);
                 Probe::new(button, format!("click \"{}\" {when}", button.label), reason).scripted(plan).provoking()
             };
-            probes.push(probe("age-clock", "a day later").once_per(OncePer::App).priority(0.1));
+            probes.push(probe("age-clock", "a day later").once_per(OncePer::App).priority(Priority::LOWEST));
             probes.extend(
                 (page.identity() != "anonymous")
-                    .then(|| probe("expire-session", "after the session has expired").priority(0.2)),
+                    .then(|| probe("expire-session", "after the session has expired").priority(Priority::VERY_LOW)),
             );
         }
         let is_a_removal = |it: &Element| it.is_about("delete") && page.item_of(it).is_some();
@@ -35,7 +35,7 @@ impl Lens for Staleness {
             Probe::new(&button, "remove an entry in another tab, then here", reason)
                 .scripted("other-tab")
                 .provoking()
-                .priority(0.2)
+                .priority(Priority::VERY_LOW)
         }));
         probes
     }

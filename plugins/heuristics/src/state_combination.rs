@@ -1,9 +1,12 @@
 //! Looks at one view in states that a happy path does not reach, and at pairs of settings.
 
 use explore_sdk::{
-    Action, Decimal, Element, Expectation, Form, Lens, LensInfo, OddValue, OncePer, Page, Probe, Script, ScriptResult,
-    States, is_personal, parse_number, sample,
+    Action, Decimal, Element, Expectation, Form, Lens, LensInfo, OddValue, OncePer, Page, Priority, Probe, Script,
+    ScriptResult, States, is_personal, parse_number, sample,
 };
+
+/// Of the other views of a page, the one on a phone comes just before the signed-out one.
+const PHONE_PRIORITY: Priority = Priority::new(0.12);
 
 pub struct StateCombination;
 
@@ -29,7 +32,7 @@ impl Lens for StateCombination {
     fn script(&self, script: &mut Script) -> ScriptResult {
         match script.plan() {
             "filter-sort" => return run_filter_with_sort(script),
-            "entrance" => return run_entrance(script),
+            "entrance" => return run_sign_in_pages(script),
             "zero" | "negative" => return script.submit_odd_value(),
             _ => {}
         }
@@ -52,29 +55,29 @@ fn several(page: &Page, field: &Element) -> Option<Probe> {
         let actions = [Action::fill(field, &count.to_string())]
             .into_iter()
             .chain(page.update_button_for(field).as_ref().map(Action::click));
-        return Some(actions.fold(probe, Probe::act).variant("larger").priority(0.95));
+        return Some(actions.fold(probe, Probe::act).variant("larger").priority(Priority::HIGHEST.lowered()));
     };
     let option = page.beside(field, |it| it.tag == "select" && it.is_usable());
     let with_option = option.as_ref().map(|it| format!(", with the last \"{}\",", it.label)).unwrap_or_default();
     let probe =
         Probe::new(&buy, format!("add {count}{with_option} to the cart and open the cart"), reason).citing(field);
     let probe = option.iter().fold(probe, Probe::citing).scripted("several");
-    buy.is_usable().then(|| probe.about("cart").about("quantity").priority(0.7))
+    buy.is_usable().then(|| probe.about("cart").about("quantity").priority(Priority::HIGH.raised()))
 }
 
 fn below_one(page: &Page, field: &Element) -> Vec<Probe> {
     let Some(form) = Form::holding(page, field) else { return Vec::new() };
     let wanted = OddValue::all_for(field).into_iter().filter(|it| matches!(it.class, "zero" | "negative"));
-    wanted.map(|odd| odd.probe(&form, field).priority(0.45)).collect()
+    wanted.map(|odd| odd.probe(&form, field).priority(Priority::NORMAL.lowered())).collect()
 }
 
 /// The same page on a phone and signed out, and the pages that only a signed-out visitor gets.
 fn other_views(page: &Page) -> Vec<Probe> {
     let narrow = Probe::of_page("look at it on a phone", "it has only been seen on a wide screen");
-    let mut probes = Vec::from_iter(
-        (page.viewport().0 > 500)
-            .then(|| narrow.act(Action::condition("set-viewport", "mobile")).variant("narrow").priority(0.12)),
-    );
+    let mut probes =
+        Vec::from_iter((page.viewport().0 > 500).then(|| {
+            narrow.act(Action::condition("set-viewport", "mobile")).variant("narrow").priority(PHONE_PRIORITY)
+        }));
     if page.identity() != "anonymous" && !is_personal(page) {
         let reason = "it has only been seen signed in";
         probes.push(
@@ -82,25 +85,25 @@ fn other_views(page: &Page) -> Vec<Probe> {
                 .act(Action::become_identity("anonymous"))
                 .variant("signed out")
                 .provoking()
-                .priority(0.1),
+                .priority(Priority::LOWEST),
         );
         probes.push(
             Probe::of_page("sign out, and open the pages around signing in", reason)
                 .scripted("entrance")
                 .once_per(OncePer::App)
-                .priority(0.45),
+                .priority(Priority::NORMAL.lowered()),
         );
     }
     probes
 }
 
-fn run_entrance(script: &mut Script) -> ScriptResult {
+fn run_sign_in_pages(script: &mut Script) -> ScriptResult {
     let page = script.act(Action::become_identity("anonymous"))?;
-    let door = match page.control_about("sign-in").filter(|it| it.href.is_some()) {
+    let login = match page.control_about("sign-in").filter(|it| it.href.is_some()) {
         Some(link) => script.click(&link)?,
         None => page,
     };
-    let beside = door.usable_controls().into_iter().filter(|it| it.is_about_any(&["register", "forgotten"]));
+    let beside = login.usable_controls().into_iter().filter(|it| it.is_about_any(&["register", "forgotten"]));
     let mut addresses: Vec<_> = beside.filter_map(|link| link.href).collect();
     addresses.dedup();
     addresses.iter().take(3).try_for_each(|url| script.act(Action::navigate(url)).map(drop))
@@ -117,7 +120,7 @@ fn empty_cart(page: &Page) -> Option<Probe> {
     let link = page.cart_link().filter(|link| link.counts_nothing() && !page.is_about("cart"))?;
     let reason = format!("\"{}\" counts nothing, and an empty view is drawn by other code than a full one", link.label);
     let probe = Probe::new(&link, "open the cart while it is empty", reason).act(Action::click(&link));
-    Some(probe.once_per(OncePer::App).priority(0.4))
+    Some(probe.once_per(OncePer::App).priority(Priority::LOW.raised()))
 }
 
 fn filter_with_sort(page: &Page, controls: &[Element]) -> Option<Probe> {
@@ -128,7 +131,7 @@ fn filter_with_sort(page: &Page, controls: &[Element]) -> Option<Probe> {
         select.or_else(|| controls.iter().find(|it| it.is_toggle() && it.is_about_any(&["filter", "category"])))?;
     let reason = format!("\"{}\" and \"{}\" shape the same list", filter.label, sort.label);
     let probe = Probe::new(filter, format!("set \"{}\", then \"{}\"", filter.label, sort.label), reason);
-    Some(probe.citing(sort).scripted("filter-sort").about("filter").about("sort").priority(0.45))
+    Some(probe.citing(sort).scripted("filter-sort").about("filter").about("sort").priority(Priority::NORMAL.lowered()))
 }
 
 fn run_filter_with_sort(script: &mut Script) -> ScriptResult {

@@ -1,8 +1,11 @@
 //! A click that landed and did nothing.
 
 use explore_sdk::{
-    Decimal, Element, Judgement, Oracle, OracleInfo, Page, States, Step, Stepper, Turn, Verdict, parse_number,
+    Decimal, Element, Judgement, Oracle, OracleInfo, Page, Rule, States, Step, Stepper, Strength, Turn, Verdict,
+    parse_number,
 };
+
+const RULE: Rule = Rule::new("has-effect", "a control that is offered does something");
 
 /// These rightly do nothing when there is nothing to clear, apply, close or go back to.
 const IDLE_BY_DESIGN: &[&str] = &["clear", "search", "filter", "refresh", "back", "cancel", "all", "top", "apply"];
@@ -13,6 +16,7 @@ impl Oracle for DeadControl {
     fn describe(&self) -> OracleInfo {
         OracleInfo::new("dead-control", "a click lands on a button or link and nothing at all happens")
             .keywords(&["#dead-control", "#control & #works"])
+            .rules(&[RULE])
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
@@ -58,15 +62,14 @@ fn is_at_its_limit(page: &Page, button: &Element) -> bool {
 
 fn verdict(page: &Page, target: &Element) -> Verdict {
     let name: String = target.label.chars().filter(|c| !c.is_ascii_digit()).collect();
-    Verdict::new(
+    RULE.verdict(
         format!("\"{}\" does nothing", target.label),
         format!("clicking \"{}\" has an effect", target.label),
         "the click landed, and the page, its address, its storage and the network stayed as they were",
     )
-    .rule("a control that is offered does something")
     .fingerprint(format!("{} {name}", page.route()))
     .evidence(format!("<{}> \"{}\" is enabled and was hit at {}", target.tag, target.label, page.url()))
-    .strength(0.7)
+    .strength(Strength::STRONG.lowered())
     .symptom("no-effect", "")
     .on(page)
     .at(target)

@@ -1,6 +1,9 @@
 //! The built-in oracles.
+//!
+//! Each rule has a file with its explanation and its logic, and cases in `tests/`. An oracle with several rules is a
+//! folder, whose `mod.rs` picks the rules that apply to a step.
 
-mod access;
+mod access_control;
 mod api;
 mod api_ui;
 mod arithmetic;
@@ -17,7 +20,7 @@ mod stuck;
 mod user_expectation;
 
 explore_sdk::plugin!(oracles: [
-    access::AccessControl,
+    access_control::AccessControl,
     api::ContentType,
     api::Contract,
     api::ErrorEnvelope,

@@ -109,3 +109,45 @@
     - {do: request, requests: [{url: /me, method: PATCH, status: 200, request_body: *role, response_body: '{"role":"user"}'}]}
   expectations: [{kind: ignored, at: 1, value: role}, {kind: ignored, at: 2, value: role}]
   expect: [can set "role"]
+
+- name: the next id, which is another user's order
+  identity: as
+  operation: *order
+  actions:
+    - {do: request, requests: [{url: /orders/7, status: 200, response_body: '{"id":7,"userId":1}'}]}
+    - {do: request, requests: [{url: /orders/8, status: 200, response_body: '{"id":8,"userId":2}'}]}
+  expectations: &foreign [{kind: foreign, since: 1}]
+  expect: [Another user can read]
+
+- name: the next id, which is ours too
+  identity: as
+  operation: *order
+  actions:
+    - {do: request, requests: [{url: /orders/7, status: 200, response_body: '{"id":7,"userId":1}'}]}
+    - {do: request, requests: [{url: /orders/8, status: 200, response_body: '{"id":8,"userId":1}'}]}
+  expectations: *foreign
+  expect: []
+
+- name: a private page that Back shows after signing out
+  identity: as
+  url: /orders/7
+  html: *page
+  actions: [{do: back, identity: anonymous}]
+  expectations: &after-signing-out [{kind: private, basis: convention}]
+  strength_below: 0.5
+  expect: [Back after signing out]
+
+- name: the login that Back shows after signing out
+  identity: as
+  url: /orders/7
+  html: *page
+  actions: [{do: back, identity: anonymous, url: /login, html: <h1>Sign in</h1>}]
+  expectations: *after-signing-out
+  expect: []
+
+- name: a token that ends with its session
+  identity: as
+  operation: *order
+  actions: [*ours, {do: request, requests: [{url: /orders/7, status: 401}]}]
+  expectations: [{kind: revoked, since: 1}]
+  expect: []

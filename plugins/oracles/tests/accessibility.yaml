@@ -1,6 +1,14 @@
-- name: no label, no name, no alt text
-  html: <input name=q><input placeholder=Email><button></button><img src=a.png>
-  expect: ['"q" has no label', '"Email" has no label', has no name, no alt text]
+- name: fields with no label, or only a placeholder
+  html: <input name=q><input placeholder=Email>
+  expect: ['"q" has no label', '"Email" has no label']
+
+- name: a button with no name
+  html: <button></button>
+  expect: [has no name]
+
+- name: a picture with no alt text
+  html: <img src=a.png>
+  expect: [no alt text]
 
 - name: all of them in order
   html: <label>Email <input placeholder=Email></label><button aria-label=Close></button><img src=a.png alt=""><a href=/ aria-hidden=true></a>
@@ -12,8 +20,22 @@
     <p rect="0 0 90 40" style="color:rgb(141, 141, 141);backdrop:rgb(255, 255, 255);font-size:32px">Large</p>
   expect: ['"Small" has too little contrast']
 
-- name: a tab order against the page, and choices with no group
-  html: |
-    <input aria-label=A tabindex=2><input aria-label=B tabindex=1>
-    <input type=radio name=size aria-label=S><input type=radio name=size aria-label=M><input type=radio name=size aria-label=L>
-  expect: [tab order, not grouped]
+- name: a tab order against the page
+  html: <input aria-label=A tabindex=2><input aria-label=B tabindex=1>
+  expect: [tab order]
+
+- name: choices with no group
+  html: <input type=radio name=size aria-label=S><input type=radio name=size aria-label=M><input type=radio name=size aria-label=L>
+  expect: [not grouped]
+
+- name: a tab order that follows the page
+  html: <input aria-label=A tabindex=1><input aria-label=B tabindex=2>
+  expect: []
+
+- name: choices in a fieldset
+  html: <fieldset><input type=radio name=size aria-label=S><input type=radio name=size aria-label=M><input type=radio name=size aria-label=L></fieldset>
+  expect: []
+
+- name: black on white
+  html: <p rect="0 0 90 20" style="color:rgb(0, 0, 0);backdrop:rgb(255, 255, 255);font-size:14px">Small</p>
+  expect: []

@@ -42,3 +42,8 @@
   html: <dl><dt>City<dd>Oslo<dt>Country<dd>NO</dl>
   requests: *address
   expect: []
+
+- name: a failure that the page reports
+  html: *form
+  actions: [{do: click, target: button, html: <p role=alert>Saving failed</p>, requests: [{url: /me, method: PUT, status: 400}]}]
+  expect: []

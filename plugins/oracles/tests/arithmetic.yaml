@@ -155,3 +155,18 @@
     <h1>Cart</h1><table><tr><th>Item<th>Price<th>Qty<th>Total<tr><td>Mug<td>$10.00<td>2<td>$20.00</table>
     <dl><dt>Shipping<dd>$5.00<dt>Total before tax<dd>$25.00<dt>Tax<dd>$2.00<dt>Order total<dd>$27.00</dl>
   expect: []
+
+- name: a badge that counts neither lines nor pieces
+  url: /cart
+  html: <header><a href=/cart>Cart (5)</a></header><main><h1>Cart</h1><ul><li>Mug <input type=number name=quantity value=2><li>Pan <input type=number name=quantity value=1></ul></main>
+  expect: [The counter "Cart (5)"]
+
+- name: a badge that counts pieces
+  url: /cart
+  html: <header><a href=/cart>Cart (3)</a></header><main><h1>Cart</h1><ul><li>Mug <input type=number name=quantity value=2><li>Pan <input type=number name=quantity value=1></ul></main>
+  expect: []
+
+- name: a badge that counts lines
+  url: /cart
+  html: <header><a href=/cart>Cart (2)</a></header><main><h1>Cart</h1><ul><li>Mug <input type=number name=quantity value=2><li>Pan <input type=number name=quantity value=1></ul></main>
+  expect: []

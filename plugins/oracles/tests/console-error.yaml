@@ -1,6 +1,10 @@
-- name: an exception and a logged error
-  events: [{kind: exception, text: "TypeError: x is undefined\n at app.js:3"}, {kind: console-error, text: Cart failed}]
-  expect: ["Uncaught error: TypeError: x is undefined", "Console error: Cart failed"]
+- name: an exception
+  events: [{kind: exception, text: "TypeError: x is undefined\n at app.js:3"}]
+  expect: ["Uncaught error: TypeError: x is undefined"]
+
+- name: a logged error
+  events: [{kind: console-error, text: Cart failed}]
+  expect: ["Console error: Cart failed"]
 
 - name: warnings and the browser's own noise
   events: [{kind: console-warning, text: Deprecated}, {kind: exception, text: ResizeObserver loop completed}]

@@ -1,4 +1,4 @@
-- name: a wrong type and a missing field
+- name: a wrong type
   contract: &contract
     openapi: 3.0.0
     paths:
@@ -8,9 +8,17 @@
             "200":
               content:
                 application/json:
-                  schema: {type: object, required: [title], properties: {title: {type: string}, pages: {type: integer}}}
-  requests: [{url: /books/1, status: 200, response_body: '{"pages":"12"}'}]
-  expect: [at /pages, differs from its contract]
+                  schema:
+                    type: object
+                    required: [title]
+                    properties: {title: {type: string}, pages: {type: integer}, isbn: {type: string, nullable: true}}
+  requests: [{url: /books/1, status: 200, response_body: '{"title":"A","pages":"12"}'}]
+  expect: [at /pages]
+
+- name: a missing field
+  contract: *contract
+  requests: [{url: /books/1, status: 200, response_body: '{"pages":12}'}]
+  expect: [differs from its contract]
 
 - name: a further field, when nobody asks about those
   contract: *contract
@@ -25,4 +33,15 @@
 
 - name: no contract
   requests: [{url: /books/1, status: 200, response_body: '{"pages":"12"}'}]
+  expect: []
+
+- name: a null that the contract does not allow
+  contract: *contract
+  requests: [{url: /books/1, status: 200, response_body: '{"title":"A","pages":null}'}]
+  strength_below: 0.5
+  expect: [at /pages]
+
+- name: every field as declared, and a null that is allowed
+  contract: *contract
+  requests: [{url: /books/1, status: 200, response_body: '{"title":"A","pages":12,"isbn":null}'}]
   expect: []

@@ -63,3 +63,8 @@
     - {do: click, target: button, url: /cart, html: <h1>Cart</h1><p role=status>Added</p><ul><li>Mug $10.00 <button>Remove</button></ul>}
     - {do: click, target: button, html: <h1>Cart</h1><p>Your cart is empty</p>}
   expect: []
+
+- name: a cart that is empty after a product was added
+  html: *mug
+  actions: [{do: click, target: button, url: /cart, html: <h1>Cart</h1><p role=status>Added successfully</p><p>Your cart is empty</p>}]
+  expect: [The cart is empty after "Mug" was added]

@@ -1,8 +1,10 @@
-- name: raw values in lines, fields and options
-  html: |
-    <p>Total: $NaN</p><p>Hello, undefined</p><p>[object Object]</p><p>{{ user.name }}</p><p>$0.30000000000000004</p>
-    <input aria-label=City value="City not found"><select><option>Error 101: no subject</select>
-  expect: [NaN, undefined, object Object, user.name, "0.300", City not found, Error 101]
+- name: raw values in lines
+  html: "<p>Total: $NaN</p><p>Hello, undefined</p><p>[object Object]</p><p>{{ user.name }}</p><p>$0.30000000000000004</p>"
+  expect: [NaN, undefined, object Object, user.name, "0.300"]
+
+- name: errors in a field and among options
+  html: '<input aria-label=City value="City not found"><select><option>Error 101: no subject</select>'
+  expect: [City not found, Error 101]
 
 - name: a stack trace
   html: "<p>TypeError: x at Cart.total (/app/cart.js:12:5)</p>"
@@ -35,4 +37,12 @@
 
 - name: a date that a form objects to
   html: <input aria-label=Birthday><p class=error>Invalid date</p>
+  expect: []
+
+- name: a stack trace that is quoted
+  html: "<pre>TypeError: x at Cart.total (/app/cart.js:12:5)</pre>"
+  expect: []
+
+- name: ordinary values in a field and among options
+  html: <input aria-label=City value=Oslo><select><option>Error report</select>
   expect: []

@@ -34,3 +34,44 @@
 - name: an outage
   requests: [{url: /api/a, status: 503}]
   expect: [The server is unavailable]
+
+- name: a method that the server does not allow
+  requests: [{method: PUT, url: /api/me, status: 405}]
+  expect: [which the server does not allow]
+
+- name: a wrong method that the step provoked
+  intent: provoke
+  requests: [{method: PUT, url: /api/me, status: 405}]
+  expect: []
+
+- name: a save to an address that does not exist
+  requests: [{method: PATCH, url: /api/me, status: 404}]
+  expect: [which does not exist]
+
+- name: a link that works
+  html: <a href="/guide">Guide</a>
+  actions: [{do: click, target: a, url: /guide, requests: [{url: /guide, kind: document, status: 200}]}]
+  expect: []
+
+- name: a 501 that the step provoked
+  intent: provoke
+  requests: [{method: TRACE, url: /api/me, status: 501}]
+  expect: []
+
+- name: a refused connection
+  requests: [{url: /api/a, failure: net::ERR_CONNECTION_REFUSED}]
+  expect: [The server is unavailable]
+
+- name: a request that leaving the page cut short
+  requests: [{url: /api/a, failure: net::ERR_ABORTED}]
+  expect: []
+
+- name: a picture that is answered with HTML
+  html: <img src=/mug.png broken>
+  requests: [{url: /mug.png, kind: image, status: 200, response_headers: [[content-type, text/html]]}]
+  expect: [Missing image /mug.png]
+
+- name: a picture that loads
+  html: <img src=/mug.png>
+  requests: [{url: /mug.png, kind: image, status: 200, response_headers: [[content-type, image/png]]}]
+  expect: []

@@ -13,3 +13,20 @@
 - name: one card with its picture hidden
   html: <ul><li><img>Mug<li><img>Pan<li><img hidden>Cup<li><img>Pot</ul>
   expect: [picture is unlike]
+
+# The page of a case is always as wide as a desktop, so these two are recordings of an empty page at 375 px.
+- name: a page that is wider than a phone
+  recording: recordings/wider-than-a-phone.json.zst
+  expect: [wider than a phone's screen]
+
+- name: a page that fits a phone
+  recording: recordings/fits-a-phone.json.zst
+  expect: []
+
+- name: text that fits
+  html: <p rect="0 0 90 20">A long title</p>
+  expect: []
+
+- name: cards that all show their picture
+  html: <ul><li><img>Mug<li><img>Pan<li><img>Cup<li><img>Pot</ul>
+  expect: []

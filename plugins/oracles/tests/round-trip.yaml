@@ -64,3 +64,26 @@
     - {do: request, requests: [{url: /me, status: 200, response_body: '{"age":"3.0","city":"Oslo"}'}]}
   expectations: [{kind: stored, since: 1}]
   expect: [does not keep "city"]
+
+- name: text that stays in its field
+  html: *form
+  actions: [*fill]
+  expect: []
+
+- name: labels that fit their fields
+  html: <input aria-label=City name=city><input aria-label=Country name=country>
+  expect: []
+
+- name: markup that stays text
+  html: *form
+  actions: [{do: click, target: button, html: <h1>Hello &lt;u onclick=0&gt;sample&lt;/u&gt;</h1>}]
+  expectations: [{kind: literal, target: input}]
+  expect: []
+
+- name: a record that the API keeps
+  operation: {method: PUT, route: /me, url: /me}
+  actions:
+    - {do: request, requests: [{url: /me, method: PUT, status: 200, request_body: *new, response_body: *new}]}
+    - {do: request, requests: [{url: /me, status: 200, response_body: '{"age":"3.0","city":"Bergen"}'}]}
+  expectations: [{kind: stored, since: 1}]
+  expect: []

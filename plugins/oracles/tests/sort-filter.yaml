@@ -73,3 +73,23 @@
   html: *form
   actions: [*choose, {do: click, target: button, html: "<ul><li>Cup $10<li>Mug $20<li>Pan $30</ul>"}]
   expect: []
+
+- name: a column as its header says
+  html: <table><thead><tr><th aria-sort=descending><button>Age</button><tbody><tr><td>30<tr><td>20<tr><td>10</table>
+  actions: [{do: click, target: button}]
+  expect: []
+
+- name: an open entry under Active
+  html: <ul><li><input type=checkbox>Milk</ul><p>1 item left</p><footer><a href="#/active">Active</a></footer>
+  actions: [{do: click, target: a}]
+  expect: []
+
+- name: a price limit that is kept
+  html: <h2>Price</h2><span role=slider onclick aria-valuenow=100></span><ul><li>Pan $30<li>Cup $10<li>Mug $12</ul>
+  actions: [{do: press, target: span, value: Home, html: <h2>Price</h2><span role=slider onclick aria-valuenow=15></span><ul><li>Cup $10<li>Mug $12</ul>}]
+  expect: []
+
+- name: a filter that lets only its kind through
+  html: <select aria-label=Category><option selected>Tools<option>Toys</select><ul><li>Saw<p>Tools<li>Axe<p>Tools</ul>
+  actions: [{do: select, target: select, value: Tools}]
+  expect: []

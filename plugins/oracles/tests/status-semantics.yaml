@@ -19,3 +19,32 @@
     - {kind: rejected, at: 1, description: a title is required}
     - {kind: rejected, at: 2, description: a body is required}
   expect: [although a title is required]
+
+- name: a 200 for a record that does not exist
+  operation: &note {method: GET, route: "/api/notes/{id}", url: /api/notes/9}
+  actions: [{do: request, requests: [{url: /api/notes/9, status: 200, response_body: '{}'}]}]
+  expectations: [{kind: absent}]
+  expect: [for a record that does not exist]
+
+- name: a 404 for a record that does not exist
+  operation: *note
+  actions: [{do: request, requests: [{url: /api/notes/9, status: 404}]}]
+  expectations: [{kind: absent}]
+  expect: []
+
+- name: a 401 for a session that works elsewhere
+  identity: as
+  contract: &secured
+    openapi: 3.0.0
+    components: {securitySchemes: {token: {type: http, scheme: bearer}}}
+    paths:
+      /api/notes: {get: {security: [{token: []}], responses: {"200": {description: the notes}}}}
+      /api/reports: {get: {security: [{token: []}], responses: {"200": {description: the reports}}}}
+  requests: [{url: /api/notes, status: 200}, {url: /api/reports, status: 401}]
+  expect: [answers a signed-in user with 401]
+
+- name: a 403 for a missing right
+  identity: as
+  contract: *secured
+  requests: [{url: /api/notes, status: 200}, {url: /api/reports, status: 403}]
+  expect: []

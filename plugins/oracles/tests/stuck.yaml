@@ -14,3 +14,8 @@
 - name: a frozen page
   events: [{kind: frozen, text: a script held the page}]
   expect: [freezes]
+
+- name: a page that answers
+  html: <p>Mugs</p>
+  events: [{kind: console-warning, text: A handler took 80 ms}]
+  expect: []

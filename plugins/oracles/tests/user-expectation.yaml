@@ -40,14 +40,23 @@
   expectations: [{kind: removed, value: Mug}]
   expect: []
 
-- name: text that should show, go or change
+- name: text that should show
   html: <p>Old</p>
   actions: [{do: reload}]
-  expectations:
-    - {kind: shows, value: New, description: new text shows}
-    - {kind: hides, value: Old, description: old text goes}
-    - {kind: changed, target: p, description: the text changes}
-  expect: [new text shows, old text goes, the text changes]
+  expectations: [{kind: shows, value: New, description: new text shows}]
+  expect: [new text shows]
+
+- name: text that should go
+  html: <p>Old</p>
+  actions: [{do: reload}]
+  expectations: [{kind: hides, value: Old, description: old text goes}]
+  expect: [old text goes]
+
+- name: text that should change
+  html: <p>Old</p>
+  actions: [{do: reload}]
+  expectations: [{kind: changed, target: p, description: the text changes}]
+  expect: [the text changes]
 
 - name: a step that is left with a required field empty
   html: &step <input aria-label=Street required><button>Continue</button>
@@ -94,4 +103,16 @@
   html: <ul><li>Mug <button>Remove</button><li><input value=Mug></ul>
   actions: [{do: click, target: button, html: *list}]
   expectations: [{kind: removed, value: Mug}]
+  expect: []
+
+- name: text that shows, goes and changes
+  html: <p>Old</p>
+  actions: [{do: reload, html: <p>New</p>}]
+  expectations: [{kind: shows, value: New}, {kind: hides, value: Old}, {kind: changed, target: p}]
+  expect: []
+
+- name: a cancel that sends nothing
+  html: *step
+  actions: [{do: fill, target: input, value: Main Street}, {do: click, target: button}]
+  expectations: [{kind: unwritten}]
   expect: []

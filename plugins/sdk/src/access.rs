@@ -1,6 +1,6 @@
 //! Asks for one resource as several identities. These probes prove a hole once, and never walk through ids.
 
-use crate::{Action, Call, Expectation, Operation, Page, Probe, Script, ScriptResult, Value, run, topics};
+use crate::{Action, Call, Expectation, Operation, Page, Priority, Probe, Script, ScriptResult, Value, run, topics};
 
 const PERSONAL: &[&str] = &[
     "order",
@@ -19,6 +19,11 @@ const PERSONAL: &[&str] = &[
 const COMPARE: &str = "compare";
 const NEIGHBOUR: &str = "neighbour";
 const TAMPER: &str = "tamper";
+const FULL_SHARE: f32 = 1.0;
+/// Of the lens's priority. A write needs a record made first, so reads go before it.
+const TAMPER_SHARE: f32 = 0.9;
+/// Of the lens's priority. What shows no sign of being private is most likely public.
+const UNGUARDED_SHARE: f32 = 0.4;
 
 /// Whether a page or an operation is of a kind that belongs to someone.
 pub fn is_personal(page: &Page) -> bool {
@@ -47,7 +52,8 @@ impl Page<'_> {
 
     /// The probes of who may see this page or operation, and change its record. Carry them out with
     /// [`Script::probe_access`].
-    pub fn access_probes(&self, priority: f32) -> Vec<Probe> {
+    pub fn access_probes(&self, priority: impl Into<Priority>) -> Vec<Probe> {
+        let priority = f32::from(priority.into());
         let (operation, is_personal) = (self.operation(), is_personal(self));
         let is_signed_in = self.identity() == "as";
         let probe = |plan: &str, summary: &str, reason: &str, share: f32| {
@@ -65,7 +71,12 @@ impl Page<'_> {
             Some(it) if !it.is_read() => {
                 let can_be_ours = is_signed_in && it.method != "POST" && it.creator().is_some();
                 probes.extend(can_be_ours.then(|| {
-                    probe(TAMPER, "change our own new record as a stranger", "only its owner should be able to", 0.9)
+                    probe(
+                        TAMPER,
+                        "change our own new record as a stranger",
+                        "only its owner should be able to",
+                        TAMPER_SHARE,
+                    )
                 }));
             }
             None if !is_signed_in => {}
@@ -73,11 +84,21 @@ impl Page<'_> {
                 let is_guarded = is_personal || operation.as_ref().is_some_and(|it| it.secured);
                 let reason =
                     if is_guarded { "it holds what belongs to someone" } else { "nothing says who may see it" };
-                probes.push(probe(COMPARE, "ask as each identity", reason, if is_guarded { 1.0 } else { 0.4 }));
+                probes.push(probe(
+                    COMPARE,
+                    "ask as each identity",
+                    reason,
+                    if is_guarded { FULL_SHARE } else { UNGUARDED_SHARE },
+                ));
                 let is_ours = is_signed_in && is_personal && operation.as_ref().is_none_or(|it| !it.guessed);
                 let has_neighbours = is_ours && numbered(&self.url()).is_some();
                 probes.extend(has_neighbours.then(|| {
-                    probe(NEIGHBOUR, "ask for the next id", "the address ends in a number that anyone could guess", 1.0)
+                    probe(
+                        NEIGHBOUR,
+                        "ask for the next id",
+                        "the address ends in a number that anyone could guess",
+                        FULL_SHARE,
+                    )
                 }));
             }
         }

@@ -1,6 +1,9 @@
 //! Direct requests to the API, and what came back.
 
-use crate::{Action, Operation, Page, Parameter, Probe, Request, Script, ScriptResult, Value, run};
+use crate::{Action, Operation, Page, Parameter, Priority, Probe, Request, Script, ScriptResult, Value, run};
+
+/// An operation that was only guessed may not exist, so its probes come after all others.
+const GUESS_DIVISOR: f32 = 10.0;
 
 /// A request to send. It goes as the probe's own identity unless [`Call::by`] names another.
 #[derive(Clone)]
@@ -75,9 +78,10 @@ impl Operation {
     }
 
     /// A scripted probe of this operation. One whose address is only guessed waits, in case a real id turns up.
-    pub fn probe(&self, plan: &str, summary: &str, reason: impl Into<String>, priority: f32) -> Probe {
+    pub fn probe(&self, plan: &str, summary: &str, reason: impl Into<String>, priority: impl Into<Priority>) -> Probe {
+        let priority = f32::from(priority.into());
         let probe = Probe::of_page(format!("{summary}: {}", self.name()), reason).scripted(plan);
-        probe.priority(if self.guessed { priority / 10.0 } else { priority })
+        probe.priority(if self.guessed { priority / GUESS_DIVISOR } else { priority })
     }
 
     pub fn normal(&self) -> Call {

@@ -1,6 +1,8 @@
 //! Heuristics and tours.
 
-use crate::{Action, Element, ElementId, Expectation, LensInfo, Operation, Page, Probe, Script, ScriptResult, strings};
+use crate::{
+    Action, Element, ElementId, Expectation, LensInfo, Operation, Page, Priority, Probe, Script, ScriptResult, strings,
+};
 
 /// A heuristic or a tour: it names a hidden assumption and proposes probes that turn it around.
 pub trait Lens {
@@ -119,7 +121,7 @@ impl Probe {
             variant_name: String::new(),
             once_per: "route".into(),
             intent: "use".into(),
-            priority: 0.5,
+            priority: Priority::NORMAL.into(),
             topics: Vec::new(),
             actions: Vec::new(),
             expectations: Vec::new(),
@@ -170,9 +172,9 @@ impl Probe {
         Self { once_per: name.into(), ..self }
     }
 
-    /// From 0 to 1. Advancing a flow is about 0.8, a footer link about 0.1.
-    pub fn priority(self, priority: f32) -> Self {
-        Self { priority, ..self }
+    /// A level of [`Priority`], or a number from 0 to 1.
+    pub fn priority(self, priority: impl Into<Priority>) -> Self {
+        Self { priority: priority.into().into(), ..self }
     }
 
     /// A lexicon concept that it is about, so that a goal about that concept favours it.

@@ -1,7 +1,7 @@
 //! Oracles.
 
 use crate::bindings::explore::plugin::types::Note;
-use crate::{Element, Judgement, OracleInfo, Page, Step, Verdict, strings};
+use crate::{Element, Judgement, OracleInfo, Page, Rule, Step, Strength, Verdict, strings};
 
 /// The host takes no more for one step.
 const MOST_VERDICTS: usize = 200;
@@ -66,6 +66,12 @@ impl OracleInfo {
     pub fn judges(self, kinds: &[&str]) -> Self {
         Self { judges: strings(kinds), ..self }
     }
+
+    /// The rules that it checks. A verdict by a rule that is not listed here is a fault.
+    pub fn rules(mut self, rules: &[Rule]) -> Self {
+        self.extra.extend(rules.iter().map(|rule| (format!("rule:{}", rule.id), rule.description.into())));
+        self
+    }
 }
 
 impl Judgement {
@@ -102,7 +108,8 @@ impl Judgement {
 }
 
 impl Verdict {
-    /// A verdict of strength 0.8, whose title is its rule and its fingerprint until they are set.
+    /// A verdict of the oracle as a whole; [`Rule::verdict`] makes one for a single rule. Until they are set, its
+    /// strength is a step above [`Strength::STRONG`], and its title is also its fingerprint.
     pub fn new(title: impl Into<String>, expected: impl Into<String>, actual: impl Into<String>) -> Self {
         let title = title.into();
         Self {
@@ -112,13 +119,14 @@ impl Verdict {
             expected: expected.into(),
             actual: actual.into(),
             evidence: Vec::new(),
-            strength: 0.8,
+            strength: Strength::STRONG.raised().into(),
             page: None,
             element: None,
             extra: Vec::new(),
         }
     }
 
+    /// What should have held, in words. The default is the description of its [`Rule`], or else its title.
     pub fn rule(self, rule: impl Into<String>) -> Self {
         Self { rule: rule.into(), ..self }
     }
@@ -133,9 +141,9 @@ impl Verdict {
         self
     }
 
-    /// From 0 to 1. Below 0.7 it convicts only where the oracle is named, and below 0.5 never.
-    pub fn strength(self, strength: f32) -> Self {
-        Self { strength, ..self }
+    /// A level of [`Strength`], or a number from 0 to 1.
+    pub fn strength(self, strength: impl Into<Strength>) -> Self {
+        Self { strength: strength.into().into(), ..self }
     }
 
     /// The page that shows it, if not the step's last.
@@ -161,8 +169,8 @@ impl Verdict {
         self
     }
 
-    /// It is read off one page, whatever led there. Unless it could convict, the host then spares it a replay.
-    pub fn in_plain_sight(mut self) -> Self {
+    /// The page alone shows it, whatever led there. The host then skips the replay, unless the verdict could convict.
+    pub fn needs_no_actions(mut self) -> Self {
         self.extra.push(("plain-sight".into(), String::new()));
         self
     }

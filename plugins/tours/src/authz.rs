@@ -1,10 +1,10 @@
 //! Asks for each page and each operation as its owner, as another user, and as nobody.
 
 use explore_sdk::{
-    Action, Element, Lens, LensInfo, OncePer, Operation, Page, Probe, Script, ScriptResult, is_personal,
+    Action, Element, Lens, LensInfo, OncePer, Operation, Page, Priority, Probe, Script, ScriptResult, is_personal,
 };
 
-const SOMEONES: &[&str] = &["order", "account", "billing", "favourites", "correspondence", "private"];
+const PERSONAL: &[&str] = &["order", "account", "billing", "favourites", "correspondence", "private"];
 
 pub struct Authz;
 
@@ -18,7 +18,7 @@ impl Lens for Authz {
     }
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
-        let mut probes = page.access_probes(0.8);
+        let mut probes = page.access_probes(Priority::VERY_HIGH.lowered());
         let is_in_a_personal_list = |link: &Element| {
             is_personal(page) && page.item_of(link).is_some() && matches!(link.region.as_str(), "main" | "")
         };
@@ -26,19 +26,20 @@ impl Lens for Authz {
         let is_locked = |link: &Element| {
             locks.iter().any(|lock| page.item_of(link).unwrap_or_else(|| link.clone()).contains(lock.id))
         };
-        let leads_to_someones = |it: &Element| {
-            it.href.is_some() && (it.is_about_any(SOMEONES) || is_locked(it) || is_in_a_personal_list(it))
+        let leads_to_personal_data = |it: &Element| {
+            it.href.is_some() && (it.is_about_any(PERSONAL) || is_locked(it) || is_in_a_personal_list(it))
         };
-        probes.extend(page.usable_controls().into_iter().filter(leads_to_someones).map(|link| {
+        probes.extend(page.usable_controls().into_iter().filter(leads_to_personal_data).map(|link| {
             let probe =
                 Probe::new(&link, format!("open \"{}\"", link.label), "it leads to what belongs to this account");
-            probe.act(Action::click(&link)).once_per(OncePer::App).priority(if is_locked(&link) { 0.7 } else { 0.4 })
+            let priority = if is_locked(&link) { Priority::HIGH.raised() } else { Priority::LOW.raised() };
+            probe.act(Action::click(&link)).once_per(OncePer::App).priority(priority)
         }));
         probes
     }
 
     fn propose_requests(&self, page: &Page, _: &Operation) -> Vec<Probe> {
-        page.access_probes(0.8)
+        page.access_probes(Priority::VERY_HIGH.lowered())
     }
 
     fn script(&self, script: &mut Script) -> ScriptResult {

@@ -1,6 +1,6 @@
 //! Goes where few users do: behind collapsed menus, into the footer, and to the last option of each filter.
 
-use explore_sdk::{Action, Element, Lens, LensInfo, OncePer, Page, Probe, Script, ScriptResult, States};
+use explore_sdk::{Action, Element, Lens, LensInfo, OncePer, Page, Priority, Probe, Script, ScriptResult, States};
 
 pub struct BackAlley;
 
@@ -42,12 +42,12 @@ fn probe(page: &Page, control: &Element) -> Option<Probe> {
             probe
                 .scripted("unfold")
                 .once_per(if control.region == "main" { OncePer::Route } else { OncePer::App })
-                .priority(0.5),
+                .priority(Priority::NORMAL),
         );
     }
     if control.region == "contentinfo" && control.href.is_some() {
         let probe = Probe::new(control, format!("open \"{label}\""), format!("\"{label}\" is in the footer"));
-        return Some(probe.act(Action::click(control)).once_per(OncePer::App).priority(0.5));
+        return Some(probe.act(Action::click(control)).once_per(OncePer::App).priority(Priority::NORMAL));
     }
     let shapes_a_list = control.tag == "select" && control.is_about_any(&["filter", "sort", "category"]);
     let last = page.other_options(control).pop().filter(|_| shapes_a_list)?;
@@ -56,5 +56,5 @@ fn probe(page: &Page, control: &Element) -> Option<Probe> {
         format!("choose \"{}\" in \"{label}\"", last.name),
         "it is the last option, which few choose",
     );
-    Some(probe.act(Action::select(control, &last.name)).priority(0.4))
+    Some(probe.act(Action::select(control, &last.name)).priority(Priority::LOW.raised()))
 }

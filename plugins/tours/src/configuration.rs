@@ -1,6 +1,6 @@
 //! Looks at each view as another identity, on a phone, and in other locales.
 
-use explore_sdk::{Action, Lens, LensInfo, Page, Probe, run};
+use explore_sdk::{Action, Lens, LensInfo, Page, Priority, Probe, run};
 
 pub struct Configuration;
 
@@ -23,16 +23,15 @@ impl Lens for Configuration {
         let afresh =
             |how, kind, value, priority| probe(how, priority).act(Action::condition(kind, value)).act(Action::reload());
         let mut probes = vec![
-            afresh("on a phone", "set-viewport", "mobile", 0.5),
-            afresh("with decimal commas", "set-locale", "de-DE", 0.45),
-            afresh("in Japanese", "set-locale", "ja-JP", 0.1),
+            afresh("on a phone", "set-viewport", "mobile", Priority::NORMAL),
+            afresh("with decimal commas", "set-locale", "de-DE", Priority::NORMAL.lowered()),
+            afresh("in Japanese", "set-locale", "ja-JP", Priority::LOWEST),
         ];
         if page.identity() != "anonymous" {
-            probes.push(probe("signed out", 0.2).act(Action::become_identity("anonymous")).provoking());
-            probes.extend(
-                run::account("other")
-                    .map(|_| probe("as the other user", 0.15).act(Action::become_identity("other")).provoking()),
-            );
+            probes.push(probe("signed out", Priority::VERY_LOW).act(Action::become_identity("anonymous")).provoking());
+            probes.extend(run::account("other").map(|_| {
+                probe("as the other user", Priority::LOWEST.raised()).act(Action::become_identity("other")).provoking()
+            }));
         }
         probes
     }

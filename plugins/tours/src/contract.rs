@@ -1,6 +1,6 @@
 //! Calls every operation of the API as it is meant to be called.
 
-use explore_sdk::{Call, Expectation, Lens, LensInfo, Operation, Page, Probe, Script, ScriptResult, run};
+use explore_sdk::{Call, Expectation, Lens, LensInfo, Operation, Page, Priority, Probe, Script, ScriptResult, run};
 
 pub struct Contract;
 
@@ -19,9 +19,9 @@ impl Lens for Contract {
         let is_for_the_host = operation.manages_sessions() && !operation.is_read();
         // Lists come first, since they give the ids for the rest.
         let priority = match operation.method.as_str() {
-            "GET" if !operation.route.contains('{') => 0.6,
-            "GET" | "POST" => 0.5,
-            _ => 0.4,
+            "GET" if !operation.route.contains('{') => Priority::HIGH.lowered(),
+            "GET" | "POST" => Priority::NORMAL,
+            _ => Priority::LOW.raised(),
         };
         let probe =
             operation.probe("normal", "send a normal request", "no step has called it as it is described", priority);

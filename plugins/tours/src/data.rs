@@ -1,6 +1,6 @@
 //! Gives each field the values at and past its edges.
 
-use explore_sdk::{Lens, LensInfo, OddValue, Page, Probe, Script, ScriptResult, Validity};
+use explore_sdk::{Lens, LensInfo, OddValue, Page, Priority, Probe, Script, ScriptResult, Validity};
 
 pub struct Data;
 
@@ -20,8 +20,11 @@ impl Lens for Data {
             for field in form.fields.iter().filter(|it| it.takes_text() && it.is_usable()) {
                 probes.extend(OddValue::all_for(field).iter().map(|odd| {
                     let can_be_judged = odd.validity != Validity::Unknown || odd.class == "markup";
-                    odd.probe(form, field)
-                        .priority(if can_be_judged { 0.5 } else { 0.3 } - if form.is_search() { 0.2 } else { 0.0 })
+                    odd.probe(form, field).priority(match (can_be_judged, form.is_search()) {
+                        (true, false) => Priority::NORMAL,
+                        (true, true) | (false, false) => Priority::LOW.lowered(),
+                        (false, true) => Priority::LOWEST,
+                    })
                 }));
             }
         }

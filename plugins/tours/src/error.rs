@@ -1,7 +1,7 @@
 //! Takes the wrong paths: bad input, ids that do not exist, cancelling, and one wrong password.
 
 use explore_sdk::{
-    Action, Expectation, Form, Lens, LensInfo, OddValue, OncePer, Page, Probe, Script, ScriptResult, Validity,
+    Action, Expectation, Form, Lens, LensInfo, OddValue, OncePer, Page, Priority, Probe, Script, ScriptResult, Validity,
 };
 
 pub struct Error;
@@ -19,9 +19,11 @@ impl Lens for Error {
             probes.extend(bad_input(form));
             probes.extend(cancel(page, form));
         }
-        let door = Probe::of_page("sign in once with an account that does not exist", "the app has a login");
+        let sign_in = Probe::of_page("sign in once with an account that does not exist", "the app has a login");
         let has_a_login = page.identity() != "anonymous" || page.control_about("sign-in").is_some();
-        probes.extend(has_a_login.then(|| door.scripted("stranger").once_per(OncePer::App).provoking().priority(0.3)));
+        probes.extend(has_a_login.then(|| {
+            sign_in.scripted("stranger").once_per(OncePer::App).provoking().priority(Priority::LOW.lowered())
+        }));
         probes
     }
 
@@ -50,7 +52,7 @@ fn unknown_ids(page: &Page) -> Vec<Probe> {
             format!("open {route} with the id {id}"),
             "its address holds an id, which a user may mistype",
         );
-        probe.act(Action::navigate(&segments.join("/"))).variant(id).provoking().priority(0.6)
+        probe.act(Action::navigate(&segments.join("/"))).variant(id).provoking().priority(Priority::HIGH.lowered())
     };
     ["987654321", "sample"].map(probe).into()
 }
@@ -60,7 +62,7 @@ fn bad_input(form: &Form) -> Option<Probe> {
         let odd = OddValue::all_for(field)
             .into_iter()
             .rfind(|odd| odd.validity == Validity::Forbidden && odd.class != "empty")?;
-        Some(odd.probe(form, field).priority(0.5))
+        Some(odd.probe(form, field).priority(Priority::NORMAL))
     })
 }
 
@@ -68,7 +70,12 @@ fn cancel(page: &Page, form: &Form) -> Option<Probe> {
     let submit = form.submit.as_ref()?;
     let cancel = page.beside(submit, |it| it.is_about("cancel") && it.is_usable())?;
     let reason = format!("\"{}\" stands beside \"{}\"", cancel.label, submit.label);
-    Some(Probe::new(submit, "fill in the form, then cancel", reason).citing(&cancel).scripted("cancel").priority(0.4))
+    Some(
+        Probe::new(submit, "fill in the form, then cancel", reason)
+            .citing(&cancel)
+            .scripted("cancel")
+            .priority(Priority::LOW.raised()),
+    )
 }
 
 /// The name is made up too, so that no real account gets a wrong password.

@@ -1,7 +1,8 @@
-//! Follows the costliest path: the dearest thing, several of it, and the dearest of each option.
+//! Follows the costliest path: the most expensive thing, several of it, and the most expensive of each option.
 
 use explore_sdk::{
-    Action, Decimal, Element, Lens, LensInfo, OncePer, Page, Probe, Script, ScriptResult, States, amounts, parse_number,
+    Action, Decimal, Element, Lens, LensInfo, OncePer, Page, Priority, Probe, Script, ScriptResult, States, amounts,
+    parse_number,
 };
 
 const SEVERAL: u8 = 7;
@@ -19,11 +20,11 @@ impl Lens for Money {
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let controls = page.usable_controls();
-        let mut probes = Vec::from_iter(open_the_dearest(page));
+        let mut probes = Vec::from_iter(open_the_priciest(page));
         probes.extend(
             controls.iter().find(|it| it.is_quantity() && it.takes_text()).map(|field| buy_several(page, field)),
         );
-        probes.extend(controls.iter().filter_map(|it| choose_the_dearest(page, it)));
+        probes.extend(controls.iter().filter_map(|it| choose_the_priciest(page, it)));
         let onward = controls.iter().filter(|it| it.href.is_some() && it.is_about("checkout") && page.is_about("cart"));
         probes.extend(onward.map(|link| {
             let probe = Probe::new(
@@ -31,7 +32,7 @@ impl Lens for Money {
                 "carry the amounts on to the checkout",
                 "the cart shows what the checkout must show too",
             );
-            probe.act(Action::click(link)).variant("costly").priority(0.6)
+            probe.act(Action::click(link)).variant("costly").priority(Priority::HIGH.lowered())
         }));
         probes.into_iter().map(|probe| probe.about("amount")).collect()
     }
@@ -48,7 +49,7 @@ impl Lens for Money {
     }
 }
 
-fn dearest<T>(priced: impl Iterator<Item = (Option<Decimal>, T)>) -> Option<T> {
+fn priciest<T>(priced: impl Iterator<Item = (Option<Decimal>, T)>) -> Option<T> {
     priced.filter_map(|(price, thing)| Some((price?, thing))).max_by_key(|(price, _)| *price).map(|(_, thing)| thing)
 }
 
@@ -56,11 +57,11 @@ fn price_in(text: &str) -> Option<Decimal> {
     amounts(text).first().map(|amount| amount.value)
 }
 
-fn open_the_dearest(page: &Page) -> Option<Probe> {
-    let entry = dearest(page.entries().into_iter().map(|entry| (price_in(&entry.text), entry)))?;
+fn open_the_priciest(page: &Page) -> Option<Probe> {
+    let entry = priciest(page.entries().into_iter().map(|entry| (price_in(&entry.text), entry)))?;
     let link = page.controls_in(&entry).into_iter().find(|it| it.href.is_some() && it.is_usable())?;
     let probe = Probe::new(&link, format!("open \"{}\"", link.label), "it is the dearest of its list");
-    Some(probe.act(Action::click(&link)).once_per(OncePer::App).priority(0.6))
+    Some(probe.act(Action::click(&link)).once_per(OncePer::App).priority(Priority::HIGH.lowered()))
 }
 
 fn buy_several(page: &Page, field: &Element) -> Probe {
@@ -71,14 +72,19 @@ fn buy_several(page: &Page, field: &Element) -> Probe {
         format!("take {SEVERAL} and look at the cart"),
         "a large amount crosses thresholds that a small one does not",
     );
-    button.iter().fold(probe, Probe::citing).scripted("several").once_per(OncePer::Page).priority(0.7)
+    button
+        .iter()
+        .fold(probe, Probe::citing)
+        .scripted("several")
+        .once_per(OncePer::Page)
+        .priority(Priority::HIGH.raised())
 }
 
-fn choose_the_dearest(page: &Page, control: &Element) -> Option<Probe> {
+fn choose_the_priciest(page: &Page, control: &Element) -> Option<Probe> {
     let action = if control.tag == "select" {
         Action::select(
             control,
-            &dearest(page.other_options(control).into_iter().map(|it| (price_in(&it.name), it)))?.name,
+            &priciest(page.other_options(control).into_iter().map(|it| (price_in(&it.name), it)))?.name,
         )
     } else {
         let is_a_priced_choice = (control.role == "radio" || control.is_toggle()) && price_in(&control.name).is_some();
@@ -86,5 +92,5 @@ fn choose_the_dearest(page: &Page, control: &Element) -> Option<Probe> {
     };
     let probe =
         Probe::new(control, format!("choose the costly option of \"{}\"", control.label), "it has a price of its own");
-    Some(probe.act(action).priority(0.7))
+    Some(probe.act(action).priority(Priority::HIGH.raised()))
 }

@@ -1,6 +1,6 @@
 //! Applies one coupon twice, and expects it to count once.
 
-use explore_sdk::{Expectation, Form, Lens, LensInfo, Page, Probe, Script, ScriptResult, setting};
+use explore_sdk::{Expectation, Form, Lens, LensInfo, Page, Priority, Probe, Script, ScriptResult, setting};
 
 struct CouponStacking;
 
@@ -13,7 +13,7 @@ impl Lens for CouponStacking {
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let fields = page.usable_controls().into_iter().filter(|it| it.takes_text() && it.is_about("discount"));
         let probe = |field| Probe::new(&field, "apply one coupon twice", format!("\"{}\" takes a coupon", field.label));
-        fields.map(|field| probe(field).scripted("twice").priority(1.0)).collect()
+        fields.map(|field| probe(field).scripted("twice").priority(Priority::HIGHEST)).collect()
     }
 
     fn script(&self, script: &mut Script) -> ScriptResult {

@@ -1,7 +1,7 @@
 //! Leaves out a field that is needed, or adds one that the client should not set.
 
 use explore_sdk::{
-    Call, Expectation, Lens, LensInfo, Operation, Page, Parameter, Probe, Script, ScriptResult, Value, json,
+    Call, Expectation, Lens, LensInfo, Operation, Page, Parameter, Priority, Probe, Script, ScriptResult, Value, json,
 };
 
 const MOST_LEFT_OUT: usize = 8;
@@ -20,13 +20,25 @@ impl Lens for Fields {
         let mut probes = Vec::new();
         if sent(operation).next().is_some() && !operation.manages_sessions() {
             probes.push(
-                operation.probe("missing", "leave out each field", "its normal request has them all", 0.3).provoking(),
+                operation
+                    .probe(
+                        "missing",
+                        "leave out each field",
+                        "its normal request has them all",
+                        Priority::LOW.lowered(),
+                    )
+                    .provoking(),
             );
         }
         if operation.json_body().is_some() && !operation.manages_sessions() {
             probes.push(
                 operation
-                    .probe("added", "add a field that is the server's to set", "it takes a JSON object", 0.3)
+                    .probe(
+                        "added",
+                        "add a field that is the server's to set",
+                        "it takes a JSON object",
+                        Priority::LOW.lowered(),
+                    )
                     .provoking(),
             );
         }

@@ -1,6 +1,6 @@
 //! Sends a request with another's token, with another's id, or with none.
 
-use explore_sdk::{Lens, LensInfo, Operation, Page, Probe, Script, ScriptResult};
+use explore_sdk::{Lens, LensInfo, Operation, Page, Priority, Probe, Script, ScriptResult};
 
 pub struct ForeignAccess;
 
@@ -13,7 +13,7 @@ impl Lens for ForeignAccess {
     }
 
     fn propose_requests(&self, page: &Page, _: &Operation) -> Vec<Probe> {
-        page.access_probes(0.6)
+        page.access_probes(Priority::HIGH.lowered())
     }
 
     fn script(&self, script: &mut Script) -> ScriptResult {

@@ -1,6 +1,9 @@
 //! Sends a wrong or missing Content-Type or Accept.
 
-use explore_sdk::{Lens, LensInfo, Operation, Page, Probe, Script, ScriptResult};
+use explore_sdk::{Lens, LensInfo, Operation, Page, Priority, Probe, Script, ScriptResult};
+
+/// Few servers get `Accept` wrong, so this comes after even the lowest level.
+const ACCEPT_PRIORITY: Priority = Priority::new(0.08);
 
 pub struct Headers;
 
@@ -14,10 +17,15 @@ impl Lens for Headers {
     fn propose_requests(&self, _: &Page, operation: &Operation) -> Vec<Probe> {
         let probe = match operation.json_body() {
             _ if operation.manages_sessions() => None,
-            Some(_) => Some(operation.probe("content-type", "send the wrong Content-Type", "it expects JSON", 0.25)),
-            None => operation
-                .is_read()
-                .then(|| operation.probe("accept", "send another Accept", "it has only been asked for JSON", 0.08)),
+            Some(_) => Some(operation.probe(
+                "content-type",
+                "send the wrong Content-Type",
+                "it expects JSON",
+                Priority::VERY_LOW.raised(),
+            )),
+            None => operation.is_read().then(|| {
+                operation.probe("accept", "send another Accept", "it has only been asked for JSON", ACCEPT_PRIORITY)
+            }),
         };
         probe.map(Probe::provoking).into_iter().collect()
     }

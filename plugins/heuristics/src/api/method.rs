@@ -1,6 +1,9 @@
 //! Calls a route by a method that it does not have.
 
-use explore_sdk::{Call, Lens, LensInfo, Operation, Page, Probe, run};
+use explore_sdk::{Call, Lens, LensInfo, Operation, Page, Priority, Probe, run};
+
+/// A wrong method seldom finds anything, but takes one request, so it ranks just above the lowest level.
+const PRIORITY: Priority = Priority::new(0.12);
 
 pub struct Method;
 
@@ -27,7 +30,7 @@ impl Lens for Method {
             let undeclared = super::rejection(format!("{method} is not in the contract")).by_convention();
             let probe =
                 if operation.source == "contract" && method != "GET" { probe.expect(undeclared) } else { probe };
-            probe.variant(method).provoking().priority(0.12)
+            probe.variant(method).provoking().priority(PRIORITY)
         };
         unknown.into_iter().filter(|_| known.first() == Some(&operation.method.as_str())).map(probe).collect()
     }

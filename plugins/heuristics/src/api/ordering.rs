@@ -1,10 +1,14 @@
 //! Sends requests again, at once, or in the wrong order.
 
-use explore_sdk::{Call, Expectation, Lens, LensInfo, Operation, Page, Probe, Script, ScriptResult, Value, gist};
+use explore_sdk::{
+    Call, Expectation, Lens, LensInfo, Operation, Page, Priority, Probe, Script, ScriptResult, Value, gist,
+};
 
 const PAGE_SIZES: &[&str] = &["perpage", "pagesize", "limit", "size"];
 const SMALL_PAGE: u64 = 3;
 const MOST_PAGES: u64 = 8;
+/// A second read of one record seldom differs, so this comes after even the lowest level.
+const REREAD_PRIORITY: Priority = Priority::new(0.08);
 
 pub struct Ordering;
 
@@ -21,13 +25,17 @@ impl Lens for Ordering {
         };
         match operation.method.as_str() {
             _ if operation.manages_sessions() => Vec::new(),
-            "GET" if operation.route.ends_with('}') => vec![probe("again", "send it twice", 0.08)],
-            "GET" => vec![probe("pages", "send it twice, then walk its pages", 0.3)],
-            "POST" => {
-                Vec::from_iter(operation.json_body().map(|_| probe("race", "send three at once", 0.25).provoking()))
+            "GET" if operation.route.ends_with('}') => vec![probe("again", "send it twice", REREAD_PRIORITY)],
+            "GET" => vec![probe("pages", "send it twice, then walk its pages", Priority::LOW.lowered())],
+            "POST" => Vec::from_iter(
+                operation
+                    .json_body()
+                    .map(|_| probe("race", "send three at once", Priority::VERY_LOW.raised()).provoking()),
+            ),
+            "DELETE" => {
+                vec![probe("after-delete", "use the record after deleting it", Priority::VERY_LOW.raised()).provoking()]
             }
-            "DELETE" => vec![probe("after-delete", "use the record after deleting it", 0.25).provoking()],
-            _ => vec![probe("again", "send it twice", 0.3)],
+            _ => vec![probe("again", "send it twice", Priority::LOW.lowered())],
         }
     }
 

@@ -1,6 +1,6 @@
 //! Reads a record for what the server gives away besides.
 
-use explore_sdk::{Expectation, Lens, LensInfo, Operation, Page, Probe, Script, ScriptResult, is_personal};
+use explore_sdk::{Expectation, Lens, LensInfo, Operation, Page, Priority, Probe, Script, ScriptResult, is_personal};
 
 pub struct Overexposure;
 
@@ -13,9 +13,9 @@ impl Lens for Overexposure {
 
     fn propose_requests(&self, page: &Page, operation: &Operation) -> Vec<Probe> {
         let (reason, priority) = if is_personal(page) {
-            ("it returns what belongs to someone", 0.4)
+            ("it returns what belongs to someone", Priority::LOW.raised())
         } else {
-            ("no page shows all that it returns", 0.1)
+            ("no page shows all that it returns", Priority::LOWEST)
         };
         let is_unread = operation.source != "observed" && operation.is_read() && !operation.manages_sessions();
         Vec::from_iter(

@@ -1,8 +1,8 @@
 //! Uses a token after its session has ended, and one that never had a session.
 
 use explore_sdk::{
-    Call, Expectation, Lens, LensInfo, OncePer, Operation, Page, Probe, Script, ScriptResult, is_personal, mentions,
-    run,
+    Call, Expectation, Lens, LensInfo, OncePer, Operation, Page, Priority, Probe, Script, ScriptResult, is_personal,
+    mentions, run,
 };
 
 pub struct TokenLifecycle;
@@ -23,7 +23,7 @@ impl Lens for TokenLifecycle {
         }
         let probe = |plan, summary| {
             operation
-                .probe(plan, summary, "it should need a live session", 0.35)
+                .probe(plan, summary, "it should need a live session", Priority::LOW)
                 .variant(format!("{plan} {}", if is_personal(page) { "personal" } else { "secured" }))
                 .once_per(OncePer::App)
                 .provoking()

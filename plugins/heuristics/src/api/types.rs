@@ -1,7 +1,8 @@
 //! Gives one input a value of the wrong type, or one past its limits.
 
 use explore_sdk::{
-    Expectation, Lens, LensInfo, Operation, Page, Parameter, Probe, Script, ScriptResult, Value, json, mentions,
+    Expectation, Lens, LensInfo, Operation, Page, Parameter, Priority, Probe, Script, ScriptResult, Value, json,
+    mentions,
 };
 
 const UNKNOWN_ID: u64 = 987_654_321;
@@ -26,7 +27,7 @@ impl Lens for Types {
             _ => operation.is_read(),
         };
         let probe = |it: &Parameter| {
-            let priority = if it.value.is_some() { 0.35 } else { 0.15 };
+            let priority = if it.value.is_some() { Priority::LOW } else { Priority::LOWEST.raised() };
             let reason = format!("\"{}\" has only had usual values", it.name);
             operation.probe(&it.name, &format!("send odd values of \"{}\"", it.name), reason, priority).provoking()
         };

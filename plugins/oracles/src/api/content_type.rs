@@ -1,9 +1,9 @@
 //! A body that is not what its Content-Type says.
 
 use super::{calls, verdict_on};
-use explore_sdk::{Answer, Judgement, Level, Oracle, OracleInfo, Step, Verdict};
+use explore_sdk::{Answer, Judgement, Level, Oracle, OracleInfo, Rule, Step, Strength, Verdict};
 
-const RULE: &str = "a body is what its Content-Type says";
+const RULE: Rule = Rule::new("matches-body", "a body is what its Content-Type says");
 
 pub struct ContentType;
 
@@ -13,6 +13,7 @@ impl Oracle for ContentType {
             .level(Level::Fail)
             .category("api")
             .keywords(&["#content-type"])
+            .rules(&[RULE])
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
@@ -28,8 +29,8 @@ fn mismatch(answer: &Answer) -> Option<Verdict> {
     let is_json = answer.json.is_object() || answer.json.is_array();
     // A stored file is served as plain text whatever it holds, and a long body is recorded only in part.
     let (body, strength) = match declared {
-        "" | "text/html" if is_json => ("JSON", 0.55),
-        "application/json" if answer.text.trim_start().starts_with('<') => ("markup", 0.7),
+        "" | "text/html" if is_json => ("JSON", Strength::MODERATE),
+        "application/json" if answer.text.trim_start().starts_with('<') => ("markup", Strength::STRONG.lowered()),
         _ => return None,
     };
     let declared = if declared.is_empty() { "no type" } else { declared };

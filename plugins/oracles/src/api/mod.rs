@@ -2,21 +2,21 @@
 
 mod content_type;
 mod contract;
-mod envelope;
+mod error_envelope;
 mod idempotency;
 mod pagination;
-mod sensitive;
-mod status;
+mod sensitive_data;
+mod status_semantics;
 
 pub use content_type::ContentType;
 pub use contract::Contract;
-pub use envelope::ErrorEnvelope;
+pub use error_envelope::ErrorEnvelope;
 pub use idempotency::Idempotency;
 pub use pagination::Pagination;
-pub use sensitive::SensitiveData;
-pub use status::StatusSemantics;
+pub use sensitive_data::SensitiveData;
+pub use status_semantics::StatusSemantics;
 
-use explore_sdk::{Answer, Step, Verdict};
+use explore_sdk::{Answer, Rule, Step, Verdict};
 
 /// The answers to calls for data. A 429 is the environment's, and a 5xx is judged by `http-error`.
 fn calls(step: &Step) -> Vec<Answer> {
@@ -25,8 +25,9 @@ fn calls(step: &Step) -> Vec<Answer> {
     answers
 }
 
-/// A verdict on one answer, with one fingerprint for each operation and rule.
-pub fn verdict_on(answer: &Answer, rule: &str, title: String, expected: &str, actual: String) -> Verdict {
-    let verdict = Verdict::new(title, expected, actual).rule(rule).fingerprint(format!("{} {rule}", answer.name()));
+/// A verdict on one answer, with one fingerprint for each operation and rule. The rule's description is part of it, so
+/// rewording one makes its known findings new.
+pub fn verdict_on(answer: &Answer, rule: Rule, title: String, expected: &str, actual: String) -> Verdict {
+    let verdict = rule.verdict(title, expected, actual).fingerprint(format!("{} {}", answer.name(), rule.description));
     Verdict { page: Some(answer.page), ..verdict.evidence(answer.summary()) }
 }

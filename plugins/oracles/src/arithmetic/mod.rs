@@ -1,14 +1,20 @@
 //! Amounts on one page that do not add up.
 //!
-//! Each check accepts every reading under which the page is right (tax included or added, a price per unit or per
-//! line), and objects only when there is none.
+//! Each rule accepts every reading under which the page is right (tax included or added, a price per unit or per line),
+//! and objects only when there is none.
 
-mod counters;
+mod cart_badge;
+mod counter;
 mod figures;
+mod line_total;
 mod rows;
+mod subtotal;
 mod summary;
+mod total;
 
-use explore_sdk::{Amount, Decimal, Judgement, Level, Oracle, OracleInfo, Page, Step};
+use explore_sdk::{
+    Amount, Decimal, Element, Judgement, Level, Oracle, OracleInfo, Page, Rule, Step, Strength, Verdict,
+};
 
 pub struct Arithmetic;
 
@@ -26,6 +32,7 @@ impl Oracle for Arithmetic {
                 "#total & #quantity",
                 "#total & #consistent & !#pagination",
             ])
+            .rules(&[line_total::RULE, subtotal::RULE, total::RULE, counter::RULE, cart_badge::RULE])
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
@@ -52,7 +59,8 @@ fn holds_an_odd_quantity(page: &Page, step: &Step) -> bool {
 
 fn check(page: &Page, judgement: &mut Judgement) {
     let lines = page.lines();
-    counters::check(page, &lines, judgement);
+    counter::check(page, &lines, judgement);
+    judgement.report_all(cart_badge::check(page));
     let figures = figures::read(&lines);
     if figures.len() < 2 {
         return;
@@ -62,13 +70,24 @@ fn check(page: &Page, judgement: &mut Judgement) {
         return;
     }
     for row in &rows {
-        row.check(page, judgement);
+        line_total::check(row, page, judgement);
     }
-    summary::check(page, &lines, &figures, &rows, judgement);
+    for summary in summary::read(page, &figures, &rows) {
+        subtotal::check(&summary, judgement);
+        total::check(&summary, &lines, judgement);
+    }
 }
 
 /// Whether a shown amount is a computed one, allowing for a rounding of each of `terms` terms.
 fn agrees(shown: &Amount, computed: Decimal, terms: Decimal) -> bool {
     let last_digit = Decimal::new(1, shown.value.scale());
     (shown.value - computed).abs() <= last_digit * (terms / Decimal::TWO).max(Decimal::ONE)
+}
+
+fn counter_verdict(rule: Rule, page: &Page, counter: &Element, text: &str, counted: String) -> Verdict {
+    rule.verdict(format!("The counter \"{text}\" disagrees with its list"), &counted, text)
+        .fingerprint(format!("{} {}", page.route(), text.replace(|c: char| c.is_ascii_digit() || c == 's', "")))
+        .evidence(format!("{} has {counted}", page.url()))
+        .strength(Strength::STRONG)
+        .at(counter)
 }

@@ -1,21 +1,28 @@
-//! The lines of a cart, order or invoice: price × quantity.
+//! Reads the lines of a cart, order or invoice: their quantities, prices and totals.
 
-use super::agrees;
 use super::figures::{Figure, Meaning};
-use explore_sdk::{
-    Decimal, Element, Judgement, Page, States, TextLine, Verdict, amounts, find_all, integers, parse_number, topics,
-};
+use explore_sdk::{Decimal, Element, Page, States, TextLine, amounts, find_all, integers, parse_number, topics};
 
 const QUANTITY_IN_TEXT: &str = r"(?i)(?:(?:^|\s)[×x]\s?|\bqty\W{0,2}|\bquantity\W{0,2}|(?:数量|數量|個数)\W{0,2})(\d{1,4})(?:\s|$)|(?:^|\s)(\d{1,4})\s?[×x](?:\s|$)";
 
 pub struct Row<'f> {
     pub element: Element,
-    quantity: Decimal,
+    pub quantity: Decimal,
     /// The figures that may be the unit price, and those that may be the line's total.
-    prices: Vec<&'f Figure>,
-    totals: Vec<&'f Figure>,
+    pub prices: Vec<&'f Figure>,
+    pub totals: Vec<&'f Figure>,
     /// Column headers say which figure is which.
-    headed: bool,
+    pub headed: bool,
+}
+
+impl Row<'_> {
+    /// What the line may add to the subtotal: its shown total, or its price × quantity.
+    pub fn contributions(&self) -> [Option<Decimal>; 4] {
+        let shown = |figure: Option<&&Figure>| figure.map(|it| it.amount.value);
+        let times = |figure| shown(figure).map(|price| price * self.quantity);
+        let total = shown(self.totals.last()).or(shown(self.prices.last()));
+        [times(self.prices.first()), total, times(self.prices.last()), shown(self.totals.first())]
+    }
 }
 
 pub fn read<'f>(page: &Page, lines: &[TextLine], figures: &'f [Figure]) -> Vec<Row<'f>> {
@@ -123,65 +130,4 @@ fn loose_row<'f>(page: &Page, anchor: &Element, quantity: Decimal, figures: &'f 
         totals: inside,
         headed: false,
     })
-}
-
-impl Row<'_> {
-    /// What the line may add to the subtotal: its shown total, or its price × quantity.
-    pub fn contributions(&self) -> [Option<Decimal>; 4] {
-        let shown = |figure: Option<&&Figure>| figure.map(|it| it.amount.value);
-        let times = |figure| shown(figure).map(|price| price * self.quantity);
-        let total = shown(self.totals.last()).or(shown(self.prices.last()));
-        [times(self.prices.first()), total, times(self.prices.last()), shown(self.totals.first())]
-    }
-
-    pub fn check(&self, page: &Page, judgement: &mut Judgement) {
-        let pairs: Vec<_> = (self.prices.iter())
-            .flat_map(|price| self.totals.iter().map(move |total| (*price, *total)))
-            .filter(|(price, total)| !std::ptr::eq(*price, *total) && price.amount.currency == total.amount.currency)
-            .collect();
-        let Some((price, total)) = pairs.first().filter(|_| !self.element.text.contains('%')) else { return };
-        judgement.checked();
-        // Nights, hours or a pack size may be a second factor.
-        let factors: Vec<_> = [1].into_iter().chain(self.other_counts()).map(Decimal::from).collect();
-        let adds_up = |(price, total): &(&Figure, &Figure)| {
-            factors.iter().any(|by| agrees(&total.amount, price.amount.value * self.quantity * by, self.quantity))
-        };
-        let is_on_offer = total.amount.value < price.amount.value * self.quantity
-            && topics(&self.element.text).iter().any(|it| it == "offer" || it == "discount");
-        if is_on_offer || pairs.iter().any(adds_up) {
-            return;
-        }
-        let expected = price.amount.with_value(price.amount.value * self.quantity);
-        // Two unlabelled amounts at quantity 1 may be an old price and a new one.
-        let is_clear = self.headed || self.quantity != Decimal::ONE || total.amount.value.is_zero();
-        let verdict = Verdict::new(
-            format!("A line total shows {} instead of {expected}", total.text),
-            format!("{} × {} = {expected}", price.text, self.quantity),
-            &total.text,
-        );
-        // Any other amount may still be on the line once it is right.
-        let verdict = if total.amount.value.is_zero() { verdict.symptom("text", &total.text) } else { verdict };
-        judgement.report(
-            verdict
-                .rule("unit price × quantity = line total")
-                .fingerprint(format!("line-total {}", page.route()))
-                .evidence(format!("the line reads \"{}\", at quantity {}", self.element.text, self.quantity))
-                .strength(if self.headed {
-                    0.95
-                } else if is_clear {
-                    0.8
-                } else {
-                    0.45
-                })
-                .at(&page.element(total.element).unwrap_or_else(|| self.element.clone())),
-        );
-    }
-
-    fn other_counts(&self) -> Vec<u64> {
-        let figures = self.prices.iter().chain(&self.totals);
-        let words = figures.fold(self.element.text.clone(), |text, figure| text.replace(&figure.text, " "));
-        let mut counts = integers(&words);
-        counts.retain(|count| (2..1000).contains(count) && Decimal::from(*count) != self.quantity);
-        counts
-    }
 }

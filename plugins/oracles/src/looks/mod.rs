@@ -8,22 +8,22 @@ pub use accessibility::Accessibility;
 pub use layout::Layout;
 pub use spelling::Spelling;
 
-use explore_sdk::{Element, Page, Verdict};
+use explore_sdk::{Element, Page, Rule, Strength, Verdict};
 
 /// The most that one rule reports on one page.
 const MOST_EACH: usize = 4;
 const MOST_TEXTS: usize = 250;
 const TEXT_TAGS: &str = "a, button, label, h1, h2, h3, h4, h5, h6, p, span, th, td, li, small";
 
-/// It convicts only where its oracle is named.
-fn breach(rule: &str, page: &Page, element: &Element, title: String, actual: String) -> Verdict {
+/// It convicts only where its oracle is named. The rule's description is its fingerprint, so rewording one makes its
+/// known findings new.
+fn violation(rule: Rule, page: &Page, element: &Element, title: String, actual: String) -> Verdict {
     let evidence = format!("<{}> at {}: {actual}", element.tag, page.url());
-    Verdict::new(title, rule, actual)
-        .rule(rule)
-        .fingerprint(rule)
+    rule.verdict(title, rule.description, actual)
+        .fingerprint(rule.description)
         .evidence(evidence)
-        .strength(0.55)
-        .in_plain_sight()
+        .strength(Strength::MODERATE)
+        .needs_no_actions()
         .at(element)
 }
 

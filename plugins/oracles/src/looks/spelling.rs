@@ -1,7 +1,9 @@
-//! Words in headings, labels and buttons that are in no dictionary and one slip away from a word of interfaces.
+//! Words in headings, labels and buttons that are in no dictionary and one typo away from a word of interfaces.
 
-use super::breach;
-use explore_sdk::{Element, Judgement, Oracle, OracleInfo, Page, Step, Verdict, unknown_words};
+use super::violation;
+use explore_sdk::{Element, Judgement, Oracle, OracleInfo, Page, Rule, Step, Verdict, unknown_words};
+
+const RULE: Rule = Rule::new("typo", "interface text is spelt correctly");
 
 const VOCABULARY: &str = include_str!("interface-words.txt");
 const INTERFACE: &str =
@@ -15,6 +17,7 @@ impl Oracle for Spelling {
         OracleInfo::new("spelling", "a word in a heading, label or button is a near miss of an English word")
             .category("content")
             .keywords(&["#spelling"])
+            .rules(&[RULE])
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
@@ -27,7 +30,7 @@ impl Oracle for Spelling {
             // A page with many unknown words is in another language.
             if suspects.len() * 3 <= used.len() {
                 judgement.checked();
-                judgement.report_on(page, suspects.into_iter().filter_map(|(word, element)| slip(page, word, element)));
+                judgement.report_on(page, suspects.into_iter().filter_map(|(word, element)| typo(page, word, element)));
             }
         }
     }
@@ -50,7 +53,7 @@ fn words(text: &str) -> impl Iterator<Item = String> {
         .map(str::to_lowercase)
 }
 
-fn slip(page: &Page, word: &str, element: &Element) -> Option<Verdict> {
+fn typo(page: &Page, word: &str, element: &Element) -> Option<Verdict> {
     let allowed = if word.len() >= 7 { 2 } else { 1 };
     let candidates = VOCABULARY
         .split_whitespace()
@@ -60,12 +63,12 @@ fn slip(page: &Page, word: &str, element: &Element) -> Option<Verdict> {
         .min()
         .filter(|(distance, meant)| (1..=allowed).contains(distance) && word.len().max(meant.len()) > 4)?;
     let is_inflected = word.strip_prefix(meant).is_some_and(|ending| distance > 1 || ENDINGS.contains(&ending));
-    // Two slips make a near miss only if they bring in no new letter.
+    // Two typos make a near miss only if they bring in no new letter.
     let is_another_word = distance > 1 && word.chars().any(|letter| !meant.contains(letter));
     let is_a_name =
         [&page.url(), element.href.as_deref().unwrap_or_default()].iter().any(|url| url.to_lowercase().contains(word));
     let title = format!("\"{word}\" looks like a misspelling of \"{meant}\"");
     let shown = element.attribute("placeholder").unwrap_or(&element.label);
     (!is_inflected && !is_another_word && !is_a_name)
-        .then(|| breach("interface text is spelt correctly", page, element, title, format!("\"{shown}\"")))
+        .then(|| violation(RULE, page, element, title, format!("\"{shown}\"")))
 }

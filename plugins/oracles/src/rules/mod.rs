@@ -2,7 +2,9 @@
 
 mod expression;
 
-use explore_sdk::{Judgement, Level, Oracle, OracleInfo, Page, Request, Step, Turn, Verdict, setting, url_matches};
+use explore_sdk::{
+    Judgement, Level, Oracle, OracleInfo, Page, Request, Step, Strength, Turn, Verdict, setting, url_matches,
+};
 use expression::{Expression, Outcome, Pages};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -110,7 +112,11 @@ impl Rule {
             Outcome::Broken(actual) => {
                 let verdict = Verdict::new(format!("Broken rule: {}", self.name), self.always.source(), &actual);
                 judgement.report(
-                    verdict.rule(&self.name).evidence(format!("{actual} at {}", page.url())).strength(0.9).on(page),
+                    verdict
+                        .rule(&self.name)
+                        .evidence(format!("{actual} at {}", page.url()))
+                        .strength(Strength::CERTAIN)
+                        .on(page),
                 );
             }
         }

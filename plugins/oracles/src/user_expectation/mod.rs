@@ -1,9 +1,16 @@
-//! Judges what lenses say should hold.
+//! Judges what lenses say should hold. Each kind of expectation is a rule.
 
-mod submissions;
+mod changed;
+mod hides;
+mod once;
+mod refused;
+mod removed;
+mod restored;
+mod shows;
+mod unwritten;
 
 use explore_sdk::{
-    Element, Expectation, Judgement, Level, Oracle, OracleInfo, Page, States, Step, Verdict, mentions_any,
+    Element, Expectation, Judgement, Level, Oracle, OracleInfo, Page, Rule, States, Step, Strength, Verdict,
 };
 
 const COMPARISONS: &[&str] = &["restored", "changed", "shows", "hides", "removed"];
@@ -17,93 +24,82 @@ impl Oracle for UserExpectation {
             .level(Level::Fail)
             .keywords(&["#user-expectation", "#undo", "#duplicate & !#pagination"])
             .judges(&[COMPARISONS, SUBMISSIONS].concat())
+            .rules(&[
+                restored::RULE,
+                changed::RULE,
+                shows::RULE,
+                hides::RULE,
+                removed::RULE,
+                refused::RULE,
+                once::RULE,
+                unwritten::RULE,
+            ])
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
         for (claim, earlier, later) in step.claims(COMPARISONS) {
-            let Some(check) = Check::of(&claim, earlier, later) else { continue };
+            let Some(comparison) = compare(&claim, earlier, later) else { continue };
             judgement.checked();
-            if !check.holds {
-                let verdict = broken(&claim, later, &check.expected, check.actual).on(later);
-                judgement.report(check.element.iter().fold(verdict, Verdict::at));
+            if !comparison.holds {
+                let verdict = broken(comparison.rule, &claim, later, &comparison.expected, comparison.actual).on(later);
+                judgement.report(comparison.element.iter().fold(verdict, Verdict::at));
             }
         }
         for (claim, earlier, later) in step.claims(SUBMISSIONS) {
             judgement.checked();
-            judgement.report_all(submissions::judge(step, &claim, earlier, later));
+            judgement.report_all(judge_submission(step, &claim, earlier, later));
         }
     }
 }
 
-fn broken(claim: &Expectation, page: &Page, expected: &str, actual: String) -> Verdict {
-    let evidence = format!("expected {expected}, found {actual} at {}", page.url());
-    let stable: String = claim.description.split('"').step_by(2).collect();
-    Verdict::new(format!("Broken expectation: {}", claim.description), expected, actual)
-        .rule(&claim.description)
-        .fingerprint(format!("{} {stable}", page.route()))
-        .evidence(evidence)
-        .strength(if claim.is_convention() { 0.45 } else { 0.75 })
-}
-
-struct Check {
+struct Comparison {
+    rule: Rule,
     holds: bool,
     expected: String,
+    /// What was found, if it does not hold.
     actual: String,
     element: Option<Element>,
 }
 
-impl Check {
-    /// `None` where the pages do not allow a comparison.
-    fn of(expectation: &Expectation, earlier: &Page, later: &Page) -> Option<Self> {
-        let text = &expectation.value;
-        match expectation.kind.as_str() {
-            kind @ ("restored" | "changed") => {
-                let was = earlier.element(expectation.target?)?;
-                let is = later.counterpart(earlier, &was).filter(|it| !it.is(States::VOLATILE))?;
-                let (before, after) = (reading(earlier, &was), reading(later, &is));
-                let holds = (before == after) == (kind == "restored");
-                let expected = if kind == "restored" { before } else { format!("anything but {before}") };
-                Some(Self { holds, expected, actual: after, element: Some(is) })
-            }
-            kind @ ("shows" | "hides") => {
-                let says = |shown| format!("\"{text}\" is {}", if shown { "shown" } else { "not shown" });
-                let (wanted, shown) = (kind == "shows", later.shows(text));
-                Some(Self { holds: wanted == shown, expected: says(wanted), actual: says(shown), element: None })
-            }
-            "removed" => Self::removed(text, earlier, later),
-            _ => None,
-        }
-    }
-
-    fn removed(text: &str, earlier: &Page, later: &Page) -> Option<Self> {
-        // A removed product may come back as a suggestion, which has no control to remove it.
-        let entries = |page: &Page| {
-            let mut items = page.items_showing(text);
-            items.retain(|item| page.controls_in(item).iter().any(|control| control.is_about("delete")));
-            items
-        };
-        let (before, after) = (entries(earlier), entries(later));
-        // One of several may have gone, or the entry may be marked as removed.
-        let unchanged = before.iter().map(|item| reading(earlier, item)).eq(after.iter().map(|it| reading(later, it)));
-        // An entry with the same text may have come into view in its place.
-        let size = |page: &Page, items: &[Element]| page.parent(items.first()?).map(|list| list.end - list.id);
-        let unchanged = unchanged && size(later, &after) >= size(earlier, &before);
-        (!before.is_empty() && earlier.route() == later.route()).then(|| Self {
-            holds: !unchanged || is_held_up(earlier, later),
-            expected: format!("\"{text}\" is no longer listed"),
-            actual: format!("\"{text}\" is still listed"),
-            element: after.into_iter().next(),
-        })
+/// `None` where the pages do not allow a comparison.
+fn compare(claim: &Expectation, earlier: &Page, later: &Page) -> Option<Comparison> {
+    match claim.kind.as_str() {
+        "restored" => restored::compare(claim, earlier, later),
+        "changed" => changed::compare(claim, earlier, later),
+        "shows" => Some(shows::compare(&claim.value, later)),
+        "hides" => Some(hides::compare(&claim.value, later)),
+        _ => removed::compare(&claim.value, earlier, later),
     }
 }
 
-/// A dialog or a popover may still be asking, or the app may wait for an undo, or say why it refuses.
-fn is_held_up(earlier: &Page, later: &Page) -> bool {
-    let answers = |page: &Page| page.controls().iter().filter(|it| it.is_about_any(&["confirm", "cancel"])).count();
-    let explains = |text: &str| mentions_any(text, &["undo", "failure", "negation"]) && !earlier.shows(text);
-    later.controls().iter().any(|control| control.is(States::COVERED))
-        || answers(later) > answers(earlier)
-        || later.lines().iter().any(|line| explains(&line.text))
+/// What a submission did that it should not have, and how surely that is a bug.
+type Offence = (String, Strength);
+
+fn judge_submission(step: &Step, claim: &Expectation, earlier: &Page, later: &Page) -> Option<Verdict> {
+    let (rule, (actual, strength)) = match claim.kind.as_str() {
+        "refused" => (refused::RULE, refused::check(claim, earlier, &step.turn_to(later)?)?),
+        "once" => (once::RULE, once::check(step)?),
+        _ => (unwritten::RULE, unwritten::check(step, &step.turn_to(later)?)?),
+    };
+    let verdict = broken(rule, claim, earlier, &claim.description, actual).on(later);
+    Some(if claim.is_convention() { verdict } else { verdict.strength(strength) })
+}
+
+fn broken(rule: Rule, claim: &Expectation, page: &Page, expected: &str, actual: String) -> Verdict {
+    let evidence = format!("expected {expected}, found {actual} at {}", page.url());
+    let stable: String = claim.description.split('"').step_by(2).collect();
+    rule.verdict(format!("Broken expectation: {}", claim.description), expected, actual)
+        .rule(&claim.description)
+        .fingerprint(format!("{} {stable}", page.route()))
+        .evidence(evidence)
+        .strength(if claim.is_convention() { Strength::WEAK } else { Strength::STRONG })
+}
+
+/// What the expectation's target read earlier, what it reads later, and the later element.
+fn readings(claim: &Expectation, earlier: &Page, later: &Page) -> Option<(String, String, Element)> {
+    let was = earlier.element(claim.target?)?;
+    let is = later.counterpart(earlier, &was).filter(|it| !it.is(States::VOLATILE))?;
+    Some((reading(earlier, &was), reading(later, &is), is))
 }
 
 /// What a user reads off an element. The lines of a list count in any order.

@@ -1,10 +1,12 @@
 //! Links, buttons and fields that act on their own.
 
 use super::ADVANCING;
-use explore_sdk::{Action, Element, OncePer, Page, Probe, States, amounts, path_of};
+use explore_sdk::{Action, Element, OncePer, Page, Priority, Probe, States, amounts, path_of};
 
 pub const BUY: &str = "buy";
 const ORDERS: &[&str] = &["ascending", "descending"];
+/// A link to a product or an editor comes just before the controls that only rearrange its page.
+const RECORD_PRIORITY: Priority = Priority::new(0.62);
 
 pub fn probe(page: &Page, control: &Element) -> Option<Probe> {
     if control.is_about_any(&["sign-out", "skip-link"]) {
@@ -22,7 +24,7 @@ pub fn probe(page: &Page, control: &Element) -> Option<Probe> {
         let is_at_its_bottom = control.attribute("aria-valuenow").or(control.value.as_deref())
             == control.attribute("aria-valuemin").or(control.attribute("min"));
         let key = if is_an_upper_bound && !is_at_its_bottom { "Home" } else { "PageUp" };
-        return Some(probe.act(Action::press(control, key)).priority(0.55));
+        return Some(probe.act(Action::press(control, key)).priority(Priority::NORMAL.raised()));
     }
     if control.is(States::DOUBLE_CLICK) {
         let reason = format!("\"{}\" answers to a double click", control.label);
@@ -45,14 +47,14 @@ pub fn edit_in_place(page: &Page) -> Option<Probe> {
     let label = page.select_in(&entry, "label").into_iter().find(is_plain).filter(|_| is_managed)?;
     let reason = format!("\"{}\" can be ticked and removed, but has no control to edit it", label.text);
     let probe = Probe::new(&label, format!("double-click \"{}\"", label.text), reason);
-    Some(probe.act(Action::double_click(&label)).about("edit").priority(0.45))
+    Some(probe.act(Action::double_click(&label)).about("edit").priority(Priority::NORMAL.lowered()))
 }
 
 fn buy(page: &Page, button: &Element) -> Probe {
     let subject = page.subject_of(button).unwrap_or_else(|| page.title());
     let reason = format!("\"{}\" starts a purchase of \"{subject}\"", button.label);
     let probe = Probe::new(button, format!("add \"{subject}\" to the cart and open the cart"), reason);
-    probe.scripted(BUY).once_per(OncePer::Page).about("cart").priority(0.85)
+    probe.scripted(BUY).once_per(OncePer::Page).about("cart").priority(Priority::VERY_HIGH)
 }
 
 /// Each order of a sort is code of its own; of other options, one stands for the rest.
@@ -61,10 +63,9 @@ pub fn choose(page: &Page, select: &Element) -> Vec<Probe> {
         let reason = format!("\"{}\" offers \"{}\", which is not chosen", select.label, option.name);
         let probe = Probe::new(select, format!("choose \"{}\" in \"{}\"", option.name, select.label), reason);
         let order = if option.is_about_any(ORDERS) { option.name.as_str() } else { "" };
-        probe
-            .act(Action::select(select, &option.name))
-            .variant(order)
-            .priority(if order.is_empty() || page.main_list().is_none() { 0.4 } else { 0.6 })
+        let sorts_a_list = !order.is_empty() && page.main_list().is_some();
+        let priority = if sorts_a_list { Priority::HIGH.lowered() } else { Priority::LOW.raised() };
+        probe.act(Action::select(select, &option.name)).variant(order).priority(priority)
     };
     let options = page.other_options(select).into_iter().filter(|option| !option.is_about("delete")).enumerate();
     options
@@ -81,18 +82,18 @@ fn follow(page: &Page, link: &Element, href: &str) -> Option<Probe> {
     let probe = Probe::new(link, format!("open \"{}\" ({})", link.label, path_of(href)), reason);
     let probe = probe.act(Action::click(link)).once_per(OncePer::App);
     if link.is_about("cart") {
-        return Some(probe.priority(if link.counts_nothing() { 0.2 } else { 0.7 }));
+        return Some(probe.priority(if link.counts_nothing() { Priority::VERY_LOW } else { Priority::HIGH.raised() }));
     }
     let item = page.item_of(link).filter(|_| matches!(link.region.as_str(), "main" | ""));
     let is_for_sale = item.as_ref().is_some_and(|item| !amounts(&item.text).is_empty());
     let priority = match link.region.as_str() {
-        _ if link.is_about_any(&["back", "cancel", "sign-in"]) => 0.2,
-        "contentinfo" => 0.1,
+        _ if link.is_about_any(&["back", "cancel", "sign-in"]) => Priority::VERY_LOW,
+        "contentinfo" => Priority::LOWEST,
         // The "Next" of a pager advances no flow.
-        _ if link.is_about_any(ADVANCING) && !href.contains('?') => 0.85,
-        _ if is_for_sale || link.is_about_any(&["add", "edit"]) => 0.62,
-        _ if item.is_some() => 0.55,
-        _ => 0.5,
+        _ if link.is_about_any(ADVANCING) && !href.contains('?') => Priority::VERY_HIGH,
+        _ if is_for_sale || link.is_about_any(&["add", "edit"]) => RECORD_PRIORITY,
+        _ if item.is_some() => Priority::NORMAL.raised(),
+        _ => Priority::NORMAL,
     };
     Some(if is_for_sale { probe.about("product") } else { probe }.priority(priority))
 }
@@ -104,19 +105,21 @@ fn press(control: &Element) -> Option<Probe> {
     let reason = format!("the {} \"{}\" has not been tried here", role_of(control), control.label);
     let probe = Probe::new(control, format!("click \"{}\"", control.label), reason).act(Action::click(control));
     Some(match control.region.as_str() {
-        _ if control.is_about_any(&["back", "cancel", "increase", "decrease", "clear"]) => probe.priority(0.15),
-        _ if control.is_about_any(ADVANCING) => probe.once_per(OncePer::State).priority(0.85),
-        _ if control.is_about("delete") => probe.priority(0.3),
-        // A list that has just dropped open closes again when the page is left.
-        _ if control.role == "option" => probe.priority(0.6),
-        "dialog" => probe.once_per(OncePer::State).priority(0.6),
-        "navigation" | "banner" if control.attribute("aria-expanded") == Some("false") => {
-            probe.once_per(OncePer::App).priority(0.7)
+        _ if control.is_about_any(&["back", "cancel", "increase", "decrease", "clear"]) => {
+            probe.priority(Priority::LOWEST.raised())
         }
-        "navigation" | "banner" => probe.once_per(OncePer::App).priority(0.4),
-        "contentinfo" => probe.once_per(OncePer::App).priority(0.1),
-        _ if control.is_about("favourites") => probe.once_per(OncePer::Page).priority(0.6),
-        _ => probe.priority(0.4),
+        _ if control.is_about_any(ADVANCING) => probe.once_per(OncePer::State).priority(Priority::VERY_HIGH),
+        _ if control.is_about("delete") => probe.priority(Priority::LOW.lowered()),
+        // A list that has just dropped open closes again when the page is left.
+        _ if control.role == "option" => probe.priority(Priority::HIGH.lowered()),
+        "dialog" => probe.once_per(OncePer::State).priority(Priority::HIGH.lowered()),
+        "navigation" | "banner" if control.attribute("aria-expanded") == Some("false") => {
+            probe.once_per(OncePer::App).priority(Priority::HIGH.raised())
+        }
+        "navigation" | "banner" => probe.once_per(OncePer::App).priority(Priority::LOW.raised()),
+        "contentinfo" => probe.once_per(OncePer::App).priority(Priority::LOWEST),
+        _ if control.is_about("favourites") => probe.once_per(OncePer::Page).priority(Priority::HIGH.lowered()),
+        _ => probe.priority(Priority::LOW.raised()),
     })
 }
 

@@ -1,7 +1,9 @@
 //! Forms: filled with plausible values and submitted.
 
 use super::ADVANCING;
-use explore_sdk::{Action, Element, ElementId, Expectation, Form, OncePer, Page, Probe, Script, ScriptResult, States};
+use explore_sdk::{
+    Action, Element, ElementId, Expectation, Form, OncePer, Page, Priority, Probe, Script, ScriptResult, States,
+};
 
 const SEARCH: &str = "search";
 const EDIT: &str = "edit";
@@ -9,6 +11,8 @@ const FILL: &str = "fill";
 const BARE: &str = "bare";
 /// One action of a probe is kept for the submit.
 const MOST_FILLS: usize = 11;
+/// Editing a stored record comes after advancing a flow, and before filling in any other form.
+const EDIT_PRIORITY: Priority = Priority::new(0.75);
 
 /// A probe for each form, and the controls that those probes take care of.
 pub fn probes(page: &Page, forms: &[Form]) -> (Vec<Probe>, Vec<ElementId>) {
@@ -42,7 +46,7 @@ fn probe(page: &Page, form: &Form) -> Option<Probe> {
         return Some(
             Probe::new(field, format!("search for \"{word}\" in \"{}\"", field.label), reason)
                 .scripted(SEARCH)
-                .priority(0.4),
+                .priority(Priority::LOW.raised()),
         );
     }
     if let Some(field) =
@@ -51,7 +55,7 @@ fn probe(page: &Page, form: &Form) -> Option<Probe> {
         let summary = format!("change \"{}\" from \"{}\" and save", field.label, field.content());
         let reason = format!("\"{}\" holds a stored value that can be edited", field.label);
         let probe = Probe::new(target, summary, reason).citing(field).scripted(EDIT);
-        return Some(probe.once_per(OncePer::Page).about("edit").priority(0.75));
+        return Some(probe.once_per(OncePer::Page).about("edit").priority(EDIT_PRIORITY));
     }
     let shown =
         if blanks.is_empty() { form.fields.iter().collect() } else { Vec::from_iter(blanks.iter().map(|it| &it.0)) };
@@ -62,10 +66,10 @@ fn probe(page: &Page, form: &Form) -> Option<Probe> {
     let reason =
         format!("the form of \"{}\" has {} empty field(s) and was not submitted yet", first.label, blanks.len());
     let priority = match target.region.as_str() {
-        _ if target.is_about_any(ADVANCING) => 0.85,
-        "contentinfo" => 0.15,
-        _ if blanks.is_empty() || form.has_password() => 0.35,
-        _ => 0.7,
+        _ if target.is_about_any(ADVANCING) => Priority::VERY_HIGH,
+        "contentinfo" => Priority::LOWEST.raised(),
+        _ if blanks.is_empty() || form.has_password() => Priority::LOW,
+        _ => Priority::HIGH.raised(),
     };
     // The steps of a wizard share a route and a button; a form too long for one probe is finished by the next.
     let needed = blanks.iter().filter(|(field, _)| form.may_need(field)).count();
@@ -82,7 +86,7 @@ fn bare_probe(page: &Page, form: &Form) -> Option<Probe> {
     let (first, spared) = (needed.first()?, optional.iter().find(|it| it.takes_text())?);
     let summary = format!("fill in only what is required and submit with \"{}\"", submit.label);
     let probe = Probe::new(submit, summary, format!("\"{}\" is optional", spared.label)).citing(first);
-    (needed.len() <= MOST_FILLS).then(|| probe.scripted(BARE).about("form").priority(0.45))
+    (needed.len() <= MOST_FILLS).then(|| probe.scripted(BARE).about("form").priority(Priority::NORMAL.lowered()))
 }
 
 /// Whether it shows a stored record: nothing that it needs is empty, and most of it is not.

@@ -9,6 +9,8 @@ use explore_sdk::{Action, Element, Form, Lens, LensInfo, Page, Probe, Script, Sc
 const ADVANCING: &[&str] = &["add-to-cart", "checkout", "proceed", "place-order"];
 /// A list longer than this is data: a sample stands for the rest.
 const LONGEST_MENU: usize = 12;
+/// The entries of a menu may each lead somewhere new, so those outside the sample keep this share of their priority.
+const UNSAMPLED_WEIGHT: f32 = 0.7;
 
 pub struct Feature;
 
@@ -58,7 +60,7 @@ impl Unsampled {
             let sampled = sample(group.members.clone());
             let rest = group.members.iter().filter(|id| !sampled.contains(id)).filter_map(|id| page.element(*id));
             left_out.extend(rest.filter(|member| member.region != "navigation").map(|member| {
-                let weight = if group.members.len() > LONGEST_MENU { 0.0 } else { 0.7 };
+                let weight = if group.members.len() > LONGEST_MENU { 0.0 } else { UNSAMPLED_WEIGHT };
                 (member, weight)
             }));
         }

@@ -1,0 +1,28 @@
+//! A page that never stops loading, or stops answering.
+
+mod frozen;
+mod spinner;
+
+use explore_sdk::{Judgement, Level, Oracle, OracleInfo, Step};
+
+pub struct Stuck;
+
+impl Oracle for Stuck {
+    fn describe(&self) -> OracleInfo {
+        OracleInfo::new("stuck", "a spinner never ends, or the page freezes")
+            .level(Level::Fail)
+            .category("availability")
+            .keywords(&["#stuck"])
+            .rules(&[frozen::RULE, spinner::RULE])
+    }
+
+    fn judge(&self, step: &Step, judgement: &mut Judgement) {
+        let page = step.after();
+        if !page.is_drawn_by_the_app() {
+            return;
+        }
+        judgement.checked();
+        judgement.report_all(frozen::check(page));
+        judgement.report_all(spinner::check(step, page));
+    }
+}
