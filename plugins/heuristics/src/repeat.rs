@@ -14,7 +14,7 @@ impl Lens for Repeat {
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let probe = |button: &Element, plan, summary: &str, priority| {
-            let reason = format!("\"{}\" makes a record each time that it is taken at its word", button.label);
+            let reason = format!("\"{}\" may create a record each time it is clicked", button.label);
             Probe::new(button, format!("{summary} \"{}\"", button.label), reason)
                 .scripted(plan)
                 .provoking()
