@@ -48,3 +48,24 @@ fn the_catalogue_in_the_docs_is_what_the_plugins_describe() {
         assert_has(&catalogue, &format!("| `{}` | {} | {} |", cell("id"), cell(cells[0]), cell(cells[1])));
     }
 }
+
+#[test]
+fn each_rule_of_a_builtin_has_an_offending_case_and_a_row_in_the_catalogue() {
+    let catalogue = std::fs::read_to_string(repo("docs/catalogue.md")).unwrap();
+    let entries = Workspace::new().run(&["plugin", "list", "--json"]).json;
+    // The `rules` oracle takes its rules from the policy.
+    for oracle in entries.as_array().unwrap().iter().filter(|it| it["kind"] == "oracle" && it["id"] != "rules") {
+        let oracle_id = oracle["id"].as_str().unwrap();
+        let cases = Workspace::new().yaml(repo(&format!("plugins/oracles/tests/{oracle_id}.yaml")));
+        let offending: Vec<_> = (cases.as_array().unwrap().iter())
+            .filter(|case| case["expect"].as_array().is_some_and(|titles| !titles.is_empty()))
+            .filter_map(|case| Some(format!("{oracle_id}/{}", case["rule"].as_str()?)))
+            .collect();
+        let ids = column(&oracle["rules"], "id");
+        assert!(!ids.is_empty(), "{oracle_id} declares no rule");
+        for (id, description) in ids.iter().zip(column(&oracle["rules"], "description")) {
+            assert!(offending.contains(id), "no case names {id} and expects a verdict");
+            assert_has(&catalogue, &format!("| `{id}` | {description} |"));
+        }
+    }
+}

@@ -1,4 +1,5 @@
 - name: an order that a signed-out visitor gets
+  rule: private
   identity: as
   operation: &order {method: GET, route: "/orders/{id}", url: /orders/7}
   actions:
@@ -8,6 +9,7 @@
   expect: [A signed-out visitor can read]
 
 - name: a 200 that holds nothing of the owner's
+  rule: private
   identity: as
   operation: *order
   actions: [*ours, {do: request, identity: other, requests: [{url: /orders/7, status: 200, response_body: "{}"}]}]
@@ -15,6 +17,7 @@
   expect: []
 
 - name: an order that another user gets, and that is not in their list
+  rule: private
   identity: as
   operation: *order
   actions:
@@ -25,6 +28,7 @@
   expect: [Another user can read]
 
 - name: an order that is shared with them
+  rule: private
   identity: as
   operation: *order
   actions: [*ours, *theirs, {do: request, identity: other, requests: [{url: /orders, status: 200, response_body: '[{"id":7}]'}]}]
@@ -32,6 +36,7 @@
   expect: []
 
 - name: a shop's public address
+  rule: private
   identity: as
   operation: {method: GET, route: "/stores/{id}", url: /stores/1}
   actions:
@@ -41,6 +46,7 @@
   expect: []
 
 - name: the page of an order, signed out
+  rule: private
   identity: as
   url: /orders/7
   html: &page <h1>Order 7</h1><p>Two mugs</p><p>Total $20.00</p><dl><dt>Address<dd>1 Main Street</dl>
@@ -49,6 +55,7 @@
   expect: ["A signed-out visitor can read /orders/{id}"]
 
 - name: a page with the label that it is private
+  rule: private
   identity: as
   html: <h1>Plans</h1><p>Private</p><p>First draft</p><p>Second draft</p>
   actions: &signed-out [{do: become, value: anonymous, identity: anonymous}]
@@ -56,6 +63,7 @@
   expect: [A signed-out visitor can read]
 
 - name: private as a link and as an adjective
+  rule: private
   identity: as
   html: <p><a href=/banking>Private</a></p><h1>Harbour Inn</h1><p>Private room</p><p>Two beds</p>
   actions: *signed-out
@@ -63,6 +71,7 @@
   expect: []
 
 - name: a redirect whose body is the page
+  rule: private
   identity: as
   url: /orders/7
   html: *page
@@ -71,6 +80,7 @@
   expect: [A signed-out visitor can read]
 
 - name: the login in its place
+  rule: private
   identity: as
   url: /orders/7
   html: *page
@@ -79,6 +89,7 @@
   expect: []
 
 - name: a record that a stranger deletes
+  rule: untouched
   identity: as
   operation: *order
   actions:
@@ -89,6 +100,7 @@
   expect: [can delete a record]
 
 - name: a 204 that deleted nothing
+  rule: untouched
   identity: as
   operation: *order
   actions: [*ours, *delete, *ours]
@@ -96,6 +108,7 @@
   expect: []
 
 - name: a token that outlives its session
+  rule: revoked
   identity: as
   operation: *order
   actions: [*ours, *ours]
@@ -103,6 +116,7 @@
   expect: [of a session that has ended]
 
 - name: a role that is taken, and one that is ignored
+  rule: server-fields
   operation: {method: PATCH, route: /me, url: /me}
   actions:
     - {do: request, requests: [{url: /me, method: PATCH, status: 200, request_body: &role '{"role":"admin"}', response_body: *role}]}
@@ -111,6 +125,7 @@
   expect: [can set "role"]
 
 - name: the next id, which is another user's order
+  rule: foreign
   identity: as
   operation: *order
   actions:
@@ -120,6 +135,7 @@
   expect: [Another user can read]
 
 - name: the next id, which is ours too
+  rule: foreign
   identity: as
   operation: *order
   actions:
@@ -129,6 +145,7 @@
   expect: []
 
 - name: a private page that Back shows after signing out
+  rule: signed-out
   identity: as
   url: /orders/7
   html: *page
@@ -138,6 +155,7 @@
   expect: [Back after signing out]
 
 - name: the login that Back shows after signing out
+  rule: signed-out
   identity: as
   url: /orders/7
   html: *page
@@ -146,6 +164,7 @@
   expect: []
 
 - name: a token that ends with its session
+  rule: revoked
   identity: as
   operation: *order
   actions: [*ours, {do: request, requests: [{url: /orders/7, status: 401}]}]

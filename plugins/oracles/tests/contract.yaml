@@ -1,4 +1,5 @@
 - name: a wrong type
+  rule: value
   contract: &contract
     openapi: 3.0.0
     paths:
@@ -16,16 +17,19 @@
   expect: [at /pages]
 
 - name: a missing field
+  rule: required
   contract: *contract
   requests: [{url: /books/1, status: 200, response_body: '{"pages":12}'}]
   expect: [differs from its contract]
 
 - name: a further field, when nobody asks about those
+  rule: undeclared
   contract: *contract
   requests: &further [{url: /books/1, status: 200, response_body: '{"title":"A","cost":3}'}]
   expect: []
 
 - name: a further field, when a lens asks
+  rule: undeclared
   contract: *contract
   requests: *further
   expectations: [{kind: only-declared}]
@@ -36,6 +40,7 @@
   expect: []
 
 - name: a null that the contract does not allow
+  rule: nullable
   contract: *contract
   requests: [{url: /books/1, status: 200, response_body: '{"title":"A","pages":null}'}]
   strength_below: 0.5

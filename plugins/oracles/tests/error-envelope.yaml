@@ -1,4 +1,5 @@
 - name: one shape with nothing in common
+  rule: one-shape
   requests:
     - {url: /api/a, status: 404, response_body: '{"error":"x"}'}
     - {url: /api/b, status: 422, response_body: '{"error":"x"}'}
@@ -6,6 +7,7 @@
   expect: [different shapes]
 
 - name: an optional field
+  rule: one-shape
   requests:
     - {url: /api/a, status: 404, response_body: '{"error":"x"}'}
     - {url: /api/b, status: 422, response_body: '{"error":"x","fields":["title"]}'}

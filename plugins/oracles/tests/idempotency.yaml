@@ -1,4 +1,5 @@
 - name: a PUT that adds
+  rule: same-answer
   operation: &put {method: PUT, route: "/lines/{id}", url: /lines/1}
   actions:
     - {do: request, requests: [{url: /lines/1, method: PUT, status: 200, response_body: '{"quantity":2}'}]}
@@ -7,6 +8,7 @@
   expect: [gives another "quantity"]
 
 - name: a time and an order that differ
+  rule: same-answer
   operation: *put
   actions:
     - {do: request, requests: [{url: /lines/1, status: 200, response_body: '{"updated":1,"tags":["a","b"]}'}]}
@@ -15,6 +17,7 @@
   expect: []
 
 - name: two records with one id
+  rule: distinct-ids
   operation: &post {method: POST, route: /notes, url: /notes}
   actions:
     - {do: request, requests: [{url: /notes, method: POST, status: 201, response_body: '{"id":1}'}]}
@@ -26,6 +29,7 @@
   expect: [gives one id to two records]
 
 - name: the id of their container
+  rule: distinct-ids
   operation: *post
   actions:
     - {do: request, requests: [{url: /notes, method: POST, status: 201, response_body: '{"id":2}'}]}

@@ -1,4 +1,5 @@
 - name: an entry on two pages
+  rule: no-repeats
   operation: &list {method: GET, route: /notes, url: /notes}
   actions:
     - &first {do: request, requests: [{url: /notes, status: 200, response_body: '{"total":3,"data":[{"id":1},{"id":2}]}'}]}
@@ -7,6 +8,7 @@
   expect: [one entry on two pages]
 
 - name: an entry on no page
+  rule: total
   operation: *list
   actions: [*first, &end {do: request, requests: [{url: /notes, status: 200, response_body: '{"data":[]}'}]}]
   expectations: *paged

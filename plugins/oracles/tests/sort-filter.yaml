@@ -1,4 +1,5 @@
 - name: prices that fall when they should rise
+  rule: order
   html: &falling |
     <select aria-label=Sort><option>Price: low to high<option>Price: high to low<option>Name (A - Z)</select>
     <ul><li>Pan $30<li>mug $20<li>Cup $10</ul>
@@ -6,11 +7,13 @@
   expect: [does not sort the list that way]
 
 - name: prices that fall when they should
+  rule: order
   html: *falling
   actions: [{do: select, target: select, value: "Price: high to low"}]
   expect: []
 
 - name: a longer list of best sellers beside the sorted one
+  rule: order
   html: |
     <select aria-label=Sort><option>Price: low to high</select><ul><li>Cup $10<li>Mug $20<li>Pan $30</ul>
     <aside><ul><li>Saw $9<li>Axe $4<li>Awl $7<li>Pen $2</ul></aside>
@@ -18,27 +21,32 @@
   expect: []
 
 - name: an entry that may be pinned to the top
+  rule: order
   html: "<select aria-label=Sort><option>Price ascending</select><ul><li>Pan $30<li>Cup $10<li>Mug $20<li>Pot $40</ul>"
   actions: [{do: select, target: select, value: Price ascending}]
   expect: [does not sort]
   strength_below: 0.7
 
 - name: names in reverse
+  rule: order
   html: *falling
   actions: [{do: select, target: select, value: Name (A - Z)}]
   expect: [does not sort]
 
 - name: a choice that waits for its button
+  rule: order
   html: <form><select aria-label=Sort><option>Price ascending</select><button>Apply</button></form><ul><li>A $3<li>B $2<li>C $1</ul>
   actions: [{do: select, target: select, value: Price ascending}]
   expect: []
 
 - name: a column against its header
+  rule: column
   html: <table><thead><tr><th aria-sort=ascending><button>Age</button><tbody><tr><td>30<tr><td>20<tr><td>10</table>
   actions: [{do: click, target: button}]
   expect: [is not sorted as its header says]
 
 - name: a filter that lets another kind through
+  rule: category
   html: <select aria-label=Category><option>Tools<option>Toys</select><ul><li>Saw<p>Tools<li>Ball<p>Toys<li>Kite<p>Toys</ul>
   actions:
     - do: select
@@ -48,21 +56,25 @@
   expect: [lets an entry of "Toys" through]
 
 - name: a done entry under Active
+  rule: state
   html: <ul><li><input type=checkbox checked>Milk</ul><p>0 items left</p><footer><a href="#/active">Active</a></footer>
   actions: [{do: click, target: a}]
   expect: [lists an entry that is done]
 
 - name: a price limit that is not kept
+  rule: price-limit
   html: <h2>Price</h2><span role=slider onclick aria-valuenow=100></span><ul><li>Pan $30<li>Cup $10</ul>
   actions: [{do: press, target: span, value: Home, html: <h2>Price</h2><span role=slider onclick aria-valuenow=15></span><ul><li>Pan $30<li>Cup $10</ul>}]
   expect: [leaves dearer entries]
 
 - name: a leak in a list that is as long as the one before
+  rule: category
   html: <select aria-label=Category><option selected>Tools<option>Toys</select><ul><li>Saw<p>Tools<li>Ball<p>Toys</ul>
   actions: [{do: select, target: select, value: Tools}]
   expect: [lets an entry of "Toys" through]
 
 - name: a sort that is wrong once its form is submitted
+  rule: order
   html: &form |
     <form><select aria-label=Sort><option>Newest<option>Price ascending</select><button>Go</button></form>
     <ul><li>Pan $30<li>Mug $20<li>Cup $10</ul>
@@ -70,26 +82,31 @@
   expect: [does not sort]
 
 - name: a sort that is right once its form is submitted
+  rule: order
   html: *form
   actions: [*choose, {do: click, target: button, html: "<ul><li>Cup $10<li>Mug $20<li>Pan $30</ul>"}]
   expect: []
 
 - name: a column as its header says
+  rule: column
   html: <table><thead><tr><th aria-sort=descending><button>Age</button><tbody><tr><td>30<tr><td>20<tr><td>10</table>
   actions: [{do: click, target: button}]
   expect: []
 
 - name: an open entry under Active
+  rule: state
   html: <ul><li><input type=checkbox>Milk</ul><p>1 item left</p><footer><a href="#/active">Active</a></footer>
   actions: [{do: click, target: a}]
   expect: []
 
 - name: a price limit that is kept
+  rule: price-limit
   html: <h2>Price</h2><span role=slider onclick aria-valuenow=100></span><ul><li>Pan $30<li>Cup $10<li>Mug $12</ul>
   actions: [{do: press, target: span, value: Home, html: <h2>Price</h2><span role=slider onclick aria-valuenow=15></span><ul><li>Cup $10<li>Mug $12</ul>}]
   expect: []
 
 - name: a filter that lets only its kind through
+  rule: category
   html: <select aria-label=Category><option selected>Tools<option>Toys</select><ul><li>Saw<p>Tools<li>Axe<p>Tools</ul>
   actions: [{do: select, target: select, value: Tools}]
   expect: []
