@@ -207,13 +207,76 @@ mod tests {
     }
 
     #[test]
-    fn any_input_is_read_or_refused_by_name() {
+    fn each_form_of_selector_gives_its_parts() {
+        use Part::{HasText, Label, Nth, OwnText, Role, Text, Visible};
+        let css = |text: &str| Part::Css(text.into());
+        let xpath = |text: &str| Part::Xpath(text.into());
+        let exact = |text: &str| Wording { text: text.into(), exact: true };
+        let loose = |text: &str| Wording { text: text.into(), exact: false };
+        for (text, parts) in [
+            ("ul > li.done", vec![css("ul > li.done")]),
+            ("css=a[href='/x,y >> z']", vec![css("a[href='/x,y >> z']")]),
+            ("[name=email]", vec![css("[name=email]")]),
+            ("id=size", vec![css(r#"[id="size"]"#)]),
+            (r#"data-testid="a b""#, vec![css(r#"[data-testid="a b"]"#)]),
+            ("//button[.='Ask']", vec![xpath("//button[.='Ask']")]),
+            ("(//a)[2]", vec![xpath("(//a)[2]")]),
+            ("xpath=./td >> ..", vec![xpath("./td"), xpath("..")]),
+            ("text=Save all", vec![Text(loose("Save all"))]),
+            (r#"text="Save""#, vec![Text(exact("Save"))]),
+            (r#"text="Save"i"#, vec![Text(loose("Save"))]),
+            (r"'It\'s'", vec![Text(exact("It's"))]),
+            ("text=Don't go >> nth=-1", vec![Text(loose("Don't go")), Nth(-1)]),
+            (r#"internal:label="Email"i"#, vec![Label(loose("Email"))]),
+            (r#"li >> internal:has-text="Pan""#, vec![css("li"), HasText(exact("Pan"))]),
+            ("role=button", vec![Role("button".into(), None)]),
+            (r#"role=link[name="設定"]"#, vec![Role("link".into(), Some(loose("設定")))]),
+            (r#"role=link[name="Help"s]"#, vec![Role("link".into(), Some(exact("Help")))]),
+            ("a >> visible=false", vec![css("a"), Visible(false)]),
+            (":visible", vec![css("*"), Visible(true)]),
+            ("h1:text('all')", vec![css("h1"), OwnText(loose("all"))]),
+            ("li > :text-is('Save')", vec![css("li > *"), OwnText(exact("Save"))]),
+            (
+                r#"li:has-text("a)b").done > button"#,
+                vec![css("li"), HasText(loose("a)b")), Part::Is(".done".into()), css("> button")],
+            ),
+        ] {
+            assert_eq!(text.parse(), Ok(Selector(vec![parts])), "{text}");
+        }
+    }
+
+    #[test]
+    fn alternatives_multiply_along_a_chain_up_to_a_limit() {
+        let chains = [["a", "c"], ["a", "d"], ["b", "c"], ["b", "d"]];
+        let expected = chains.map(|chain| chain.map(|it| Part::Css(it.into())).to_vec()).to_vec();
+        assert_eq!("a, b >> c, d".parse(), Ok(Selector(expected)));
+        assert_eq!(["a, b"; 40].join(" >> ").parse().map(|Selector(chains)| chains.len()), Ok(64));
+    }
+
+    #[test]
+    fn a_bad_selector_is_refused_with_its_fix() {
+        for (text, problem) in [
+            ("", "a part of it is empty"),
+            ("a >> ", "a part of it is empty"),
+            ("a, , b", "a part of it is empty"),
+            ("text=", "a part of it is empty"),
+            ("a >> nth=last", "nth takes a number, such as 0 or -1"),
+            ("role=button[pressed]", r#"write role=button[name="Save"]"#),
+            ("role=button[name=Save", r#"write role=button[name="Save"]"#),
+            ("txt=Save", "`txt=` is not one of css, text, role, internal:label, id, xpath, visible and nth"),
+        ] {
+            assert_eq!(text.parse::<Selector>(), Err(format!("cannot read the selector `{text}`: {problem}")));
+        }
+    }
+
+    #[test]
+    fn no_input_panics_or_gives_a_chain_with_no_part() {
         let mut random = fastrand::Rng::with_seed(8);
-        for text in (0..20_000).map(|_| soup(&mut random)) {
-            match text.parse::<Selector>() {
-                Ok(Selector(chains)) => assert!(chains.iter().all(|chain| !chain.is_empty()), "{text}"),
-                Err(problem) => assert!(problem.contains(&text)),
-            }
+        let texts = (0..20_000).map(|_| soup(&mut random));
+        let read: Vec<_> = texts.filter_map(|text| Some((text.parse::<Selector>().ok()?, text))).collect();
+        assert!(read.len() > 10_000, "only {} were read", read.len());
+        for (Selector(chains), text) in read {
+            assert!(!chains.is_empty() && chains.iter().all(|chain| !chain.is_empty()), "{text}");
         }
     }
 }
