@@ -6,6 +6,7 @@ mod authoring;
 mod bounds;
 mod builtins;
 mod charters;
+mod compat;
 mod conditions;
 mod decisions;
 mod demo;
