@@ -3,6 +3,7 @@
 use super::coverage::Coverage;
 use crate::config::focus::Subject;
 use crate::engine::plan::Plan;
+use crate::guard::Guard;
 use crate::knowledge::memory::{Allowance, Counter, Keys, PathMemory, Tally, section_of};
 use crate::knowledge::way::Way;
 use crate::model::action::{Action, Verb};
@@ -32,6 +33,8 @@ const WHOLE_LENS_SHARE: f64 = 0.25;
 const WHOLE_API_SHARE: f64 = 0.5;
 const TRAVEL: f64 = 0.16;
 const PER_TRAVEL_ACTION: f64 = 0.015;
+/// A link in a stored row may act on it, so it waits until its like has been tried on a row of ours.
+const UNTRIED_LINK: f64 = 1.0;
 const JITTER: f64 = 0.04;
 /// A control and its page each say how close a probe is to the goal. These weigh the two.
 const STRONGER_SIGN: f64 = 0.8;
@@ -171,7 +174,15 @@ impl<'a> Frontier<'a> {
         Self { seed, old_ground, candidates: IndexMap::new(), failed_returns: HashMap::new() }
     }
 
-    pub fn add(&mut self, plan: &Plan, memory: &mut PathMemory, page: &Observation, place: Place, offers: &Offers) {
+    pub fn add(
+        &mut self,
+        plan: &Plan,
+        memory: &mut PathMemory,
+        page: &Observation,
+        place: Place,
+        offers: &Offers,
+        guard: &Guard,
+    ) {
         let only_opens = |action: &&Action| action.verb == Verb::Click && !page.follows_a_write();
         let opener = place.way.last.actions.last().filter(only_opens).cloned().map(Arc::new);
         let (place, route) = (Arc::new(place), Arc::<str>::from(page.route.as_str()));
@@ -202,7 +213,8 @@ impl<'a> Frontier<'a> {
                 worth: probe.priority + GOAL * relevance - OLD_GROUND * f64::from(self.old_ground.contains(key))
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
                     + JITTER * f64::from(jitter) / f64::from(u16::MAX)
-                    - PER_SEGMENT_OF_A_LINK * depth as f64,
+                    - PER_SEGMENT_OF_A_LINK * depth as f64
+                    - UNTRIED_LINK * f64::from(destination.is_some() && guard.is_untried_link(page, probe.target())),
                 relevance,
                 touches: (0..plan.focus.scope.len())
                     .filter(|index| relevance > 0.0 && plan.focus.scope[*index].is_touched_by(&subject))

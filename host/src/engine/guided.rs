@@ -199,6 +199,7 @@ impl<'a> Guided<'a> {
         if verifies {
             explorer.verify().await?;
         }
+        explorer.restore_profiles().await?;
         let stop = explorer
             .goal_met()
             .or_else(|| explorer.limit_reached())

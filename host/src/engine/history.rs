@@ -55,14 +55,16 @@ impl Explorer<'_> {
 
     /// Repeats the actions of a finding from an earlier run. If it still shows, it is filed as any other.
     pub(super) async fn revisit(&mut self, known: &Finding) -> Result<()> {
-        let start = lead_in(&mut self.pool, &mut self.sessions, &known.repro).await?;
-        let played = match repeat_probe(&mut self.pool, &mut self.sessions, &known.repro, start).await? {
-            Ok(trail) => Ok(self.judge(trail, None, &[known.repro.lead_in().to_vec()], false).await?),
+        let repro = &known.repro.with_fresh_marks(|| self.pool.transport.guard.mint_mark())?;
+        let start = lead_in(&mut self.pool, &mut self.sessions, repro).await?;
+        let played = match repeat_probe(&mut self.pool, &mut self.sessions, repro, start).await? {
+            Ok(trail) => Ok(self.judge(trail, None, &[repro.lead_in().to_vec()], false).await?),
             Err(failure) => Err(failure),
         };
         if known.repro.repro.iter().any(|action| action.verb.sets_conditions()) {
             self.restore_conditions(known.repro.probe.identity, Way::default()).await?;
         }
+        self.restore_profiles().await?;
         self.is_on_common_ground = false;
         let RunState { coverage, findings, .. } = &mut *self.state();
         coverage.note_known_finding(known, played.map(|_| findings.id_of(&known.fingerprint)));

@@ -54,6 +54,8 @@ pub use verify::replay;
 /// How often a crashed tab is replaced before the run gives up.
 const MOST_TAB_LOSSES: usize = 3;
 
+const TIME_TO_RESTORE: Duration = Duration::from_secs(15);
+
 /// Hears of a run's progress.
 pub trait Reporter {
     fn step(&mut self, _step: &Step) {}
@@ -111,6 +113,8 @@ pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> R
             _ = cut_off => {}
         }
     }
+    // A run may have been cut off between changing the profile and putting it back.
+    let _ = tokio::time::timeout(TIME_TO_RESTORE, lead.restore_profiles()).await;
     lead.finish(stop)
 }
 

@@ -167,7 +167,7 @@ impl Plan {
     pub fn plugin_set(&self, seed: u64) -> PluginSet {
         let lenses = self.lenses.iter().map(|id| self.catalog.lenses[id].clone()).collect();
         let oracles = self.catalog.oracles.values().filter(|it| self.criteria.runs(it)).cloned().collect();
-        let endpoints = Endpoints::new(&self.charter, self.contract.clone(), seed);
+        let endpoints = Endpoints::new(&self.charter, self.contract.clone());
         PluginSet::new(
             lenses,
             oracles,

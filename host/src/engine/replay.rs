@@ -103,7 +103,9 @@ impl Replayer {
             // The sessions may have gone with the data.
             (sessions, self.api_sessions) = (pool.open_signed_in(role).await?.into(), None);
         }
+        let repro = &repro.with_fresh_marks(|| pool.transport.guard.mint_mark())?;
         let replay = self.replay_in(pool, &mut sessions, repro, wanted).await?;
+        pool.restore_profiles(&mut sessions).await?;
         if is_of_the_api {
             sessions.parked.retain(|parked| !parked.is_spare);
             self.api_sessions = Some(sessions);
@@ -128,6 +130,10 @@ impl Replayer {
             Ok(trail) => trail,
             Err(failure) => return Ok(Replay::Unplayable(failure.to_string())),
         };
+        let mut requests = trail.results().iter().flat_map(|page| &page.snapshot.requests);
+        if let Some(stopped) = requests.find(|it| it.is_missed_by_its_page()) {
+            return Ok(Replay::Unplayable(format!("the bounds stopped {} {}", stopped.method, stopped.url)));
+        }
         let (trail, _, verdicts) = judge_at_rest(sessions, &self.plugin_set, &trail, wanted).await?;
         let mut shown = IndexMap::new();
         for verdict in verdicts {

@@ -9,7 +9,9 @@ use crate::findings::store::{Decision, Recording};
 use crate::knowledge::memory::Keys;
 use crate::model::action::{Action, Verb};
 use crate::model::http::Request;
+use crate::model::mark::Substitution;
 use crate::model::page::{Observation, address_of};
+use crate::model::probe::Expectation;
 use crate::model::probe::{MOST_ACTIONS, Move, Next, Probe, Trail, Turn};
 use crate::plugin::PluginKind;
 use crate::transport::Failure;
@@ -82,7 +84,8 @@ impl Explorer<'_> {
         // An error page shares its route with the real one, whose probes it must not use up.
         let is_refused = |it: &Request| it.kind == "document" && it.status >= Some(400) && it.url == trail.last().url();
         self.is_page_stale |= trail.last().snapshot.requests.iter().any(is_refused);
-        let (needs_login, is_spoilt) = (ends_at_a_login_form(probe, &trail), leaves_a_bad_value(&trail));
+        let (needs_login, is_spoilt) =
+            (ends_at_a_login_form(probe, &trail), leaves_a_bad_value(&trail) || shows_a_stopped_write(&trail));
         let leads_to = self.conclude_step(step_start, keys, probe, trail, cut_short).await?;
         self.sessions.parked.retain(|waiting| !waiting.is_spare);
         let since = Instant::now();
@@ -99,6 +102,7 @@ impl Explorer<'_> {
         if needs_login {
             self.sign_in_if_asked().await?;
         }
+        self.restore_profiles().await?;
         self.support_time += since.elapsed();
         self.write_step(leads_to).map(drop)
     }
@@ -186,6 +190,7 @@ impl Explorer<'_> {
     /// Returns why the probe stopped before its end, if it did.
     async fn carry_out(&mut self, probe: &Probe, trail: &mut Trail) -> Result<Option<EarlyStop>> {
         let (mut moves, mut claims) = (probe.moves.clone(), probe.claims.clone());
+        let mut marks = Substitution::default();
         loop {
             let proposed_on = trail.last().clone();
             for step in moves {
@@ -195,6 +200,7 @@ impl Explorer<'_> {
                 if step.verb == Verb::SignOut && !self.pool.main().can_type() {
                     return Ok(Some(EarlyStop::LastSession));
                 }
+                let step = step.marked(&mut marks, || self.pool.transport.guard.mint_mark());
                 let target = match step.target.map(|id| self.sessions.active.page.counterpart(&proposed_on, id)) {
                     Some(None) => return Ok(Some(Failure::missed(step.on(&proposed_on), Miss::Gone).into())),
                     target => target.flatten(),
@@ -218,7 +224,10 @@ impl Explorer<'_> {
                 Next::Done(more) => break claims.extend(more),
             }
         }
-        if let Err(fault) = claims.into_iter().try_for_each(|claim| trail.expect(claim)) {
+        if let Err(fault) = claims
+            .into_iter()
+            .try_for_each(|claim| trail.expect(Expectation { value: marks.apply(&claim.value), ..claim }))
+        {
             self.plugin_set.fault(PluginKind::Lens, &probe.lens, fault);
         }
         Ok(None)
@@ -247,7 +256,7 @@ impl Explorer<'_> {
         needs_login: bool,
     ) -> Result<Vec<String>> {
         let mut requests = trail.results().iter().flat_map(|page| &page.snapshot.requests);
-        let stopped = requests.find(|it| it.is_throttled() || (it.blocked && (it.own || it.kind == "document")));
+        let stopped = requests.find(|it| it.is_throttled() || it.is_missed_by_its_page());
         let excuse = match stopped {
             Some(request) if request.is_throttled() => {
                 Some(format!("{} answered 429, which is the environment", request.url))
@@ -303,4 +312,10 @@ fn leaves_a_bad_value(trail: &Trail) -> bool {
     };
     let entry = trail.pages.iter().zip(&trail.turns).rfind(|(_, turn)| turn.action.verb == Verb::Fill);
     trail.intent == "provoke" && last.url() == trail.first().url() && entry.is_some_and(stands)
+}
+
+/// Whether the page may show a change that never reached the server.
+fn shows_a_stopped_write(trail: &Trail) -> bool {
+    let since_loading = trail.results().iter().rev().take_while(|page| !page.changed("document"));
+    since_loading.flat_map(|page| &page.snapshot.requests).any(|it| it.is_write() && it.is_missed_by_its_page())
 }

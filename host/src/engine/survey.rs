@@ -34,7 +34,7 @@ impl Explorer<'_> {
                 offers.entry(keys.key.clone()).or_insert((keys, probe));
             }
         }
-        frontier.add(self.plan, memory, page, place, &offers);
+        frontier.add(self.plan, memory, page, place, &offers, &self.pool.transport.guard);
         self.plugin_set.take_notices().iter().for_each(|notice| reporter.notice(notice));
         offers
     }

@@ -9,6 +9,7 @@ use crate::model::page::address_of;
 use crate::model::probe::Trail;
 use crate::model::role::Role;
 use crate::transport::driver::Wait;
+use crate::transport::pool::Restoration;
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -34,6 +35,19 @@ impl Explorer<'_> {
         }
         self.sessions.active.support.splice(..0, support);
         self.sessions.active.way = way;
+        self.is_page_stale = true;
+        Ok(())
+    }
+
+    /// After each step, so that a run that is killed leaves little changed, and once more at the end.
+    pub(super) async fn restore_profiles(&mut self) -> Result<()> {
+        match self.pool.restore_profiles(&mut self.sessions).await? {
+            Restoration::NotNeeded => return Ok(()),
+            Restoration::Done => {}
+            Restoration::Failed(url) => {
+                self.state().reporter.notice(&format!("could not put the profile at {url} back yet"))
+            }
+        }
         self.is_page_stale = true;
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! The actions that show a finding, and shorter ones that might.
 
 use crate::model::action::{Action, Verb};
+use crate::model::mark::{Substitution, is_placeholder, marks_in};
 use crate::model::operation::Operation;
 use crate::model::probe::{Expectation, Trail};
 use crate::model::role::Role;
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 /// What an oracle needs, beside the actions, to judge a replay as it judged the step.
@@ -43,6 +45,14 @@ impl Repro {
         };
         let setup = whole.strip_suffix(lead_in).unwrap_or_default().into();
         Self { repro: lead_in.iter().chain(trail.actions()).cloned().collect(), setup, probe }
+    }
+
+    /// With fresh marks, so that a replay does not collide with the records of the first play.
+    pub fn with_fresh_marks(&self, mint: impl FnMut() -> String) -> Result<Self> {
+        let (text, mut marks) = (serde_json::to_string(self)?, Substitution::default());
+        let asked_for = marks_in(&text).filter(|it| is_placeholder(it));
+        marks.add(self.repro.iter().flat_map(|action| action.marks.clone()).chain(asked_for), mint);
+        Ok(serde_json::from_str(&marks.apply(&text))?)
     }
 
     pub fn lead_in(&self) -> &[Action] {

@@ -3,6 +3,7 @@
 use super::{Category, Conclusion, Criteria, Finding, Grounds, Instance, Repro, Reproduction, Status, Symptom};
 use crate::findings::store::log::{DropCause, Dropped};
 use crate::findings::store::{Earlier, FORMAT};
+use crate::model::mark::without_marks;
 use crate::model::page::{route_of, without_digits};
 use crate::model::probe::Trail;
 use crate::model::role::Role;
@@ -163,8 +164,7 @@ impl<'p> Findings<'p> {
     /// One finding lists each route and subject once, so that a fault in every row or on every page stays one entry.
     fn note_instance(&mut self, fingerprint: &str, instance: Instance) {
         let known = self.instances.entry(fingerprint.into()).or_default();
-        let alike: Vec<_> =
-            known.iter().filter(|it| without_digits(&it.title) == without_digits(&instance.title)).collect();
+        let alike: Vec<_> = known.iter().filter(|it| subject_of(&it.title) == subject_of(&instance.title)).collect();
         let is_new = !alike
             .iter()
             .any(|it| route_of(&it.place) == route_of(&instance.place) && it.identity == instance.identity);
@@ -317,4 +317,8 @@ impl<'p> Findings<'p> {
         }
         (std::mem::take(&mut self.filed).into_values().collect(), std::mem::take(&mut self.dropped))
     }
+}
+
+fn subject_of(title: &str) -> String {
+    without_digits(&without_marks(title))
 }

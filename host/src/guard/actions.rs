@@ -1,9 +1,13 @@
 //! The guard's decisions on actions in a page.
 
-use super::control::{Control, Record};
-use super::{Guard, Input, Permit, Phase, Refusal, State};
+use super::control::Control;
+use super::forms::Content;
+use super::subject::{Subject, row_of};
+use super::{Guard, Input, LatestAction, Permit, Phase, Profile, Refusal, State};
+use crate::config::charter::Writes;
 use crate::model::action::{Action, Verb};
-use crate::model::page::{NodeId, Observation, States};
+use crate::model::http::Request;
+use crate::model::page::{Node, NodeId, Observation, States, route_of};
 use url::Url;
 
 impl Guard {
@@ -14,10 +18,10 @@ impl Guard {
         action: &'a Action,
         target: Option<NodeId>,
     ) -> Result<Permit<Input<'a>>, Refusal> {
-        self.note_action(page, action, target)?;
         if !matches!(action.verb, Verb::Fill | Verb::Focus | Verb::Blur | Verb::Hover | Verb::Scroll) {
             self.pacer.wait().await;
         }
+        self.note_action(page, action, target)?;
         Ok(Permit(Input { action, target: target.map(|id| page.node(id)) }))
     }
 
@@ -29,16 +33,23 @@ impl Guard {
             return Ok(());
         }
         self.check_action(page, action, target)?;
-        let mut state = self.state.lock();
-        match target {
-            Some(id) if self.phase() == Phase::Exploring => {
-                let is_ours = self.is_ours(&state, page, id);
-                self.doing.lock().acts_on_our_own = is_ours;
-                state.ownership.note_action(page, action, id);
+        let state = &mut *self.state.lock();
+        let Some(control) = target.map(|id| Control::new(page, action, id)) else {
+            // Leaving a field finishes the action that filled it, and a key goes to what has the focus.
+            if !matches!(action.verb, Verb::Blur | Verb::Press | Verb::GoOnline) {
+                self.doing.lock().latest = LatestAction::default();
             }
-            // Leaving a field finishes the action that filled it.
-            _ => self.doing.lock().acts_on_our_own &= action.verb == Verb::Blur,
+            return Ok(());
+        };
+        if self.phase() == Phase::SigningIn {
+            let mut doing = self.doing.lock();
+            doing.is_logging_in |= action.verb.is_entry() || control.is_about(&["sign-in"]);
+            doing.latest = LatestAction::of(&control, Subject::Stored);
+            return Ok(());
         }
+        let subject = self.subject_of(state, &control);
+        learn_from(state, &control, &subject);
+        self.doing.lock().latest = LatestAction::of(&control, subject);
         Ok(())
     }
 
@@ -47,30 +58,158 @@ impl Guard {
         if let Some(call) = &action.request {
             return self.check_call(call);
         }
-        let state = self.state.lock();
-        let follows = target
-            .and_then(|id| page.node(id).href.as_deref())
-            .filter(|_| !matches!(action.verb, Verb::Hover | Verb::Scroll | Verb::Focus));
+        let only_points = matches!(action.verb, Verb::Hover | Verb::Scroll | Verb::Focus);
+        let follows = target.and_then(|id| page.node(id).href.as_deref()).filter(|_| !only_points);
         if let Some(address) = if action.verb.opens_a_url() { Some(action.value.as_str()) } else { follows } {
             self.check_place(&self.bounds.url_of_the_app(address)?)?;
         }
         let Some(target) = target.filter(|_| self.phase() != Phase::SigningIn) else { return Ok(()) };
         // Enter in a field submits its form.
         let submit = page.form_of(target).and_then(|form| form.submit).filter(|_| action.verb == Verb::Press);
-        // A click on an icon is a click on its button.
-        let control = page.lineage(target).find(|id| page.node(*id).is(States::CONTROL)).unwrap_or(target);
-        [control].into_iter().chain(submit).try_for_each(|id| {
-            let record = match () {
-                _ if self.is_ours(&state, page, id) => Record::Ours,
-                _ if state.ownership.is_drafting(page, id) => Record::New,
-                _ => Record::Existing,
-            };
-            Control::new(page, action, id, record).check(&self.bounds)
-        })
+        let state = &self.state.lock();
+        [target].into_iter().chain(submit).try_for_each(|id| self.check_control(state, &Control::new(page, action, id)))
     }
 
-    /// Whether a control acts on something of ours, or confirms the action that did.
-    fn is_ours(&self, state: &State, page: &Observation, control: NodeId) -> bool {
-        (self.acts_on_our_own() && page.region(control) == "dialog") || state.ownership.covers_control(page, control)
+    /// Stops early what the check of its request would stop, and what only words can show to be a delete.
+    fn check_control(&self, state: &State, control: &Control) -> Result<(), Refusal> {
+        control.check_rules(&self.bounds)?;
+        if self.touches_credentials(state, control) {
+            return Err(Refusal::ChangesCredentials);
+        }
+        let acts = control.href().is_some_and(|href| state.links.acts(href));
+        match self.bounds.writes {
+            Writes::None if control.posts_a_form() && self.subject_of(state, control) == Subject::Search => Ok(()),
+            Writes::None if control.writes() || acts => Err(Refusal::NoWrites),
+            // Only its request can show whether an entry of `allowed_writes` is about it.
+            Writes::Own if self.bounds.allowed_writes.has_requests() => Ok(()),
+            Writes::Own if control.is_about(&["delete"]) || control.posts_a_form() || acts => {
+                match self.subject_of(state, control) {
+                    Subject::Profile if self.bounds.keeps_existing_data() => Err(Refusal::ChangesExistingData),
+                    Subject::Stored => {
+                        Err(self.not_ours(format!("control: {}", serde_json::Value::from(control.name()))))
+                    }
+                    _ => Ok(()),
+                }
+            }
+            _ => Ok(()),
+        }
     }
+
+    fn subject_of(&self, state: &State, control: &Control) -> Subject {
+        let Control { page, id, action, .. } = *control;
+        if self.bounds.allowed_writes.has_control(&control.name()) || action.verb == Verb::SignOut {
+            return Subject::Allowed;
+        }
+        let own = Subject::of(control, state, &self.bounds.usernames);
+        // A dialog or a menu is about whatever opened it, unless it has a row or a form of its own.
+        let latest = &self.doing.lock().latest;
+        let is_plain = row_of(page, id).is_none()
+            && control.form.is_none_or(|form| !form.fields.iter().any(|id| page.node(*id).takes_text()));
+        let confirms = is_in_a_popup(page, id) && latest.may_open_a_popup && is_plain && latest.url == page.url();
+        match &latest.subject {
+            opener @ (Subject::OurRow(_)
+            | Subject::OurPage
+            | Subject::OurSelection { .. }
+            | Subject::Cart
+            | Subject::Allowed)
+                if confirms && own == Subject::Stored =>
+            {
+                opener.clone()
+            }
+            _ => own,
+        }
+    }
+
+    /// Whether a page's question may be answered with yes. One about a stored record is declined, since a page
+    /// that holds its data itself sends no request that could be stopped.
+    pub fn allows_confirming(&self) -> bool {
+        let mut doing = self.doing.lock();
+        let is_allowed = self.bounds.is_open
+            || self.bounds.writes == Writes::Any
+            || doing.phase == Phase::SigningIn
+            || doing.latest.subject != Subject::Stored
+            || (self.bounds.writes == Writes::Own && self.bounds.allowed_writes.has_requests());
+        if !is_allowed {
+            let declined = Request::stopped("CONFIRM", doing.latest.url.clone());
+            let name = format!("a confirmation on {}", route_of(&doing.latest.url));
+            let rule = format!("control: {}", serde_json::Value::from(doing.latest.control.as_str()));
+            doing.stopped.push(declined);
+            drop(doing);
+            let refusal = if self.bounds.writes == Writes::None { Refusal::NoWrites } else { self.not_ours(rule) };
+            self.state.lock().stopped.entry(name).or_insert(refusal);
+        }
+        is_allowed
+    }
+
+    /// Learns which addresses are ours, and what the latest link did.
+    pub fn note_page(&self, page: &Observation) {
+        let state = &mut *self.state.lock();
+        state.ownership.note_page(page);
+        state.links.note_page(page);
+    }
+
+    /// Whether a link should wait until its like has been tried on a record of ours.
+    pub fn is_untried_link(&self, page: &Observation, link: NodeId) -> bool {
+        let state = self.state.lock();
+        self.bounds.writes == Writes::Own && state.links.is_untried(page, link, &state.ownership)
+    }
+
+    /// The profiles whose old values must be put back.
+    pub fn changed_profiles(&self) -> Vec<Profile> {
+        self.state.lock().profiles.changed()
+    }
+
+    pub fn note_profiles_restored(&self) {
+        self.state.lock().profiles.note_restored();
+    }
+}
+
+impl LatestAction {
+    fn of(control: &Control, subject: Subject) -> Self {
+        let page = control.page;
+        Self {
+            subject,
+            url: page.url().into(),
+            control: control.name(),
+            link: control.href().filter(|_| !control.may_send_a_write()).and_then(|href| Url::parse(href).ok()),
+            may_open_a_popup: !has_a_popup(page)
+                || (is_in_a_popup(page, control.id) && row_of(page, control.id).is_none()),
+        }
+    }
+}
+
+fn learn_from(state: &mut State, control: &Control, subject: &Subject) {
+    let Control { page, id, action, .. } = *control;
+    if let Some(form) = control.form.filter(|_| *subject == Subject::Profile) {
+        state.profiles.note(page, form);
+    }
+    if control.is_about(&["add-to-cart"]) {
+        state.ownership.note_picked(page.item_of(id).map_or_else(|| page.heading().into(), |item| page.title_of(item)));
+    }
+    state.links.note_click(page, id, &state.ownership);
+    if action.verb.is_entry() {
+        state.entries.note(page, action, id, &state.ownership);
+    }
+    let is_ours = || match subject {
+        Subject::OurPage => control.form.is_none_or(|form| {
+            state.ownership.has_address(page.url())
+                || state.entries.content_of_form(page, form, &state.ownership) != Content::Stored
+        }),
+        subject => matches!(subject, Subject::NewRecord(_) | Subject::OurRow(_) | Subject::Cart),
+    };
+    match subject {
+        _ if action.marks.is_empty() => {}
+        Subject::Stored => state.ownership.note_misplaced_marks(&action.marks),
+        _ if is_ours() => state.ownership.note_marks(page, &action.marks),
+        _ => {}
+    }
+}
+
+fn is_in_a_popup(page: &Observation, id: NodeId) -> bool {
+    page.region(id) == "dialog" || page.lineage(id).any(|it| page.node(it).role == "menu")
+}
+
+fn has_a_popup(page: &Observation) -> bool {
+    let is_one = |node: &Node| matches!(node.role.as_str(), "dialog" | "alertdialog") || node.first_class() == "modal";
+    page.snapshot.nodes.iter().any(|node| node.is(States::VISIBLE) && is_one(node))
 }

@@ -1,5 +1,6 @@
 //! What the charter forbids, ready to match.
 
+use super::allowed::AllowedWrites;
 use super::{Refusal, prose};
 use crate::config::charter::{Ban, Charter, Prohibition, Rate, Rule, Writes};
 use crate::model::http::is_loopback;
@@ -43,6 +44,9 @@ pub struct Bounds {
     /// For an agent with no charter: every web address is allowed, and is the app's once it has been opened.
     pub is_open: bool,
     pub(super) target: Url,
+    pub(super) allowed_writes: AllowedWrites,
+    /// The login names of the accounts.
+    pub(super) usernames: Vec<String>,
     origins: Vec<Origin>,
     /// The charter's own `writes`, which no exception in prose can loosen.
     stated_writes: Writes,
@@ -80,6 +84,8 @@ impl Bounds {
             writes: if bans_writes { Writes::None } else { stated_writes },
             fails_closed,
             is_open: false,
+            allowed_writes: AllowedWrites::new(&charter.allowed_writes).context("`allowed_writes`")?,
+            usernames: charter.accounts.values().filter_map(|it| it.username.as_ref()?.read().ok()).collect(),
             rate: rates.chain(stated_rate).min_by(|first, second| first.0.total_cmp(&second.0)),
             target: charter.target.clone(),
             origins: [&charter.target]

@@ -1,51 +1,65 @@
-//! Whether a request may be sent directly, judged by its method and its path.
+//! Whether a request may be sent directly. No control shows what it does, so its method and its path must.
 
-use super::ownership::Ownership;
-use super::{Outgoing, Refusal};
+use super::operation::{Operation, segments};
+use super::writes::request_rule;
+use super::{Guard, Refusal, State};
 use crate::config::charter::Writes;
 use crate::model::http::is_read;
-use crate::model::lexicon::Lexicon;
-use crate::model::page::{operations, route_of};
 use crate::model::role::Role;
 
 /// Ends of a path that change something, even behind a GET.
 const ACTS: &[&str] = &["delete", "clear", "change-status", "publish", "refund", "transfer", "send", "subscribe"];
-/// Ends of a path that make a record or only ask, other than a plural.
-const HARMLESS: &[&str] = &["add", "register", "search", "sign-in"];
+/// Ends of a path that make a record, other than a plural.
+const ADDING: &[&str] = &["add", "register", "sign-in"];
 
-pub fn check(
-    request: &Outgoing,
-    role: Role,
-    writes: Writes,
-    ownership: &Ownership,
-    lexicon: &Lexicon,
-) -> Result<(), Refusal> {
-    let Outgoing { method, url, body, .. } = *request;
-    let route = route_of(url.as_str());
-    let last = route.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    let named = operations(url.query().unwrap_or_default());
-    let is_about = |concepts: &[&str]| {
-        let mut words = named.iter().map(String::as_str).chain([last]);
-        words.any(|word| concepts.iter().any(|concept| lexicon.concepts(word).contains(*concept)))
-    };
-    let is_plural = last.ends_with('s');
-    let is_read = is_read(method);
-    let ends_a_session = is_about(&["sign-out", "refresh"]) || (method == "DELETE" && last.contains("session"));
-    let refusal = match writes {
-        Writes::None if ends_a_session || (is_read && !is_plural && is_about(ACTS)) => Refusal::NoWrites,
-        _ if ends_a_session && role != Role::Spare => Refusal::EndsTheSession,
-        Writes::None | Writes::Any => return Ok(()),
-        Writes::Own if ends_a_session || (is_read && (is_plural || !is_about(ACTS))) => return Ok(()),
-        Writes::Own if is_about(&["credential"]) || renews_a_password(method, body) => Refusal::ChangesCredentials,
-        Writes::Own if ownership.covers_url(url) => return Ok(()),
-        Writes::Own if method == "DELETE" || is_about(&["delete", "clear"]) => Refusal::NotOurs,
-        Writes::Own if ownership.was_written_by_a_page(method, url) => return Ok(()),
-        Writes::Own if method == "POST" && (is_plural || is_about(HARMLESS)) && !is_about(ACTS) => return Ok(()),
-        Writes::Own => Refusal::UnknownWrite,
-    };
-    Err(refusal)
-}
-
-fn renews_a_password(method: &str, body: &str) -> bool {
-    method != "POST" && body.to_lowercase().contains("password")
+impl Guard {
+    pub(super) fn check_direct_operation(
+        &self,
+        state: &State,
+        operation: &Operation,
+        role: Role,
+    ) -> Result<(), Refusal> {
+        let last = segments(&operation.url).next_back().unwrap_or_default();
+        let is_plural = last.ends_with('s') && !last.ends_with("ss") && !last.ends_with("us");
+        let ends_a_session =
+            operation.is_about(&["sign-out", "refresh"]) || (operation.method == "DELETE" && last.contains("session"));
+        let reads = match is_read(&operation.method) {
+            true => !operation.is_a_mutation() && (is_plural || !operation.is_about(ACTS)),
+            false => operation.says_that_it_reads(),
+        };
+        let writes = self.bounds.writes;
+        let has_no_exception = || self.bounds.forbids_write(&operation.method, &operation.url);
+        let makes_a_record = || {
+            let is_a_collection = is_plural && !operation.is_about(&["settings"]) && !operation.is_about(ACTS);
+            operation.method == "POST"
+                && !operation.says_that_it_changes()
+                && (is_a_collection || operation.is_about(ADDING))
+                && operation
+                    .field_ids()
+                    .all(|id| state.ownership.has_id(id) || state.endpoints.was_written_by_a_page(operation))
+        };
+        match writes {
+            Writes::None if ends_a_session => Err(Refusal::NoWrites),
+            _ if ends_a_session && role != Role::Spare => Err(Refusal::EndsTheSession),
+            _ if ends_a_session || reads => Ok(()),
+            _ if has_no_exception() || (writes == Writes::None && is_read(&operation.method)) => Err(Refusal::NoWrites),
+            _ if self.changes_credentials(state, operation) => Err(Refusal::ChangesCredentials),
+            Writes::None | Writes::Any => Ok(()),
+            Writes::Own if self.is_allowed_by_the_charter(operation) || state.ownership.has_all_named_by(operation) => {
+                Ok(())
+            }
+            Writes::Own if operation.method == "DELETE" || operation.is_about(&["delete", "clear"]) => {
+                Err(self.not_ours(request_rule(operation)))
+            }
+            Writes::Own if state.endpoints.is_the_profile(operation) || makes_a_record() => Ok(()),
+            // An address that names its record is as harmless as when a page wrote to it. A body may name another.
+            Writes::Own
+                if state.endpoints.was_written_by_a_page(operation)
+                    && operation.field_ids().all(|id| state.ownership.has_id(id)) =>
+            {
+                Ok(())
+            }
+            Writes::Own => Err(self.not_ours(request_rule(operation))),
+        }
+    }
 }

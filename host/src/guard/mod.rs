@@ -2,31 +2,49 @@
 //! that is within them.
 
 mod actions;
+mod allowed;
 mod bounds;
 mod control;
+mod credentials;
 mod direct;
+mod forms;
+mod links;
+mod operation;
 mod ownership;
 mod pacing;
+mod payload;
 mod permit;
+mod profile;
 mod prose;
 mod refusal;
 mod requests;
+mod subject;
+#[cfg(test)]
+mod tests;
+mod writes;
 
 pub use bounds::Bounds;
 pub use permit::{Input, Permit};
+pub use profile::Profile;
 pub use refusal::Refusal;
 pub use requests::{Channel, Outgoing, Purpose};
 
 use crate::config::charter::Ban;
 use crate::model::http::Request;
 use crate::model::lexicon::{Concepts, Lexicon};
+use crate::model::mark::Minter;
 use crate::model::page::route_of;
+use forms::Entries;
 use indexmap::IndexMap;
+use links::Links;
 use ownership::Ownership;
 use pacing::Pacer;
 use parking_lot::Mutex;
+use profile::Profiles;
 use std::sync::Arc;
+use subject::Subject;
 use url::{Origin, Url};
+use writes::Endpoints;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Phase {
@@ -42,14 +60,34 @@ pub enum Phase {
 #[derive(Default)]
 struct Doing {
     phase: Phase,
-    /// The latest action was on something of ours, so its request may delete or change it.
-    acts_on_our_own: bool,
+    /// A login form is being filled in or sent.
+    is_logging_in: bool,
+    latest: LatestAction,
+    /// The requests that were stopped since its page was last read.
+    stopped: Vec<Request>,
+}
+
+/// What the requests that follow an action are judged by.
+#[derive(Default)]
+struct LatestAction {
+    subject: Subject,
+    /// The address of its page, and the name of its control.
+    url: String,
+    control: String,
+    /// Where it leads, if it is a plain link.
+    link: Option<Url>,
+    /// A dialog or a menu that shows next belongs to it.
+    may_open_a_popup: bool,
 }
 
 /// What holds for the whole run.
 #[derive(Default)]
 struct State {
     ownership: Ownership,
+    entries: Entries,
+    endpoints: Endpoints,
+    links: Links,
+    profiles: Profiles,
     learnt_origins: Vec<Origin>,
     stopped: IndexMap<String, Refusal>,
 }
@@ -66,19 +104,27 @@ pub struct Guard {
     pub pacer: Arc<Pacer>,
     bounds: Bounds,
     lexicon: Arc<Lexicon>,
+    minter: Arc<Mutex<Minter>>,
     state: Arc<Mutex<State>>,
     doing: Mutex<Doing>,
 }
 
 impl Guard {
     pub fn new(bounds: Bounds, lexicon: Arc<Lexicon>) -> Self {
-        Self { pacer: Pacer::new(bounds.rate).into(), bounds, lexicon, state: Arc::default(), doing: Mutex::default() }
+        Self {
+            pacer: Pacer::new(bounds.rate).into(),
+            bounds,
+            lexicon,
+            minter: Arc::new(Minter::new(uuid::Uuid::new_v4().as_u64_pair().1).into()),
+            state: Arc::default(),
+            doing: Mutex::default(),
+        }
     }
 
     /// It shares the rate limit and all that was learnt. What one worker's action allows, it allows to no other.
     pub fn for_another_worker(&self) -> Self {
         let own = Self::new(self.bounds.clone(), self.lexicon.clone());
-        Self { state: self.state.clone(), pacer: self.pacer.clone(), ..own }
+        Self { state: self.state.clone(), pacer: self.pacer.clone(), minter: self.minter.clone(), ..own }
     }
 
     pub fn bounds(&self) -> &Bounds {
@@ -90,7 +136,18 @@ impl Guard {
     }
 
     pub fn enter(&self, phase: Phase) {
-        self.doing.lock().phase = phase;
+        let mut doing = self.doing.lock();
+        (doing.phase, doing.is_logging_in) = (phase, false);
+    }
+
+    /// A mark that no other text of this run or of another has.
+    pub fn mint_mark(&self) -> String {
+        self.minter.lock().mint()
+    }
+
+    /// What was stopped since the last call. A page does not see what a worker or a socket sends for it.
+    pub fn take_stopped(&self) -> Vec<Request> {
+        std::mem::take(&mut self.doing.lock().stopped)
     }
 
     pub fn is_own(&self, url: &Url) -> bool {
@@ -108,10 +165,6 @@ impl Guard {
 
     fn phase(&self) -> Phase {
         self.doing.lock().phase
-    }
-
-    fn acts_on_our_own(&self) -> bool {
-        self.doing.lock().acts_on_our_own
     }
 
     fn is_own_in(&self, state: &State, url: &Url) -> bool {

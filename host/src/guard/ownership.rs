@@ -1,96 +1,190 @@
-//! What this run made, and may therefore delete.
+//! Which records the run made: those that show its marks, and those whose id a create of its own returned.
 
-use crate::model::action::{Action, Verb};
+use super::operation::{Operation, segments};
 use crate::model::call::created_id;
 use crate::model::http::Request;
-use crate::model::page::{Form, Node, NodeId, Observation};
-use std::collections::HashSet;
+use crate::model::mark::marks_in;
+use crate::model::page::{NodeId, Observation, is_id};
+use serde_json::Value;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use url::Url;
 
-/// Shorter text could be in anyone's record.
-const SHORTEST_MARK: usize = 6;
+/// The page that a mark was typed on. All that it shows was there before the mark's record, so none of it is ours
+/// by that mark: a comment does not make its ticket ours.
+#[derive(PartialEq)]
+struct Before {
+    text: String,
+    /// The records that its addresses name, as `tickets/7`.
+    records: HashSet<String>,
+    /// The values of its address's query, which may name the parent too.
+    query: HashSet<String>,
+}
 
 #[derive(Default)]
 pub struct Ownership {
-    /// Free text that was typed into a blank form.
-    typed: Vec<String>,
-    /// Everything that was typed where no stored text stood.
-    entered: HashSet<String>,
+    /// The marks that were typed into a new record or one of ours.
+    marks: HashMap<String, Arc<Before>>,
+    latest: Option<Arc<Before>>,
+    /// The marks that were typed over stored text, and must reach no server.
+    misplaced: HashSet<String>,
+    /// Of our records, as `tickets/7`.
+    records: HashSet<String>,
+    ids: HashSet<String>,
+    /// The paths of the creates that were let through, whose answers hold our ids.
+    creates: HashSet<String>,
     /// The names of things put into a cart, which are ours there and nowhere else.
-    picked: Vec<String>,
-    /// The URLs of resources that our writes created.
-    created: Vec<String>,
-    /// The writes that pages made for us, as `METHOD URL`.
-    written: HashSet<String>,
+    picked: HashSet<String>,
 }
 
 impl Ownership {
-    pub fn note_action(&mut self, page: &Observation, action: &Action, target: NodeId) {
-        if page.is_about_any(target, &["add-to-cart"]) {
-            self.picked.push(page.item_of(target).map_or_else(|| page.heading().into(), |item| page.title_of(item)));
-        }
-        if action.verb == Verb::Fill && self.is_new_mark(page, target, &action.value) {
-            self.typed.push(action.value.clone());
-        }
-        if action.verb == Verb::Fill && !self.holds_stored_text(page.node(target)) {
-            self.entered.insert(action.value.clone());
-        }
+    pub fn note_marks(&mut self, page: &Observation, marks: &[String]) {
+        let before = Before::of(page);
+        let before = self.latest.take().filter(|latest| **latest == before).unwrap_or_else(|| before.into());
+        self.marks.extend(marks.iter().map(|mark| (mark.clone(), before.clone())));
+        self.latest = Some(before);
     }
 
-    /// A short value is more likely a default than a record's.
-    fn holds_stored_text(&self, field: &Node) -> bool {
-        field.takes_text() && field.value.as_ref().is_some_and(|text| text.len() > 2 && !self.entered.contains(text))
+    pub fn note_misplaced_marks(&mut self, marks: &[String]) {
+        self.misplaced.extend(marks.iter().cloned());
     }
 
-    /// Whether a control belongs to a form for a new record: the page says so, and all its text is the run's.
-    pub fn is_drafting(&self, page: &Observation, control: NodeId) -> bool {
-        let is_blank = |form: &Form| !form.fields.iter().any(|id| self.holds_stored_text(page.node(*id)));
-        page.is_about("add") && !page.is_about("edit") && page.form_of(control).is_some_and(is_blank)
+    pub fn note_picked(&mut self, name: String) {
+        self.picked.insert(name);
     }
 
-    /// A city or a search term is not ours alone, and neither is a note added to someone's record.
-    fn is_new_mark(&self, page: &Observation, field: NodeId, text: &str) -> bool {
-        let is_free_text =
-            page.topics_of(field).iter().all(|it| matches!(it.as_str(), "person-name" | "email" | "add" | "complete"));
-        let is_stored = |id: &NodeId| {
-            let node = page.node(*id);
-            node.takes_text()
-                && node
-                    .attribute("value")
-                    .is_some_and(|value| value.len() > 2 && !self.typed.iter().any(|it| it == value))
-        };
-        is_free_text
-            && text.len() >= SHORTEST_MARK
-            && !page.node(field).has_value()
-            && page.form_of(field).is_none_or(|form| !form.fields.iter().any(is_stored))
-            && !page.lines(None).iter().any(|line| line.text.contains(text))
+    pub fn note_create(&mut self, url: &Url) {
+        self.creates.insert(url.path().into());
     }
 
     pub fn note_response(&mut self, request: &Request) {
-        let url = request.url.split('?').next().unwrap_or_default().trim_end_matches('/');
-        self.created.extend(created_id(request).map(|id| format!("{url}/{id}")));
-        if request.is_call() && request.is_write() && request.succeeded() {
-            self.written.insert(format!("{} {url}", request.method));
+        let Some(url) = Url::parse(&request.url).ok().filter(|url| self.creates.contains(url.path())) else { return };
+        if let Some(id) = created_id(request) {
+            self.records.insert(format!("{}/{id}", segments(&url).next_back().unwrap_or_default()));
+            // An app may answer with the parent that it added to.
+            self.ids.extend(segments(&url).all(|it| it != id).then_some(id));
+        }
+        if let Some(answer) = request.response_json().filter(|_| request.is_write()) {
+            self.note_marked_objects(&answer);
         }
     }
 
-    pub fn was_written_by_a_page(&self, method: &str, url: &Url) -> bool {
-        self.written.contains(&format!("{method} {}", url[..url::Position::AfterPath].trim_end_matches('/')))
+    /// An object is ours if the first of its texts has our mark.
+    fn note_marked_objects(&mut self, value: &Value) {
+        let Some(object) = value.as_object() else { return };
+        let mut texts = object.iter().filter(|(key, _)| !["id", "__typename"].contains(&key.as_str()));
+        if texts.find_map(|(_, it)| it.as_str()).is_some_and(|text| self.has_mark(text)) {
+            self.ids.extend(object.get("id").and_then(crate::model::written::text_of));
+        }
+        object.values().for_each(|inner| self.note_marked_objects(inner));
     }
 
-    /// Whether a control acts on a row, a dialog or a page that shows something of ours.
-    pub fn covers_control(&self, page: &Observation, control: NodeId) -> bool {
-        let dialog = page.lineage(control).find(|id| matches!(page.node(*id).role.as_str(), "dialog" | "alertdialog"));
-        let subject = page.item_of(control).or(dialog).map_or_else(|| page.heading().into(), |id| page.text(id, 400));
-        let is_in_a_cart = page.item_of(control).is_some() && (dialog.is_some() || page.needs_a_cart());
-        let is_shown = |name: &String| !name.is_empty() && subject.contains(name.as_str());
-        self.typed.iter().any(is_shown) || (is_in_a_cart && self.picked.iter().any(is_shown))
+    /// Learns the addresses of our records from a page that is one, and from the rows that link to them.
+    pub fn note_page(&mut self, page: &Observation) {
+        if self.marks.is_empty() {
+            return;
+        }
+        let titled = Some((page.heading(), page.url())).filter(|_| !page.url().contains('?'));
+        let links = page.snapshot.nodes.iter().enumerate().filter_map(|(id, node)| {
+            let is_a_title = || page.item_of(id).is_some_and(|row| self.has_row(page, row));
+            Some((node.name.as_str(), node.href.as_deref()?)).filter(|(name, _)| self.has_mark(name) && is_a_title())
+        });
+        let learnt: Vec<_> =
+            titled.into_iter().chain(links).filter_map(|(name, url)| self.new_record(name, url)).collect();
+        for record in learnt {
+            self.ids.extend(record.rsplit('/').next().map(String::from));
+            self.records.insert(record);
+        }
     }
 
-    pub fn covers_url(&self, url: &Url) -> bool {
-        let is_under = |own: &String| {
-            url.as_str().strip_prefix(own.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
-        };
-        self.created.iter().any(is_under)
+    /// The record that an address names, if it goes by our mark and did not exist when that was typed.
+    fn new_record(&self, name: &str, address: &str) -> Option<String> {
+        let before = self.before_marks_in(name).next()?;
+        records_in(address).pop().filter(|record| !before.knows(record))
     }
+
+    fn before_marks_in(&self, text: &str) -> impl Iterator<Item = &Arc<Before>> {
+        marks_in(text).filter_map(|mark| self.marks.get(&mark))
+    }
+
+    pub fn has_mark(&self, text: &str) -> bool {
+        self.before_marks_in(text).next().is_some()
+    }
+
+    pub fn has_misplaced_mark(&self, text: &str) -> bool {
+        marks_in(text).any(|mark| self.misplaced.contains(&mark))
+    }
+
+    /// A row is ours if its own text has our mark, and its title is not one that was there before.
+    pub fn has_row(&self, page: &Observation, row: NodeId) -> bool {
+        let lines = page.lines(Some(row));
+        let own = lines.iter().filter(|line| page.item_of(line.node) == Some(row) || line.node == row);
+        let Some(before) = own.flat_map(|line| self.before_marks_in(&line.text)).next() else { return false };
+        // A row that is one line starts with its title, wherever in it the mark is.
+        let title = page.title_of(row);
+        let start = page.subtree(row).flat_map(|id| [&page.node(id).text]).find(|it| it.contains(char::is_alphabetic));
+        let start = start.map_or(title.as_str(), |it| it.trim());
+        let first_link = page.subtree(row).find_map(|id| page.node(id).href.as_deref());
+        let leads_to_a_stored_record =
+            first_link.and_then(|href| records_in(href).pop()).is_some_and(|record| before.knows(&record));
+        self.has_mark(start) || !(before.text.contains(start) || leads_to_a_stored_record)
+    }
+
+    pub fn has_cart(&self) -> bool {
+        !self.picked.is_empty()
+    }
+
+    pub fn has_cart_line(&self, page: &Observation, row: NodeId) -> bool {
+        let lines = page.lines(Some(row)).into_iter().map(|line| line.text);
+        let mut texts = lines.chain(page.subtree(row).map(|id| page.node(id).text.trim().into()));
+        texts.any(|text| !text.is_empty() && self.picked.contains(&text))
+    }
+
+    /// Whether an address is of one of our records, or of something within one.
+    pub fn has_address(&self, address: &str) -> bool {
+        let is_ours = |record: &String| self.records.contains(record) || self.has_mark(record);
+        records_in(address).last().is_some_and(is_ours)
+    }
+
+    pub fn has_id(&self, id: &str) -> bool {
+        self.ids.contains(id) || self.has_mark(id)
+    }
+
+    /// Whether every record that an operation names is ours, and its address names one.
+    pub fn has_all_named_by(&self, operation: &Operation) -> bool {
+        let is_ours = |id: &str| self.has_id(id) || operation.path_id() == Some(id);
+        self.has_address(&operation.url[..url::Position::AfterPath]) && operation.field_ids().all(is_ours)
+    }
+
+    /// Whether an operation carries our mark, and is aimed at no record that was there before that mark.
+    pub fn is_marked(&self, operation: &Operation) -> bool {
+        let target = records_in(&operation.url[..url::Position::AfterPath]).pop();
+        let mut marked = operation.fields.iter().flat_map(|(_, value)| self.before_marks_in(value));
+        marked.next().is_some_and(|before| target.is_none_or(|record| !before.knows(&record)))
+    }
+}
+
+impl Before {
+    fn of(page: &Observation) -> Self {
+        let attributes =
+            page.snapshot.nodes.iter().filter_map(|node| node.href.as_deref().or(node.attribute("action")));
+        let query = Url::parse(page.url()).into_iter().flat_map(|url| Vec::from_iter(url.query_pairs().into_owned()));
+        Self {
+            text: Vec::from_iter(page.lines(None).into_iter().map(|line| line.text)).join("\n"),
+            records: attributes.chain([page.url()]).flat_map(records_in).collect(),
+            query: query.map(|(_, value)| value).collect(),
+        }
+    }
+
+    fn knows(&self, record: &str) -> bool {
+        self.records.contains(record) || record.rsplit('/').next().is_some_and(|id| self.query.contains(id))
+    }
+}
+
+/// The records that an address names, each with the word before its id. That is the same on a page and in the API.
+fn records_in(address: &str) -> Vec<String> {
+    let path = address.split_once("://").map_or(address, |(_, rest)| rest.split_once('/').map_or("", |(_, it)| it));
+    let parts: Vec<_> = path.split('#').filter_map(|it| it.split('?').next()).flat_map(|it| it.split('/')).collect();
+    let record = |at: usize| format!("{}/{}", at.checked_sub(1).map_or("", |before| parts[before]), parts[at]);
+    (0..parts.len()).filter(|at| is_id(parts[*at])).map(record).collect()
 }

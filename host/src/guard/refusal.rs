@@ -16,16 +16,16 @@ pub enum Refusal {
     LeaksACredential(String),
     #[error("writes: none")]
     NoWrites,
-    #[error("writes: own deletes only what this run made")]
-    NotOurs,
-    #[error("writes: own never changes credentials")]
+    /// With the rule that would allow it.
+    #[error("writes: own changes only what this run made; `allowed_writes: [{{{0}}}]` would allow it")]
+    NotOurs(String),
+    #[error("the run never changes its account's password, login name or e-mail address")]
     ChangesCredentials,
     #[error("existing data must not be changed")]
     ChangesExistingData,
     #[error("it would end the run's own session")]
     EndsTheSession,
-    #[error("writes: own sends a direct write only to make a record, or to change one of this run's")]
-    UnknownWrite,
+
     /// Of a request that no page makes.
     #[error("needs authorisation: {0}")]
     Direct(Box<Self>),

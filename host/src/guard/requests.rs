@@ -1,10 +1,12 @@
 //! The guard's decisions on requests: those that a page makes, and those that the run sends itself.
 
-use super::{Guard, Permit, Phase, Refusal, State, direct};
+use super::operation::Operation;
+use super::subject::Subject;
+use super::{Guard, Permit, Phase, Refusal, State};
 use crate::config::charter::Writes;
 use crate::model::call::Call;
-use crate::model::http::{Message, is_loopback, is_read};
-use crate::model::page::{operations, route_of};
+use crate::model::http::{Message, Request, is_loopback, is_read};
+use crate::model::page::route_of;
 use crate::model::role::Role;
 use url::{Origin, Url};
 
@@ -50,18 +52,20 @@ impl Guard {
         purpose: Purpose,
     ) -> Result<Permit<&'m Message>, Refusal> {
         match purpose {
-            Purpose::Test(role) => self.check_direct(message, role, self.phase()),
-            Purpose::SignIn => self.check_direct(message, Role::Anonymous, Phase::SigningIn),
+            Purpose::Test(_) | Purpose::SignIn => self.check_direct(message, purpose),
             Purpose::Reset => self.check_reset(message),
             Purpose::Discovery => self.check_discovery(message),
         }?;
+        if let Purpose::Test(_) = purpose {
+            self.note_direct(message);
+        }
         self.pacer.wait().await;
         Ok(Permit(message))
     }
 
     /// Whether a probe's request would be allowed.
     pub fn check_call(&self, call: &Call) -> Result<(), Refusal> {
-        self.check_direct(&call.message(&[]), call.sender, self.phase())
+        self.check_direct(&call.message(&[]), Purpose::Test(call.sender))
     }
 
     /// Allows a request that a page makes, and keeps a list of those that it stops.
@@ -78,11 +82,29 @@ impl Guard {
             }
             return Ok(Permit(request));
         }
-        if let Err(refusal) = self.check_request(&state, &request, self.phase()) {
-            let route = if request.carries_a_secret { String::new() } else { route_of(request.url.as_str()) };
-            let name = format!("{} {}{route}", request.method, request.url.origin().ascii_serialization());
-            state.stopped.entry(name).or_insert_with(|| refusal.clone());
+        let operations = self.operations_in(&request);
+        let subject = self.subject_for(&request);
+        let writes: Vec<_> = operations.iter().map(|it| self.is_write(&state, it, &subject, request.channel)).collect();
+        let judge = |(operation, is_write): (&Operation, &bool)| {
+            self.check_operation(&state, operation, *is_write)?;
+            if *is_write { self.check_page_write(&state, operation, &subject) } else { Ok(()) }
+        };
+        if let Err(refusal) =
+            self.check_address(&request).and_then(|()| operations.iter().zip(&writes).try_for_each(judge))
+        {
+            operations
+                .iter()
+                .zip(&writes)
+                .filter(|(_, is_write)| **is_write)
+                .for_each(|(it, _)| state.note_stopped_write(it));
+            self.note_stopped(&mut state, &request, &refusal);
             return Err(refusal);
+        }
+        for (operation, is_write) in operations.iter().zip(writes) {
+            if is_write { state.note_write(operation, &subject) } else { state.note_read(operation, &subject) }
+        }
+        if request.channel == Channel::Navigation {
+            self.doing.lock().latest.subject = Subject::Page;
         }
         let is_sibling = request.channel == Channel::Call
             && request.method == "GET"
@@ -93,80 +115,111 @@ impl Guard {
         Ok(Permit(request))
     }
 
-    fn check_request(&self, state: &State, request: &Outgoing, phase: Phase) -> Result<(), Refusal> {
-        let Outgoing { method, url, .. } = *request;
-        if let Some(rule) = self.bounds.denial(method, url) {
-            return Err(rule.into());
-        }
-        if request.carries_a_secret {
-            return Err(Refusal::LeaksACredential(url.origin().ascii_serialization()));
-        }
-        if request.channel == Channel::Navigation {
-            self.check_page(url)?;
-        }
-        if is_read(method) {
-            return Ok(());
-        }
-        if !self.is_own_in(state, url) {
-            return Err(Refusal::foreign(url));
-        }
-        if phase == Phase::SigningIn && method == "POST" {
-            return Ok(());
-        }
-        if self.bounds.forbids_write(method, url) {
-            return Err(Refusal::NoWrites);
-        }
-        let mut concepts = self.path_concepts(url);
-        let named = operations(url.query().unwrap_or_default()).into_iter().chain(operations(request.body));
-        concepts.extend(named.flat_map(|operation| self.lexicon.concepts(&operation)));
-        if method == "POST" && concepts.contains("order") {
-            concepts.insert("place-order".into());
-        }
-        self.check_topics(&concepts)?;
-        if self.bounds.writes == Writes::Any {
-            return Ok(());
-        }
-        let is_ours = self.acts_on_our_own() || state.ownership.covers_url(url);
-        let deletes = method == "DELETE" || concepts.contains("delete");
-        // A page may renew its own token, but nothing that we do renews a password.
-        if concepts.contains("password") {
-            Err(Refusal::ChangesCredentials)
-        } else if deletes && !is_ours {
-            Err(Refusal::NotOurs)
-        } else if (method != "POST" || concepts.contains("change-status"))
-            && !is_ours
-            && self.bounds.keeps_existing_data()
-        {
-            Err(Refusal::ChangesExistingData)
+    fn operations_in(&self, request: &Outgoing) -> Vec<Operation> {
+        Operation::all_in(request, &self.lexicon)
+    }
+
+    /// What a link's page asks for is not the link's doing, also in an app that loads no new document.
+    fn subject_for(&self, request: &Outgoing) -> Subject {
+        let latest = &self.doing.lock().latest;
+        let has_left =
+            latest.link.as_ref().is_some_and(|link| link.fragment().is_some() || link.path() != request.url.path());
+        if has_left && !is_read(request.method) && request.channel == Channel::Call {
+            Subject::Page
         } else {
-            Ok(())
+            latest.subject.clone()
         }
     }
 
-    /// No control says what a direct request does, so less is allowed than to a page.
-    fn check_direct(&self, message: &Message, role: Role, phase: Phase) -> Result<(), Refusal> {
+    fn note_stopped(&self, state: &mut State, request: &Outgoing, refusal: &Refusal) {
+        let route = if request.carries_a_secret { String::new() } else { route_of(request.url.as_str()) };
+        let address = format!("{}{route}", request.url.origin().ascii_serialization());
+        state.stopped.entry(format!("{} {address}", request.method)).or_insert_with(|| refusal.clone());
+        if request.channel == Channel::Call && self.is_own_in(state, request.url) {
+            self.doing.lock().stopped.push(Request::stopped(request.method, address));
+        }
+    }
+
+    fn check_address(&self, request: &Outgoing) -> Result<(), Refusal> {
+        match self.bounds.denial(request.method, request.url) {
+            Some(rule) => Err(rule.into()),
+            None if request.carries_a_secret => {
+                Err(Refusal::LeaksACredential(request.url.origin().ascii_serialization()))
+            }
+            None if request.channel == Channel::Navigation => self.check_page(request.url),
+            None => Ok(()),
+        }
+    }
+
+    /// What holds for an operation whoever sends it.
+    fn check_operation(&self, state: &State, operation: &Operation, is_write: bool) -> Result<(), Refusal> {
+        if let Some(rule) = self.bounds.denial(&operation.method, &operation.url) {
+            return Err(rule.into());
+        }
+        // Nothing is known of what another site does with a POST.
+        if !is_read(&operation.method) && !self.is_own_in(state, &operation.url) {
+            return Err(Refusal::foreign(&operation.url));
+        }
+        if !is_write || self.doing.lock().is_logging_in {
+            return Ok(());
+        }
+        let mut concepts = &self.path_concepts(&operation.url) | operation.concepts();
+        if operation.method == "POST" && concepts.contains("order") {
+            concepts.insert("place-order".into());
+        }
+        self.check_topics(&concepts)
+    }
+
+    fn check_page_write(&self, state: &State, operation: &Operation, subject: &Subject) -> Result<(), Refusal> {
+        if self.doing.lock().is_logging_in && operation.is_open_ended() && !operation.says_that_it_changes() {
+            return Ok(());
+        }
+        match self.bounds.writes {
+            _ if !self.is_own_in(state, &operation.url) => Ok(()),
+            _ if self.bounds.forbids_write(&operation.method, &operation.url) => Err(Refusal::NoWrites),
+            _ if operation.is_about(&["password"]) && !is_read(&operation.method) => Err(Refusal::ChangesCredentials),
+            // Under `none`, only an exception that the charter states gets here.
+            Writes::Any | Writes::None => Ok(()),
+            Writes::Own => self.check_own_write(state, operation, subject),
+        }
+    }
+
+    fn check_direct(&self, message: &Message, purpose: Purpose) -> Result<(), Refusal> {
         if self.bounds.is_open {
             return Ok(());
         }
-        let state = self.state.lock();
-        self.doing.lock().acts_on_our_own = false;
         let (url, body) = (&Url::parse(&message.url).map_err(|_| Refusal::LeavesTheApp)?, &message.text());
-        let method = &message.method;
-        let outgoing =
-            Outgoing { method, url, headers: &message.headers, body, channel: Channel::Call, carries_a_secret: false };
+        let (state, request) = (self.state.lock(), outgoing(message, url, body));
         let check = || {
             // An origin that was learnt from the start page is the pages' to write to, and not ours.
             if !self.bounds.has_origin(url) {
                 return Err(Refusal::foreign(url));
             }
-            self.check_request(&state, &outgoing, phase)?;
-            if phase == Phase::SigningIn {
-                return Ok(());
-            }
+            self.check_address(&request)?;
+            let Purpose::Test(role) = purpose else { return Ok(()) };
             self.check_place(url)?;
-            direct::check(&outgoing, role, self.bounds.writes, &state.ownership, &self.lexicon)
+            self.operations_in(&request).iter().try_for_each(|operation| {
+                self.check_operation(&state, operation, !is_read(&operation.method))?;
+                self.check_direct_operation(&state, operation, role)
+            })
         };
         check().map_err(|refusal| Refusal::Direct(refusal.into()))
+    }
+
+    fn note_direct(&self, message: &Message) {
+        let (Ok(url), body) = (Url::parse(&message.url), message.text()) else { return };
+        let mut state = self.state.lock();
+        for operation in self.operations_in(&outgoing(message, &url, &body)) {
+            if state.endpoints.is_the_profile(&operation) {
+                state.profiles.note_change();
+            } else if operation.method == "POST"
+                && !operation.says_that_it_reads()
+                && !operation.ends_in_an_id()
+                && !operation.is_about(&["sign-in"])
+            {
+                state.ownership.note_create(&operation.url);
+            }
+        }
     }
 
     /// The charter's own `reset` may delete anything, but only at the app, and not where nothing may be written.
@@ -185,7 +238,7 @@ impl Guard {
         match self.bounds.denial("GET", &url) {
             Some(rule) => Err(rule.into()),
             None if is_read(&message.method) => Ok(()),
-            None => Err(Refusal::UnknownWrite),
+            None => Err(Refusal::NoWrites),
         }
     }
 }
@@ -193,4 +246,9 @@ impl Guard {
 fn is_same_site(first: &Url, second: &Url) -> bool {
     let site = |url: &Url| url.domain().and_then(psl::domain_str).or(url.host_str()).map(ToString::to_string);
     (is_loopback(first) && is_loopback(second)) || site(first) == site(second)
+}
+
+fn outgoing<'a>(message: &'a Message, url: &'a Url, body: &'a str) -> Outgoing<'a> {
+    let Message { method, headers, .. } = message;
+    Outgoing { method, url, headers, body, channel: Channel::Call, carries_a_secret: false }
 }

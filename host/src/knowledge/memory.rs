@@ -2,6 +2,7 @@
 
 use crate::model::action::Action;
 use crate::model::locator::Description;
+use crate::model::mark::without_run;
 use crate::model::page::{Departure, Observation, address_of, without_digits};
 use crate::model::probe::{OncePer, Probe, Trail};
 use std::collections::HashMap;
@@ -62,7 +63,7 @@ impl Keys {
         };
         let (lens, variant) = (&probe.lens, &probe.variant);
         Self {
-            key: format!("{place} | {lens} | {target} | {variant}").trim_end_matches([' ', '|']).into(),
+            key: without_run(format!("{place} | {lens} | {target} | {variant}").trim_end_matches([' ', '|'])).into(),
             family: format!("{area} {} {lens} {kind} {variant}", page.identity),
             twin: format!("{} {lens} {} {} {variant}", page.identity, locator.kind(), locator.hint),
             element: format!(

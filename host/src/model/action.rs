@@ -87,11 +87,14 @@ pub struct Action {
     pub value: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Call>,
+    /// The marks that were made for its text, which a replay replaces.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<String>,
 }
 
 impl Action {
     pub fn new(verb: Verb, target: Option<Locator>, value: impl Into<String>) -> Self {
-        Self { verb, target, value: value.into(), request: None }
+        Self { verb, target, value: value.into(), request: None, marks: Vec::new() }
     }
 
     pub fn request(call: Call) -> Self {

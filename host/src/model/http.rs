@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use url::{Host, Url};
 
 pub const METHODS: &[&str] = &["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"];
+/// Stands as the method of a message over a WebSocket.
+pub const SOCKET: &str = "WS";
 /// What stands in place of a secret in all that is recorded.
 pub const MASK: &str = "***";
 
@@ -50,6 +52,16 @@ impl Request {
     pub const DIRECT: &str = "direct";
     /// Longer bodies are not recorded.
     pub const LONGEST_BODY: usize = 256 * 1024;
+
+    /// One that the guard stopped, and that its page could not report.
+    pub fn stopped(method: &str, url: String) -> Self {
+        Self { method: method.into(), url, kind: "fetch".into(), own: true, blocked: true, ..Self::default() }
+    }
+
+    /// Whether the guard stopped it, and its page may have gone wrong for that. No page waits for a beacon.
+    pub fn is_missed_by_its_page(&self) -> bool {
+        self.blocked && (self.own || self.kind == "document") && self.kind != "ping"
+    }
 
     pub fn response_header(&self, name: &str) -> Option<&str> {
         self.response_headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())

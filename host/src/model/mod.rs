@@ -5,6 +5,7 @@ pub mod call;
 pub mod http;
 pub mod lexicon;
 pub mod locator;
+pub mod mark;
 pub mod operation;
 pub mod page;
 pub mod pattern;

@@ -1,5 +1,6 @@
 //! What lenses propose, and what came of it.
 
+use super::mark::{Substitution, is_placeholder, marks_in};
 use crate::model::action::{Action, Verb};
 use crate::model::call::Call;
 use crate::model::locator::Description;
@@ -60,16 +61,31 @@ pub struct Move {
     pub target: Option<NodeId>,
     pub value: String,
     pub request: Option<Call>,
+    pub marks: Vec<String>,
 }
 
 impl Move {
     pub fn new(verb: Verb, target: Option<NodeId>, value: impl Into<String>) -> Self {
-        Self { verb, target, value: value.into(), request: None }
+        Self { verb, target, value: value.into(), request: None, marks: Vec::new() }
+    }
+
+    /// With a mark in place of each that its lens asked for.
+    pub fn marked(mut self, marks: &mut Substitution, mint: impl FnMut() -> String) -> Self {
+        let typed = self.request.as_mut().map_or(Some(&mut self.value), |call| call.body.as_mut());
+        if let Some(text) = typed {
+            self.marks = marks.add(marks_in(text).filter(|it| is_placeholder(it)), mint);
+            *text = marks.apply(text);
+        }
+        self
     }
 
     pub fn on(&self, page: &Observation) -> Action {
         let target = self.target.map(|id| page.locator(id));
-        Action { request: self.request.clone(), ..Action::new(self.verb, target, &self.value) }
+        Action {
+            request: self.request.clone(),
+            marks: self.marks.clone(),
+            ..Action::new(self.verb, target, &self.value)
+        }
     }
 }
 

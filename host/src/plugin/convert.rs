@@ -7,6 +7,7 @@ use crate::model::action::Verb;
 use crate::model::call::Call;
 use crate::model::http::Request;
 use crate::model::lexicon::Lexicon;
+use crate::model::mark::without_marks;
 use crate::model::operation::{Operation, Parameter};
 use crate::model::page::{Form, Group, Line, NodeId, Observation, PageEvent, States, digest, route_of};
 use crate::model::probe::{Expectation, MOST_ACTIONS, Move, Next, Probe, Trail, Turn};
@@ -274,7 +275,7 @@ pub fn judgement(info: &OracleInfo, judgement: oracle::Judgement) -> Result<Judg
                 .and_then(|it| humantime::parse_duration(it).ok())
                 .unwrap_or_default()
                 .min(LONGEST_PATIENCE),
-            fingerprint: digest(&format!("{oracle} {}", verdict.fingerprint), 16),
+            fingerprint: digest(&format!("{oracle} {}", without_marks(&verdict.fingerprint)), 16),
             title: sentence(verdict.title),
             rule: sentence(verdict.rule),
             expected: sentence(verdict.expected),

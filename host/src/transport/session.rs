@@ -83,14 +83,17 @@ impl Session {
         }
         match self.find(locator).await {
             None => Ok(Err(Failure::missed(action, Miss::Absent))),
-            target => self.make(&Move::new(action.verb, target, &action.value), wait).await,
+            target => {
+                self.make(&Move { marks: action.marks.clone(), ..Move::new(action.verb, target, &action.value) }, wait)
+                    .await
+            }
         }
     }
 
     /// The node of the latest reading that a locator names, in the page or in any of its frames.
     pub async fn find(&self, locator: &Locator) -> Option<NodeId> {
         if let Some(description) = locator.description() {
-            return self.page.find(description);
+            return self.page.find(description).or_else(|| self.page.find_with_other_marks(description));
         }
         let frames = self.page.snapshot.nodes.iter().filter(|node| node.tag == "iframe").map(|node| Some(node.handle));
         for frame in [None].into_iter().chain(frames) {
@@ -202,9 +205,14 @@ impl Session {
     }
 
     async fn observe(&mut self, wait: Wait) -> Result<()> {
-        let snapshot = self.tab.observe(wait).await?;
+        let mut snapshot = self.tab.observe(wait).await?;
+        let stopped = self.guard.take_stopped();
+        if !snapshot.requests.iter().any(Request::is_missed_by_its_page) {
+            snapshot.requests.extend(stopped);
+        }
         self.back_off_if_asked(&snapshot.requests);
         self.page = Arc::new(self.page.followed_by(snapshot, self.role));
+        self.guard.note_page(&self.page);
         Ok(())
     }
 

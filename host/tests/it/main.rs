@@ -24,3 +24,4 @@ mod results;
 mod sandbox;
 mod scale;
 mod support;
+mod writes;

@@ -46,8 +46,8 @@ impl Lens for Inverse {
                 remove(script, &name)
             }
             "create-delete" => {
-                let name = format!("{}-undo", plausible_value(&script.target()?));
-                let page = script.fill(&script.target()?, &name)?;
+                let page = script.fill(&script.target()?, &plausible_value(&script.target()?))?;
+                let name = script.typed();
                 let form = Form::holding(&page, &script.target()?).ok_or("the form left the page")?;
                 script.act(form.submission().ok_or("the form cannot be submitted")?)?;
                 remove(script, &name)

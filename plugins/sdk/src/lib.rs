@@ -59,7 +59,7 @@ pub use script::{Pause, Script, ScriptResult};
 pub use serde_json::{Value, json};
 pub use shop::Stepper;
 pub use step::{Step, Turn};
-pub use values::plausible_value;
+pub use values::{mark, plausible_value};
 
 /// Whether a text mentions a lexicon concept, in any language of the lexicon.
 pub fn mentions(text: &str, concept: &str) -> bool {

@@ -1,7 +1,9 @@
 //! Values at and past the edge of what a field takes.
 
 use crate::script::Filling;
-use crate::{Decimal, Element, Expectation, Form, Probe, Script, ScriptResult, States, parse_number, plausible_value};
+use crate::{
+    Decimal, Element, Expectation, Form, Probe, Script, ScriptResult, States, mark, parse_number, plausible_value,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Validity {
@@ -50,15 +52,18 @@ impl OddValue {
                 "sample.example.test",
                 forbidden_if(field.input_type() == "email", Validity::Doubtful),
             ));
-            all.push(odd("Unicode", "o'sample@example.test", Validity::Unknown));
+            all.push(odd("Unicode", &format!("o'{}@example.test", mark(&field.label)), Validity::Unknown));
         } else if matches!(field.input_type(), "" | "text") {
             let is_a_name = field.is_about_any(&["person-name", "first-name", "last-name", "city"]);
+            let has_room =
+                field.attribute("maxlength").and_then(|it| it.parse::<usize>().ok()).is_none_or(|most| most >= 30);
+            let marked = |text: &str| if has_room { format!("{text} {}", mark(&field.label)) } else { text.into() };
             all.extend([
                 odd("blank", "   ", if field.is(States::REQUIRED) { Validity::Doubtful } else { Validity::Unknown }),
                 odd("long", &format!("{} ", plausible_value(field)).repeat(200), Validity::Unknown),
                 odd(
                     "Unicode",
-                    if is_a_name { "Jörg O'Neil" } else { "Größe 設定 🙂 o'clock" },
+                    &marked(if is_a_name { "Jörg O'Neil" } else { "Größe 設定 🙂 o'clock" }),
                     if is_a_name { Validity::Valid } else { Validity::Unknown },
                 ),
                 odd("markup", Self::MARKUP, Validity::Unknown),
@@ -78,15 +83,14 @@ impl OddValue {
 impl Script<'_> {
     /// Fills the target's form with plausible values, puts the plan's odd value in the target, and submits.
     pub fn submit_odd_value(&mut self) -> ScriptResult {
-        let occasion = &format!("{} {}", self.target()?.label, self.plan());
-        self.fill_form(&Filling { spare: 3, is_bare: false, occasion })?.ok_or("the form is too long for one probe")?;
+        self.fill_form(&Filling { spare: 3, is_bare: false })?.ok_or("the form is too long for one probe")?;
         let field = self.target()?;
         let odd =
             OddValue::all_for(&field).into_iter().find(|it| it.class == self.plan()).ok_or("the field changed")?;
         let page = self.fill(&field, &odd.text)?;
         let field = self.target()?;
         // A field that corrects the value, or a button that stays off, has turned it down.
-        let is_kept = field.content().trim() == odd.text.trim();
+        let is_kept = field.content().trim() == self.typed().trim();
         let Some(submission) = Form::holding(&page, &field).and_then(|form| form.submission()).filter(|_| is_kept)
         else {
             return Ok(());

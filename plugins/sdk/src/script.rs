@@ -1,7 +1,7 @@
 //! Adaptive probes as straight-line code.
 
 use crate::bindings::exports::explore::plugin::lens::Next;
-use crate::values::marked_anew;
+
 use crate::{Action, Element, Expectation, Form, Page, Step};
 
 /// The most actions that the host carries out for one probe.
@@ -20,13 +20,11 @@ impl From<&str> for Pause {
 pub type ScriptResult<T = ()> = Result<T, Pause>;
 
 /// How a script fills a form.
-pub(crate) struct Filling<'a> {
+pub(crate) struct Filling {
     /// The actions that must be left afterwards.
     pub spare: usize,
     /// Optional fields stay empty.
     pub is_bare: bool,
-    /// Free text differs with it, so that an app does not refuse the record as a duplicate.
-    pub occasion: &'a str,
 }
 
 /// A probe that looks at the page between its actions.
@@ -105,6 +103,11 @@ impl<'a> Script<'a> {
         self.act(Action::fill(target, text))
     }
 
+    /// The text of the latest action as it was typed, with the marks that the host made for it.
+    pub fn typed(&self) -> String {
+        self.step.turns().take(self.position).last().map(|turn| turn.action.value.clone()).unwrap_or_default()
+    }
+
     /// Fills the empty fields of the target's form with plausible values, also those that appear on the way.
     /// Returns the form once it is ready to submit, or `None` if the probe has too few actions left.
     pub fn complete_form(&mut self) -> ScriptResult<Option<Form>> {
@@ -118,18 +121,18 @@ impl<'a> Script<'a> {
         Ok(form.submit.filter(Element::is_usable).ok_or("the form cannot be submitted with plausible values")?)
     }
 
-    /// Fills only the empty fields that the target's form may need, with other text than any other plan's.
+    /// Fills only the empty fields that the target's form may need.
     pub fn fill_what_is_required(&mut self) -> ScriptResult {
-        let filling = Filling { spare: 1, is_bare: true, occasion: self.plan };
+        let filling = Filling { spare: 1, is_bare: true };
         Ok(self.fill_form(&filling)?.map(drop).ok_or("the form is too long for one probe")?)
     }
 
     fn complete_form_leaving(&mut self, spare: usize) -> ScriptResult<Option<Form>> {
-        self.fill_form(&Filling { spare, is_bare: false, occasion: "" })
+        self.fill_form(&Filling { spare, is_bare: false })
     }
 
     pub(crate) fn fill_form(&mut self, filling: &Filling) -> ScriptResult<Option<Form>> {
-        let Filling { spare, is_bare, occasion } = *filling;
+        let Filling { spare, is_bare } = *filling;
         let mut filled: Vec<(Page, Element)> = Vec::new();
         loop {
             let page = self.page();
@@ -142,7 +145,7 @@ impl<'a> Script<'a> {
                 return Ok(ready.then_some(form));
             }
             let Some((field, action)) = blanks.into_iter().next() else { return Ok(Some(form)) };
-            self.act(Action { value: marked_anew(&action.value, &field, occasion), ..action })?;
+            self.act(action)?;
             filled.push((page, field));
         }
     }

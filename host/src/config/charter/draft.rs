@@ -26,6 +26,7 @@ const KEYS: &[&str] = &[
     "out_of_bounds",
     "authorization",
     "writes",
+    "allowed_writes",
     "origins",
     "api_base",
     "contract",
@@ -94,6 +95,9 @@ pub struct Draft {
     /// What the run may write.
     #[serde(deserialize_with = "written::parsed")]
     pub writes: Option<Writes>,
+    /// What `writes: own` would stop and may go through, as rules such as `{request: POST /api/likes}`.
+    #[serde(deserialize_with = "written::list")]
+    pub allowed_writes: Vec<Prohibition>,
     /// Further origins that belong to the app.
     #[schemars(with = "Texts")]
     #[serde(deserialize_with = "written::strings")]
@@ -246,6 +250,7 @@ impl Draft {
                 forbidden: [base.authorization.forbidden, self.authorization.forbidden].concat(),
             },
             writes: self.writes.or(base.writes),
+            allowed_writes: if self.allowed_writes.is_empty() { base.allowed_writes } else { self.allowed_writes },
             origins: [base.origins, self.origins].concat(),
             api_base: self.api_base.or(base.api_base),
             contract: self.contract.or(base.contract),

@@ -41,6 +41,7 @@ pub struct Charter {
     pub prohibitions: Vec<Prohibition>,
     pub allowed: Vec<String>,
     pub writes: Option<Writes>,
+    pub allowed_writes: Vec<Prohibition>,
     pub origins: Vec<Url>,
     pub api_base: Option<Url>,
     pub contract: Option<String>,

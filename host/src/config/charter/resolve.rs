@@ -107,6 +107,7 @@ fn assemble(
         prohibitions: [draft.authorization.forbidden, draft.out_of_bounds].concat(),
         allowed: draft.authorization.allowed,
         writes: draft.writes,
+        allowed_writes: draft.allowed_writes,
         origins: draft.origins.iter().map(|text| parse_url(text, "origins")).collect::<Result<_>>()?,
         api_base: draft.api_base.map(|text| relative(&text, "api_base")).transpose()?,
         contract: draft.contract,
@@ -173,7 +174,9 @@ fn move_urls(draft: &mut Draft, old: &Url, new: &Url) {
     if let Some(Reset::Line(text) | Reset::Parts { url: text, .. }) = &mut draft.reset {
         *text = text.replace(&format!("{from}/"), &format!("{to}/"));
     }
-    for prohibition in draft.out_of_bounds.iter_mut().chain(&mut draft.authorization.forbidden) {
+    for prohibition in
+        draft.out_of_bounds.iter_mut().chain(&mut draft.authorization.forbidden).chain(&mut draft.allowed_writes)
+    {
         match prohibition {
             Prohibition::Rule(rule) => {
                 rule.texts_mut().for_each(|text| *text = text.replace(&format!("{from}/"), &format!("{to}/")))

@@ -64,6 +64,7 @@ impl Basis {
                 "origins": charter.origins,
                 "out_of_bounds": charter.prohibitions,
                 "writes": charter.writes,
+            "allowed_writes": charter.allowed_writes,
                 "insecure": charter.insecure,
             }),
             usernames: run.usernames.clone(),

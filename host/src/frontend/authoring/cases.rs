@@ -126,7 +126,7 @@ impl Case {
         let policy = Policy::from_value(json!({ "lenses": { id: self.settings } }))?;
         let charter =
             Source { flags: Draft { target: Some(BASE.into()), ..Draft::default() }, ..Source::default() }.resolve()?;
-        let knowledge = Knowledge::new(1, Endpoints::new(&charter, self.contract.clone(), 1), self.accounts.clone());
+        let knowledge = Knowledge::new(1, Endpoints::new(&charter, self.contract.clone()), self.accounts.clone());
         let plugin_set = PluginSet::new(Vec::from_iter(lens), Vec::from_iter(oracle), &policy, &lexicon, knowledge);
         plugin_set.check_settings().map_err(|problem| anyhow!(problem))?;
 

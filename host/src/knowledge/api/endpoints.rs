@@ -7,7 +7,7 @@ use super::{Contract, Violation};
 use crate::config::charter::Charter;
 use crate::model::http::{MASK, Request};
 use crate::model::operation::{Operation, Parameter, Place, Source};
-use crate::model::page::{digest, route_of};
+use crate::model::page::route_of;
 use crate::model::written::text_of;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -75,13 +75,10 @@ pub struct Endpoints {
     pub contract: Option<Arc<Contract>>,
     pub all: Vec<Endpoint>,
     records: Records,
-    /// How many writes the run has made.
-    writes: usize,
-    seed: u64,
 }
 
 impl Endpoints {
-    pub fn new(charter: &Charter, contract: Option<Arc<Contract>>, seed: u64) -> Self {
+    pub fn new(charter: &Charter, contract: Option<Arc<Contract>>) -> Self {
         let base = charter.api_base.as_ref().unwrap_or(&charter.target);
         let origin = base.origin().ascii_serialization();
         let stated = charter.api_base.as_ref().map(|url| url.path().trim_end_matches('/')).filter(|it| !it.is_empty());
@@ -106,7 +103,7 @@ impl Endpoints {
                 None => all.push(Endpoint { is_listed: true, ..listed }),
             }
         }
-        Self { contract, all, seed, ..Self::default() }
+        Self { contract, all, ..Self::default() }
     }
 
     /// The position of the endpoint that a request is a call of.
@@ -132,7 +129,7 @@ impl Endpoints {
             None if is_new => self.observe(request, &url),
             None => return false,
         };
-        self.writes += usize::from(request.is_write());
+
         let endpoint = &mut self.all[index];
         endpoint.probes += usize::from(request.kind == Request::DIRECT);
         endpoint.is_called_by_pages |= request.is_call();
@@ -180,8 +177,7 @@ impl Endpoints {
     /// An endpoint with a normal request: a copy of one that succeeded, or else one made from the contract.
     pub fn operation(&self, index: usize) -> Operation {
         let (endpoint, entry) = (&self.all[index], self.entry(index));
-        let sampler =
-            Sampler { records: &self.records, mark: letters(&digest(&format!("{} {}", self.seed, self.writes), 6)) };
+        let sampler = Sampler { records: &self.records };
         let declared = entry.map(|it| it.parameters()).unwrap_or_default();
         let schema = entry.and_then(|it| it.body()).filter(|(_, is_form)| !is_form).map(|(schema, _)| schema);
         let example = endpoint.example.clone();
@@ -229,11 +225,6 @@ impl Endpoints {
 
 fn placeholder(segment: &str) -> Option<&str> {
     segment.strip_prefix('{')?.split('}').next()
-}
-
-/// Some fields take no digits.
-fn letters(hex: &str) -> String {
-    hex.bytes().map(|byte| char::from(if byte.is_ascii_digit() { byte - b'0' + b'g' } else { byte })).collect()
 }
 
 /// The inputs of a normal request with their values, and those that the contract declares besides.

@@ -1,6 +1,7 @@
 //! A value that a schema accepts and that a server is likely to.
 
 use super::records::Records;
+use crate::model::mark::PLACEHOLDER;
 use serde_json::{Map, Value, json};
 
 /// By the end of a format or a name.
@@ -17,8 +18,6 @@ const TEXTS: &[(&str, &str)] = &[
 
 pub struct Sampler<'a> {
     pub records: &'a Records,
-    /// Makes the names and addresses of each new record differ from the last one's.
-    pub mark: String,
 }
 
 impl Sampler<'_> {
@@ -29,9 +28,12 @@ impl Sampler<'_> {
         if let Some(id) = self.records.id_named(name) {
             return if kind == Some("string") { crate::model::written::text_of(&id).into() } else { id };
         }
-        // An example may be a real account, or a name that must be unique.
+        // An example may be a real account or number, or a name that must be unique.
         if lower.ends_with("email") || schema["format"] == "email" {
-            return format!("sample.{}@example.test", self.mark).into();
+            return format!("sample.{PLACEHOLDER}@example.test").into();
+        }
+        if lower.contains("phone") || lower.contains("mobile") {
+            return self.text("phone", schema).into();
         }
         let is_unique = ["slug", "username", "title"].contains(&lower.as_str()) || lower == "name";
         let stated = [&schema["example"], &schema["default"], &schema["enum"][0]].into_iter().find(|it| !it.is_null());
@@ -61,7 +63,7 @@ impl Sampler<'_> {
     fn text(&self, name: &str, schema: &Value) -> String {
         let format = schema["format"].as_str().unwrap_or_default();
         let known = [format, name].into_iter().find_map(|it| TEXTS.iter().find(|(end, _)| it.ends_with(end)));
-        let text = known.map_or_else(|| format!("sample{}", self.mark), |(_, text)| (*text).into());
+        let text = known.map_or_else(|| format!("sample{PLACEHOLDER}"), |(_, text)| (*text).into());
         let limit = |key: &str| schema[key].as_u64().map(|length| length as usize);
         let length = text.len().max(limit("minLength").unwrap_or(0)).min(limit("maxLength").unwrap_or(500));
         text.chars().cycle().take(length).collect()

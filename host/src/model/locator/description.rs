@@ -1,6 +1,7 @@
 //! Names an element as a user would, so that it is found again after a re-render or in a fresh context.
 
 use super::Locator;
+use crate::model::mark::without_marks;
 use crate::model::page::{NodeId, Observation, without_digits};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -37,7 +38,11 @@ impl Description {
         } else {
             self.name.replace(&self.within, "")
         });
-        format!("{} {}", self.role_or_tag(), if name.is_empty() { &self.hint } else { &name })
+        format!(
+            "{} {}",
+            self.role_or_tag(),
+            if name.is_empty() { self.hint.as_str().into() } else { without_marks(&name) }
+        )
     }
 
     fn role_or_tag(&self) -> &str {
@@ -101,6 +106,17 @@ impl Observation {
                         && self.hint(id) == described.hint
                 })
             })
+    }
+
+    /// The last element that differs only in its marks, for a record that a replay has made again.
+    pub fn find_with_other_marks(&self, described: &Description) -> Option<NodeId> {
+        let (name, within) = (without_marks(&described.name), without_marks(&described.within));
+        let has_marks = name != described.name || within != described.within;
+        self.ids().rev().filter(|_| has_marks).find(|id| {
+            self.is_alike(*id, described)
+                && without_marks(&self.node(*id).name) == name
+                && without_marks(self.container_title(*id)) == within
+        })
     }
 
     fn is_alike(&self, id: NodeId, described: &Description) -> bool {

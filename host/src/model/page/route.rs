@@ -1,13 +1,18 @@
 //! URLs as templates, so that two products are one route.
 
-use std::borrow::Cow;
+use crate::model::mark::marks_in;
+
 use url::Url;
 
 /// Whether a path segment or query value names one record among many.
-fn is_id(segment: &str) -> bool {
+pub fn is_id(segment: &str) -> bool {
     let digits = segment.bytes().filter(u8::is_ascii_digit).count();
     let is_file = segment.rsplit_once('.').is_some_and(|(_, extension)| extension.starts_with(char::is_alphabetic));
-    !is_file && (digits > 0 && digits == segment.len() || digits >= 3 || (digits > 0 && segment.len() >= 16))
+    !is_file
+        && (marks_in(segment).next().is_some()
+            || digits > 0 && digits == segment.len()
+            || digits >= 3
+            || (digits > 0 && segment.len() >= 16))
 }
 
 fn template(path: &str) -> String {
@@ -34,17 +39,6 @@ pub fn address_of(url: &str) -> String {
     let query = url.query().filter(|query| !query.is_empty()).map(|query| format!("?{query}")).unwrap_or_default();
     let fragment = routed_fragment(&url).map(|fragment| format!("#{fragment}")).unwrap_or_default();
     format!("{}{query}{fragment}", url.path())
-}
-
-/// The words with which a query or a form body names an operation: `action=delete`, `_method=PUT`, `remove=3`.
-pub fn operations(encoded: &str) -> Vec<String> {
-    const SELECTORS: &[&str] =
-        &["action", "cmd", "do", "intent", "method", "mode", "op", "operation", "submit", "task"];
-    let operation = |(key, value): (Cow<str>, Cow<str>)| match key.trim_start_matches('_').to_lowercase() {
-        name if SELECTORS.contains(&name.as_str()) => Some(value.into()),
-        name => matches!(name.as_str(), "delete" | "remove").then_some(name),
-    };
-    url::form_urlencoded::parse(encoded.as_bytes()).filter_map(operation).collect()
 }
 
 /// What following a link changes. Facets carry each other along in the query, so a link is known by what it adds.

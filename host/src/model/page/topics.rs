@@ -59,7 +59,10 @@ impl Observation {
                 texts.extend((node.input_type() == "search").then(|| "search".into()));
             }
             if is_wordless {
-                texts.extend(self.subtree(id).filter_map(|it| self.node(it).attribute("class")).map(Into::into));
+                let icons = self
+                    .subtree(id)
+                    .flat_map(|it| ["class", "data-icon", "data-testid"].map(|name| self.node(it).attribute(name)));
+                texts.extend(icons.flatten().map(|name| name.replace(|c: char| c.is_ascii_digit(), " ")));
             }
             let mut topics: Concepts = texts.iter().flat_map(|text| self.lexicon.concepts(text)).collect();
             // A cross closes a dialog, but removes a row.
@@ -122,8 +125,16 @@ fn strip_attribute_name(text: &str, may_be_hint: bool) -> String {
     value.chars().take(60).collect()
 }
 
+/// The words with which a link's query names an operation: `action=delete`, `remove=3`.
 fn operations_in(href: &str) -> Vec<String> {
-    super::operations(href.split_once('?').map_or("", |(_, query)| query))
+    const SELECTORS: &[&str] =
+        &["action", "cmd", "do", "intent", "method", "mode", "op", "operation", "submit", "task"];
+    let operation = |(key, value): (String, String)| match key.trim_start_matches('_').to_lowercase() {
+        name if SELECTORS.contains(&name.as_str()) => Some(value),
+        name => matches!(name.as_str(), "delete" | "remove").then_some(name),
+    };
+    let query = href.split_once('?').map_or("", |(_, query)| query);
+    url::form_urlencoded::parse(query.as_bytes()).into_owned().filter_map(operation).collect()
 }
 
 /// The end of a path in words: "products" for a list, and "products id" for one of them.

@@ -1,6 +1,6 @@
 //! Signs sessions in as one role, and remembers why it could not.
 
-use super::form::{Login, LoginForm, sign_in};
+use super::form::{Entrance, Login, LoginForm, sign_in};
 use crate::config::charter::{Account, AccountError, SessionState, SignIn};
 use crate::model::role::Role;
 use crate::transport::session::Session;
@@ -14,8 +14,8 @@ pub struct Authenticator {
     role: Role,
     /// How to sign in, or what the user must do to make that possible.
     account: Arc<Result<SignIn, String>>,
-    /// The address at which signing in has worked.
-    login_url: Option<String>,
+    /// Where signing in has worked.
+    entrance: Option<Entrance>,
     failures: Arc<Failures>,
     /// Login pages that an account gets while it is signed in, where it lacks a permission.
     forbidden_pages: HashSet<String>,
@@ -46,7 +46,7 @@ impl Authenticator {
         Self {
             role,
             account: account.into(),
-            login_url: None,
+            entrance: None,
             failures: Arc::default(),
             forbidden_pages: HashSet::new(),
         }
@@ -81,7 +81,7 @@ impl Authenticator {
     }
 
     pub fn login_url(&self) -> Option<&str> {
-        self.login_url.as_deref()
+        self.entrance.as_ref().map(|it| it.url.as_str())
     }
 
     /// What kept the run out, with the fix.
@@ -94,9 +94,9 @@ impl Authenticator {
     pub async fn sign_in(&mut self, session: &mut Session) -> Result<()> {
         let Some(account) = self.account().ok().filter(|account| account.can_type()) else { return Ok(()) };
         match sign_in(session, account, self.role).await? {
-            (Login::Done, url) => drop(self.login_url.get_or_insert(url)),
+            (Login::Done, entrance) => drop(self.entrance.get_or_insert(entrance)),
             (Login::NoForm, _) => {}
-            (Login::Rejected(_), _) if self.login_url.is_some() => {
+            (Login::Rejected(_), _) if self.entrance.is_some() => {
                 self.forbidden_pages.insert(session.page.url().into());
             }
             (Login::Rejected(answer), _) => self.give_up(session.page.url(), &answer),
@@ -120,6 +120,10 @@ impl Authenticator {
     /// Deals with a login form that has come up unasked, and says whether the session had been lost.
     pub async fn sign_in_if_asked(&mut self, session: &mut Session) -> Result<bool> {
         if !LoginForm::bars(&session.page) || self.forbidden_pages.contains(session.page.url()) {
+            return Ok(false);
+        }
+        let is_another_form = self.entrance.as_ref().is_some_and(|it| !it.is_on(&session.page));
+        if is_another_form && session.role != Role::Anonymous {
             return Ok(false);
         }
         if !self.can_type() {

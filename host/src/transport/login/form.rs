@@ -4,6 +4,7 @@ use super::steps;
 use crate::config::charter::{LoginStep, SignIn};
 use crate::guard::Phase;
 use crate::model::action::{Action, Verb};
+use crate::model::page::route_of;
 use crate::model::page::{FOREIGN_FRAME, Form, NodeId, Observation, States};
 use crate::model::role::Role;
 use crate::transport::driver::Wait;
@@ -19,6 +20,20 @@ pub enum Login {
     NoForm,
     /// With what the app answered.
     Rejected(String),
+}
+
+/// Where an account signs in.
+#[derive(Clone)]
+pub struct Entrance {
+    pub url: String,
+    form: Option<String>,
+}
+
+impl Entrance {
+    /// A form that only looks like a login may change the account, so a session that is signed in fills in no other.
+    pub fn is_on(&self, page: &Observation) -> bool {
+        route_of(&self.url) == page.route || (self.form.is_some() && self.form == LoginForm::signature(page))
+    }
 }
 
 pub struct LoginForm {
@@ -61,15 +76,21 @@ impl LoginForm {
         })
     }
 
+    /// Equal for one form on any page and in any session.
+    fn signature(page: &Observation) -> Option<String> {
+        let Self { username, password, submit } = Self::on(page)?;
+        Some(format!("{:?}", [username, password, submit].map(|id| id.map(|id| page.node(id).name.clone()))))
+    }
+
     /// Whether the page is there to be signed in on, as opposed to having a login box at its side.
     pub fn bars(page: &Observation) -> bool {
         Self::on(page).is_some() && (page.is_about("sign-in") || page.controls(page.ids()).count() <= FEW_CONTROLS)
     }
 }
 
-/// Signs in once, and also returns the address of the form. The way that the session came by is kept, with none of
+/// Signs in once, and also returns where. The way that the session came by is kept, with none of
 /// the typing in it.
-pub async fn sign_in(session: &mut Session, account: &SignIn, role: Role) -> Result<(Login, String)> {
+pub async fn sign_in(session: &mut Session, account: &SignIn, role: Role) -> Result<(Login, Entrance)> {
     let way = session.way.clone();
     session.guard.enter(Phase::SigningIn);
     let outcome = operate(session, account).await;
@@ -85,9 +106,9 @@ pub async fn sign_in(session: &mut Session, account: &SignIn, role: Role) -> Res
     outcome
 }
 
-async fn operate(session: &mut Session, account: &SignIn) -> Result<(Login, String)> {
+async fn operate(session: &mut Session, account: &SignIn) -> Result<(Login, Entrance)> {
     let has_a_form = matches!(account.steps.first(), Some(LoginStep::Goto(_))) || reach_form(session, account).await?;
-    let login_url = session.page.url().into();
+    let entrance = Entrance { url: session.page.url().into(), form: LoginForm::signature(&session.page) };
     let login = match has_a_form {
         _ if !account.steps.is_empty() => steps::follow(session, account).await?,
         false => Login::NoForm,
@@ -96,7 +117,7 @@ async fn operate(session: &mut Session, account: &SignIn) -> Result<(Login, Stri
             refused => refused,
         },
     };
-    Ok((login, login_url))
+    Ok((login, entrance))
 }
 
 /// The field for a second factor, on a page that asks for little else.

@@ -21,6 +21,7 @@ impl SessionPool<'_> {
         &mut self,
         sessions: &mut RoleSessions,
         call: &Call,
+        marks: &[String],
         trail: &mut Trail,
     ) -> Result<Attempt<()>> {
         let earlier =
@@ -47,7 +48,8 @@ impl SessionPool<'_> {
             self.main().note_login_required(&call.url);
         }
         let page = Arc::new(trail.last().answered(answers, call.sender.account()));
-        trail.push(Turn { action: Action::request(call.clone()), target: None }, page);
+        trail
+            .push(Turn { action: Action { marks: marks.into(), ..Action::request(call.clone()) }, target: None }, page);
         Ok(Ok(()))
     }
 

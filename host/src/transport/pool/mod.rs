@@ -1,6 +1,9 @@
 //! The roles of a run, each in a browser context of its own.
 
 mod calls;
+mod profile;
+
+pub use profile::Restoration;
 
 use super::driver::{Miss, Wait};
 use super::login::Authenticator;
@@ -139,7 +142,7 @@ impl<'a> SessionPool<'a> {
         trail: &mut Trail,
     ) -> Result<Attempt<()>> {
         let attempt = match (&action.request, action.verb) {
-            (Some(call), _) => return self.send(sessions, call, trail).await,
+            (Some(call), _) => return self.send(sessions, call, &action.marks, trail).await,
             (None, Verb::Become) => self.switch_role(sessions, action).await?,
             (None, _) => sessions.active.repeat(action, wait).await?,
         };

@@ -1,0 +1,59 @@
+//! The charter's `allowed_writes`: what `writes: own` would stop, and may go through.
+
+use crate::config::charter::{Ban, Prohibition, Rule};
+use crate::model::pattern::UrlPattern;
+use anyhow::{Result, bail, ensure};
+use url::Url;
+
+#[derive(Clone, Debug, Default)]
+pub struct AllowedWrites {
+    /// Each with its exceptions.
+    requests: Vec<(UrlPattern, Vec<UrlPattern>)>,
+    controls: Vec<(String, Vec<String>)>,
+}
+
+impl AllowedWrites {
+    pub fn new(entries: &[Prohibition]) -> Result<Self> {
+        let mut allowed = Self::default();
+        for entry in entries {
+            match entry {
+                Prohibition::Rule(Rule { ban: Ban::Request(glob) | Ban::Url(glob), except }) => {
+                    let except = except.iter().map(|it| UrlPattern::new(it)).collect::<Result<_>>()?;
+                    allowed.requests.push((UrlPattern::new(glob)?, except));
+                }
+                Prohibition::Rule(Rule { ban: Ban::Control(text), except }) => {
+                    ensure!(!text.trim().is_empty(), "`control` is empty; give the text of the control");
+                    allowed.controls.push((text.to_lowercase(), except.iter().map(|it| it.to_lowercase()).collect()));
+                }
+                Prohibition::Rule(rule) => bail!("`{rule}` allows no write; use `request`, `url` or `control`"),
+                Prohibition::Prose(text) => {
+                    bail!(
+                        "\"{text}\" is prose; write a rule such as {{request: POST /api/likes}} or {{control: Publish}}"
+                    )
+                }
+            }
+        }
+        Ok(allowed)
+    }
+
+    pub fn has_requests(&self) -> bool {
+        !self.requests.is_empty()
+    }
+
+    pub fn has_request(&self, method: &str, url: &Url) -> bool {
+        let matches = |pattern: &UrlPattern| pattern.matches(method, url);
+        self.requests.iter().any(|(pattern, except)| matches(pattern) && !except.iter().any(matches))
+    }
+
+    /// By whole words, since "Publish" must not allow "Unpublish".
+    pub fn has_control(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        let is_a_letter = |c: Option<char>| c.is_some_and(|c| c.is_alphanumeric() && c < '\u{2e80}');
+        let says = |text: &String| {
+            name.match_indices(text.as_str()).any(|(at, _)| {
+                !is_a_letter(name[..at].chars().next_back()) && !is_a_letter(name[at + text.len()..].chars().next())
+            })
+        };
+        self.controls.iter().any(|(text, except)| says(text) && !except.iter().any(|it| name.contains(it)))
+    }
+}

@@ -1,0 +1,127 @@
+//! What a form held before the run typed into it: nothing, a record of ours, or stored data.
+
+use super::ownership::Ownership;
+use crate::model::action::{Action, Verb};
+use crate::model::page::{Form, Node, NodeId, Observation, States};
+use std::collections::{HashMap, HashSet};
+
+const MOST_FIELDS_REMEMBERED: usize = 5000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Content {
+    Blank,
+    Ours,
+    Stored,
+}
+
+struct Entry {
+    was: Content,
+    value: String,
+}
+
+/// What the run has entered.
+#[derive(Default)]
+pub struct Entries {
+    /// By document and handle.
+    fields: HashMap<(String, u32), Entry>,
+    /// What went into blank fields. A form that comes back with an error holds it again.
+    values: HashSet<String>,
+}
+
+impl Entries {
+    pub fn note(&mut self, page: &Observation, action: &Action, field: NodeId, ownership: &Ownership) {
+        if self.fields.len() >= MOST_FIELDS_REMEMBERED {
+            self.fields.retain(|(document, _), _| *document == page.snapshot.document);
+        }
+        let node = page.node(field);
+        let was = match action.verb {
+            Verb::Fill => self.content_of(page, field, ownership),
+            Verb::Check if !node.is(States::CHECKED) => Content::Blank,
+            _ => Content::Stored,
+        };
+        if was == Content::Blank && action.verb == Verb::Fill {
+            self.values.insert(gist(&action.value));
+        }
+        self.fields.insert((page.snapshot.document.clone(), node.handle), Entry { was, value: gist(&action.value) });
+    }
+
+    /// Whether a text that was sent is one that the run entered into a blank field.
+    pub fn has_value(&self, text: &str) -> bool {
+        !gist(text).is_empty() && self.values.contains(&gist(text))
+    }
+
+    fn entry(&self, page: &Observation, field: NodeId) -> Option<&Entry> {
+        self.fields.get(&(page.snapshot.document.clone(), page.node(field).handle))
+    }
+
+    fn content_of(&self, page: &Observation, field: NodeId, ownership: &Ownership) -> Content {
+        let text = page.node(field).value.as_deref().unwrap_or_default();
+        let now = gist(text);
+        // An app may cut what was typed, or show another record in the same field.
+        let is_as_typed = |entry: &&Entry| entry.value == now || (!now.is_empty() && entry.value.starts_with(&now));
+        match self.entry(page, field) {
+            Some(entry) if is_as_typed(&entry) || page.node(field).input_type() == "password" => entry.was,
+            _ if ownership.has_misplaced_mark(text) => Content::Stored,
+            _ if ownership.has_mark(text) => Content::Ours,
+            _ if text.trim().is_empty() || self.has_value(text) => Content::Blank,
+            _ => Content::Stored,
+        }
+    }
+
+    /// A form that makes a record may have defaults, but it starts with an empty field that must be filled.
+    pub fn content_of_form(&self, page: &Observation, form: &Form, ownership: &Ownership) -> Content {
+        let is_text = |id: &NodeId| page.node(*id).takes_text() && !page.is_about_any(*id, &["search"]);
+        let texts: Vec<_> = form.fields.iter().copied().filter(is_text).collect();
+        let content = |id: &NodeId| self.content_of(page, *id, ownership);
+        let free: Vec<_> = texts.iter().copied().filter(|id| is_free_text(page.node(*id))).collect();
+        let Some(first) = free.first().or(texts.first()) else { return Content::Stored };
+        if content(first) != Content::Blank {
+            return content(first);
+        }
+        let has_stored_text = free.iter().any(|id| content(id) == Content::Stored);
+        let was_ticked = |id: &NodeId| {
+            let is_ours = self.entry(page, *id).is_some_and(|entry| entry.was == Content::Blank);
+            page.node(*id).role == "checkbox" && page.node(*id).is(States::CHECKED) && !is_ours
+        };
+        let adds = form.submit.is_some_and(|id| page.is_about_any(id, &["add", "register"]));
+        let page_says = |concepts: &[&str]| {
+            let named = [page.heading(), &page.route].map(|text| page.lexicon.concepts(text));
+            named.iter().any(|it| concepts.iter().any(|concept| it.contains(*concept)))
+        };
+        let is_stored = if is_required(page.node(*first)) {
+            has_stored_text && page_says(&["edit"]) && !adds
+        } else {
+            let are_settings = form.fields.iter().any(was_ticked) || page_says(&["edit", "settings", "account"]);
+            has_stored_text || (are_settings && !adds && !page_says(&["add"]))
+        };
+        if is_stored { Content::Stored } else { Content::Blank }
+    }
+}
+
+/// A number, a date or a colour in a field is as likely a default as a record's.
+fn is_free_text(field: &Node) -> bool {
+    matches!(field.input_type(), "" | "text" | "email" | "tel" | "url" | "password")
+}
+
+fn is_required(field: &Node) -> bool {
+    field.is(States::REQUIRED) || field.name.contains('*')
+}
+
+/// What is left of a text when an app has trimmed or masked it.
+fn gist(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).take(200).collect::<String>().to_lowercase()
+}
+
+/// Whether a form only narrows down what its page lists.
+pub fn is_search(page: &Observation, form: &Form) -> bool {
+    const NARROWING: &[&str] = &["search", "filter", "sort"];
+    let narrows = |id: &NodeId| page.is_about_any(*id, NARROWING);
+    let typed: Vec<_> = form.fields.iter().filter(|id| page.node(**id).takes_text()).collect();
+    let has_the_role = page.lineage(form.container).any(|id| page.node(id).role == "search");
+    let writes = form.submit.is_some_and(|id| page.is_about_any(id, &["add", "save", "delete", "edit"]));
+    !writes
+        && (has_the_role
+            || form.submit.iter().any(narrows)
+            || matches!(typed[..], [only] if narrows(only))
+            || form.fields.iter().all(narrows))
+}

@@ -1,0 +1,150 @@
+//! Whose data an action works on, as far as its page shows.
+
+use super::control::Control;
+use super::forms::{self, Content};
+use super::{State, profile};
+use crate::model::page::{Form, NodeId, Observation, States, is_id};
+use std::collections::HashSet;
+
+/// Concepts of controls that only add.
+const ADDING: &[&str] = &["add-to-cart", "place-order"];
+
+/// What the requests that follow an action are judged by.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Subject {
+    /// No control was operated, so the page sends them by itself.
+    #[default]
+    Page,
+    Search,
+    /// A form that held nothing, with the names of its fields.
+    NewRecord(Vec<String>),
+    /// A form or a page that shows a record of ours, among other things.
+    OurPage,
+    /// A row of ours, with the ids that only the other rows have.
+    OurRow(HashSet<String>),
+    /// Rows of ours that are ticked: the value of each box, and those of the other boxes, with their names.
+    OurSelection {
+        ticked: HashSet<String>,
+        others: HashSet<(String, String)>,
+    },
+    /// The cart that the run has put something into.
+    Cart,
+    /// A control that is known only to add.
+    Addition,
+    /// A control that says that it adds, and may do so to a stored record.
+    NewEntry,
+    Profile,
+    /// The charter's `allowed_writes` names the control.
+    Allowed,
+    Stored,
+}
+
+impl Subject {
+    pub(super) fn of(control: &Control, state: &State, usernames: &[String]) -> Self {
+        let Control { page, id, .. } = *control;
+        let ownership = &state.ownership;
+        let says_that_it_changes = control.is_about(&["delete", "edit", "change-status", "clear", "cancel"]);
+        if control.is_about(ADDING) && !says_that_it_changes {
+            return Self::Addition;
+        }
+        let row = row_of(page, id);
+        let shows_a_cart = page.needs_a_cart() || page.region(id) == "dialog";
+        match row {
+            Some(row) if ownership.has_row(page, row) => return Self::OurRow(ids_of_other_rows(page, row, state)),
+            Some(row) if shows_a_cart && ownership.has_cart_line(page, row) => return Self::Cart,
+            _ => {}
+        }
+        let is_in_a_cart = ownership.has_cart() && page.needs_a_cart() && page.region(id) != "navigation";
+        // A row of a cart that we did not add is someone's, and emptying the cart would take it too.
+        if is_in_a_cart && (row.is_none() || page.is_about("checkout")) && !control.is_about(&["delete", "clear"]) {
+            return Self::Cart;
+        }
+        if let Some(subject) = control.form.and_then(|form| Self::of_form(control, form, state, usernames)) {
+            return subject;
+        }
+        let page_is_ours = || ownership.has_address(page.url()) || ownership.has_mark(page.heading());
+        match row {
+            _ if control.href().is_some_and(|href| ownership.has_address(href)) => Self::OurPage,
+            None if let Some(selection) = selection(page, state) => selection,
+            None if page_is_ours() => Self::OurPage,
+            _ if !control.is_about(&["add"]) || says_that_it_changes || page.node(id).is(States::FIELD) => Self::Stored,
+            _ if control.is_about(&["favourites"]) => Self::Addition,
+            _ => Self::NewEntry,
+        }
+    }
+
+    fn of_form(control: &Control, form: &Form, state: &State, usernames: &[String]) -> Option<Self> {
+        let Control { page, id, .. } = *control;
+        let is_a_member = form.fields.contains(&id) || form.submit == Some(id);
+        if is_a_member && forms::is_search(page, form) {
+            return Some(Self::Search);
+        }
+        if is_a_member && profile::is_profile(page, form, usernames) {
+            return Some(Self::Profile);
+        }
+        let names = || form.fields.iter().filter_map(|id| page.node(*id).attribute("name")).map(Into::into).collect();
+        match state.entries.content_of_form(page, form, &state.ownership) {
+            Content::Blank if form.fields.contains(&id) || only_submits(control, form) => {
+                Some(Self::NewRecord(names()))
+            }
+            Content::Ours => Some(Self::OurPage),
+            _ => None,
+        }
+    }
+}
+
+/// A comment form may have a second button that also closes the ticket. Such a button is sent under a name of its own,
+/// to an address other than the page's.
+fn only_submits(control: &Control, form: &Form) -> bool {
+    let (page, button) = (control.page, control.page.node(control.id));
+    let is_a_submit = |id: &NodeId| page.node(*id).role == "button" && page.node(*id).input_type() != "button";
+    let has_rivals = page.controls(page.subtree(form.container)).filter(is_a_submit).any(|id| id != control.id);
+    let action = page.node(form.container).attribute("action").unwrap_or_default();
+    let posts_to_its_page = page.url().split(['?', '#']).next().is_some_and(|url| url.ends_with(action));
+    let is_plain = button.attribute("formaction").is_none()
+        && (button.attribute("name").is_none()
+            || !has_rivals
+            || posts_to_its_page
+            || control.is_about(&["add", "save"]));
+    let is_native = page.node(form.container).tag == "form" && is_a_submit(&control.id);
+    let changes = control.is_about(&["delete", "change-status", "clear", "cancel", "transfer", "refund"]);
+    is_plain && !changes && (form.submit == Some(control.id) || (is_native && posts_to_its_page))
+}
+
+/// The row or card that a control belongs to. An item that holds nothing else, as in a menu, is none.
+pub fn row_of(page: &Observation, control: NodeId) -> Option<NodeId> {
+    let rows = std::iter::successors(page.item_of(control), |item| page.item_of(page.node(*item).parent?));
+    let own = page.text(control, 200);
+    rows.into_iter().find(|row| page.text(*row, 200) != own)
+}
+
+fn siblings(page: &Observation, row: NodeId) -> impl Iterator<Item = NodeId> {
+    page.node(row).parent.into_iter().flat_map(|parent| page.children(parent)).filter(move |it| *it != row)
+}
+
+fn ids_of_other_rows(page: &Observation, row: NodeId, state: &State) -> HashSet<String> {
+    let ids_in = |row: NodeId| {
+        let values = page.subtree(row).flat_map(|id| &page.node(id).attributes).filter(|(name, _)| name != "class");
+        values.flat_map(|(_, value)| value.split(|c: char| !c.is_alphanumeric() && c != '-')).filter(|it| is_id(it))
+    };
+    let own: HashSet<_> = ids_in(row).collect();
+    let others = siblings(page, row).filter(|it| !state.ownership.has_row(page, *it)).flat_map(ids_in);
+    others.filter(|id| !own.contains(id)).map(Into::into).collect()
+}
+
+/// `None` unless some rows are ticked, and all of those are ours.
+fn selection(page: &Observation, state: &State) -> Option<Subject> {
+    let (mut ticked, mut others) = (HashSet::new(), HashSet::new());
+    let boxes = page.controls(page.ids()).filter(|id| page.node(*id).role == "checkbox");
+    for (node, row) in boxes.filter_map(|id| Some((page.node(id), page.item_of(id)?))) {
+        let Some(value) = node.attribute("value") else { continue };
+        if !node.is(States::CHECKED) {
+            others.insert((node.attribute("name").unwrap_or_default().into(), value.into()));
+        } else if state.ownership.has_row(page, row) {
+            ticked.insert(value.into());
+        } else {
+            return None;
+        }
+    }
+    (!ticked.is_empty()).then_some(Subject::OurSelection { ticked, others })
+}

@@ -1,0 +1,325 @@
+//! The guard's decisions on writes, with no browser: a page, what is done on it, and whether a request may leave.
+
+use super::{Bounds, Channel, Guard, Outgoing, Refusal};
+use crate::config::charter::{Draft, Source};
+use crate::config::{lexicon, yaml};
+use crate::model::action::Verb;
+use crate::model::http::Request;
+use crate::model::mark::{PLACEHOLDER, Substitution};
+use crate::model::page::{Observation, Snapshot};
+use crate::model::probe::Move;
+use crate::model::role::Role;
+use url::Url;
+
+const FORM: &str = "<form method=post action=/notes><label>Titel <input name=title></label><button>Los</button></form>";
+
+struct Run {
+    guard: Guard,
+    page: Observation,
+    /// Of the latest text that was typed. It stands for `MARK` in pages and requests.
+    mark: String,
+}
+
+fn url(path: &str) -> Url {
+    Url::parse("http://localhost/").unwrap().join(path).unwrap()
+}
+
+impl Run {
+    fn with(charter: &str) -> Self {
+        let text =
+            format!("target: http://localhost/\nauth_context: {{as: {{username: ann, password: x}}}}\n{charter}");
+        let flags = Draft::from_value(yaml::parse_input(&text).unwrap()).unwrap();
+        let charter = Source { flags, ..Source::default() }.resolve().unwrap();
+        let guard = Guard::new(Bounds::new(&charter, &lexicon::builtin()).unwrap(), lexicon::builtin());
+        Self { guard, page: Observation::new(Snapshot::default(), Role::Main, lexicon::builtin()), mark: String::new() }
+    }
+
+    /// One that has made a note, with the default `writes`.
+    fn with_a_note() -> Self {
+        let mut run = Self::with("");
+        run.open("/", FORM).fill("input").click("button").allows("POST /notes title=MARK");
+        run
+    }
+
+    fn show(&mut self, path: &str, html: &str) -> &mut Self {
+        let snapshot = Snapshot::from_html(&url(&path.replace("MARK", &self.mark)), &html.replace("MARK", &self.mark));
+        self.page = Observation::new(snapshot, Role::Main, lexicon::builtin());
+        self.guard.note_page(&self.page);
+        self
+    }
+
+    fn open(&mut self, path: &str, html: &str) -> &mut Self {
+        self.act(Verb::Navigate, None, url(path).as_str()).unwrap();
+        self.show(path, html)
+    }
+
+    fn act(&mut self, verb: Verb, css: Option<&str>, value: &str) -> Result<(), Refusal> {
+        let target = css.map(|css| self.page.select(css, None).unwrap()[0]);
+        let step = Move::new(verb, target, value).marked(&mut Substitution::default(), || self.guard.mint_mark());
+        self.guard.note_action(&self.page, &step.on(&self.page), target)?;
+        if let Some(mark) = step.marks.first() {
+            self.mark.clone_from(mark);
+            let mut snapshot = self.page.snapshot.clone();
+            snapshot.nodes[target.unwrap()].value = Some(step.value);
+            self.page = Observation::new(snapshot, Role::Main, lexicon::builtin());
+        }
+        Ok(())
+    }
+
+    #[track_caller]
+    fn fill(&mut self, css: &str) -> &mut Self {
+        self.act(Verb::Fill, Some(css), PLACEHOLDER).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn click(&mut self, css: &str) -> &mut Self {
+        self.act(Verb::Click, Some(css), "").unwrap();
+        self
+    }
+
+    /// A request is written as `METHOD PATH BODY`.
+    fn send(&self, request: &str, headers: &[(&str, &str)]) -> Result<(), Refusal> {
+        let request = request.replace("MARK", &self.mark);
+        let mut parts = request.splitn(3, ' ');
+        let [method, path, body] = [(); 3].map(|()| parts.next().unwrap_or_default());
+        let headers = &Vec::from_iter(headers.iter().map(|(name, value)| (name.to_string(), value.to_string())));
+        let request =
+            Outgoing { method, url: &url(path), headers, body, channel: Channel::Call, carries_a_secret: false };
+        self.guard.permit_outgoing(request).map(drop)
+    }
+
+    #[track_caller]
+    fn allows(&mut self, request: &str) -> &mut Self {
+        assert_eq!(self.send(request, &[]), Ok(()), "{request}");
+        self
+    }
+
+    #[track_caller]
+    fn stops(&mut self, request: &str) -> &mut Self {
+        assert!(self.send(request, &[]).is_err(), "it let {request} through");
+        self
+    }
+}
+
+fn rows(texts: &[&str]) -> String {
+    let row = |(index, text): (usize, &&str)| {
+        format!(
+            "<li><input type=checkbox name=pick value=1{index}><a href=/notes/1{index}>{text}</a> <button id=b{index} type=button>Weg</button></li>"
+        )
+    };
+    format!(
+        "<h1>Notizen</h1><ul>{}</ul><button id=all>Alles</button>",
+        String::from_iter(texts.iter().enumerate().map(row))
+    )
+}
+
+#[test]
+fn a_write_for_a_stored_record_is_stopped_whatever_its_control_is_called() {
+    let mut run = Run::with_a_note();
+    run.open("/", &rows(&["Winter plan", "MARK"]));
+    for control in ["#b0", "#all"] {
+        run.click(control)
+            .stops("POST /notes/10/w")
+            .stops("POST /w")
+            .stops("PUT /notes/10")
+            .stops(r#"WS /live 42["x",10]"#);
+    }
+    let refusal = run.send("POST /api/likes/7", &[]).unwrap_err().to_string();
+    assert!(refusal.contains(r#"`allowed_writes: [{request: "POST /api/likes/{id}"}]`"#), "{refusal}");
+}
+
+#[test]
+fn a_row_of_ours_may_be_changed_but_not_by_way_of_it_another() {
+    let mut run = Run::with_a_note();
+    run.open("/", &rows(&["Winter plan", "MARK"])).click("#b1").allows("DELETE /notes/11").allows("POST /w id=11");
+    run.stops("DELETE /notes/10").stops(r#"POST /w {"ids":[11,10]}"#).stops("POST /trpc/a,b id=10");
+    run.stops(r#"POST /batch [{"method":"DELETE","url":"/notes/11"},{"method":"DELETE","url":"/notes/10"}]"#);
+}
+
+#[test]
+fn the_marks_of_another_run_make_nothing_ours() {
+    let theirs = Run::with_a_note().mark;
+    Run::with_a_note()
+        .open("/", &rows(&[&theirs, "Sample Tester"]))
+        .click("#b0")
+        .stops("DELETE /notes/10")
+        .click("#b1")
+        .stops("DELETE /notes/11");
+}
+
+#[test]
+fn a_comment_does_not_make_its_ticket_ours() {
+    let mut run = Run::with("");
+    let comment =
+        "<form method=post action=/notes/10/comments><textarea name=text></textarea><button>Los</button></form>";
+    run.open("/notes/10", &format!("<h1>Winter plan</h1>{comment}")).fill("textarea").click("button");
+    run.stops("POST /notes/10 text=MARK")
+        .stops("PATCH /notes/10/text text=MARK")
+        .allows("POST /notes/10/comments text=MARK");
+    run.open("/notes/10", "<h1>Winter plan</h1><p>MARK</p><button>Weg</button>")
+        .click("button")
+        .stops("DELETE /notes/10");
+    run.open("/", &rows(&["Winter plan <i>MARK</i>", "Budget"])).click("#b0").stops("DELETE /notes/10");
+}
+
+#[test]
+fn text_typed_over_stored_text_never_leaves_and_makes_nothing_ours() {
+    let mut run = Run::with("");
+    run.open("/", "<input value='Winter plan'><button type=button>Save</button>")
+        .fill("input")
+        .click("button")
+        .stops("POST /notes title=MARK");
+    run.open("/", &rows(&["MARK", "Budget"])).stops("POST /outbox title=MARK").click("#b0").stops("DELETE /notes/10");
+}
+
+#[test]
+fn a_form_makes_a_record_only_if_it_started_blank() {
+    for (fields, is_new) in [
+        ("<input name=t required><input value=main>", true),
+        ("<input name=t><input type=number value=1>", true),
+        ("<input name=t><input value='Winter plan'>", false),
+        ("<input name=t><input type=checkbox checked>", false),
+        ("<input value='Winter plan'><input name=t required>", false),
+    ] {
+        let mut run = Run::with("");
+        run.open("/", &format!("<form method=post>{fields}<button>Los</button></form>")).fill("[name=t]");
+        assert_eq!(
+            run.act(Verb::Click, Some("button"), "").and_then(|()| run.send("POST /w t=MARK", &[])).is_ok(),
+            is_new,
+            "{fields}"
+        );
+    }
+    let mut run = Run::with("");
+    run.open("/", FORM)
+        .fill("input")
+        .click("button")
+        .stops("POST /notes title=MARK&id=7")
+        .stops("POST /notes title=MARK&_method=patch");
+    run.stops("POST /other x=1");
+    assert!(run.send("POST /notes title=MARK", &[("x-http-method-override", "DELETE")]).is_err());
+}
+
+#[test]
+fn a_record_is_ours_by_its_page_and_by_the_id_in_the_answer() {
+    let mut run = Run::with_a_note();
+    run.open("/notes/12", "<h1>MARK</h1><button>Weg</button>").click("button");
+    run.allows("POST /api/notes/12/w").stops("POST /notes/12/merge id=10").stops("POST /everything");
+    let answer = Some(r#"{"id":13}"#.into());
+    let created = Request {
+        method: "POST".into(),
+        url: url("/notes").into(),
+        status: Some(201),
+        response_body: answer,
+        ..Request::default()
+    };
+    run.open("/", "<button>Weg</button>").click("button").stops("DELETE /notes/13").guard.note_response(&created);
+    run.allows("DELETE /notes/13").stops("DELETE /notes/130");
+}
+
+#[test]
+fn a_bulk_action_passes_only_for_ticked_rows_of_ours() {
+    let ticked = |values: &[&str]| {
+        values.iter().fold(rows(&["Winter plan", "MARK"]), |html, it| {
+            html.replace(&format!("value={it}"), &format!("value={it} checked"))
+        })
+    };
+    let mut run = Run::with_a_note();
+    run.open("/", &ticked(&["11"]))
+        .click("#all")
+        .allows("POST /bulk pick=11")
+        .stops("POST /bulk pick=11&pick=10")
+        .stops("POST /clear");
+    run.open("/", &ticked(&["10", "11"])).click("#all").stops("POST /bulk pick=10&pick=11");
+}
+
+#[test]
+fn a_dialog_is_about_what_opened_it() {
+    let list = rows(&["Winter plan", "MARK"]);
+    let asking = format!("{list}<dialog><p>MARK?</p><button id=yes>Ja</button></dialog>");
+    let mut run = Run::with_a_note();
+    run.open("/", &list).click("#b1").show("/", &asking).click("#yes").allows("POST /w");
+    assert!(run.guard.allows_confirming());
+    run.open("/", &list).click("#all").show("/", &asking).click("#yes").stops("POST /w");
+    assert!(!run.guard.allows_confirming());
+}
+
+#[test]
+fn reads_pass_by_any_method_and_each_call_of_a_batch_is_judged_alone() {
+    for charter in ["writes: none", ""] {
+        let mut run = Run::with(charter);
+        run.open("/", "<button>Mehr</button>").allows(r#"POST /rpc {"method":"notizen","params":{"page":1}}"#);
+        run.stops(r#"POST /graphql {"query":"mutation { seen }"}"#).stops("POST /notes/7/gesehen x=1");
+        run.click("button")
+            .allows(r#"POST /rpc {"method":"notizen","params":{"page":2}}"#)
+            .allows("POST /api/search q=a")
+            .allows("WS /live 3");
+        run.allows(r#"POST /graphql [{"query":"{ notes { id } }"},{"query":"query A { deleted { id } }"}]"#);
+        run.stops(r#"POST /graphql [{"query":"{ notes { id } }"},{"query":"mutation { weg(id: 1) }"}]"#);
+        run.stops(r#"WS /live {"type":"subscribe","payload":{"query":"mutation { weg }"}}"#)
+            .stops("GET /graphql?query=mutation{weg}");
+        run.stops("POST /trpc/notes.list,notes.weg {}")
+            .stops("GET /notes/7/delete")
+            .stops(r#"POST /rpc {"method":"weg"}"#);
+        // An app may queue what did not get through, and send it by itself.
+        run.open("/", "<p>Hello</p>").stops(r#"POST /rpc {"method":"weg"}"#);
+    }
+}
+
+#[test]
+fn allowed_writes_let_through_just_what_they_name() {
+    let mut run =
+        Run::with("allowed_writes: [{request: POST /api/likes}, {request: 'POST /graphql#like'}, {control: Publish}]");
+    run.open("/", "<button id=a>Like</button><button id=b>Publish now</button><button id=c>Unpublish</button>");
+    run.click("#a").allows("POST /api/likes").allows(r#"POST /graphql {"query":"mutation { like }"}"#);
+    run.stops("DELETE /api/likes").stops(r#"POST /graphql {"query":"mutation { like weg }"}"#);
+    run.click("#b").allows("PUT /posts/1").click("#c").stops("PUT /posts/1");
+}
+
+#[test]
+fn a_link_that_removed_a_row_of_ours_is_not_followed_on_a_stored_one() {
+    let list = |texts: &[&str]| {
+        rows(texts)
+            .replace("<button id=b0 type=button>Weg</button>", "<a id=b0 href=/n/10/w>Weg</a>")
+            .replace("<button id=b1 type=button>Weg</button>", "<a id=b1 href=/n/11/w>Weg</a>")
+    };
+    let mut run = Run::with_a_note();
+    run.open("/", &list(&["Winter plan", "MARK"]));
+    let is_untried = |css| run.guard.is_untried_link(&run.page, run.page.select(css, None).unwrap()[0]);
+    assert_eq!(["#b0", "#b1", "a"].map(is_untried), [true, false, false]);
+    run.click("#b1").allows("GET /n/11/w").show("/", &list(&["Winter plan"]));
+    assert!(matches!(run.act(Verb::Click, Some("#b0"), ""), Err(Refusal::NotOurs(_))));
+}
+
+#[test]
+fn the_login_is_never_changed_not_even_under_any() {
+    let profile = "<h1>Account</h1><form><input id=login value=ann><input aria-label='Full name' id=name value=Ann><input type=email id=mail value=a@b.test><button>Save</button></form>";
+    for charter in ["writes: any", ""] {
+        let mut run = Run::with(charter);
+        for field in ["#login", "#mail"] {
+            assert_eq!(
+                run.open("/account", profile).act(Verb::Fill, Some(field), "x"),
+                Err(Refusal::ChangesCredentials)
+            );
+        }
+        run.open("/account/mail", "<h1>Konto</h1><form><input type=email><button>Weiter</button></form>");
+        assert_eq!(run.act(Verb::Fill, Some("input"), "x"), Err(Refusal::ChangesCredentials));
+        run.open("/w", "<form><input type=password><button>Weiter</button></form>");
+        assert_eq!(run.act(Verb::Click, Some("button"), ""), Err(Refusal::ChangesCredentials));
+    }
+}
+
+#[test]
+fn the_profile_may_change_and_its_old_values_are_kept() {
+    let profile = |name: &str| {
+        format!(
+            "<h1>Account</h1><p>Signed in as ann</p><form><input aria-label='Full name' value='{name}'><button>Save</button></form>"
+        )
+    };
+    let mut run = Run::with("");
+    run.open("/account", &profile("Ann Lee")).fill("input").click("button").allows("PATCH /api/users/3 name=MARK");
+    run.open("/account", &profile("MARK"));
+    let differences = run.guard.changed_profiles()[0].differences(&run.page).unwrap();
+    assert_eq!(Vec::from_iter(differences.iter().map(|it| it.value.as_str())), ["Ann Lee"]);
+    run.open("/accounts/4", &profile("Bob")).fill("input").click("button").stops("PATCH /api/users/4 name=MARK");
+}
