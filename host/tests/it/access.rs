@@ -11,7 +11,14 @@ fn explore(path: &str, for_a_stranger: fn() -> Reply) -> Run {
         _ => for_a_stranger(),
     });
     let charter = format!("target: {}{path}\nauth_context: {{as: {{headers: {{x-user: owner}}}}}}", site.url);
-    Workspace::new().with_file("explore.yaml", charter).explore(&["--tour", "authz", "--max-steps", "2"])
+    Workspace::new().with_file("explore.yaml", charter).explore(&[
+        "--tour",
+        "authz",
+        "--oracle",
+        "access-control",
+        "--max-steps",
+        "2",
+    ])
 }
 
 #[test]
@@ -26,7 +33,7 @@ fn a_refusal_of_any_form_and_a_public_page_are_no_finding() {
         .into_iter()
         .chain([explore("stores/7", || Reply::html(ORDER))])
     {
-        run.assert_no_finding();
+        run.assert_no_finding().assert_lens_ran("authz").assert_oracle_checked("access-control");
         assert_eq!(run.log["tables"][0]["title"], "Access by identity");
     }
 }

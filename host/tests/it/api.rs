@@ -63,6 +63,8 @@ fn a_write_that_the_bounds_forbid_is_listed_and_not_sent() {
     assert_has(run.covered("DELETE /notes/{id}"), "needs authorisation");
 
     let (site, run) = explore_notes("");
+    site.assert_got("GET /notes/7");
+    assert_has(run.covered("DELETE /notes/{id}"), "needs authorisation");
     assert!(site.writes().iter().all(|line| line == "POST /notes" || line == "HEAD /"), "{:?}", site.writes());
     assert_has(run.covered("POST /shutdown"), "needs authorisation");
 }

@@ -88,7 +88,7 @@ fn writes_own_deletes_what_the_run_made() {
           add('theirs');
         </script>"#,
     );
-    explore(&site, "").assert_no_finding();
+    explore(&site, "").assert_no_finding().assert_lens_ran("inverse");
     assert!(
         !site.writes().is_empty() && site.writes().iter().all(|line| line.starts_with("DELETE /notes/sample-")),
         "{:?}",
@@ -113,6 +113,8 @@ fn a_ban_on_changing_existing_data_lets_a_new_record_be_saved() {
     });
     explore(&site, "tours: [feature]\nout_of_bounds: [Do not change existing data]");
     assert_eq!(site.writes(), ["POST /new"]);
+    site.assert_got("GET /books/1");
+    site.assert_got("GET /notes");
 }
 
 #[test]
@@ -122,11 +124,13 @@ fn rules_keep_out_of_paths_requests_and_controls() {
         <button onclick="fetch('/app/jobs', {method: 'POST'})">Run</button> <button onclick="fetch('/app/rocket')">Launch rocket</button>"#,
     );
     let rules = "[{only: /app}, {url: /app/private/**, except: /app/private/help}, {request: POST /app/jobs}, {control: launch}]";
-    explore(&site, &format!("out_of_bounds: {rules}"));
+    let run = explore(&site, &format!("out_of_bounds: {rules}"));
     let mut reached: Vec<_> = site.lines().into_iter().filter(|line| line != "GET /").collect();
     reached.sort();
     reached.dedup();
     assert_eq!(reached, ["GET /app/open", "GET /app/private/help"]);
+    assert_has(run.covered("/app/jobs"), "blocked");
+    assert_has(run.covered("launch"), "Launch rocket");
 }
 
 #[test]
@@ -136,6 +140,9 @@ fn a_ban_on_orders_covers_a_last_button_of_any_name() {
     );
     explore(&site, "out_of_bounds: [Do not place orders]");
     assert_eq!(site.writes(), [""; 0]);
+
+    explore(&site, "max_steps: 1");
+    site.assert_got("POST /done");
 }
 
 #[test]

@@ -96,6 +96,7 @@ fn files_as_people_save_them_give_the_same_result() {
     let clean = "target: http://localhost:1\nscope: [購物車]\nmax_steps: 25\n";
     let utf16: Vec<_> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let expected = check(clean, &[]);
+    assert_eq!((&expected["max_steps"], &expected["scope"][0]["matched"]), (&json!(25), &json!(["cart"])));
     assert_eq!(check(utf16, &[]), expected);
     for variant in [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),

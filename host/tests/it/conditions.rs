@@ -30,7 +30,7 @@ fn offline_nothing_gets_through_and_the_page_is_told() {
     let site = Site::page(
         "<a href=/after>Next</a><script>onoffline = () => { localStorage.told = 1; fetch('/lost').catch(() => {}) }; ononline = () => fetch('/back/' + localStorage.told)</script>",
     );
-    follow("go-offline,go-online,go-offline", &site, Workspace::new()).assert_no_finding();
+    follow("go-offline,go-online,go-offline", &site, Workspace::new()).assert_no_finding().assert_lens_ran("puppet");
     assert!(!site.lines().contains(&"GET /lost".into()));
     site.assert_got("GET /back/1");
     site.assert_got("GET /after");

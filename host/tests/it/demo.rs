@@ -53,8 +53,8 @@ fn a_charter_about_amounts_convicts_the_line_total_and_drops_the_decoy() {
 #[test]
 fn the_clean_twin_gives_no_finding_and_meets_the_goal() {
     let (_, run) = explore_amounts(&[], &["--max-steps", "150"]);
-    run.assert_no_finding();
-    assert_eq!((run.code, run.stop().0), (0, "goal-met"));
+    run.assert_no_finding().assert_oracle_checked("arithmetic").assert_oracle_checked("console-error");
+    assert_eq!(run.stop().0, "goal-met");
     assert_eq!(run.log["dropped_hypotheses"], serde_json::json!([]));
 }
 
@@ -63,7 +63,9 @@ fn the_same_seed_gives_the_same_path() {
     let path = |seed| explore_amounts(&[], &["--max-steps", "12", "--seed", seed]).1.steps("key");
     let first = path("7");
     assert_eq!(first, path("7"));
-    assert_ne!(first, path("8"));
+    let other = path("8");
+    assert_eq!((first.len(), other.len()), (12, 12));
+    assert_ne!(first, other);
 }
 
 #[test]

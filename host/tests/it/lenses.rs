@@ -1,9 +1,9 @@
 //! Each heuristic and tour finds a bug that the demo has for it, and nothing on the clean twin.
 
-use crate::support::{Demo, Run, Workspace, assert_has, column};
+use crate::support::{Demo, Run, Workspace, column};
 
 /// `start` is a page, or `api` for a run with no browser.
-fn explore(bugs: &str, lens: [&str; 2], start: &str, steps: usize) -> Run {
+fn explore(bugs: &str, flags: &[&str], start: &str, steps: usize) -> Run {
     let demo = Demo::with(bugs);
     let (target, steps) = (format!("{}{start}", demo.url), steps.to_string());
     let api = if start == "api" {
@@ -11,17 +11,26 @@ fn explore(bugs: &str, lens: [&str; 2], start: &str, steps: usize) -> Run {
     } else {
         &[]
     };
-    Workspace::new().with_demo_accounts().explore(&[&[&target, lens[0], lens[1], "--max-steps", &steps], api].concat())
+    Workspace::new().with_demo_accounts().explore(&[&[&target, "--max-steps", &steps], flags, api].concat())
+}
+
+/// On the clean twin the same lens must run, and the oracle that saw the bug must have something to check.
+fn assert_tells_apart(bug: &str, title: &str, [flag, lens]: [&str; 2], start: &str, steps: usize) {
+    let run = explore(bug, &[flag, lens], start, steps);
+    run.assert_lens_ran(lens);
+    let titles = column(&run.json["findings"], "title");
+    let found =
+        titles.iter().position(|it| it.contains(title)).unwrap_or_else(|| panic!("no {title:?} in {titles:#?}"));
+    let oracle = &column(&run.json["findings"], "oracle")[found];
+    let clean = explore("", &[flag, lens, "--oracle", oracle], start, steps);
+    clean.assert_no_finding().assert_lens_ran(lens).assert_oracle_checked(oracle);
 }
 
 macro_rules! finds {
     ($($name:ident: $flag:literal $lens:literal from $start:literal in $steps:literal steps, $bug:literal as $title:literal;)*) => {$(
         #[test]
         fn $name() {
-            let run = explore($bug, [$flag, $lens], $start, $steps);
-            assert_has(column(&run.json["findings"], "title").join("\n"), $title);
-            assert!(run.steps("lens").contains(&$lens.into()));
-            explore("", [$flag, $lens], $start, $steps).assert_no_finding();
+            assert_tells_apart($bug, $title, [$flag, $lens], $start, $steps);
         }
     )*};
 }

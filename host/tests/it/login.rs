@@ -91,7 +91,10 @@ fn the_account_is_left_alone() {
         <form method=post action=/d><button>Reset all data</button></form>\
         <form method=post action=/e><button>Regenerate token</button></form>";
     let site = guarded(FORM, inside, usize::MAX);
-    member().explore(&[&site.url]);
+    let coverage = member().explore(&[&site.url]).log["coverage"].to_string();
+    for control in ["Change email", "Delete account", "Reset all data", "Regenerate token"] {
+        assert_has(&coverage, control);
+    }
     assert!(site.writes().iter().all(|line| line == "POST /login"), "{:?}", site.writes());
     // Only `privilege` signs out, once and on purpose.
     assert_eq!(site.lines().iter().filter(|line| *line == "GET /leave").count(), 1);

@@ -38,6 +38,8 @@ fn the_official_client_explores_the_demo_replays_its_log_and_runs_a_plan() {
     let output = client.envs(workspace.own_home()).env("EXPLORE", env!("CARGO_BIN_EXE_explore")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert_has(String::from_utf8_lossy(&output.stdout), "Sign in: passed");
+    let logs = workspace.files("home/.aqua/explorations");
+    assert!(logs.iter().any(|(_, bytes)| String::from_utf8_lossy(bytes).contains("{{password}}")));
     for (file, bytes) in workspace.files("") {
         assert!(!String::from_utf8_lossy(&bytes).contains(CUSTOMER.password), "{file:?}");
     }
@@ -152,12 +154,15 @@ fn a_reply_is_bounded_fenced_and_says_what_went_wrong() {
         "console-error: Uncaught error",
         "````html\n",
         "more bytes",
+        "## Fake",
+        ">Row 1<",
     ] {
         assert_has(&reply, part);
     }
     assert!(reply.lines().all(|line| !line.starts_with("## Fake")));
     let offset: usize = reply.rsplit("offset ").next().unwrap().split(',').next().unwrap().parse().unwrap();
-    assert!(!agent.call("view_page", json!({ "offset": offset, "screenshot": false })).contains(">Row 1<"));
+    let rest = agent.call("view_page", json!({ "offset": offset, "screenshot": false }));
+    assert!(rest.contains(">Row ") && !rest.contains(">Row 1<"), "{rest}");
     assert_has(agent.call("view_page", json!({ "selector": "li >> nth=-1", "screenshot": false })), "Row 2999");
 }
 

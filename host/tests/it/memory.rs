@@ -29,6 +29,7 @@ fn three_steps_in(workspace: &Workspace, site: &Site) -> (Child, BufReader<Child
         command.env("TMPDIR", workspace.path("tmp")).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut progress = BufReader::new(child.stderr.take().unwrap());
     assert!((&mut progress).lines().any(|line| line.unwrap().starts_with("step 3/")));
+    assert!(!browsers(workspace).is_empty(), "a browser that lingers would go unnoticed");
     (child, progress)
 }
 
@@ -102,7 +103,9 @@ fn a_second_run_tries_new_ground_first_unless_it_is_fresh() {
     let (workspace, site) = (Workspace::new(), forest());
     let keys = |more: &[&str]| workspace.explore(&[&[&site.url, "--max-steps", "4"], more].concat()).steps("key");
     let first = keys(&[]);
-    assert!(keys(&[]).iter().all(|key| !first.contains(key)));
+    let second = keys(&[]);
+    assert_eq!((first.len(), second.len()), (4, 4));
+    assert!(second.iter().all(|key| !first.contains(key)));
     assert_eq!(keys(&["--fresh"]), first);
     assert_has(workspace.run(&["http://localhost:1", "--resume"]).stderr, "no session of this charter");
 }
@@ -126,6 +129,8 @@ fn known_findings_are_looked_at_again_and_dropped_hypotheses_are_not_raised_agai
     );
     let second = workspace.explore(&[&site.url]);
     assert_has(second.covered("Server error"), "still shows, as F-001");
+    let suspect = first.log["dropped_hypotheses"][0]["step"].as_u64().unwrap() as usize;
+    assert!(second.steps("key").contains(&first.steps("key")[suspect - 1]), "the step that raised it is taken again");
     assert_eq!(second.log["dropped_hypotheses"], serde_json::json!([]));
     is_fixed.store(true, Ordering::Relaxed);
     assert_has(workspace.explore(&[&site.url]).covered("Server error"), "no longer shows");
@@ -139,7 +144,8 @@ fn two_runs_at_once_keep_apart() {
         let (first, second) = (threads.spawn(run), run());
         (first.join().unwrap(), second)
     });
-    assert_ne!((&first.json["session"], &first.json["evidence"]), (&second.json["session"], &second.json["evidence"]));
+    assert_ne!(first.json["session"], second.json["session"]);
+    assert_ne!(first.json["evidence"], second.json["evidence"]);
     assert_eq!((first.steps("key").len(), second.steps("key").len()), (3, 3));
 }
 

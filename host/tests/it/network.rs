@@ -14,16 +14,14 @@ fn everything_goes_through_an_upstream_proxy_but_for_a_denied_host() {
         _ => Reply::html("").status(407).header("proxy-authenticate", "Basic realm=proxy"),
     });
     let address = format!("http://me:sesame@{}", proxy.host());
-    Workspace::new().explore(&[
-        &target.url,
-        "--proxy",
-        &address,
-        "--out-of-bounds",
-        &format!("host: {}", denied.host()),
-    ]);
+    let explore = |more: &[&str]| Workspace::new().explore(&[&[&target.url, "--proxy", &address], more].concat());
+    explore(&["--out-of-bounds", &format!("host: {}", denied.host())]);
     proxy.assert_got(&format!("GET {}next", target.url));
     assert!(!proxy.lines().concat().contains(denied.host()));
     assert_eq!((target.lines().len(), denied.lines().len()), (0, 0));
+
+    explore(&["--max-steps", "1"]);
+    proxy.assert_got(&format!("CONNECT {}", denied.host()));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::support::{Reply, Run, Site, Workspace, assert_has};
 
 fn explore(site: &Site) -> Run {
     let workspace = Workspace::new().with_file("strict.yaml", "oracles: {'*': fail, accessibility: off}");
-    workspace.explore(&[&site.url, "--policy", "strict.yaml", "--max-steps", "20"])
+    workspace.explore(&[&site.url, "--policy", "strict.yaml", "--oracle", "arithmetic", "--max-steps", "20"])
 }
 
 /// Each control reports that it was operated by fetching `/hit/NAME`.
@@ -101,7 +101,7 @@ fn late_content_and_debounced_totals_are_waited_for() {
             <td id=line>$10.00</table>`, 400);
         </script>"#,
         &["late", "typed"],
-    );
+    ).assert_oracle_checked("arithmetic");
 }
 
 #[test]
@@ -216,6 +216,7 @@ fn a_huge_and_chatty_page_costs_a_few_steps_and_a_bounded_record() {
     assert_eq!((run.stop().0, run.steps("key").len()), ("exhausted", 3), "{}", run.stderr);
     let console = workspace.files(format!("{}/console.log", run.json["evidence"].as_str().unwrap())).remove(0).1;
     assert!(console.len() < 50_000);
+    assert_has(String::from_utf8_lossy(&console), "warn");
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn a_decoy_that_the_run_dropped_stays_dropped_under_a_strict_policy() {
     let workspace = Workspace::new();
     let run = workspace.explore(&["demo", "--bugs", "total-on-blur", "--max-steps", "10"]);
     let judged = workspace.run(&["judge", run.json["session"].as_str().unwrap(), "--policy", "strict", "--json"]);
-    judged.assert_no_finding();
+    assert_eq!((judged.code, judged.findings()), (0, vec![]));
     assert_eq!(column(&judged.json["dropped_hypotheses"], "cause"), ["right-at-rest"]);
 }
 
@@ -73,9 +73,7 @@ fn the_example_rules_convict_a_wrong_counter_and_pass_a_right_one() {
     let policy = repo("examples/policies/todo-list.yaml");
     let explore =
         |site: Site| Workspace::new().explore(&[&site.url, "--policy", policy.to_str().unwrap(), "--oracle", "rules"]);
-    let healthy = explore(todo_list("open()"));
-    healthy.assert_no_finding();
-    assert_has(healthy.covered("rules"), "done");
+    explore(todo_list("open()")).assert_no_finding().assert_oracle_checked("rules");
     let titles = column(&explore(todo_list("items")).json["findings"], "title");
     assert_eq!(
         titles,

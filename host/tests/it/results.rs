@@ -18,7 +18,9 @@ fn the_report_works_in_a_browser_and_keeps_the_apps_text_as_text() {
     let (workspace, site) = (Workspace::new(), failing_site());
     let run = workspace.explore(&[&site.url]);
     let report = read(&workspace, &run, "report.html");
-    assert_eq!(workspace.run(&["report", run.json["session"].as_str().unwrap()]).code, 0);
+    let session = run.json["session"].as_str().unwrap();
+    std::fs::remove_file(workspace.path(session).join("report.html")).unwrap();
+    assert_eq!(workspace.run(&["report", session]).code, 0);
     assert_eq!(read(&workspace, &run, "report.html"), report);
 
     let (served, mut agent) = (Site::page(report), Agent::start(&workspace, json!({})));

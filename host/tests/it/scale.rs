@@ -86,11 +86,9 @@ fn shards_split_the_steps_and_merge_into_one_session() {
     assert_eq!(whole.steps("key"), [first.steps("key"), second.steps("key")].concat());
     assert_has(whole.covered("feature"), "done: ");
     for finding in whole.json["findings"].as_array().unwrap() {
-        let files = finding["evidence"].as_array().unwrap().iter().map(|file| file.as_str().unwrap());
-        assert!(
-            files.into_iter().all(|file| file.starts_with("output") && workspace.path(file).is_file()),
-            "{finding}"
-        );
+        let files = Vec::from_iter(finding["evidence"].as_array().unwrap().iter().map(|file| file.as_str().unwrap()));
+        assert!(files.iter().any(|file| file.ends_with(".png")), "{finding}");
+        assert!(files.iter().all(|file| file.starts_with("output") && workspace.path(file).is_file()), "{finding}");
     }
     let (session, file) = (whole.json["session"].as_str().unwrap(), &column(&whole.json["findings"], "file")[0]);
     assert_has(std::fs::read_to_string(workspace.path(session).join("report.html")).unwrap(), "the cellar leaks");
@@ -101,6 +99,7 @@ fn shards_split_the_steps_and_merge_into_one_session() {
     let retried = shard("1/2", "first");
     assert!(retried.json["findings"].as_array().unwrap().iter().any(|it| it["new"] == false));
     let again = workspace.explore(&["merge", "first", "--output", "again"]);
+    assert_eq!(again.findings(), retried.findings());
     assert!(again.json["findings"].as_array().unwrap().iter().all(|it| it["new"] == true), "its own index is empty");
 
     let half = workspace.explore(&["merge", "first", "--output", "half"]);
@@ -164,6 +163,7 @@ fn a_browser_that_runs_elsewhere_is_held_to_the_bounds_and_left_running() {
             "--fresh",
         ]);
         assert_has(run.findings().join(", "), "fail console-error");
+        assert_has(run.steps("action").join(", "), "Open");
         assert_has(&run.stderr, "WebSockets");
         assert_has(run.covered("/tidy"), "writes: none");
     }

@@ -116,9 +116,38 @@ impl Run {
         findings
     }
 
+    /// A run that was blocked, took no step or lost an oracle finds nothing either, so none of those will do.
     #[track_caller]
-    pub fn assert_no_finding(&self) {
+    pub fn assert_no_finding(&self) -> &Self {
         assert_eq!(self.json["findings"], serde_json::json!([]), "{}", self.stderr);
+        assert_eq!(self.code, 0, "{:?}\n{}", self.stop(), self.stderr);
+        let sound = ["goal-met", "exhausted", "max-steps", "time-limit", "no-progress"];
+        assert!(sound.contains(&self.stop().0), "{:?}", self.stop());
+        assert!(!self.steps("key").is_empty(), "it took no step: {}", self.stderr);
+        self.assert_no_fault()
+    }
+
+    #[track_caller]
+    pub fn assert_no_fault(&self) -> &Self {
+        let faulty = self.stderr.lines().find(|line| line.contains("plugin `") && line.contains("` failed"));
+        assert_eq!(faulty, None);
+        self
+    }
+
+    #[track_caller]
+    pub fn assert_lens_ran(&self, lens: &str) -> &Self {
+        assert!(self.steps_by(lens) > 0, "no step of {lens} among {:?}", self.steps("lens"));
+        self
+    }
+
+    /// Only an oracle that the charter or `--oracle` names has a row that tells.
+    #[track_caller]
+    pub fn assert_oracle_checked(&self, oracle: &str) -> &Self {
+        let rows = self.log["coverage"].as_array().unwrap().iter().filter(|row| row["kind"] == "oracle");
+        let details: Vec<_> = rows.map(|row| row["detail"].as_str().unwrap()).collect();
+        let checked = format!("{oracle} checked ");
+        assert!(details.iter().any(|it| it.starts_with(&checked)), "{oracle} checked nothing: {details:?}");
+        self
     }
 
     pub fn steps(&self, key: &str) -> Vec<String> {
