@@ -1,4 +1,4 @@
-.PHONY: demo test test-languages bench bench-speed lint format builtins chromium
+.PHONY: demo test bench bench-speed lint format builtins chromium
 
 WITH_WASM := scripts/with-wasm-toolchain
 WITH_RELEASE := cargo build --release --bin explore && EXPLORE="$${CARGO_TARGET_DIR:-target}/release/explore"
@@ -9,12 +9,8 @@ demo: chromium
 
 ## Run the tests
 test: chromium node_modules
+	scripts/install-plugin-tools
 	$(WITH_WASM) cargo test --workspace
-
-## Build and run the JavaScript and Python plugins, whose interpreters are slow to compile
-test-languages: chromium
-	scripts/lint-examples
-	cargo test --test it -- --ignored languages::
 
 ## Print what is found on the demo and its clean twin, or with CHARTERS="…" on the apps of those charters
 bench: chromium node_modules

@@ -1,6 +1,6 @@
 //! From nothing to a running plugin, with only the binary.
 
-use crate::support::{Site, Workspace, assert_has, column, repo};
+use crate::support::{Reply, Site, Workspace, assert_has, column, repo};
 use sha2::{Digest, Sha256};
 
 #[track_caller]
@@ -10,23 +10,28 @@ pub fn succeed(workspace: &Workspace, arguments: &[&str]) -> String {
     run.stdout
 }
 
-/// Scaffolds one plugin of each kind, and has each do something on a page.
-pub fn assert_scaffolds_work(language: &str, workspace: &Workspace) {
-    for kind in ["heuristic", "tour", "oracle"] {
-        let name = format!("plugins/my-{kind}");
-        succeed(workspace, &["plugin", "new", &name, "--kind", kind, "--lang", language]);
-        assert_has(succeed(workspace, &["plugin", "test", &name]), " passed, 0 failed");
-    }
-    let site = Site::page("<h1>Home</h1><p>Lorem ipsum</p><a href=/a>Alpha</a>");
-    let run =
-        workspace.explore(&[&site.url, "--plugin", "plugins", "--tour", "my-tour", "--heuristic", "my-heuristic"]);
-    assert_eq!(run.findings(), ["anomaly my-oracle"]);
-    assert!(["my-tour", "my-heuristic"].iter().all(|id| run.steps("lens").contains(&id.to_string())), "{}", run.stderr);
+pub const KINDS: [&str; 3] = ["heuristic", "tour", "oracle"];
+
+/// Has the scaffolds `my-heuristic`, `my-tour` and `my-oracle` each do something on a page.
+pub fn assert_scaffolds_run(workspace: &Workspace, plugins: &str) {
+    let site = Site::serve(|call| {
+        let content = if call.path == "/" { "<p>Lorem ipsum</p><a href=/a>Alpha</a>" } else { "" };
+        Reply::html(format!("<title>Shop</title><h1>Shop</h1>{content}"))
+    });
+    let run = workspace.explore(&[&site.url, "--plugin", plugins, "--tour", "my-tour", "--heuristic", "my-heuristic"]);
+    assert_eq!(run.findings(), ["anomaly my-oracle"], "{}", run.stderr);
+    run.assert_lens_ran("my-tour").assert_lens_ran("my-heuristic").assert_no_fault();
 }
 
 #[test]
 fn each_rust_scaffold_works_as_generated() {
-    assert_scaffolds_work("rust", &Workspace::new());
+    let workspace = Workspace::new();
+    for kind in KINDS {
+        let name = format!("plugins/my-{kind}");
+        succeed(&workspace, &["plugin", "new", &name, "--kind", kind, "--lang", "rust"]);
+        assert_has(succeed(&workspace, &["plugin", "test", &name]), "ok   cases: ");
+    }
+    assert_scaffolds_run(&workspace, "plugins");
 }
 
 #[test]
@@ -43,7 +48,10 @@ fn a_scaffolded_heuristic_finds_a_demo_bug_that_the_builtins_miss() {
         ["--plugin", "coupon-stacking/coupon-stacking.wasm", "--heuristic", "coupon-stacking", "--max-steps", "5"];
     let demo = |bugs, more: &[&str]| workspace.explore(&[&["demo", "--bugs", bugs], more].concat());
     demo("stacking-coupon", &[]).assert_no_finding();
-    demo("none", &with_plugin).assert_no_finding();
+    demo("none", &[&with_plugin[..], &["--oracle", "user-expectation"]].concat())
+        .assert_no_finding()
+        .assert_lens_ran("coupon-stacking")
+        .assert_oracle_checked("user-expectation");
     let run = demo("stacking-coupon", &with_plugin);
     assert_eq!((run.code, run.findings()), (1, vec!["fail user-expectation".into()]));
 
