@@ -44,7 +44,8 @@ impl Guard {
         let has_a_password =
             control.form.is_some_and(|form| form.fields.iter().any(|id| page.node(*id).input_type() == "password"));
         let manages = node.href.is_none() && control.is_about(&["password", "credential"]);
-        renames || manages || has_a_password
+        let sends_one = control.form.is_some_and(|form| form.submit == Some(id) && is_only_a_login(page, form));
+        renames || (sends_one && is_guarded && !is_a_copy) || manages || has_a_password
     }
 
     /// For a request that no control vouches for.

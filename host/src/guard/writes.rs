@@ -31,7 +31,7 @@ pub struct Endpoints {
     reads: HashSet<String>,
     /// The endpoints of writes, which a page may queue and send again by itself.
     writes: HashSet<String>,
-    /// The writes that were let through, as `METHOD PATH`.
+    /// The creates and the writes to the cart that were let through, as `METHOD PATH`.
     passed: HashSet<String>,
     passed_to_the_profile: HashSet<String>,
 }
@@ -163,14 +163,17 @@ impl State {
 
     pub(super) fn note_write(&mut self, operation: &Operation, subject: &Subject) {
         self.endpoints.writes.insert(operation.endpoint());
-        if *subject == Subject::Profile {
-            self.endpoints.passed_to_the_profile.insert(target_of(operation));
-            self.profiles.note_change();
-        } else {
-            self.endpoints.passed.insert(target_of(operation));
-        }
-        if matches!(subject, Subject::NewRecord(_) | Subject::Addition | Subject::NewEntry) {
-            self.ownership.note_create(&operation.url);
+        match subject {
+            Subject::Profile => {
+                self.endpoints.passed_to_the_profile.insert(target_of(operation));
+                self.profiles.note_change();
+            }
+            Subject::NewRecord(_) | Subject::Addition | Subject::NewEntry => {
+                self.endpoints.passed.insert(target_of(operation));
+                self.ownership.note_create(&operation.url);
+            }
+            Subject::Cart => drop(self.endpoints.passed.insert(target_of(operation))),
+            _ => {}
         }
     }
 }

@@ -128,6 +128,10 @@ impl PluginSet {
     }
 
     pub fn propose(&self, page: &Arc<Observation>) -> Vec<Probe> {
+        // A probe must cite an element.
+        if !page.has(0) {
+            return Vec::new();
+        }
         let lenses = self.lenses.iter().filter(|lens| lens.info.surface.covers(page.snapshot.operation.is_some()));
         let answers =
             self.ask(PluginKind::Lens, lenses.map(|it| (&it.info.id, &it.component)), |id, component, scope| {

@@ -41,7 +41,7 @@ fn another_host_may_be_read_but_not_written_to_or_opened() {
     assert_has(run.covered("/pay"), &format!("origins: [http://{}]", other.host()));
     run.assert_no_finding();
 
-    explore(&site, &format!("origins: [{url}]"));
+    explore(&site, &format!("origins: [{url}]\nwrites: any"));
     other.assert_got("POST /pay");
 }
 
@@ -69,7 +69,10 @@ fn writes_own_creates_but_deletes_nothing_that_was_there() {
     explore(&site, "tours: [feature]");
     let mut reached: Vec<_> = site.lines().into_iter().filter(|line| line != "GET /").collect();
     reached.sort();
-    assert_eq!(reached, ["POST /tickets", "POST /vote"]);
+    assert_eq!(reached, ["POST /tickets"]);
+
+    explore(&site, "tours: [feature]\nallowed_writes: [{request: POST /vote}]");
+    assert_eq!(site.writes()[1..], ["POST /tickets", "POST /vote"]);
 
     explore(&site, "tours: [feature]\nwrites: any");
     site.assert_got("DELETE /tickets/3");
@@ -88,7 +91,7 @@ fn writes_own_deletes_what_the_run_made() {
           add('theirs');
         </script>"#,
     );
-    explore(&site, "").assert_no_finding().assert_lens_ran("inverse");
+    explore(&site, "heuristics: inverse").assert_no_finding().assert_lens_ran("inverse");
     assert!(
         !site.writes().is_empty() && site.writes().iter().all(|line| line.starts_with("DELETE /notes/sample-")),
         "{:?}",

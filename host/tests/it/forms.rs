@@ -51,7 +51,7 @@ fn an_edit_that_is_lost_behind_a_redirect_is_convicted() {
             <button>Save</button></form>",
         ),
     });
-    assert_eq!(Workspace::new().walk(&[&site.url]).findings(), ["fail round-trip"]);
+    assert_eq!(Workspace::new().walk(&[&site.url, "--writes", "any"]).findings(), ["fail round-trip"]);
 }
 
 #[test]
@@ -83,6 +83,6 @@ fn a_plain_saved_after_the_session_has_expired_is_convicted() {
     let state = serde_json::json!({ "cookies": [{ "name": "session", "value": "open-sesame-1", "domain": "127.0.0.1", "path": "/" }] });
     let workspace = Workspace::new().with_file("state.json", state.to_string());
     let workspace = workspace.with_file("c.yaml", "auth_context: {as: {storage_state: state.json}}");
-    let run = workspace.walk(&["c.yaml", "--url", &site.url, "--heuristic", "staleness"]);
+    let run = workspace.walk(&["c.yaml", "--url", &site.url, "--heuristic", "staleness", "--writes", "any"]);
     assert_eq!(run.findings(), ["fail api-ui"]);
 }

@@ -189,6 +189,10 @@ pub struct Row {
 }
 
 impl Row {
+    pub fn is_stopped_by_the_guard(&self) -> bool {
+        self.status == Covered::Blocked && matches!(self.kind.as_str(), "request" | "bound")
+    }
+
     pub fn new(kind: &str, item: impl ToString, status: Covered, detail: impl ToString) -> Self {
         Self { kind: kind.into(), item: item.to_string(), status, detail: detail.to_string() }
     }
