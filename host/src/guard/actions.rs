@@ -85,6 +85,14 @@ impl Guard {
             Writes::Own if control.is_about(&["delete"]) || control.posts_a_form() || acts => {
                 match self.subject_of(state, control) {
                     Subject::Profile if self.bounds.keeps_existing_data() => Err(Refusal::ChangesExistingData),
+                    // A blank form that is saved, and does not say that it adds, may be a record that was left empty.
+                    Subject::NewRecord(_)
+                        if self.bounds.keeps_existing_data()
+                            && control.is_about(&["save"])
+                            && !control.page.is_about("add") =>
+                    {
+                        Err(Refusal::ChangesExistingData)
+                    }
                     Subject::Stored => {
                         Err(self.not_ours(format!("control: {}", serde_json::Value::from(control.name()))))
                     }

@@ -170,6 +170,13 @@ impl Operation {
         self.path_id().into_iter().chain(self.field_ids())
     }
 
+    /// Those, and the records that it refers to by fields such as `milestone_id`.
+    pub fn references(&self) -> impl Iterator<Item = &str> {
+        let refers = |key: &str| words_of(key).last().is_some_and(|it| ID_KEYS.contains(&it.as_str()));
+        let referred = self.fields.iter().filter(move |(key, value)| refers(key) && is_id(value) && value != "0");
+        self.ids().chain(referred.map(|(_, value)| value.as_str()))
+    }
+
     pub fn path_id(&self) -> Option<&str> {
         segments(&self.url).rfind(|it| is_id(it))
     }

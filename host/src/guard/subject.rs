@@ -20,7 +20,7 @@ pub enum Subject {
     NewRecord(Vec<String>),
     /// A form or a page that shows a record of ours, among other things.
     OurPage,
-    /// A row of ours, with the ids that only the other rows have.
+    /// A row of ours, with the ids that belong to the other rows and to its page.
     OurRow(HashSet<String>),
     /// Rows of ours that are ticked: the value of each box, and those of the other boxes, with their names.
     OurSelection {
@@ -50,7 +50,9 @@ impl Subject {
         let row = row_of(page, id);
         let shows_a_cart = page.needs_a_cart() || page.region(id) == "dialog";
         match row {
-            Some(row) if ownership.has_row(page, row) => return Self::OurRow(ids_of_other_rows(page, row, state)),
+            Some(row) if ownership.has_row(page, row) && !is_a_choice(control, row) => {
+                return Self::OurRow(ids_of_other_rows(page, row, state));
+            }
             Some(row) if shows_a_cart && ownership.has_cart_line(page, row) => return Self::Cart,
             _ => {}
         }
@@ -111,6 +113,18 @@ fn only_submits(control: &Control, form: &Form) -> bool {
     is_plain && !changes && (form.submit == Some(control.id) || (is_native && posts_to_its_page))
 }
 
+/// Whether a row only offers its record as a value for another: in a picker, or among the fields of a form.
+fn is_a_choice(control: &Control, row: NodeId) -> bool {
+    let page = control.page;
+    let is_a_picker =
+        |id: NodeId| matches!(page.node(id).role.as_str(), "listbox" | "menu" | "option" | "combobox" | "radiogroup");
+    let is_elsewhere = |id: &NodeId| {
+        page.node(*id).takes_text() && !page.subtree(row).contains(id) && !page.is_about_any(*id, &["search"])
+    };
+    page.lineage(row).any(is_a_picker)
+        || page.form_of(row).is_some_and(|form| form.container < row && form.fields.iter().any(is_elsewhere))
+}
+
 /// The row or card that a control belongs to. An item that holds nothing else, as in a menu, is none.
 pub fn row_of(page: &Observation, control: NodeId) -> Option<NodeId> {
     let rows = std::iter::successors(page.item_of(control), |item| page.item_of(page.node(*item).parent?));
@@ -129,7 +143,13 @@ fn ids_of_other_rows(page: &Observation, row: NodeId, state: &State) -> HashSet<
     };
     let own: HashSet<_> = ids_in(row).collect();
     let others = siblings(page, row).filter(|it| !state.ownership.has_row(page, *it)).flat_map(ids_in);
-    others.filter(|id| !own.contains(id)).map(Into::into).collect()
+    // The record that the page is about is not ours for listing one of ours.
+    let of_the_page = page
+        .url()
+        .split(['/', '?', '=', '&', '#'])
+        .skip(3)
+        .filter(|it| is_id(it) && !state.ownership.has_address(page.url()));
+    others.filter(|id| !own.contains(id)).chain(of_the_page).map(Into::into).collect()
 }
 
 /// `None` unless some rows are ticked, and all of those are ours.

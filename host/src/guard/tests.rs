@@ -138,6 +138,15 @@ fn a_row_of_ours_may_be_changed_but_not_by_way_of_it_another() {
 }
 
 #[test]
+fn a_record_of_ours_is_not_chosen_as_the_value_of_a_stored_one() {
+    let mut run = Run::with_a_note();
+    let picker = rows(&["Winter plan", "MARK"]);
+    run.open("/tickets/7", &picker).click("#b1").stops("POST /tickets/7/note").stops("POST /link id=11&ticket_id=3");
+    run.open("/", &picker.replace("<ul>", "<ul role=listbox>")).click("#b1").stops("POST /w");
+    run.open("/", &format!("<form><input value=Dune>{picker}</form>")).click("#b1").stops("POST /w");
+}
+
+#[test]
 fn the_marks_of_another_run_make_nothing_ours() {
     let theirs = Run::with_a_note().mark;
     Run::with_a_note()

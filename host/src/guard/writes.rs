@@ -108,7 +108,12 @@ impl Guard {
             Subject::OurPage => {
                 names_only_ours() || ownership.is_marked(operation) || self.makes_a_record(state, operation, &[])
             }
-            Subject::OurRow(others) => operation.ids().all(|id| !others.contains(id)),
+            Subject::OurRow(others) => {
+                // One that names two records may link ours into a stored one.
+                let unknown: HashSet<_> = operation.references().filter(|id| !ownership.has_id(id)).collect();
+                let links_two = unknown.len() + usize::from(operation.references().any(|id| ownership.has_id(id))) > 1;
+                !links_two && operation.references().all(|id| ownership.has_id(id) || !others.contains(id))
+            }
             Subject::OurSelection { ticked, others } => {
                 let is_anothers = |id: &str| others.iter().any(|(_, value)| value == id);
                 operation.fields.iter().any(|(_, value)| ticked.contains(value))
