@@ -45,7 +45,10 @@ impl Explorer<'_> {
             Restoration::NotNeeded => return Ok(()),
             Restoration::Done => {}
             Restoration::Failed(url) => {
-                self.state().reporter.notice(&format!("could not put the profile at {url} back yet"))
+                let problem = format!("the profile at {url} did not take its old values again; put them back by hand");
+                self.pool.transport.guard.give_up_on_profiles();
+                self.state().reporter.notice(&problem);
+                self.state().coverage.note_unfinished("put the profile back", &problem);
             }
         }
         self.is_page_stale = true;

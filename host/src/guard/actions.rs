@@ -2,6 +2,7 @@
 
 use super::control::Control;
 use super::forms::Content;
+use super::profile;
 use super::subject::{Subject, row_of};
 use super::{Guard, Input, LatestAction, Permit, Phase, Profile, Refusal, State};
 use crate::config::charter::Writes;
@@ -80,6 +81,7 @@ impl Guard {
         match self.bounds.writes {
             Writes::None if control.posts_a_form() && self.subject_of(state, control) == Subject::Search => Ok(()),
             Writes::None if control.writes() || acts => Err(Refusal::NoWrites),
+            Writes::Own if self.is_irreversible(state, control) => Err(Refusal::Irreversible),
             // Only its request can show whether an entry of `allowed_writes` is about it.
             Writes::Own if self.bounds.allowed_writes.has_requests() => Ok(()),
             Writes::Own if control.is_about(&["delete"]) || control.posts_a_form() || acts => {
@@ -101,6 +103,14 @@ impl Guard {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Many apps take an empty field to mean "no change", so one that was filled may never be empty again.
+    fn is_irreversible(&self, state: &State, control: &Control) -> bool {
+        let fills_a_blank = control.action.verb == Verb::Fill && !control.page.node(control.id).has_value();
+        let is_the_profile = |form| profile::is_profile(control.page, form, &self.bounds.usernames);
+        (state.profiles.is_closed || (fills_a_blank && !state.profiles.had_a_value(control)))
+            && control.form.is_some_and(is_the_profile)
     }
 
     fn subject_of(&self, state: &State, control: &Control) -> Subject {
@@ -165,6 +175,11 @@ impl Guard {
     /// The profiles whose old values must be put back.
     pub fn changed_profiles(&self) -> Vec<Profile> {
         self.state.lock().profiles.changed()
+    }
+
+    pub fn give_up_on_profiles(&self) {
+        self.note_profiles_restored();
+        self.state.lock().profiles.is_closed = true;
     }
 
     pub fn note_profiles_restored(&self) {

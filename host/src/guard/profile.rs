@@ -1,5 +1,6 @@
 //! The profile of the run's own account, which it may change if it puts the old values back.
 
+use super::control::Control;
 use crate::model::action::{Action, Verb};
 use crate::model::http::MASK;
 use crate::model::page::{Form, NodeId, Observation, States};
@@ -34,6 +35,8 @@ impl Profile {
 pub struct Profiles {
     noted: Vec<Profile>,
     has_changed: bool,
+    /// A change could not be put back, so no more are made.
+    pub is_closed: bool,
 }
 
 impl Profiles {
@@ -44,6 +47,12 @@ impl Profiles {
             let values = form.fields.iter().filter_map(|id| setter(page, *id)).collect();
             self.noted.push(Profile { role: page.identity, url: page.url().into(), values, submit });
         }
+    }
+
+    /// Before the run emptied it.
+    pub fn had_a_value(&self, field: &Control) -> bool {
+        let target = Some(field.page.locator(field.id));
+        self.noted.iter().flat_map(|it| &it.values).any(|old| old.target == target && !old.value.is_empty())
     }
 
     pub fn note_change(&mut self) {

@@ -21,6 +21,8 @@ pub enum Refusal {
     NotOurs(String),
     #[error("the run never changes its account's password, login name or e-mail address")]
     ChangesCredentials,
+    #[error("writes: own changes the profile only where it can put the old value back")]
+    Irreversible,
     #[error("existing data must not be changed")]
     ChangesExistingData,
     #[error("it would end the run's own session")]

@@ -330,5 +330,7 @@ fn the_profile_may_change_and_its_old_values_are_kept() {
     run.open("/account", &profile("MARK"));
     let differences = run.guard.changed_profiles()[0].differences(&run.page).unwrap();
     assert_eq!(Vec::from_iter(differences.iter().map(|it| it.value.as_str())), ["Ann Lee"]);
+    let blank = profile("Ann Lee").replace("<button>", "<input aria-label=Phone id=phone><button>");
+    assert_eq!(run.open("/account", &blank).act(Verb::Fill, Some("#phone"), "1"), Err(Refusal::Irreversible));
     run.open("/accounts/4", &profile("Bob")).fill("input").click("button").stops("PATCH /api/users/4 name=MARK");
 }
