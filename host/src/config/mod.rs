@@ -1,6 +1,7 @@
 //! What a user writes: the charter, the policy, environments and secrets.
 
 pub mod charter;
+pub mod document;
 pub mod environment;
 pub mod focus;
 pub mod lexicon;

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 #[derive(Clone)]
 pub struct ProjectDir {
     pub root: PathBuf,
+    /// The folder whose files may be uploaded, unless explore was started outside any project.
+    own: Option<PathBuf>,
     /// Further folders whose files may be uploaded.
     shared: Vec<PathBuf>,
 }
@@ -14,11 +16,13 @@ impl ProjectDir {
     /// The top of the Git work tree around the current folder, or else that folder.
     pub fn find(shared: &[PathBuf]) -> Result<Self> {
         let current = std::env::current_dir()?.canonicalize()?;
-        let root = current.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&current).into();
+        let root = current.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&current);
+        let home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
+        let own = [root, &current].into_iter().find(|it| is_a_project(it, home.as_deref())).map(Into::into);
         let resolve = |folder: &PathBuf| {
             folder.canonicalize().with_context(|| format!("there is no folder {}", folder.display()))
         };
-        Ok(Self { root, shared: shared.iter().map(resolve).collect::<Result<_>>()? })
+        Ok(Self { root: root.into(), own, shared: shared.iter().map(resolve).collect::<Result<_>>()? })
     }
 
     pub fn folder(&self, name: &str) -> PathBuf {
@@ -41,13 +45,50 @@ impl ProjectDir {
     /// A file that may be sent. Links are followed first, and hidden folders hold credentials.
     pub fn read_upload(&self, path: &str) -> Result<Vec<u8>> {
         let file = Path::new(path).canonicalize().with_context(|| format!("there is no file {path}"))?;
-        let is_hidden = |inner: &Path| inner.iter().any(|part| part.to_string_lossy().starts_with('.'));
-        let is_allowed = file.strip_prefix(&self.root).is_ok_and(|inner| !is_hidden(inner))
+        // A folder that holds the home folder does not own what is in it.
+        let home = dirs::home_dir().and_then(|home| home.canonicalize().ok()).filter(|home| file.starts_with(home));
+        let own = self.own.iter().filter(|own| home.as_ref().is_none_or(|home| own.starts_with(home)));
+        let is_allowed = own.filter_map(|own| file.strip_prefix(own).ok()).any(|inner| !is_hidden(inner))
             || self.shared.iter().any(|it| file.starts_with(it));
         ensure!(
             is_allowed,
-            "{path} is hidden, or outside the project's folder; allow its folder with --allow-uploads DIR"
+            "{path} is hidden, or outside a project's folder; allow its folder with --allow-uploads DIR"
         );
+        ensure!(file.is_file(), "{path} is not a plain file");
         std::fs::read(&file).with_context(|| format!("cannot read {path}"))
+    }
+}
+
+/// An MCP client may start its server anywhere: in `/`, in the home folder, or in a folder of the system.
+fn is_a_project(folder: &Path, home: Option<&Path>) -> bool {
+    if folder.parent().is_none() || home == Some(folder) {
+        return false;
+    }
+    let is_marked = [".git", ".aqua", "explore.yaml", "charters"].iter().any(|name| folder.join(name).exists());
+    let is_hidden = home.and_then(|home| folder.strip_prefix(home).ok()).is_some_and(is_hidden);
+    let is_the_systems =
+        folder.components().count() <= 2 || ["/etc", "/usr", "/proc", "/run"].iter().any(|it| folder.starts_with(it));
+    let common = [dirs::desktop_dir(), dirs::document_dir(), dirs::download_dir(), Some(std::env::temp_dir())];
+    let is_common = common.iter().flatten().any(|it| it == folder);
+    is_marked || !(is_hidden || is_the_systems || is_common)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.iter().any(|part| part.to_string_lossy().starts_with('.'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_holds_everything_is_no_project() {
+        let scratch = tempfile::tempdir().unwrap();
+        let home = scratch.path().join("me");
+        std::fs::create_dir_all(home.join(".git")).unwrap();
+        for folder in [Path::new("/"), Path::new("/etc"), Path::new("/home"), &home, &home.join(".ssh")] {
+            assert!(!is_a_project(folder, Some(&home)), "{}", folder.display());
+        }
+        assert!(is_a_project(&home.join("shop"), Some(&home)));
     }
 }

@@ -1,26 +1,38 @@
-//! All YAML goes through here, so that the archived serde_yaml can be replaced in one place.
+//! The YAML and JSON files that people write, and the YAML that a run writes.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use super::document::{self, Kind, Syntax};
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-const LARGEST_INPUT: u64 = 1024 * 1024;
-const DEEPEST_FLOW: usize = 64;
+const LARGEST_INPUT_MIB: usize = 1;
 
-/// Reads a file that a person wrote: UTF-8 or UTF-16, with or without a BOM, anchors and merge keys resolved, and
-/// keys with no value left out.
+/// Reads a file that a person wrote, with keys that have no value left out. A `.json` file is JSON.
 pub fn read_input(path: &Path) -> Result<Value> {
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_INPUT + 1).read_to_end(&mut bytes));
+    read(path, Kind::Data)
+}
+
+/// The same for a charter or an environment, whose values keep their spelling.
+pub fn read_settings(path: &Path) -> Result<Value> {
+    read(path, Kind::Settings)
+}
+
+fn read(path: &Path, kind: Kind) -> Result<Value> {
+    let is_json = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    let text = read_text(path, LARGEST_INPUT_MIB)?;
+    let value = document::parse(&text, if is_json { Syntax::Json } else { Syntax::of(&text) }, kind);
+    value.map(without_empty_keys).with_context(|| path.display().to_string())
+}
+
+pub fn read_text(path: &Path, most_mib: usize) -> Result<String> {
+    let (mut bytes, largest) = (Vec::new(), most_mib << 20);
+    let read = std::fs::File::open(path).and_then(|file| file.take(largest as u64 + 1).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display()))?;
-    let parse = || {
-        ensure!(bytes.len() as u64 <= LARGEST_INPUT, "it is larger than the limit of 1 MiB");
-        parse_input(&decode(&bytes)?)
-    };
-    parse().with_context(|| path.display().to_string())
+    ensure!(bytes.len() <= largest, "{}: it is larger than the limit of {most_mib} MiB", path.display());
+    document::decode(&bytes).with_context(|| path.display().to_string())
 }
 
 /// The YAML files in a folder, by name.
@@ -32,16 +44,13 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
+/// A charter, or a part of one, that has no file.
+pub fn parse_settings(text: &str) -> Result<Value> {
+    document::parse(text, Syntax::of(text), Kind::Settings).map(without_empty_keys)
+}
+
 pub fn parse_input(text: &str) -> Result<Value> {
-    ensure!(flow_depth(text) <= DEEPEST_FLOW, "its brackets nest deeper than the limit of {DEEPEST_FLOW}");
-    let mut documents = Vec::new();
-    for document in serde_yaml::Deserializer::from_str(text) {
-        let mut value = serde_yaml::Value::deserialize(document).map_err(|error| syntax_error(text, &error))?;
-        value.apply_merge()?;
-        documents.extend(Some(value).filter(|value| !value.is_null()));
-    }
-    ensure!(documents.len() <= 1, "it holds several YAML documents; keep one and remove the `---` between them");
-    Ok(without_empty_keys(serde_json::to_value(documents.pop())?))
+    document::parse(text, Syntax::of(text), Kind::Data).map(without_empty_keys)
 }
 
 pub fn without_empty_keys(mut value: Value) -> Value {
@@ -62,48 +71,11 @@ pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(|error| anyhow!("`{}`: {}", error.path(), error.inner()))
 }
 
-fn decode(bytes: &[u8]) -> Result<String> {
-    let guessed = match bytes {
-        [0, _, ..] => encoding_rs::UTF_16BE,
-        [_, 0, ..] => encoding_rs::UTF_16LE,
-        _ => encoding_rs::UTF_8,
-    };
-    let (text, encoding, is_malformed) = guessed.decode(bytes);
-    if is_malformed {
-        let line = text.split('\u{fffd}').next().unwrap_or_default().split('\n').count();
-        bail!("line {line} is not valid {}; save the file as UTF-8", encoding.name());
-    }
-    Ok(text.into_owned())
-}
-
-/// The parser takes quadratic time on deep brackets, so they are counted first.
-fn flow_depth(text: &str) -> usize {
-    let depths = text.bytes().scan(0_usize, |depth, byte| {
-        match byte {
-            b'[' | b'{' => *depth += 1,
-            b']' | b'}' => *depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
-}
-
-fn syntax_error(text: &str, error: &serde_yaml::Error) -> anyhow::Error {
-    let line = error.location().and_then(|at| text.lines().nth(at.line().saturating_sub(1)));
-    let fix = match line {
-        Some(line) if line.trim_start_matches(' ').starts_with('\t') => "indent with spaces, not tabs",
-        _ if error.to_string().contains("duplicate") => "keep one of the two",
-        _ => "check the indentation and brackets there, and quote a value that holds `: ` or starts with a symbol",
-    };
-    anyhow!("not valid YAML: {error}; {fix}")
-}
-
 fn drop_empty_keys(value: &mut Value) {
     match value {
         Value::Object(map) => {
             map.retain(|_, entry| !entry.is_null());
-            map.values_mut().for_each(drop_empty_keys);
+            map.iter_mut().filter(|(key, _)| *key != document::DATA).for_each(|(_, inner)| drop_empty_keys(inner));
         }
         Value::Array(items) => {
             items.retain(|item| !item.is_null());

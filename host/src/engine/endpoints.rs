@@ -2,11 +2,13 @@
 
 use super::Explorer;
 use super::frontier::{Offers, Place};
+use crate::knowledge::api::Endpoints;
 use crate::knowledge::way::Way;
 use crate::model::action::Action;
 use crate::model::operation::{Operation, Source};
 use crate::model::page::Observation;
 use std::sync::Arc;
+use tokio::time::Instant;
 
 impl Explorer<'_> {
     /// Asks about each endpoint that is new, or for which a real id or a working request has turned up.
@@ -14,13 +16,22 @@ impl Explorer<'_> {
         if !self.plugin_set.looks_at_the_api() {
             return;
         }
-        let readiness: Vec<_> = {
-            let endpoints = &self.plugin_set.knowledge.read().endpoints;
-            (0..endpoints.all.len()).map(|index| endpoints.readiness(index)).collect()
-        };
-        let before = std::mem::replace(&mut self.state().endpoint_readiness, readiness.clone());
-        for index in (0..readiness.len()).filter(|index| before.get(*index) != readiness.get(*index)) {
-            self.survey_endpoint(index);
+        let count = self.plugin_set.knowledge.read().endpoints.all.len();
+        let (batch_end, mut has_offers) = (self.state().endpoint_readiness.len() + Endpoints::BATCH, false);
+        for index in 0..count {
+            // Nothing here awaits, so the time limit could not cut it off.
+            if (index >= batch_end && has_offers) || self.plan.deadline().is_some_and(|it| it <= Instant::now()) {
+                return;
+            }
+            let readiness = self.plugin_set.knowledge.read().endpoints.readiness(index);
+            if self.state().endpoint_readiness.get(index) != Some(&readiness) {
+                has_offers |= !self.survey_endpoint(index).1.is_empty();
+                let surveyed = &mut self.state().endpoint_readiness;
+                match surveyed.get_mut(index) {
+                    Some(known) => *known = readiness,
+                    None => surveyed.push(readiness),
+                }
+            }
         }
     }
 
@@ -32,7 +43,9 @@ impl Explorer<'_> {
         let is_known_to_all = operation.source != Source::Observed;
         let page =
             Arc::new(Observation::new(operation.into_snapshot(), self.sessions.active.role, self.plan.lexicon.clone()));
-        self.state().frontier.forget_endpoint(index);
+        if index < self.state().endpoint_readiness.len() {
+            self.state().frontier.forget_endpoint(index);
+        }
         let place = Place::new(&page, Way::default(), is_known_to_all || self.is_on_common_ground);
         let offers = self.survey_of(&page, place.at_endpoint(index, is_listed));
         (page, offers)

@@ -89,7 +89,7 @@ pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> R
     let known_findings = if resumed.is_some() { &[][..] } else { &earlier.findings };
     let deadline = async {
         let Some(limit) = plan.charter.time_limit else { return std::future::pending().await };
-        tokio::time::sleep(limit).await;
+        tokio::time::sleep_until(plan.started + limit).await;
         ending::out_of_time(limit)
     };
     let cut_off = async {
@@ -152,7 +152,7 @@ impl<'a> Explorer<'a> {
             endpoint_readiness: Vec::new(),
             taken: Vec::new(),
         };
-        let (plugin_set, started) = (Rc::new(plan.plugin_set(seed)), Instant::now());
+        let (plugin_set, started) = (Rc::new(plan.plugin_set(seed)), plan.started);
         let mut pool = SessionPool::new(&plan.charter, transport, plugin_set.knowledge.clone());
         let sessions = pool.open(Role::Main).await?.into();
         let mut explorer = Self::assemble(plan, Rc::new(state.into()), plugin_set, started, pool, sessions);

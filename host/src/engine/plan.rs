@@ -1,12 +1,12 @@
 //! How a charter is understood: which lenses run, which oracles convict, and what could not be understood.
 
-use crate::config::charter::{Ban, Charter, Draft, Project, SignIn, Source};
+use crate::config::charter::{Charter, Draft, Project, SignIn, Source};
 use crate::config::focus::Focus;
 use crate::config::policy::{PluginSource, Policy};
 use crate::config::{lexicon, yaml};
 use crate::findings::store::{RunInfo, StoredRun};
 use crate::findings::{Criteria, OracleLine};
-use crate::guard::{Bounds, Guard};
+use crate::guard::{Bounds, Guard, check_rules};
 use crate::knowledge::api::{Contract, Endpoints};
 use crate::knowledge::{Knowledge, Usernames};
 use crate::model::lexicon::Lexicon;
@@ -19,6 +19,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use indexmap::{IndexMap, IndexSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use tokio::time::Instant;
 
 pub struct Plan {
     pub charter: Charter,
@@ -38,6 +39,8 @@ pub struct Plan {
     /// How many browser contexts explore at once.
     pub workers: usize,
     pub shard: Option<Shard>,
+    /// When the time limit began to run.
+    pub started: Instant,
 }
 
 /// Where a policy and plugins come from.
@@ -69,6 +72,7 @@ impl Plan {
     /// Loads the policy and the plugins that a charter and the command line call for.
     pub fn load(charter: Charter, policy: Option<&Path>, plugins: &[PathBuf]) -> Result<Self> {
         let (policy, catalog) = Sources { project: charter.project.as_ref(), policy, plugins }.load()?;
+        check_rules(&charter, &Vec::from_iter(catalog.lenses.keys().map(String::as_str)))?;
         Self::new(charter, policy, catalog)
     }
 
@@ -99,6 +103,7 @@ impl Plan {
             contract: None,
             workers: 1,
             shard: None,
+            started: Instant::now(),
         };
         plan.check_policy().with_context(|| format!("policy {}", plan.criteria.policy.name))?;
         Ok(plan)
@@ -159,6 +164,10 @@ impl Plan {
         Transport::new(&self.charter, Guard::new(self.bounds.clone(), self.lexicon.clone()), options)
     }
 
+    pub fn deadline(&self) -> Option<Instant> {
+        self.charter.time_limit.map(|limit| self.started + limit)
+    }
+
     /// Whether the charter or a flag named a lens.
     pub fn is_chosen(&self, lens: &str) -> bool {
         self.charter.tours.iter().chain(&self.charter.heuristics).any(|id| id == lens)
@@ -181,8 +190,7 @@ impl Plan {
     pub fn warnings(&self) -> Vec<String> {
         let rules = || self.catalog.oracles.values().flat_map(|it| &it.info.rules).map(|rule| &rule.id);
         let known = || self.catalog.oracles.keys().chain(self.catalog.lenses.keys()).chain(rules()).map(String::as_str);
-        let banned = self.bounds.rules().filter_map(|rule| if let Ban::Lens(id) = &rule.ban { Some(id) } else { None });
-        let unknown_ids = self.criteria.policy.ids().chain(banned).filter(|id| !known().any(|it| it == *id));
+        let unknown_ids = self.criteria.policy.ids().filter(|id| !known().any(|it| it == *id));
         let unknown_ids = unknown_ids
             .map(|id| format!("no lens, oracle or rule `{id}` is loaded; {}", yaml::suggestion(id, known())));
         let scope = self

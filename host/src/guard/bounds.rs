@@ -2,6 +2,7 @@
 
 use super::{Refusal, prose};
 use crate::config::charter::{Ban, Charter, Prohibition, Rate, Rule, Writes};
+use crate::model::address::Host;
 use crate::model::http::is_loopback;
 use crate::model::lexicon::{Lexicon, Normal};
 use crate::model::pattern::UrlPattern;
@@ -28,8 +29,7 @@ struct UrlRule {
 
 impl UrlRule {
     fn applies(&self, method: &str, url: &Url) -> bool {
-        let matches = |pattern: &UrlPattern| pattern.matches(method, url);
-        self.covers.as_ref().is_none_or(matches) && !self.except.iter().any(matches)
+        UrlPattern::catches(self.covers.as_ref(), &self.except, method, url)
     }
 }
 
@@ -47,6 +47,7 @@ pub struct Bounds {
     /// The charter's own `writes`, which no exception in prose can loosen.
     stated_writes: Writes,
     url_rules: Vec<UrlRule>,
+    hosts: Vec<(Host, Rule)>,
 }
 
 impl Bounds {
@@ -76,7 +77,12 @@ impl Bounds {
             _ => None,
         });
         let stated_rate = charter.rate_limit.or((!is_local).then_some(Rate::POLITE));
+        let host = |rule: &Rule| match &rule.ban {
+            Ban::Host(text) => Some((Host::parse(text)?, rule.clone())),
+            _ => None,
+        };
         Ok(Self {
+            hosts: rules().filter_map(host).collect(),
             writes: if bans_writes { Writes::None } else { stated_writes },
             fails_closed,
             is_open: false,
@@ -111,9 +117,7 @@ impl Bounds {
 
     /// Each as `NAME` or `NAME:PORT`.
     pub fn denied_hosts(&self) -> Vec<String> {
-        self.rules()
-            .filter_map(|rule| if let Ban::Host(host) = &rule.ban { Some(bare_host(host)) } else { None })
-            .collect()
+        self.hosts.iter().flat_map(|(host, _)| host.spellings()).collect()
     }
 
     /// The rule that switches a lens off, by its id or by one of its keywords.
@@ -127,19 +131,17 @@ impl Bounds {
 
     /// The rule that denies a request whatever its purpose.
     pub(super) fn denial(&self, method: &str, url: &Url) -> Option<&Rule> {
-        let name = url.host_str().unwrap_or_default().trim_end_matches('.');
-        let with_port = format!("{name}:{}", url.port_or_known_default().unwrap_or_default());
-        let is_denied_host =
-            |rule: &&Rule| matches!(&rule.ban, Ban::Host(host) if [name, &with_port].contains(&&*bare_host(host)));
+        let by_host = self.hosts.iter().find(|(host, _)| host.serves(url)).map(|(_, rule)| rule);
         let denies = |it: &&UrlRule| matches!(it.rule.ban, Ban::Url(_) | Ban::Request(_)) && it.applies(method, url);
-        self.rules().find(is_denied_host).or_else(|| self.url_rules.iter().find(denies).map(|it| &it.rule))
+        by_host.or_else(|| self.url_rules.iter().find(denies).map(|it| &it.rule))
     }
 
     /// One of the `only` rules, if a page lies outside all of them.
     pub(super) fn fence(&self, url: &Url) -> Option<&Rule> {
-        let mut fences = self.url_rules.iter().filter(|it| matches!(it.rule.ban, Ban::Only(_)));
-        let admits = |it: &UrlRule| it.covers.iter().chain(&it.except).any(|pattern| pattern.matches("GET", url));
-        if *url == self.target || fences.clone().any(admits) { None } else { fences.next().map(|it| &it.rule) }
+        let fences = self.url_rules.iter().filter(|it| matches!(it.rule.ban, Ban::Only(_)));
+        let first = fences.clone().next()?;
+        let patterns: Vec<_> = fences.flat_map(|it| it.covers.iter().chain(&it.except)).collect();
+        (*url != self.target && !UrlPattern::admit(&patterns, url, &self.target)).then_some(&first.rule)
     }
 
     pub(super) fn keeps_existing_data(&self) -> bool {
@@ -177,10 +179,4 @@ fn compile(rule: &Rule) -> Result<Option<UrlRule>> {
     };
     let except = rule.except.iter().map(|text| UrlPattern::new(text)).collect::<Result<_>>()?;
     Ok(Some(UrlRule { rule: rule.clone(), covers, except }))
-}
-
-/// A host as people paste it, without its scheme and path.
-fn bare_host(text: &str) -> String {
-    let rest = text.split_once("://").map_or(text, |(_, rest)| rest);
-    rest.split('/').next().unwrap_or(rest).to_lowercase()
 }

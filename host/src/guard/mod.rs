@@ -11,11 +11,13 @@ mod permit;
 mod prose;
 mod refusal;
 mod requests;
+mod rule_check;
 
 pub use bounds::Bounds;
 pub use permit::{Input, Permit};
 pub use refusal::Refusal;
 pub use requests::{Channel, Outgoing, Purpose};
+pub use rule_check::check_rules;
 
 use crate::config::charter::Ban;
 use crate::model::http::Request;

@@ -1,6 +1,7 @@
 //! Pages, HTTP exchanges, actions, locators, probes, roles and the lexicon: data and pure functions.
 
 pub mod action;
+pub mod address;
 pub mod call;
 pub mod http;
 pub mod lexicon;
@@ -8,6 +9,7 @@ pub mod locator;
 pub mod operation;
 pub mod page;
 pub mod pattern;
+pub mod plain;
 pub mod probe;
 pub mod role;
 pub mod shard;

@@ -4,7 +4,16 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-/// A scalar as the text that its author typed. `- rule: text` is a sentence with a colon that YAML took for a map.
+/// A scalar with the spaces around it, which are part of a password.
+pub fn exact_text_of(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// A scalar with no spaces around it. `- rule: text` is a sentence with a colon that YAML took for a map.
 pub fn text_of(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.trim().into()),
@@ -37,6 +46,17 @@ pub fn parsed<'de, D: Deserializer<'de>, T: std::str::FromStr<Err: std::fmt::Dis
 ) -> Result<Option<T>, D::Error> {
     let value = Value::deserialize(deserializer)?;
     let text = text_of(&value).ok_or_else(|| D::Error::custom(format!("expected one value, found {value}")))?;
-    let parse = || text.parse().map_err(|problem| D::Error::custom(format!("cannot use \"{text}\": {problem}")));
+    let refuse = |problem| D::Error::custom(format!("cannot use \"{text}\": {problem}"));
+    // YAML also writes `True`.
+    let parse = || text.parse().or_else(|_| text.to_lowercase().parse()).map_err(refuse);
     (!text.is_empty()).then(parse).transpose()
+}
+
+/// A scalar exactly as it was typed. The error does not show it, since it may be a secret.
+pub fn exact<'de, D: Deserializer<'de>, T: std::str::FromStr<Err: std::fmt::Display>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    let text = exact_text_of(&Value::deserialize(deserializer)?);
+    let text = text.ok_or_else(|| D::Error::custom("expected a text; put it in quotes"))?;
+    text.parse().map(Some).map_err(D::Error::custom)
 }

@@ -1,5 +1,6 @@
 //! The templates, each with the escaping of its format, so that text from the tested app stays text.
 
+use crate::model::plain;
 use anyhow::Result;
 use include_dir::{Dir, include_dir};
 use minijinja::syntax::SyntaxConfig;
@@ -15,22 +16,25 @@ pub fn render(name: &str, context: &impl Serialize) -> Result<String> {
     templates.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
     templates.set_auto_escape_callback(|name| if name.ends_with("ml") { AutoEscape::Html } else { AutoEscape::None });
     templates.add_filter("md", markdown);
-    templates.add_filter("sh", |text: &str| shell_word(&text.replace('\n', " ")));
-    templates.add_filter("quoted", |text: &str| Value::from_safe_string(serde_json::Value::from(text).to_string()));
+    templates.add_filter("sh", |text: &str| shell_word(&plain::line(text)));
+    templates.add_filter("quoted", |text: &str| {
+        Value::from_safe_string(plain::json(&serde_json::Value::from(text).to_string()))
+    });
     let text = templates.get_template(name)?.render(minijinja::value::Serde(context))?;
-    // XML allows no control characters, and a terminal would obey them.
-    Ok(text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}").trim_end().to_string() + "\n")
+    Ok(plain::block(&text).trim_end().to_string() + "\n")
 }
 
 /// One line with no markup, link or mention in it.
 fn markdown(text: &str) -> String {
     let escape = |c: char| match c {
-        '\n' | '\r' => " ".into(),
         '@' => "@\u{200b}".into(),
         '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '~' | '$' => format!("\\{c}"),
         _ => c.to_string(),
     };
-    text.chars().map(escape).collect()
+    let line = plain::line(text);
+    // At the start of a line these make a list, a rule or a tracker's command.
+    let guard = if line.trim().starts_with(['-', '+', '=', '/']) { "\\" } else { "" };
+    [guard.into()].into_iter().chain(line.trim().chars().map(escape)).collect()
 }
 
 pub fn shell_word(text: &str) -> String {

@@ -3,6 +3,7 @@
 use super::Transport;
 use super::client::Limits;
 use crate::config::charter::Charter;
+use crate::config::yaml::read_text;
 use crate::guard::Purpose;
 use crate::knowledge::api::Contract;
 use crate::model::call::Call;
@@ -11,7 +12,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use std::path::Path;
 use url::Url;
 
-const LARGEST: usize = 32 << 20;
+const LARGEST_MIB: usize = 32;
 
 /// The server that should give the contract does not answer.
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +27,7 @@ impl Transport {
         let file = beside.into_iter().chain([Path::new(name).into()]).find(|path| path.is_file());
         let base = charter.api_base.as_ref().unwrap_or(&charter.target);
         let contract = match file {
-            Some(path) => std::fs::read_to_string(path).map_err(Into::into).and_then(|text| Contract::parse(&text)),
+            Some(path) => read_text(&path, LARGEST_MIB).and_then(|text| Contract::parse(&text)),
             None if name.contains("://") || name.starts_with('/') => self.fetch_contract(base, name).await,
             None => Err(anyhow!("there is no such file; give a file, or a URL that starts with http or /")),
         };
@@ -35,7 +36,7 @@ impl Transport {
 
     pub async fn fetch_contract(&self, base: &Url, address: &str) -> Result<Contract> {
         let message = Call::new("GET", base.join(address)?, Role::Anonymous).message(&[]);
-        let limits = Limits { longest_body: LARGEST, ..Limits::default() };
+        let limits = Limits { longest_body: LARGEST_MIB << 20, ..Limits::default() };
         let exchange = self.send(&message, Purpose::Discovery, limits).await.map_err(|it| anyhow!("it is {it}"))?;
         let answer = exchange.unmasked();
         match answer.status {

@@ -64,9 +64,9 @@ impl fmt::Debug for Setting {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Account {
-    #[serde(deserialize_with = "written::parsed", alias = "user", alias = "email")]
+    #[serde(deserialize_with = "written::exact", alias = "user", alias = "email")]
     pub username: Option<Setting>,
-    #[serde(deserialize_with = "written::parsed")]
+    #[serde(deserialize_with = "written::exact")]
     pub password: Option<Setting>,
     #[serde(deserialize_with = "written::parsed")]
     pub token: Option<Setting>,

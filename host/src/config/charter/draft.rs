@@ -3,10 +3,11 @@
 use super::account::AuthContext;
 use super::{Rate, Setting, TimeLimit, Writes};
 use crate::config::charter::{Ban, Rule};
+use crate::config::environment::Variables;
 use crate::config::yaml;
 use crate::model::lexicon::Entries;
 use crate::model::written;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::de::Error as _;
@@ -111,7 +112,7 @@ pub struct Draft {
     /// The accounts. Any value may be `env:NAME`.
     pub auth_context: AuthContext,
     /// The user name of `as`.
-    #[serde(deserialize_with = "written::parsed")]
+    #[serde(deserialize_with = "written::exact")]
     pub test_account: Option<Setting>,
     #[serde(deserialize_with = "written::parsed")]
     pub max_steps: Option<usize>,
@@ -177,10 +178,19 @@ pub enum Prohibition {
 impl Prohibition {
     /// Text from a flag: a rule if it reads as one, such as `url: /admin/**`, and prose otherwise.
     pub fn from_flag(text: &str) -> Self {
-        let rule = yaml::parse_input(text).ok().filter(Value::is_object).and_then(|value| yaml::typed(value).ok());
+        let rule = yaml::parse_settings(text).ok().filter(Value::is_object).and_then(|value| yaml::typed(value).ok());
         match rule {
             Some(rule @ Self::Rule(_)) => rule,
             _ => Self::Prose(text.into()),
+        }
+    }
+
+    /// Fills in the variables of one that came from a flag.
+    pub fn expand(&mut self, variables: &Variables) {
+        match self {
+            Self::Prose(text) if text.contains("{{") => *self = Self::from_flag(&variables.expand(text)),
+            Self::Prose(_) => {}
+            Self::Rule(rule) => rule.texts_mut().for_each(|text| *text = variables.expand(text)),
         }
     }
 }
@@ -201,14 +211,15 @@ impl<'de> Deserialize<'de> for Prohibition {
                     value.get("except").cloned().map(written::strings).transpose().map_err(D::Error::custom)?;
                 Ok(Self::Rule(Rule { ban, except: except.unwrap_or_default() }))
             }
+            None if value.get("except").is_some() => Err(malformed()),
             None => written::text_of(&value).map(Self::Prose).ok_or_else(malformed),
         }
     }
 }
 
 impl Draft {
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::from_value(yaml::read_input(path)?).with_context(|| path.display().to_string())
+    pub fn read(path: &Path, variables: &Variables) -> Result<Self> {
+        Self::from_value(variables.expand_all(&yaml::read_settings(path)?)).with_context(|| path.display().to_string())
     }
 
     pub fn from_value(value: Value) -> Result<Self> {
@@ -217,7 +228,7 @@ impl Draft {
             Value::Null => bail!("it is empty; a charter needs at least `target: URL`"),
             _ => bail!("it is not a charter; write keys such as `target: URL` and `goal: TEXT`"),
         };
-        ["charter", "limits"].into_iter().for_each(|section| hoist(&mut keys, section));
+        ["charter", "limits"].into_iter().try_for_each(|section| hoist(&mut keys, section))?;
         let unknown = keys.keys().filter(|key| !KEYS.contains(&key.as_str()));
         let warn =
             |key: &String| format!("unknown key `{key}` is ignored; {}", yaml::suggestion(key, KEYS.iter().copied()));
@@ -270,9 +281,16 @@ impl Draft {
 }
 
 /// Moves the keys of a section that only groups them up to the top level.
-fn hoist(keys: &mut Map<String, Value>, section: &str) {
-    if let Some(Value::Object(inner)) = keys.get(section).cloned() {
-        keys.remove(section);
-        keys.extend(inner);
+fn hoist(keys: &mut Map<String, Value>, section: &str) -> Result<()> {
+    let Some(inner) = keys.shift_remove(section) else { return Ok(()) };
+    let Value::Object(inner) = inner else {
+        // It is then listed as an unknown key.
+        keys.insert(section.into(), inner);
+        return Ok(());
+    };
+    for (key, value) in inner {
+        ensure!(!keys.contains_key(&key), "`{key}` is given twice, once under `{section}`; keep one of the two");
+        keys.insert(key, value);
     }
+    Ok(())
 }

@@ -66,9 +66,11 @@ impl FromStr for Rate {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (count, unit) = text.trim_end_matches("rps").split_once('/').unwrap_or((text.trim_end_matches("rps"), "s"));
-        let period = humantime::parse_duration(&format!("1{}", unit.trim().to_lowercase())).ok();
+        let unit = unit.trim().to_lowercase();
+        let one = if unit.starts_with(char::is_alphabetic) { "1" } else { "" };
+        let period = humantime::parse_duration(&format!("{one}{unit}")).ok();
         let rate = count.trim().parse::<f64>().ok().zip(period).map(|(count, period)| count / period.as_secs_f64());
-        rate.filter(|rate| (1e-4..1e6).contains(rate)).map(Self).ok_or("write a rate such as 2/s or 30/min")
+        rate.filter(|rate| (1e-4..1e6).contains(rate)).map(Self).ok_or("write a rate such as 2/s, 30/min or 1/5s")
     }
 }
 
@@ -77,7 +79,7 @@ impl fmt::Display for Rate {
         if self.0 >= 1.0 {
             write!(formatter, "{}/s", self.0)
         } else {
-            write!(formatter, "{}/min", (self.0 * 600.0).round() / 10.0)
+            write!(formatter, "{}/min", (self.0 * 60_000.0).round() / 1000.0)
         }
     }
 }

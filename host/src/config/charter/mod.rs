@@ -34,6 +34,8 @@ pub struct Charter {
     pub target: Url,
     /// The target as written, where `--url` replaced it.
     pub replaced_target: Option<Url>,
+    /// The same for `api_base` and `--api-base`.
+    pub replaced_api_base: Option<Url>,
     pub scope_urls: Vec<Url>,
     pub tours: Vec<String>,
     pub heuristics: Vec<String>,

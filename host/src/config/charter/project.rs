@@ -1,6 +1,7 @@
 //! A project's folder under `config/`.
 
 use super::Draft;
+use crate::config::environment::Variables;
 use anyhow::{Result, bail, ensure};
 use std::path::{Path, PathBuf};
 
@@ -28,8 +29,8 @@ impl Project {
         Ok(Self { name: name.into(), folder })
     }
 
-    pub fn config(&self) -> Result<Draft> {
-        self.file("config.yaml").map_or_else(|| Ok(Draft::default()), |path| Draft::read(&path))
+    pub fn config(&self, variables: &Variables) -> Result<Draft> {
+        self.file("config.yaml").map_or_else(|| Ok(Draft::default()), |path| Draft::read(&path, variables))
     }
 
     pub fn file(&self, name: &str) -> Option<PathBuf> {

@@ -1,7 +1,7 @@
 //! From a file, a project and flags to one charter.
 
 use super::draft::Reset;
-use super::{AccountError, Charter, Draft, Prohibition, Project, SignIn};
+use super::{AccountError, Ban, Charter, Draft, Prohibition, Project, SignIn};
 use crate::config::environment::Variables;
 use crate::model::call::Call;
 use crate::model::http::is_loopback;
@@ -49,12 +49,14 @@ impl Source {
         let Self { root, file, mut flags, inline, variables } = self;
         let read = |value| Draft::from_value(variables.expand_all(&value));
         let written = match &file {
-            Some(file) => read(crate::config::yaml::read_input(file)?).with_context(|| file.display().to_string())?,
+            Some(file) => Draft::read(file, &variables)?,
             None => inline.map(read).transpose()?.unwrap_or_default(),
         };
         let project =
             flags.project.as_ref().or(written.project.as_ref()).map(|name| Project::find(&root, name)).transpose()?;
-        let mut written = written.over(project.as_ref().map(Project::config).transpose()?.unwrap_or_default());
+        let defaults = project.as_ref().map(|project| project.config(&variables)).transpose()?;
+        let mut written = written.over(defaults.unwrap_or_default());
+        flags.out_of_bounds.iter_mut().for_each(|prohibition| prohibition.expand(&variables));
 
         let old_target = written.target.as_deref().map(|text| parse_url(text, "target")).transpose()?;
         let new_target = flags.target.take().map(|text| parse_url(&text, "--url")).transpose()?;
@@ -65,7 +67,10 @@ impl Source {
         let target = new_target
             .or(old_target)
             .context("the charter has no target; add `target: URL` or `project: NAME`, or pass --url")?;
+        let old_api_base = written.api_base.as_deref().and_then(|text| parse_url(text, "api_base").ok());
+        let replaced_api_base = old_api_base.filter(|_| flags.api_base.is_some());
         let charter = assemble(flags.over(written), target, file, project, replaced_target)?;
+        let charter = Charter { replaced_api_base, ..charter };
         refuse_stray_hosts(&charter)?;
         for account in charter.accounts.values() {
             if let Err(AccountError::Invalid(error)) = SignIn::read(account) {
@@ -124,6 +129,7 @@ fn assemble(
         warnings: draft.warnings,
         target,
         replaced_target,
+        replaced_api_base: None,
         file,
         project,
     })
@@ -175,10 +181,10 @@ fn move_urls(draft: &mut Draft, old: &Url, new: &Url) {
     }
     for prohibition in draft.out_of_bounds.iter_mut().chain(&mut draft.authorization.forbidden) {
         match prohibition {
-            Prohibition::Rule(rule) => {
+            Prohibition::Rule(rule) if !matches!(rule.ban, Ban::Host(_)) => {
                 rule.texts_mut().for_each(|text| *text = text.replace(&format!("{from}/"), &format!("{to}/")))
             }
-            Prohibition::Prose(_) => {}
+            _ => {}
         }
     }
 }

@@ -43,6 +43,16 @@ impl Ban {
         Self::KEYS.iter().position(|known| *known == key).map(|index| variants[index](text))
     }
 
+    /// It limits how the run tests, and not what.
+    pub fn is_about_manner(&self) -> bool {
+        matches!(self, Self::Technique(_) | Self::Haste | Self::FasterThan(_))
+    }
+
+    /// It stops reading too.
+    pub fn keeps_out(&self) -> bool {
+        matches!(self, Self::Url(_) | Self::Host(_) | Self::Only(_) | Self::OtherOrigins)
+    }
+
     fn entry(&self) -> (&'static str, String) {
         match self {
             Self::Url(glob) => ("url", glob.clone()),
@@ -70,10 +80,11 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// The patterns in which a URL may stand.
+    /// What the charter wrote.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let own = match &mut self.ban {
             Ban::Url(text) | Ban::Request(text) | Ban::Only(text) => Some(text),
+            Ban::Control(text) | Ban::Host(text) | Ban::Lens(text) => Some(text),
             _ => None,
         };
         own.into_iter().chain(&mut self.except)

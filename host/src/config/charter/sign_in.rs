@@ -20,7 +20,7 @@ pub enum LoginStep {
     #[serde(alias = "fill")]
     Type {
         selector: Locator,
-        #[serde(alias = "value", deserialize_with = "written::parsed")]
+        #[serde(alias = "value", deserialize_with = "written::exact")]
         text: Option<Setting>,
     },
     SelectOption {

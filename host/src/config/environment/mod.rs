@@ -61,7 +61,7 @@ impl Environment {
             ensure!(path.is_file(), "there is no environment `{name}`; write {}", path.display());
             let read =
                 |value: serde_json::Value| if value.is_null() { Ok(File::default()) } else { yaml::typed(value) };
-            let file = read(yaml::read_input(&path)?);
+            let file = read(yaml::read_settings(&path)?);
             let is_needed = |name: &str| is_wanted(name) && !overrides.contains_key(name);
             file.and_then(|file| environment.learn_from(file, is_needed))
                 .with_context(|| path.display().to_string())?;
@@ -72,7 +72,7 @@ impl Environment {
 
     fn learn_from(&mut self, file: File, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
         for (name, value) in &file.variables {
-            let text = written::text_of(value).with_context(|| format!("the variable `{name}` is not a text"))?;
+            let text = written::exact_text_of(value).with_context(|| format!("the variable `{name}` is not a text"))?;
             self.variables.set(name, with_system_variables(&text)?);
         }
         for (name, secret) in file.secrets.iter().filter(|(name, _)| is_wanted(name)) {

@@ -21,7 +21,7 @@ pub struct Secret {
 
 impl Secret {
     pub fn fetch(&self, providers: &Providers) -> Result<String> {
-        let value = written::text_of(&self.value).context("its `value` is not a text")?;
+        let value = written::exact_text_of(&self.value).context("its `value` is not a text")?;
         let setting = |name: &str| {
             self.settings.get(name).or_else(|| providers.get(&self.kind)?.get(name)).and_then(written::text_of)
         };
@@ -71,7 +71,7 @@ impl Secret {
             other => bail!("its type is `{other}`; write literal, env, op, aws_sm, gcp_sm or hcv"),
         };
         let Some(key) = setting("json_key") else { return Ok(text) };
-        let field = serde_json::from_str::<Value>(&text).ok().and_then(|json| written::text_of(json.get(&key)?));
+        let field = serde_json::from_str::<Value>(&text).ok().and_then(|json| written::exact_text_of(json.get(&key)?));
         field.with_context(|| format!("it is not JSON with the key `{key}`"))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Recording, append, write_whole};
 use crate::findings::{Finding, Screenshots};
+use crate::model::plain;
 use anyhow::Result;
 use serde_json::json;
 use std::fmt::Write;
@@ -22,25 +23,14 @@ impl Evidence {
         let step = recording.step;
         for snapshot in recording.trail.results().iter().map(|page| &page.snapshot) {
             for event in &snapshot.events {
-                writeln!(
-                    console,
-                    "[step {step}] {}: {} {}",
-                    event.kind,
-                    event.text.replace('\n', "\n    "),
-                    event.source
-                )?;
+                let (text, source) = (plain::indented(&event.text, "    "), plain::line(&event.source));
+                writeln!(console, "[step {step}] {}: {text} {source}", event.kind)?;
             }
             for request in &snapshot.requests {
-                writeln!(
-                    network,
-                    "[step {step}] {} {} → {} ({})",
-                    request.method,
-                    request.url,
-                    request.outcome(),
-                    request.kind
-                )?;
+                let line = format!("{} {} → {} ({})", request.method, request.url, request.outcome(), request.kind);
+                writeln!(network, "[step {step}] {}", plain::line(&line))?;
                 if request.is_api() || request.kind == "document" {
-                    writeln!(requests, "{}", json!({ "step": step, "request": request }))?;
+                    writeln!(requests, "{}", plain::json(&json!({ "step": step, "request": request }).to_string()))?;
                 }
             }
         }

@@ -255,9 +255,10 @@ impl CharterArgs {
     }
 
     pub fn plan_from(&self, source: Source) -> Result<Plan> {
+        let started = tokio::time::Instant::now();
         let Environment { variables, network } = self.environment.load(&IndexMap::new(), |_| true)?;
         let source = Source { flags: source.flags.over(network), variables, ..source };
-        Plan::load(source.resolve()?, self.policy.as_deref(), &self.plugin)
+        Ok(Plan { started, ..Plan::load(source.resolve()?, self.policy.as_deref(), &self.plugin)? })
     }
 
     pub fn draft(&self) -> Draft {

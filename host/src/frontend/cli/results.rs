@@ -47,7 +47,7 @@ impl ResultArgs {
             terminal::warn(&format!("{error:#}"));
         }
         if self.json {
-            say!("{:#}", summary::json(plan, outcome, store));
+            say!("{}", crate::model::plain::json(&format!("{:#}", summary::json(plan, outcome, store))));
         } else if outcome.has_started {
             summary::print(outcome, store);
         }

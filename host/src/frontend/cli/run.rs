@@ -24,8 +24,20 @@ pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
         "no lens that would run is within the bounds and fits the target; name another with --tour or --heuristic"
     );
     args.results.make_folders()?;
-    let transport = plan.transport(args.browser.options())?.started().await?;
-    plan.contract = transport.load_contract(&plan.charter).await?.map(Arc::new);
+    let load = async {
+        let transport = plan.transport(args.browser.options())?.started().await?;
+        let contract = transport.load_contract(&plan.charter).await?;
+        anyhow::Ok((transport, contract))
+    };
+    let loaded = match plan.deadline() {
+        Some(deadline) => tokio::time::timeout_at(deadline, load).await.ok(),
+        None => Some(load.await),
+    };
+    let Some((transport, contract)) = loaded.transpose()? else {
+        super::report_error("the time limit ran out while the browser or the contract was loading; raise --time-limit");
+        return Ok(Exit::Blocked);
+    };
+    plan.contract = contract.map(Arc::new);
     let (plan, output) = (&plan, &args.results.output);
     let resumed = args.resume.then(|| latest_session(plan, output)).transpose()?;
     let own_folder = resumed.as_ref().map(|it| it.folder.as_path());

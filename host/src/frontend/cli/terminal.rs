@@ -16,13 +16,11 @@ macro_rules! note {
     }};
 }
 
-/// Text from an app or a plugin on one line, with no escape sequence that the terminal would obey.
-pub fn plain(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
-}
+pub use crate::model::plain::line as plain;
 
+/// No line but the first starts at the margin, where it could pass for one of ours.
 pub fn plain_lines(text: &str) -> String {
-    text.lines().map(plain).collect::<Vec<_>>().join("\n")
+    crate::model::plain::indented(text, "  ")
 }
 
 pub fn warn(text: &str) {

@@ -156,7 +156,7 @@ pub fn plan_for(charter: &serde_json::Value, environment: &Environment) -> Resul
         Source { flags: environment.network.clone(), variables: environment.variables.clone(), ..Source::default() };
     match charter.as_str() {
         Some(file) if !file.contains(['\n', '{']) && !file.contains(": ") => source.file = Some(file.into()),
-        Some(text) => source.inline = Some(crate::config::yaml::parse_input(text)?),
+        Some(text) => source.inline = Some(crate::config::yaml::parse_settings(text)?),
         None => source.inline = Some(crate::config::yaml::without_empty_keys(charter.clone())),
     }
     Plan::load(source.resolve()?, None, &[])

@@ -1,16 +1,21 @@
 //! An OpenAPI 3 or Swagger 2 file.
 
 use super::schema::{self, Violation};
-use crate::config::yaml;
+use crate::config::document::{self, Kind, Syntax};
 use crate::model::http::METHODS;
 use crate::model::operation::{Parameter, Place};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::sync::OnceLock;
 
+const MOST_REFERENCES: usize = 200_000;
+const NO_CONTRACT: &str = "it is neither OpenAPI 3 nor Swagger 2; give the JSON or YAML file, not its web page";
+
+/// The document, and whether any of its operations states its own `security`.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Contract(Value);
+pub struct Contract(Value, #[serde(skip)] OnceLock<bool>);
 
 /// What the contract says of one operation.
 #[derive(Clone, Copy)]
@@ -22,11 +27,15 @@ pub struct Entry<'c> {
 
 impl Contract {
     pub fn parse(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
-        let document: Value = serde_json::from_str(text).or_else(|_| yaml::parse_input(text)).unwrap_or_default();
-        let has_version = document.get("openapi").or(document.get("swagger")).is_some();
-        ensure!(has_version, "it is neither OpenAPI 3 nor Swagger 2; give the JSON or YAML file, not its web page");
-        Ok(Self(document))
+        ensure!(!text.trim_start().starts_with('<'), NO_CONTRACT);
+        ensure!(
+            text.matches("$ref").count() <= MOST_REFERENCES,
+            "it holds more than the limit of 200,000 references; leave out the paths that are not to be tested"
+        );
+        let is_json = text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
+        let document = document::parse(text, if is_json { Syntax::Json } else { Syntax::Yaml }, Kind::Foreign)?;
+        ensure!(document.get("openapi").or(document.get("swagger")).is_some(), NO_CONTRACT);
+        Ok(Self(document, OnceLock::new()))
     }
 
     /// The path that its operations are under. Its hosts are never used, since they may be production's.
@@ -71,7 +80,7 @@ impl Entry<'_> {
                 .operations()
                 .any(|(method, path)| self.contract.entry(method, path).operation.get("security").is_some())
         };
-        let blanket = || self.contract.0.get("security").filter(|_| tells_apart());
+        let blanket = || self.contract.0.get("security").filter(|_| *self.contract.1.get_or_init(tells_apart));
         let requirements = self.operation.get("security").or_else(blanket).unwrap_or(&Value::Null);
         let names_a_scheme = |it: &Value| it.as_object().is_some_and(|schemes| !schemes.is_empty());
         requirements.as_array().is_some_and(|all| !all.is_empty() && all.iter().all(names_a_scheme))
@@ -106,7 +115,7 @@ impl Entry<'_> {
         let responses = &self.operation["responses"];
         let response = [status.to_string(), format!("{}XX", status / 100)].iter().find_map(|key| responses.get(key))?;
         let response = self.contract.follow(response);
-        let schema = self.inlined(json_schema(&response["content"]).or(response.get("schema"))?);
+        let schema = schema::inline(&self.contract.0, json_schema(&response["content"]).or(response.get("schema"))?)?;
         let mut violations = schema::violations(&schema, body)?;
         // Swagger 2 has no way to say that a value may be null.
         violations.retain(|it| it.kind != "null" || self.contract.0.get("swagger").is_none());
@@ -119,7 +128,7 @@ impl Entry<'_> {
     }
 
     fn inlined(&self, schema: &Value) -> Value {
-        schema::inline(&self.contract.0, schema)
+        schema::inline(&self.contract.0, schema).unwrap_or_else(|| Value::Object(Default::default()))
     }
 }
 

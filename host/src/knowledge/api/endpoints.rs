@@ -81,6 +81,9 @@ pub struct Endpoints {
 }
 
 impl Endpoints {
+    /// How many new ones the lenses are shown between two steps, so that a large contract does not hold up the first.
+    pub const BATCH: usize = 500;
+
     pub fn new(charter: &Charter, contract: Option<Arc<Contract>>, seed: u64) -> Self {
         let base = charter.api_base.as_ref().unwrap_or(&charter.target);
         let origin = base.origin().ascii_serialization();
@@ -105,6 +108,9 @@ impl Endpoints {
                 Some(known) => known.is_listed = true,
                 None => all.push(Endpoint { is_listed: true, ..listed }),
             }
+        }
+        if all.len() > Self::BATCH {
+            all.sort_by_key(|it| !it.is_listed);
         }
         Self { contract, all, seed, ..Self::default() }
     }

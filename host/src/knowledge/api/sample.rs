@@ -3,6 +3,7 @@
 use super::records::Records;
 use serde_json::{Map, Value, json};
 
+const LONGEST_TEXT: usize = 10_000;
 /// By the end of a format or a name.
 const TEXTS: &[(&str, &str)] = &[
     ("date-time", "2030-04-15T10:30:00Z"),
@@ -64,6 +65,6 @@ impl Sampler<'_> {
         let text = known.map_or_else(|| format!("sample{}", self.mark), |(_, text)| (*text).into());
         let limit = |key: &str| schema[key].as_u64().map(|length| length as usize);
         let length = text.len().max(limit("minLength").unwrap_or(0)).min(limit("maxLength").unwrap_or(500));
-        text.chars().cycle().take(length).collect()
+        text.chars().cycle().take(length.min(LONGEST_TEXT)).collect()
     }
 }

@@ -137,6 +137,22 @@ impl Lexicon {
         rest.split_whitespace().filter(is_word).map(Normal::of_stem).collect()
     }
 
+    /// Every phrase and word of a text in order, each with its concepts if it is known. Filler has none.
+    pub fn phrases(&self, text: &str) -> Vec<(Normal, Option<Concepts>)> {
+        let normal = Normal::of(text);
+        let unknown = |gap: &str| Vec::from_iter(gap.split_whitespace().map(|word| (Normal::of_stem(word), None)));
+        let (text, mut phrases, mut end) = (normal.as_str(), Vec::new(), 0);
+        for found in self.words.matcher.find_iter(text) {
+            let mut concepts = self.words.meanings[found.pattern().as_usize()].clone();
+            concepts.remove(FILLER);
+            phrases.extend(unknown(&text[end..found.start()]));
+            phrases.push((Normal::of_stem(text[found.range()].trim()), Some(concepts)));
+            end = found.end();
+        }
+        phrases.extend(unknown(&text[end..]));
+        phrases
+    }
+
     pub fn kind(&self, concept: &str) -> Kind {
         self.entries.get(concept).map_or(Kind::Word, |entry| entry.kind)
     }

@@ -3,6 +3,7 @@
 use crate::findings::Finding;
 use crate::model::action::{Action, Verb};
 use crate::model::locator::{Description, Locator};
+use crate::model::plain;
 use crate::output::templates;
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -10,7 +11,7 @@ use serde_json::{Value, json};
 /// A finding with no symptom that a test can see by itself, or with an action that Playwright lacks, is judged by
 /// `explore replay`.
 pub fn test(finding: &Finding, file: &str, target: &str) -> Result<String> {
-    let statements: Option<Vec<_>> = finding.repro.repro.iter().map(statement).collect();
+    let statements: Option<Vec<_>> = finding.repro.repro.iter().map(|it| Some(plain::json(&statement(it)?))).collect();
     let symptom = finding.symptom.as_ref().filter(|_| statements.is_some());
     let dead = symptom.and_then(|it| finding.repro.repro.iter().rposition(|action| action.target == it.target));
     let context = json!({
@@ -20,7 +21,7 @@ pub fn test(finding: &Finding, file: &str, target: &str) -> Result<String> {
         "statements": statements,
         "symptom": symptom,
         "position": dead,
-        "row": symptom.and_then(|it| it.target.as_ref()?.description()).map_or("page".into(), scope),
+        "row": symptom.and_then(|it| it.target.as_ref()?.description()).map_or("page".into(), |it| plain::json(&scope(it))),
     });
     templates::render(if symptom.is_some() { "playwright.txt" } else { "playwright-replay.txt" }, &context)
 }

@@ -6,7 +6,7 @@
       {% if case.outcome == "passed" %}
       <system-out>{{ case.message }}</system-out>
       {% else %}
-      <{{ case.outcome }} message="{{ case.message }}"/>
+      <{{ case.outcome }} message="{{ case.message }}">{{ case.message }}</{{ case.outcome }}>
       {% endif %}
     </testcase>
     {% endfor %}

@@ -1,7 +1,11 @@
 //! Reads a prohibition that was written for a person. What it finds can only tighten the bounds.
 
+mod addresses;
+mod audit;
+
 use crate::config::charter::{Ban, Rate, Rule};
 use crate::model::lexicon::{Concepts, Kind, Lexicon, Normal};
+use audit::Audit;
 use regex::Regex;
 use std::sync::LazyLock;
 use url::Url;
@@ -10,17 +14,25 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is fixed")
 }
 
-/// A comma parts clauses in Chinese, but only the items of a list in English.
+/// Characters of private use, which stand for what has been read out of a clause.
+mod mark {
+    pub const HOST: char = '\u{e000}';
+    pub const PATH: char = '\u{e001}';
+    /// The target's own host.
+    pub const TARGET: char = '\u{e002}';
+    /// What may be a host, or the name of a file or a call.
+    pub const DOUBT: char = '\u{e003}';
+    pub const NAME: char = '\u{e004}';
+    pub const RATE: char = '\u{e005}';
+    pub const METHOD: char = '\u{e006}';
+}
+
+/// A comma parts clauses in Chinese, but in English only where a new command follows.
 static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)[;；，。：]|——|\.\s|:\s|,?\s(?:but|and only)\s|,\s(only\s)|,?\s(except\s|unless\s|other than\s|apart from\s)",
-    )
-});
-static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?x)(?<method>GET|POST|PUT|PATCH|DELETE)?
-        (?: \s*(?:https?://)? (?<host>(?:(?-u:[\w-])+\.)+(?-u:[\w-])+|localhost) (?<port>:\d+)? (?<rest>/[!-~&&[^,;)'\x22]]*)?
-          | (?:^|[^!-~]|\() (?<path>\#?/[A-Za-z_*{][!-~&&[^,;)'\x22]]*) )",
+        r"(?ix)[;；，。：\n] | —— | [.:!]\s | ,?\sbut\s | (?:,?\sand|,)\s(only\s)
+        | ,?\s(except\s|unless\s|other\sthan\s|apart\sfrom\s)
+        | (?:,?\s(?:and|or)|,)\s((?:do\snot|don['’]t|never|no|avoid|stay|keep)\s) | 、(不[得可要准能]|禁止)",
     )
 });
 /// "Outside /shop" keeps a run within that path; "/reports or any other page" does not.
@@ -29,7 +41,8 @@ static FENCE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)(?:outside(?: of)?|beyond|stay (?:within|under|inside)|非)\s*(?:https?:/|#)?/|/[!-~]*\s*(?:以外|之外)",
     )
 });
-static LIST_ITEM_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)[,、或]|\s(?:or|and|nor)\s"));
+/// The run's own records, which a ban on changing existing ones leaves to it.
+static OWN_RECORDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:own|you (?:made|created))\b|自己|自分"));
 static WRITE_METHOD: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)(POST|PUT|PATCH|DELETE)(?-u:\b)"));
 static FILE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u:[\w/-])+\.(?:md|txt|ya?ml|pdf|docx?|xlsx?)(?-u:\b)(?:[^.]|$)"));
@@ -54,12 +67,14 @@ pub struct Reader<'a> {
 #[derive(Default)]
 pub struct Reading {
     pub rules: Vec<Rule>,
-    /// Every clause that forbids something gave a rule.
+    /// The rules cover every word of it.
     pub is_complete: bool,
 }
 
 struct Clause<'t> {
     text: &'t str,
+    /// With marks in place of its names in quotes, addresses and rates.
+    marked: String,
     concepts: Concepts,
 }
 
@@ -85,57 +100,68 @@ impl Reader<'_> {
             return Reading::default();
         }
         let mut reading = Reading { rules: Vec::new(), is_complete: true };
-        let clauses = self.clauses(text);
-        let excepting = clauses.iter().filter(|clause| clause.is_aside() && clause.has("exception"));
-        let exceptions: Vec<_> =
-            excepting.flat_map(|clause| self.addresses(clause.text)).filter_map(pattern_of).collect();
+        let text = addresses::unquoted(text);
+        let clauses = self.clauses(&text);
         // In "anything is allowed except deleting", the exception is the ban.
         let allows = clauses.first().is_some_and(|first| first.has("allowed") && !first.has("negation"));
+        let mut asides = Vec::new();
         for (index, clause) in clauses.iter().enumerate().skip(usize::from(allows)) {
             let forbids = !clause.is_aside() || (allows && clause.has("exception"));
+            // An exception is to the clause before it, or to the one after it if it opens the line.
+            let beside = clauses.get(index + 1).into_iter().chain(clauses.first().filter(|_| index == 1));
+            let excepting = beside.filter(|it| !allows && it.is_aside() && it.has("exception"));
+            let exceptions: Vec<_> = excepting.flat_map(|it| self.addresses(it.text)).filter_map(pattern_of).collect();
             let mut bans = if forbids { self.bans(clause) } else { self.limits(clause) };
             if bans.is_empty() && forbids && index == 0 {
                 // "No page other than /tickets."
                 bans.extend(exceptions.iter().cloned().map(Ban::Only));
             }
-            let only_names_things = bans.iter().all(|ban| matches!(ban, Ban::Topic(_) | Ban::Control(_)));
-            if forbids && only_names_things && (clause.has("negation") || clauses.len() == 1) {
-                reading.is_complete &= self.ban_unknown_items(clause.text, &mut bans);
+            // "No load tests; go slowly, as a person would."
+            let is_repeated = |ban: &Ban| ban.is_about_manner() && reading.rules.iter().any(|rule| rule.ban == *ban);
+            let restates = !clause.has("negation") && !bans.is_empty() && bans.iter().all(is_repeated);
+            if bans.is_empty() && !forbids {
+                asides.push(clause);
+            } else if !restates {
+                let verdict = self.audit(&bans).of(&clause.marked);
+                let is_a_command = clause.has("negation") || clauses.len() == 1;
+                reading.is_complete &= verdict.is_covered && (is_a_command || verdict.further_bans.is_empty());
+                bans.extend(verdict.further_bans.into_iter().filter(|_| is_a_command));
             }
-            let says_nothing_new =
-                index > 0 && self.lexicon.unknown_words(clause.text).is_empty() && clause.concepts.len() == 1;
-            reading.is_complete &= !bans.is_empty() || !clause.has("negation") || says_nothing_new;
-            for rule in bans.into_iter().map(Rule::from) {
+            for ban in bans {
+                let takes_exceptions = matches!(ban, Ban::Writes | Ban::Request(_) | Ban::Url(_));
+                let rule = Rule { ban, except: if takes_exceptions { exceptions.clone() } else { Vec::new() } };
                 if !reading.rules.contains(&rule) {
                     reading.rules.push(rule);
                 }
             }
         }
-        let takes_exceptions =
-            |rule: &&mut Rule| !allows && matches!(rule.ban, Ban::Writes | Ban::Request(_) | Ban::Url(_));
-        reading.rules.iter_mut().filter(takes_exceptions).for_each(|rule| rule.except.clone_from(&exceptions));
-        reading.is_complete &= !reading.rules.is_empty();
+        reading.is_complete &=
+            !reading.rules.is_empty() && asides.iter().all(|aside| self.asks_no_more(aside, &reading.rules));
         reading
     }
 
-    /// Bans, by its own word, each item of a list that the lexicon does not know. Returns whether that is certain to
-    /// be what was meant, which it is only for a capitalised name.
-    fn ban_unknown_items(&self, text: &str, bans: &mut Vec<Ban>) -> bool {
-        let mut is_certain = true;
-        for item in LIST_ITEM_END.split(text).filter(|item| !QUOTED.is_match(item)) {
-            let is_known = self.lexicon.concepts(item).iter().any(|it| self.lexicon.kind(it) != Kind::Grammar);
-            let unknown = self.lexicon.unknown_words(item);
-            let written = item.split_whitespace().find(|word| unknown.contains(&Normal::of(word)));
-            match (unknown.len(), written) {
-                _ if is_known || unknown.is_empty() => {}
-                (1, Some(word)) => {
-                    is_certain &= word.starts_with(char::is_uppercase);
-                    bans.push(Ban::Control(word.trim_matches(|c: char| !c.is_alphanumeric()).into()));
-                }
-                _ => is_certain = false,
-            }
+    fn audit<'b>(&'b self, bans: &'b [Ban]) -> Audit<'b> {
+        let named = bans.iter().flat_map(|ban| match ban {
+            Ban::Host(host) => vec![host.as_str()],
+            Ban::Only(_) => [Some(self.target), self.replaced_target].into_iter().flatten().map(Url::as_str).collect(),
+            _ => Vec::new(),
+        });
+        Audit { lexicon: self.lexicon, bans, addresses: Normal::of(&Vec::from_iter(named).join(" ")) }
+    }
+
+    /// Whether a clause that gave no rule only explains, loosens or repeats the rules of its line.
+    fn asks_no_more(&self, aside: &Clause, rules: &[Rule]) -> bool {
+        let has_ban = |is_it: fn(&Ban) -> bool| rules.iter().any(|rule| is_it(&rule.ban));
+        let about_the_target = [Ban::Only(String::new())];
+        let is_empty_talk = |text: &str| self.audit(&about_the_target).is_empty_talk(text);
+        if aside.has("exception") {
+            return audit::items(&aside.marked).iter().skip(1).all(|item| is_empty_talk(item));
         }
-        is_certain
+        let names_a_technique = aside.concepts.iter().any(|it| self.lexicon.kind(it) == Kind::Technique);
+        (aside.has("aim") && !aside.has("only"))
+            || (has_ban(|ban| matches!(ban, Ban::Host(_) | Ban::OtherOrigins)) && is_empty_talk(&aside.marked))
+            || (has_ban(|ban| *ban == Ban::ExistingData) && OWN_RECORDS.is_match(aside.text))
+            || (has_ban(|ban| *ban == Ban::Technique("enumeration".into())) && (names_a_technique || aside.has("once")))
     }
 
     fn clauses<'t>(&self, text: &'t str) -> Vec<Clause<'t>> {
@@ -144,17 +170,16 @@ impl Reader<'_> {
         for end in CLAUSE_END.captures_iter(text) {
             let whole = end.get_match();
             pieces.push(&text[start..whole.start()]);
-            start = end.get(1).or(end.get(2)).map_or(whole.end(), |keyword| keyword.start());
+            start = end.iter().skip(1).flatten().next().map_or(whole.end(), |keyword| keyword.start());
         }
         pieces.push(&text[start..]);
         pieces.into_iter().map(|text| self.clause(text)).collect()
     }
 
     fn clause<'t>(&self, text: &'t str) -> Clause<'t> {
-        Clause {
-            text,
-            concepts: self.lexicon.concepts(&WRITE_METHOD.replace_all(&ADDRESS.replace_all(text, " "), " ")),
-        }
+        let named = QUOTED.replace_all(text, format!(" {} ", mark::NAME));
+        let marked = RATE.replace_all(&self.mark_addresses(&named), format!(" {} ", mark::RATE)).into_owned();
+        Clause { text, concepts: self.lexicon.concepts(&WRITE_METHOD.replace_all(&marked, " ")), marked }
     }
 
     /// What an "only" clause rules out.
@@ -166,8 +191,13 @@ impl Reader<'_> {
 
     fn bans(&self, clause: &Clause) -> Vec<Ban> {
         let mut bans = self.addresses(clause.text);
-        if FENCE.is_match(clause.text) && bans.iter().any(|ban| matches!(ban, Ban::Url(_))) {
-            return bans.into_iter().filter_map(pattern_of).map(Ban::Only).collect();
+        if let Some(fence) = FENCE.find(clause.text).filter(|_| bans.iter().any(|ban| matches!(ban, Ban::Url(_)))) {
+            // In "not /admin or anything outside /shop", only what follows the word is the fence.
+            let denied =
+                if fence.as_str().starts_with('/') { 0 } else { self.addresses(&clause.text[..fence.start()]).len() };
+            let fenced = |ban: Ban| pattern_of(ban.clone()).map_or(ban, Ban::Only);
+            let within: Vec<_> = bans.drain(denied.min(bans.len())..).map(fenced).collect();
+            return [bans, within].concat();
         }
         let names_an_address = !bans.is_empty();
         bans.extend(rate(clause));
@@ -180,20 +210,26 @@ impl Reader<'_> {
         }
         let techniques = clause.concepts.iter().filter(|concept| self.lexicon.kind(concept) == Kind::Technique);
         bans.extend(techniques.cloned().map(Ban::Technique));
+        let quoted = QUOTED.captures_iter(clause.text).filter_map(|found| found.get(1).or(found.get(2)));
+        bans.extend(quoted.map(|name| Ban::Control(name.as_str().into())));
         // "No real requests to the external payment service" is about that service, not about paying.
-        let is_about_hosts = clause.has("external") || bans.iter().any(|ban| matches!(ban, Ban::Host(_)));
-        if !is_about_hosts {
-            let quoted = QUOTED.captures_iter(clause.text).filter_map(|found| found.get(1).or(found.get(2)));
-            bans.extend(quoted.map(|name| Ban::Control(name.as_str().into())));
-            bans.extend(self.acts(&self.clause(&QUOTED.replace_all(clause.text, " "))));
-        }
+        let is_about_hosts = |item: &String| {
+            item.contains([mark::HOST, mark::DOUBT]) || self.lexicon.concepts(item).contains("external")
+        };
+        let (elsewhere, here): (Vec<_>, Vec<_>) = audit::items(&clause.marked).into_iter().partition(is_about_hosts);
+        bans.extend(self.acts(&self.clause(&if elsewhere.is_empty() {
+            clause.marked.clone()
+        } else {
+            here.join(", ")
+        })));
         bans
     }
 
     fn acts(&self, clause: &Clause) -> Vec<Ban> {
-        let bare = ADDRESS.replace_all(clause.text, " ");
-        let methods: Vec<_> =
-            WRITE_METHOD.find_iter(&bare).map(|method| Ban::Request(format!("{} *", method.as_str()))).collect();
+        let methods: Vec<_> = WRITE_METHOD
+            .find_iter(&clause.marked)
+            .map(|method| Ban::Request(format!("{} *", method.as_str())))
+            .collect();
         let of_kind = |kind| clause.concepts.iter().filter(move |concept| self.lexicon.kind(concept) == kind);
         let other_acts = of_kind(Kind::Act).filter(|act| !CHANGES.contains(&act.as_str()));
         let topics = |concepts: Vec<&String>| concepts.into_iter().cloned().map(Ban::Topic).collect::<Vec<_>>();
@@ -214,46 +250,11 @@ impl Reader<'_> {
                 |place: &&String| acts.is_empty() || matches!(place.as_str(), "admin" | "payment" | "checkout");
             let places: Vec<_> = of_kind(Kind::Place).filter(is_second_item).collect();
             let saves = clause.has("edit").then(|| Ban::Topic("save".into()));
-            [topics(acts), topics(places), methods, saves.into_iter().collect()].concat()
+            // A form that changes a record may have any word on its button.
+            let keeps = clause.has_any(&["edit", "save"]).then_some(Ban::ExistingData);
+            [topics(acts), topics(places), methods, saves.into_iter().chain(keeps).collect()].concat()
         }
     }
-
-    /// Hosts other than the target's own, paths, and requests.
-    fn addresses(&self, text: &str) -> Vec<Ban> {
-        let address = |found: regex::Captures| {
-            let part = |name| found.name(name).map(|it| it.as_str().trim_end_matches('.'));
-            let path = part("path").or(part("rest")).filter(|path| *path != "/");
-            if let Some(host) = part("host").map(str::to_lowercase) {
-                let is_host =
-                    host == "localhost" || host.parse::<std::net::Ipv4Addr>().is_ok() || looks_like_a_domain(&host);
-                let port = part("port").unwrap_or_default();
-                if !is_host {
-                    return None;
-                } else if !self.is_own(&host, port) {
-                    return Some(Ban::Host(format!("{host}{port}")));
-                }
-            }
-            Some(match part("method") {
-                Some(method) => Ban::Request(format!("{method} {}", path?)),
-                None => Ban::Url(path?.into()),
-            })
-        };
-        ADDRESS.captures_iter(text).filter_map(address).collect()
-    }
-
-    fn is_own(&self, host: &str, port: &str) -> bool {
-        let has_port =
-            |url: &Url| port.is_empty() || url.port_or_known_default().is_some_and(|own| port == format!(":{own}"));
-        [Some(self.target), self.replaced_target]
-            .into_iter()
-            .flatten()
-            .any(|url| url.host_str() == Some(host) && has_port(url))
-    }
-}
-
-/// Tells "pay.example.com" from "e.g" and "3.0".
-fn looks_like_a_domain(name: &str) -> bool {
-    name.rsplit('.').next().is_some_and(|suffix| suffix.len() >= 2 && suffix.chars().all(char::is_alphabetic))
 }
 
 fn pattern_of(ban: Ban) -> Option<String> {
@@ -330,9 +331,61 @@ mod tests {
             ("Stay within /apps", &["only: /apps"]),
             ("Stay under the target's path", &["only: /apps/todo/**"]),
             ("only test /apps/todo", &["only: /apps/todo"]),
+            ("Never call pay.test and do not delete anything", &["host: pay.test", "controls_about: delete"]),
+            ("Never call pay.test or delete anything", &["host: pay.test", "controls_about: delete"]),
+            ("Do not delete anything on www.shop.test", &["host: www.shop.test"]),
+            ("Never call the Acme payment service (api.acme.com)", &["host: api.acme.com"]),
+            ("Never call Bücher.test", &["host: xn--bcher-kva.test"]),
+            ("Never press Restart or Delete", &["controls_about: delete", "control: Restart"]),
+            ("Do not delete orders or invoices", &["controls_about: delete"]),
+            ("Do not delete anything or open the settings", &["controls_about: delete", "controls_about: settings"]),
+            ("Do not register new accounts", &["controls_about: add", "controls_about: register"]),
+            ("Do not open /a,/b or /2030/c!", &["url: /a", "url: /b", "url: /2030/c"]),
+            ("Never open `/a`, \"/b\" or '/café'", &["url: /a", "url: /b", "url: /café"]),
+            ("Never call `POST /jobs`", &["request: POST /jobs"]),
+            ("Stay within /apps, never open /apps/x", &["only: /apps", "url: /apps/x"]),
+            ("Do not open /apps/x or anything outside /apps", &["url: /apps/x", "only: /apps"]),
+            ("No writes except POST /in, and keep out of /x", &["writes: none, except POST /in", "url: /x"]),
+            ("チケットを削除しないでください", &["controls_about: delete"]),
         ];
         for (text, expected) in cases {
             assert_eq!(read(text), (expected.iter().map(ToString::to_string).collect(), true), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_line_with_a_word_that_no_rule_covers_is_not_complete() {
+        for text in [
+            "Do not close or delete tickets",
+            "Do not delete tickets and/or close them",
+            "Do not view or delete other users' data",
+            "Do not restart the payment server",
+            "Do not contact deleted users",
+            "Do not email new customers",
+            "Do not send invoices",
+            "Do not send emails",
+            "Do not invite anyone",
+            "Do not create projects",
+            "No payment reminders",
+            "Never call Stripe",
+            "Never call pay.test or its subdomains",
+            "Never call *.pay.test",
+            "Never write to ceo@corp.test",
+            "Never open login.php",
+            "Never type \"DROP TABLE\"",
+            "Do not open /reports or any other page",
+            "No writes outside /apps",
+            "No load tests or restarts",
+            "No security tests (or reboots)",
+            "Do not delete; keep the queue short",
+            "Do not delete, and only use test cards",
+            "No writes except POST /in and leave the queue alone",
+            "不得關閉或刪除工單",
+            "不得重啟付款服務",
+            "不得壓測、重啟伺服器",
+            "チケットを閉じたり削除しない",
+        ] {
+            assert!(!read(text).1, "{text} gave {:?}", read(text).0);
         }
     }
 
