@@ -25,7 +25,7 @@ static GRAMMAR: LazyLock<Vec<String>> = LazyLock::new(|| {
         "press tap push hit enter access browse navigate follow run running perform trigger attempt submit submitting \
          using going stay keep out off under inside within ever you we may shall will s t mustn shouldn nothing than \
          against 不 做 對 对 到 進入 进入 進行 进行 執行 执行 使用 嘗試 尝试 開啟 打開 打开 點擊 点击 點 点 按 碰 用 能 請 请 \
-         這個 这个 這 这 この こと し する ません ください で へ アクセス 開か 押さ 入ら",
+         這個 这个 這 这 こ し する ません ください で へ アクセス 開か 押さ 入ら",
     )
 });
 /// Nouns that say only what kind of thing the head is.
@@ -127,6 +127,8 @@ impl Audit<'_> {
             let shares_an_object = self.bans.iter().any(Ban::keeps_out);
             let is_a_bare_verb = |word: &Word| match word {
                 Word::Article => true,
+                // "Do not open any page", and the next clause has "other than /x".
+                Word::Neutral => shares_an_object && items.len() == 1,
                 Word::Grammar => shares_an_object || index + 1 == items.len(),
                 Word::Traffic => shares_an_object && index + 1 < items.len(),
                 _ => false,
