@@ -117,6 +117,8 @@ fn yaml_error(text: &str, error: &serde_yaml::Error) -> anyhow::Error {
     let line = error.location().and_then(|at| text.lines().nth(at.line().saturating_sub(1)));
     let fix = match line {
         Some(line) if line.trim_start_matches(' ').starts_with('\t') => "indent with spaces, not tabs",
+        _ if text.lines().any(|line| line.starts_with("```")) => "remove the lines with ```",
+        _ if text.contains(":\u{a0}") || text.contains("\n\u{a0}") => "replace its no-break spaces with plain ones",
         _ if error.to_string().contains("duplicate") => return anyhow!("not valid YAML: {error}"),
         _ if error.to_string().contains("repetition limit") => "its aliases multiply, so use fewer",
         _ => "check the indentation and brackets there, and quote a value that holds `: ` or starts with a symbol",
