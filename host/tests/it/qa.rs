@@ -164,7 +164,7 @@ fn a_saved_plan_keeps_its_versions_and_runs_in_ci() {
     assert_eq!(workspace.run(&["run", "smoke", "--plan-version", "1", "--junit", "junit.xml"]).code, 1);
     assert_has(
         std::fs::read_to_string(workspace.path("junit.xml")).unwrap(),
-        "<failure message=\"status_code: expected 404, found 200\"/>",
+        "<failure message=\"status_code: expected 404, found 200\">",
     );
     assert_has(workspace.run(&["run", "smok"]).stderr, "did you mean `smoke`");
 }
