@@ -22,12 +22,14 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod writes;
+mod rule_check;
 
 pub use bounds::Bounds;
 pub use permit::{Input, Permit};
 pub use profile::Profile;
 pub use refusal::Refusal;
 pub use requests::{Channel, Outgoing, Purpose};
+pub use rule_check::check_rules;
 
 use crate::config::charter::Ban;
 use crate::model::http::Request;
