@@ -1,6 +1,8 @@
 //! What the run covered and what it did not, item by item.
 
+use super::cuts::Cuts;
 use super::frontier::Frontier;
+use super::unfinished::Unfinished;
 use crate::config::focus::Subject;
 use crate::engine::plan::Plan;
 use crate::findings::store::log::{Covered, Row};
@@ -11,8 +13,9 @@ use crate::knowledge::memory::{PathMemory, Tally};
 use crate::model::operation::Source;
 use crate::model::page::{Observation, address_of};
 use crate::plugin::{Health, PluginKind, PluginSet};
-use crate::transport::Attempt;
+use crate::transport::{Attempt, Failure};
 use indexmap::{IndexMap, IndexSet};
+use url::Url;
 
 const MOST_EXAMPLES: usize = 5;
 
@@ -22,8 +25,10 @@ pub struct Coverage<'p> {
     scope: Vec<(f64, String)>,
     /// The probes that the bounds kept back, by reason.
     refused: IndexMap<Refusal, IndexSet<String>>,
-    /// The probes that could not be carried through, and the findings of earlier runs.
+    /// The findings of earlier runs, and the charter's pages that did not open.
     noted: Vec<Row>,
+    pub probes: Unfinished,
+    pub cuts: Cuts,
 }
 
 /// The rest of the run's state, which the final rows are read from.
@@ -43,6 +48,8 @@ impl<'p> Coverage<'p> {
             scope: vec![(0.0, String::new()); plan.focus.scope.len()],
             refused: IndexMap::new(),
             noted: Vec::new(),
+            probes: Unfinished::default(),
+            cuts: Cuts::default(),
         }
     }
 
@@ -62,8 +69,13 @@ impl<'p> Coverage<'p> {
         self.refused.entry(reason).or_default().insert(probe.into());
     }
 
-    pub fn note_unfinished(&mut self, probe: &str, reason: &str) {
-        self.noted.push(Row::new("probe", probe, Covered::Partial, reason));
+    pub fn note_unopened(&mut self, url: &Url, failure: &Failure) {
+        self.noted.push(Row::new("page", address_of(url.as_str()), Covered::NotReached, failure));
+    }
+
+    pub fn note_not_revisited(&mut self, known: &Finding, limit: usize) {
+        let detail = format!("only the {limit} gravest are looked at again");
+        self.noted.push(Row::new("earlier-finding", &known.title, Covered::NotReached, detail));
     }
 
     /// `outcome` is the finding's id in this run if it still shows, or why its actions could not be repeated.
@@ -107,7 +119,7 @@ impl<'p> Coverage<'p> {
         rows.extend(failed.map(|id| {
             self.oracle_row(&OracleLine { text: id.clone(), matched: vec![id.clone()] }, tallies.plugin_set)
         }));
-        rows.extend(plan.lenses.iter().map(|id| lens_row(id, tallies)));
+        rows.extend(plan.lenses.iter().map(|id| lens_row(id, tallies, &self.probes)));
         rows.extend(
             plan.banned_lenses
                 .iter()
@@ -150,8 +162,26 @@ impl<'p> Coverage<'p> {
                 .iter()
                 .map(|(request, reason)| Row::new("request", request, Covered::Blocked, reason)),
         );
+        rows.extend(self.cuts.rows());
         rows.extend(endpoint_rows(tallies.plugin_set, &self.refused));
+        rows.extend(self.lost_rows(tallies));
+        rows.extend(self.probes.rows());
         rows
+    }
+
+    /// One for each place that had probes which it did not offer again.
+    fn lost_rows(&self, tallies: &Tallies) -> impl Iterator<Item = Row> + use<> {
+        let endpoints = &tallies.plugin_set.knowledge.read().endpoints;
+        let mut counts: IndexMap<String, usize> = IndexMap::new();
+        for place in self.plan.lenses.iter().flat_map(|id| tallies.frontier.lost_for(tallies.memory, id)) {
+            let name =
+                place.endpoint.map_or_else(|| address_of(&place.way.last.url), |it| endpoints.all[it].to_string());
+            *counts.entry(name).or_default() += 1;
+        }
+        counts.into_iter().map(|(name, count)| {
+            let detail = format!("the run could not get back to {count} of them");
+            Row::new("probe", format!("the probes at {name}"), Covered::NotReached, detail)
+        })
     }
 
     fn scope_rows(&self, login_problem: Option<&str>) -> Vec<Row> {
@@ -207,11 +237,17 @@ fn faulty(id: &str, health: &Health) -> (Covered, String) {
     }
 }
 
-fn lens_row(id: &str, tallies: &Tallies) -> Row {
+fn lens_row(id: &str, tallies: &Tallies, unfinished: &Unfinished) -> Row {
     let health = tallies.plugin_set.health(PluginKind::Lens, id);
-    let (status, detail) = match (tallies.memory.count(Tally::Lens, id), tallies.frontier.left_for(tallies.memory, id))
-    {
+    let (unfinished, in_vain) = unfinished.of_lens(id);
+    let failed = unfinished + tallies.frontier.lost_for(tallies.memory, id).count();
+    let steps = tallies.memory.count(Tally::Lens, id) as usize;
+    let (status, detail) = match (steps, tallies.frontier.left_for(tallies.memory, id)) {
         _ if !health.faults.is_empty() => faulty(id, &health),
+        (steps, left) if failed > 0 => (
+            if steps > in_vain { Covered::Partial } else { Covered::NotReached },
+            format!("{steps} step(s), {left} left; {failed} probe(s) came to nothing"),
+        ),
         (0, 0) => (Covered::NotReached, "it found nothing to probe within the bounds".into()),
         (0, left) => (Covered::NotReached, format!("none of its {left} probe(s) was tried")),
         (steps, 0) => (Covered::Done, format!("{steps} step(s), none left")),
@@ -227,6 +263,7 @@ fn endpoint_rows(plugin_set: &PluginSet, refused: &IndexMap<Refusal, IndexSet<St
         let name = endpoint.to_string();
         let refusal = refused.iter().find(|(_, probes)| probes.iter().any(|it| it.ends_with(&name)));
         let (status, detail) = match (endpoint.probes, refusal) {
+            (1.., _) if statuses.is_empty() => (Covered::NotReached, "no request was answered".into()),
             (1.., _) => (Covered::Done, format!("{} direct request(s), answered {statuses}", endpoint.probes)),
             _ if !statuses.is_empty() => {
                 (Covered::Partial, format!("only the pages called it, and it answered {statuses}"))

@@ -3,9 +3,10 @@
 use super::coverage::Tallies;
 use super::frontier::Offers;
 use super::run_state::RunState;
-use super::{Explorer, Outcome};
+use super::share::Share;
+use super::{Explorer, Outcome, unless_untested};
 use crate::findings::Screenshots;
-use crate::findings::store::log::{DropCause, Ending, Row, Stop, StopKind};
+use crate::findings::store::log::{Covered, DropCause, Ending, Row, Stop, StopKind};
 use crate::model::role::Role;
 use anyhow::Result;
 use std::time::Duration;
@@ -44,7 +45,16 @@ impl Explorer<'_> {
         for verdict in std::mem::take(&mut self.unchecked) {
             self.state().findings.drop_suspicion(&verdict, step, DropCause::NotRechecked, reason);
         }
+        if let Some(recording) = self.unrecorded.take() {
+            self.state().store.record(&recording)?;
+        }
         self.write_step(Vec::new()).map(drop)
+    }
+
+    /// After a failed write. A step enters the log only with all its files, so that a resumed run takes up this one.
+    pub(super) fn discard_step(&mut self) {
+        (self.unwritten, self.unrecorded) = (None, None);
+        self.unchecked.clear();
     }
 
     /// Writes what was cut off in the middle.
@@ -55,14 +65,40 @@ impl Explorer<'_> {
     pub(super) fn finish(mut self, stop: Stop) -> Result<Outcome> {
         self.flush()?;
         let (verdicts, tables) = self.plugin_set.conclude();
-        let coverage = self.coverage_rows();
+        let mut coverage = self.coverage_rows();
+        let stop_reason = self.true_reason(stop, &coverage);
+        // What the last page offers may not have been seen yet.
+        if stop_reason.kind >= StopKind::TimeLimit && coverage.iter().all(|row| row.status == Covered::Done) {
+            coverage.push(Row::new("run", "whatever came next", Covered::NotReached, &stop_reason.detail));
+        }
         let state = &mut *self.state();
         for sighting in state.findings.screen_conclusions(verdicts) {
             state.file(sighting, &Screenshots::default())?;
         }
         self.plugin_set.take_notices().iter().for_each(|notice| state.reporter.notice(notice));
 
-        let stop_reason = match (stop.kind, self.pool.login_problem()) {
+        let (findings, dropped_hypotheses) = state.findings.take_parts();
+        let ending = Ending { dropped_hypotheses, stop_reason, coverage, tables };
+        state.store.finish(&self.plan.criteria, &findings, &ending)?;
+        let (steps, states) = (state.store.steps(), self.plugin_set.knowledge.read().state_count());
+        Ok(Outcome { steps, states, has_started: steps + states > 0, findings, ending })
+    }
+
+    /// However the loop ended, a run that could not test what it was asked to is `blocked`.
+    fn true_reason(&self, stop: Stop, coverage: &[Row]) -> Stop {
+        if stop.kind.is_a_breakdown() {
+            return stop;
+        }
+        let never_signed_in = || Some(format!("the run never got signed in: {}", self.pool.why_never_signed_in()?));
+        if let Some(problem) = self.pool.outage().or_else(never_signed_in) {
+            let is_cut_off = matches!(stop.kind, StopKind::TimeLimit | StopKind::Interrupted);
+            return Stop::new(
+                StopKind::Blocked,
+                if is_cut_off { format!("{problem} ({})", stop.detail) } else { problem },
+            );
+        }
+        let state = self.state();
+        let stop = match (stop.kind, self.pool.login_problem()) {
             (StopKind::Exhausted | StopKind::NoProgress, Some(problem)) => Stop::new(StopKind::Blocked, problem),
             (StopKind::MaxSteps | StopKind::TimeLimit, Some(problem)) if !state.coverage.has_reached_all() => {
                 Stop::new(StopKind::Blocked, format!("{problem} ({})", stop.detail))
@@ -70,11 +106,9 @@ impl Explorer<'_> {
             (kind, Some(problem)) => Stop::new(kind, format!("{}; {problem}", stop.detail)),
             (_, None) => stop,
         };
-        let (findings, dropped_hypotheses) = state.findings.take_parts();
-        let ending = Ending { dropped_hypotheses, stop_reason, coverage, tables };
-        state.store.finish(&self.plan.criteria, &findings, &ending)?;
-        let (steps, states) = (state.memory.steps, self.plugin_set.knowledge.read().state_count());
-        Ok(Outcome { steps, states, has_started: steps + states > 0, findings, ending })
+        // What a shard lacks may be another's share, which only the merge can tell.
+        let has_done_its_share = stop.kind == StopKind::Exhausted && state.share.as_ref().is_some_and(Share::is_a_part);
+        if has_done_its_share { stop } else { unless_untested(stop, state.store.steps(), coverage) }
     }
 
     pub(super) fn coverage_rows(&self) -> Vec<Row> {

@@ -164,11 +164,18 @@ pub struct Frontier<'a> {
     old_ground: &'a HashSet<String>,
     candidates: IndexMap<String, Candidate>,
     failed_returns: HashMap<String, usize>,
+    given_up: IndexMap<String, Candidate>,
 }
 
 impl<'a> Frontier<'a> {
     pub fn new(seed: u64, old_ground: &'a HashSet<String>) -> Self {
-        Self { seed, old_ground, candidates: IndexMap::new(), failed_returns: HashMap::new() }
+        Self {
+            seed,
+            old_ground,
+            candidates: IndexMap::new(),
+            failed_returns: HashMap::new(),
+            given_up: IndexMap::new(),
+        }
     }
 
     pub fn add(&mut self, plan: &Plan, memory: &mut PathMemory, page: &Observation, place: Place, offers: &Offers) {
@@ -243,9 +250,19 @@ impl<'a> Frontier<'a> {
 
     /// Forgets a probe that was not found again, and the rest that its place no longer offers, until they are seen.
     pub fn give_up_on(&mut self, place: &Arc<Place>, missed: &str) {
-        for (key, _) in self.candidates.extract_if(.., |key, it| key == missed || Arc::ptr_eq(&it.place, place)) {
-            *self.failed_returns.entry(key).or_default() += 1;
+        for (key, candidate) in self.candidates.extract_if(.., |key, it| key == missed || Arc::ptr_eq(&it.place, place))
+        {
+            *self.failed_returns.entry(key.clone()).or_default() += 1;
+            self.given_up.insert(key, candidate);
         }
+    }
+
+    /// The places of a lens's probes that were given up on, and neither tried nor found again since.
+    pub fn lost_for(&self, memory: &PathMemory, lens: &str) -> impl Iterator<Item = &Place> {
+        let lens = memory.find(Tally::Lens, lens);
+        let untried =
+            self.given_up.iter().filter(move |(_, it)| Some(it.lens) == lens && !it.allowance.is_spent(memory));
+        untried.filter(|(key, _)| !self.candidates.contains_key(*key)).map(|(_, it)| &*it.place)
     }
 
     /// With its key.

@@ -217,6 +217,6 @@ fn shows(page: &Observation, text: &str) -> bool {
         .into_iter()
         .chain(values)
         .chain(exchanges)
-        .chain(snapshot.events.iter().map(|it| it.text.clone()));
+        .chain(snapshot.events.iter().filter(|it| it.kind != "cut").map(|it| it.text.clone()));
     texts.any(|it| it.contains(text.trim()))
 }

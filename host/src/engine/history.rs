@@ -5,10 +5,12 @@ use super::Explorer;
 use super::frontier::Place;
 use super::replay::{lead_in, repeat_probe};
 use super::run_state::RunState;
+use super::setback::Setback;
 use crate::config::focus::Subject;
 use crate::findings::Finding;
 use crate::findings::store::{Recording, StoredRun};
 use crate::knowledge::way::Way;
+use crate::transport::Failure;
 use anyhow::Result;
 
 impl Explorer<'_> {
@@ -21,14 +23,18 @@ impl Explorer<'_> {
             let mut act = Subject::default();
             if let Some(decision) = decision {
                 // The run died before this step reached the log, or took it again after an earlier resume.
-                if run.steps.get(self.steps()).map(|it| &it.key) != Some(&decision.keys.key) || step != self.steps() + 1
-                {
-                    continue;
-                }
+                let logged = run.steps.get(step.wrapping_sub(1)).filter(|it| it.key == decision.keys.key);
+                let Some(logged) = logged.filter(|_| step > self.steps()) else { continue };
+                self.state().memory.steps = step - 1;
                 self.state().memory.note_attempt(&decision.keys);
                 self.state().memory.note_step(&decision.keys, &trail);
                 is_common_ground = decision.ends_on_common_ground;
-                act = Subject::of_control(trail.first(), decision.target, &decision.topics);
+                match &decision.shortfall {
+                    Some(reason) => {
+                        self.state().coverage.probes.note(&logged.key, &logged.lens, &logged.action, Some(step), reason)
+                    }
+                    None => act = Subject::of_control(trail.first(), decision.target, &decision.topics),
+                }
             }
             self.learn_from(&trail, &act);
             self.plugin_set.judge(&trail);
@@ -48,6 +54,7 @@ impl Explorer<'_> {
             }
             self.survey_of(trail.last(), Place::new(trail.last(), way.clone(), is_common_ground));
         }
+        self.state().memory.steps = run.steps.len();
         let note = format!("resumed after step {}", self.steps());
         self.sessions.active.support.push(note);
         Ok(())
@@ -55,8 +62,18 @@ impl Explorer<'_> {
 
     /// Repeats the actions of a finding from an earlier run. If it still shows, it is filed as any other.
     pub(super) async fn revisit(&mut self, known: &Finding) -> Result<()> {
-        let start = lead_in(&mut self.pool, &mut self.sessions, &known.repro).await?;
-        let played = match repeat_probe(&mut self.pool, &mut self.sessions, &known.repro, start).await? {
+        let mut tries = 0;
+        let repeated = loop {
+            let start = lead_in(&mut self.pool, &mut self.sessions, &known.repro).await?;
+            let repeated = repeat_probe(&mut self.pool, &mut self.sessions, &known.repro, start).await?;
+            tries += 1;
+            match self.wait_for_the_app(tries).await? {
+                None => break repeated,
+                Some(Setback::TargetLost(reason)) => break Err(Failure::TargetLost(reason)),
+                Some(Setback::TryAgain) => self.restore_conditions(known.repro.probe.identity, Way::default()).await?,
+            }
+        };
+        let played = match repeated {
             Ok(trail) => Ok(self.judge(trail, None, &[known.repro.lead_in().to_vec()], false).await?),
             Err(failure) => Err(failure),
         };

@@ -1,6 +1,7 @@
 //! The loop: observe, decide, check path memory, act, wait for the end state, judge, write the step.
 
 mod coverage;
+mod cuts;
 mod ending;
 mod endpoints;
 mod frontier;
@@ -11,6 +12,7 @@ pub mod plan;
 mod recheck;
 mod replay;
 mod run_state;
+mod setback;
 mod share;
 mod start;
 mod step;
@@ -18,11 +20,13 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod travel;
+mod unfinished;
+mod untested;
 mod verify;
 
 use crate::engine::plan::Plan;
 use crate::findings::store::log::{Ending, Step, Stop, StopKind};
-use crate::findings::store::{Earlier, Store, StoredRun};
+use crate::findings::store::{Earlier, Recording, Store, StoredRun};
 use crate::findings::{Finding, Findings};
 use crate::knowledge::memory::PathMemory;
 use crate::model::role::Role;
@@ -37,9 +41,11 @@ use futures::TryStreamExt;
 use futures::stream::FuturesUnordered;
 use replay::Replayer;
 use run_state::{RunState, Shared};
+use setback::Setback;
 use share::Share;
 use start::Start;
 use std::cell::RefMut;
+use std::collections::HashSet;
 use std::rc::Rc;
 use std::time::Duration;
 use tokio::sync::RwLockReadGuard;
@@ -48,11 +54,12 @@ use travel::Destination;
 
 pub use guided::{AGENT, Guided, PendingStep};
 pub use replay::Recurrence;
-
+pub use untested::unless_untested;
 pub use verify::replay;
 
 /// How often a crashed tab is replaced before the run gives up.
 const MOST_TAB_LOSSES: usize = 3;
+const MOST_FINDINGS_REVISITED: usize = 20;
 
 /// Hears of a run's progress.
 pub trait Reporter {
@@ -100,14 +107,14 @@ pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> R
     };
     tokio::pin!(cut_off);
     let broke = |error| Stop::new(StopKind::Error, format!("{error:#}"));
-    let (stop, is_cut_off) = tokio::select! {
+    let (mut stop, is_cut_off) = tokio::select! {
         stop = lead.run(&mut others, known_findings) => (stop.unwrap_or_else(broke), false),
         stop = &mut cut_off => (stop, true),
     };
     others.into_iter().try_for_each(|mut worker| worker.flush())?;
-    if !is_cut_off && stop.kind != StopKind::Error {
+    if !is_cut_off && stop.kind != StopKind::Error && lead.pool.outage().is_none() {
         tokio::select! {
-            verified = lead.verify() => verified?,
+            verified = lead.verify() => stop = verified.map_or_else(broke, |()| stop),
             _ = cut_off => {}
         }
     }
@@ -129,11 +136,14 @@ struct Explorer<'a> {
     is_page_stale: bool,
     /// Every shard gets to the page that the session shows.
     is_on_common_ground: bool,
+    /// The probe that is under way has been given a new session.
+    has_renewed_its_session: bool,
     /// These two are since the last step was written.
     support_time: Duration,
     recheck_time: Duration,
-    /// A run can be cut off at any await. These two hold what must then still be written.
+    /// A run can be cut off at any await. These three hold what must then still be written.
     unwritten: Option<Step>,
+    unrecorded: Option<Recording>,
     unchecked: Vec<Verdict>,
 }
 
@@ -151,6 +161,7 @@ impl<'a> Explorer<'a> {
             idle_steps: 0,
             endpoint_readiness: Vec::new(),
             taken: Vec::new(),
+            always_refused: HashSet::new(),
         };
         let (plugin_set, started) = (Rc::new(plan.plugin_set(seed)), Instant::now());
         let mut pool = SessionPool::new(&plan.charter, transport, plugin_set.knowledge.clone());
@@ -181,7 +192,9 @@ impl<'a> Explorer<'a> {
             is_on_common_ground: true,
             support_time: Duration::ZERO,
             recheck_time: Duration::ZERO,
+            has_renewed_its_session: false,
             unwritten: None,
+            unrecorded: None,
             unchecked: Vec::new(),
         }
     }
@@ -207,9 +220,14 @@ impl<'a> Explorer<'a> {
         if let Start::Blocked(problem) = self.start().await? {
             return Ok(Stop::new(StopKind::Blocked, problem));
         }
-        for known in known_findings {
+        let (revisited, left_out) = known_findings.split_at(known_findings.len().min(MOST_FINDINGS_REVISITED));
+        left_out.iter().for_each(|known| self.state().coverage.note_not_revisited(known, MOST_FINDINGS_REVISITED));
+        for known in revisited {
             self.survey();
             self.revisit(known).await?;
+            if let Some(outage) = self.pool.outage() {
+                return Ok(Stop::new(StopKind::Blocked, outage));
+            }
         }
         for number in 2..=self.plan.workers {
             let worker = self.new_worker(number).await?;
@@ -235,7 +253,11 @@ impl<'a> Explorer<'a> {
             match self.advance().await {
                 Ok(Some(stop)) => return Ok(stop),
                 Ok(None) => {}
-                Err(error) if error.is::<std::io::Error>() || tab_losses == MOST_TAB_LOSSES => return Err(error),
+                Err(error) if error.is::<std::io::Error>() => {
+                    self.discard_step();
+                    return Err(error);
+                }
+                Err(error) if tab_losses == MOST_TAB_LOSSES => return Err(error),
                 Err(error) => {
                     tab_losses += 1;
                     self.replace_tab(&error).await?;
@@ -263,10 +285,10 @@ impl<'a> Explorer<'a> {
             return Ok(None);
         };
         self.state().taken.push(area.clone());
-        let outcome = self.go_and_take(&destination, offers, acting).await;
+        let outcome = self.see_through(&destination, offers, acting).await;
         self.state().taken.retain(|it| *it != area);
         shared.area_freed.notify_waiters();
-        outcome.map(|()| None)
+        outcome
     }
 
     fn choose(&self, at_hand: &Offers) -> Option<(Destination, WorkArea)> {
@@ -279,7 +301,33 @@ impl<'a> Explorer<'a> {
         ))
     }
 
-    async fn go_and_take(&mut self, to: &Destination, at_hand: Offers, acting: RwLockReadGuard<'_, ()>) -> Result<()> {
+    /// Takes a probe, again after a setback. Returns why the run is over, if the target is lost.
+    async fn see_through(
+        &mut self,
+        to: &Destination,
+        at_hand: Offers,
+        acting: RwLockReadGuard<'_, ()>,
+    ) -> Result<Option<Stop>> {
+        self.has_renewed_its_session = false;
+        let (shared, mut tries) = (self.shared.clone(), 1);
+        let mut setback = self.go_and_take(to, at_hand, acting, tries).await?;
+        loop {
+            match setback {
+                None => return Ok(None),
+                Some(Setback::TargetLost(reason)) => return Ok(Some(Stop::new(StopKind::Blocked, reason))),
+                Some(Setback::TryAgain) => tries += 1,
+            }
+            setback = self.go_and_take(to, Offers::new(), shared.acting.read().await, tries).await?;
+        }
+    }
+
+    async fn go_and_take(
+        &mut self,
+        to: &Destination,
+        at_hand: Offers,
+        acting: RwLockReadGuard<'_, ()>,
+        tries: usize,
+    ) -> Result<Option<Setback>> {
         let (page, offers) = match to.place.endpoint {
             Some(index) => self.survey_endpoint(index),
             None if at_hand.contains_key(&to.key) => (self.sessions.active.page.clone(), at_hand),
@@ -291,10 +339,9 @@ impl<'a> Explorer<'a> {
             }
         };
         match offers.get(&to.key) {
-            Some((keys, probe)) => self.take_step(page, keys, probe, acting).await?,
-            None => self.state().frontier.give_up_on(&to.place, &to.key),
+            Some((keys, probe)) => self.take_step(page, keys, probe, acting, tries).await,
+            None => self.setback_on_the_way(to, tries).await,
         }
-        Ok(())
     }
 
     async fn replace_tab(&mut self, cause: &anyhow::Error) -> Result<()> {

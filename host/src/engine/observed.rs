@@ -28,7 +28,10 @@ pub fn describe(trail: &Trail, cut_short: Option<String>) -> String {
             .take(if is_api { MOST_ACTIONS } else { MOST_REQUESTS_SHOWN })
             .map(|it| format!("{} {} → {}", it.method, address_of(&it.url), it.outcome())),
     );
-    let events = snapshots().flat_map(|it| &it.events).filter(|event| event.kind != "console-warning").take(2);
+    let events = snapshots()
+        .flat_map(|it| &it.events)
+        .filter(|it| !matches!(it.kind.as_str(), "console-warning" | "cut"))
+        .take(2);
     parts.extend(events.map(|event| format!("{}: {}", event.kind, event.text.lines().next().unwrap_or_default())));
     parts.extend((!last.snapshot.settled).then(|| "still busy when the wait ran out".into()));
     parts.extend(cut_short.map(|reason| format!("stopped early: {reason}")));

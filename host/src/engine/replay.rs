@@ -8,7 +8,7 @@ use crate::model::verdict::Verdict;
 use crate::plugin::PluginSet;
 use crate::transport::Attempt;
 use crate::transport::driver::Wait;
-use crate::transport::pool::{RoleSessions, SessionPool};
+use crate::transport::pool::{Disruption, RoleSessions, SessionPool};
 use anyhow::Result;
 use indexmap::IndexMap;
 use std::rc::Rc;
@@ -72,7 +72,8 @@ impl Replayer {
         last
     }
 
-    /// Trouble in the second context makes the replay unplayable, and does not cost the run its own.
+    /// Trouble in the second context makes the replay unplayable, and does not cost the run its own. A replay
+    /// that met an outage says nothing of the bug, so it is played again.
     pub async fn replay(
         &mut self,
         pool: &mut SessionPool<'_>,
@@ -80,8 +81,21 @@ impl Replayer {
         wanted: &[Suspicion<'_>],
         resets: bool,
     ) -> Replay {
-        let replay = self.try_replay(pool, repro, wanted, resets).await;
-        replay.unwrap_or_else(|error| Replay::Unplayable(format!("{error:#}")))
+        let unplayable = |error| Replay::Unplayable(format!("{error:#}"));
+        let mut tries = 0;
+        loop {
+            let replay = self.try_replay(pool, repro, wanted, resets).await.unwrap_or_else(unplayable);
+            tries += 1;
+            match (pool.wait_out(tries).await, &replay) {
+                (Ok(Disruption::None), _) => return replay,
+                (_, Replay::Played(shown)) if wanted.iter().all(|it| shown.contains_key(it.fingerprint)) => {
+                    return replay;
+                }
+                (Ok(Disruption::Passed(_)), _) => self.api_sessions = None,
+                (Ok(Disruption::TargetLost(reason)), _) => return Replay::Unplayable(reason),
+                (Err(error), _) => return unplayable(error),
+            }
+        }
     }
 
     async fn try_replay(

@@ -10,6 +10,7 @@ use crate::knowledge::api::Readiness;
 use crate::knowledge::memory::PathMemory;
 use anyhow::Result;
 use std::cell::RefCell;
+use std::collections::HashSet;
 use tokio::sync::{Mutex, Notify, RwLock};
 
 pub struct Shared<'a> {
@@ -36,6 +37,8 @@ pub struct RunState<'a> {
     pub endpoint_readiness: Vec<Readiness>,
     /// One for each step that is under way.
     pub taken: Vec<WorkArea>,
+    /// The requests that get a 401 in a new session too, by method and route.
+    pub always_refused: HashSet<String>,
 }
 
 impl<'a> From<RunState<'a>> for Shared<'a> {
@@ -47,9 +50,13 @@ impl<'a> From<RunState<'a>> for Shared<'a> {
 impl RunState<'_> {
     /// Returns the finding's id.
     pub fn file(&mut self, sighting: Sighting, shots: &Screenshots) -> Result<String> {
+        let known = self.findings.count();
         let finding = self.findings.file(sighting);
-        self.store.add_evidence(finding, shots)?;
-        self.store.write_finding(finding)?;
+        if let Err(error) = self.store.add_evidence(finding, shots).and_then(|()| self.store.write_finding(finding)) {
+            // A resumed run would take it for known, and never write what it lacks.
+            self.findings.truncate(known);
+            return Err(error);
+        }
         self.reporter.finding(finding);
         Ok(finding.id.clone())
     }

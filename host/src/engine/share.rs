@@ -42,6 +42,11 @@ impl Share {
         !self.dealt.contains(&lot) || self.shard.owns(&lot) || self.is_everyones(page, keys, probe, memory)
     }
 
+    /// Whether other shards take some of the probes that this one saw.
+    pub fn is_a_part(&self) -> bool {
+        self.dealt.iter().any(|lot| !self.shard.owns(lot))
+    }
+
     /// Whether every shard takes it, so that it leads to common ground.
     pub fn is_everyones(&self, page: &Observation, keys: &Keys, probe: &Probe, memory: &PathMemory) -> bool {
         let is_unseen = |url: &str| memory.count(Tally::Visit, &route_of(url)) == 0;

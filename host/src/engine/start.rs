@@ -1,6 +1,7 @@
 //! Opens the target, signs in, and looks at the pages that the charter names.
 
 use super::Explorer;
+use super::setback::Setback;
 use crate::guard::{Phase, Purpose};
 use crate::model::call::Call;
 use crate::model::pattern::UrlPattern;
@@ -28,17 +29,15 @@ impl Explorer<'_> {
         }
         let target = self.plan.charter.target.as_str();
         self.sessions.active.guard.enter(Phase::Starting);
-        let attempt = self.sessions.active.load(target).await?;
+        let attempt = self.pool.load(&mut self.sessions.active, target).await?;
         self.sessions.active.guard.enter(Phase::Exploring);
         if let Some(problem) = self.start_problem(attempt.err()) {
             return Ok(Start::Blocked(problem));
         }
         self.look().await?;
-        if LoginForm::bars(&self.sessions.active.page) {
-            self.pool.main().sign_in_if_asked(&mut self.sessions.active).await?;
-        } else if self.pool.main().can_type() {
-            self.pool.main().sign_in(&mut self.sessions.active).await?;
-            let _ = self.sessions.active.load(target).await?;
+        self.sign_in_at_the_start().await?;
+        if let Some(outage) = self.pool.outage() {
+            return Ok(Start::Blocked(outage));
         }
         if self.pool.main().can_type() {
             self.look().await?;
@@ -50,7 +49,13 @@ impl Explorer<'_> {
             .chain(self.plan.charter.scope_urls.clone());
         for url in unlinked.collect::<Vec<_>>() {
             self.survey();
-            let opened = self.sessions.active.load(url.as_str()).await?;
+            let opened = self.pool.load(&mut self.sessions.active, url.as_str()).await?;
+            if let Some(outage) = self.pool.outage() {
+                return Ok(Start::Blocked(outage));
+            }
+            if let Err(failure) = &opened {
+                self.state().coverage.note_unopened(&url, failure);
+            }
             self.sessions.active.support.push(
                 opened.map_or_else(|failure| failure.to_string(), |_| format!("opened {url}, which the charter names")),
             );
@@ -58,6 +63,31 @@ impl Explorer<'_> {
             self.look().await?;
         }
         Ok(Start::Ready)
+    }
+
+    async fn sign_in_at_the_start(&mut self) -> Result<()> {
+        for tries in 1.. {
+            let is_barred = LoginForm::bars(&self.sessions.active.page);
+            if is_barred {
+                self.pool.main().sign_in_if_asked(&mut self.sessions.active).await?;
+            } else if self.pool.main().can_type() {
+                self.pool.main().sign_in(&mut self.sessions.active).await?;
+            } else {
+                break;
+            }
+            self.pool.watch(&self.sessions.active.page.snapshot);
+            let is_spoilt = match self.wait_for_the_app(tries).await? {
+                Some(Setback::TargetLost(_)) => break,
+                setback => setback.is_some(),
+            };
+            if is_spoilt || !is_barred {
+                let _ = self.pool.load(&mut self.sessions.active, self.plan.charter.target.as_str()).await?;
+            }
+            if !is_spoilt || self.sessions.active.role == Role::Main {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn start_problem(&self, failure: Option<Failure>) -> Option<String> {
@@ -85,6 +115,9 @@ impl Explorer<'_> {
                 };
                 Some(format!("{target} does not answer ({miss}); {fix}"))
             }
+            (Some(Failure::TargetLost(_)), Some(request)) => {
+                Some(format!("{target} answers {}; check that the app is up", request.outcome()))
+            }
             (Some(refused), _) => Some(format!("{refused}; {LOOSEN_THE_BOUNDS}")),
             (None, Some(request))
                 if matches!(request.status, Some(401 | 404 | 502..=504))
@@ -104,16 +137,25 @@ impl Explorer<'_> {
     async fn start_at_the_api(&mut self) -> Result<Start> {
         let target = self.plan.charter.target.as_str();
         let message = Call::new("HEAD", target, Role::Anonymous).message(&[]);
-        match self.pool.transport.send(&message, Purpose::Discovery, Limits::default()).await {
-            Err(refusal) => Ok(Start::Blocked(format!("{target} is {refusal}; {LOOSEN_THE_BOUNDS}"))),
-            Ok(exchange) if exchange.unmasked().status.is_none() => Ok(Start::Blocked(format!(
-                "{target} does not answer ({}); {START_THE_APP}",
-                exchange.unmasked().outcome()
-            ))),
-            Ok(_) => {
-                self.sessions = self.pool.open_signed_in(Role::Main).await?.into();
-                Ok(Start::Ready)
+        let answer = match self.pool.transport.send(&message, Purpose::Discovery, Limits::default()).await {
+            Ok(exchange) => exchange.masked(&self.pool.transport.secrets),
+            Err(refusal) => return Ok(Start::Blocked(format!("{target} is {refusal}; {LOOSEN_THE_BOUNDS}"))),
+        };
+        // The base is often no endpoint, so no status of its own says that the API is down.
+        if answer.status.is_none() {
+            self.pool.watch_requests(std::slice::from_ref(&answer), true);
+            if let Some(Setback::TargetLost(_)) = self.wait_for_the_app(1).await? {
+                return Ok(Start::Blocked(format!("{target} does not answer ({}); {START_THE_APP}", answer.outcome())));
             }
         }
+        for tries in 1.. {
+            self.sessions = self.pool.open_signed_in(Role::Main).await?.into();
+            match self.wait_for_the_app(tries).await? {
+                None => break,
+                Some(Setback::TryAgain) => {}
+                Some(Setback::TargetLost(reason)) => return Ok(Start::Blocked(reason)),
+            }
+        }
+        Ok(Start::Ready)
     }
 }

@@ -3,6 +3,8 @@
 use super::Explorer;
 use super::observed::describe;
 use super::run_state::RunState;
+use super::setback::Setback;
+use super::unfinished::obstacle_in;
 use crate::config::focus::Subject;
 use crate::findings::store::log::Step;
 use crate::findings::store::{Decision, Recording};
@@ -11,6 +13,7 @@ use crate::model::action::{Action, Verb};
 use crate::model::http::Request;
 use crate::model::page::{Observation, address_of};
 use crate::model::probe::{MOST_ACTIONS, Move, Next, Probe, Trail, Turn};
+use crate::model::role::Role;
 use crate::plugin::PluginKind;
 use crate::transport::Failure;
 use crate::transport::driver::{Miss, Wait};
@@ -41,18 +44,21 @@ enum EarlyStop {
 }
 
 impl Explorer<'_> {
-    /// `acting` is released once the probe's actions are done.
+    /// `acting` is released once the probe's actions are done. This is the `tries`-th time that it is taken.
     pub(super) async fn take_step(
         &mut self,
         start: Arc<Observation>,
         keys: &Keys,
         probe: &Probe,
         acting: RwLockReadGuard<'_, ()>,
-    ) -> Result<()> {
+        tries: usize,
+    ) -> Result<Option<Setback>> {
         let is_everyones = {
-            let RunState { share, memory, .. } = &mut *self.state();
+            let RunState { share, memory, coverage, .. } = &mut *self.state();
             let is_everyones = share.as_ref().is_some_and(|share| share.is_everyones(&start, keys, probe, memory));
             memory.note_attempt(keys);
+            // This stands if the run or its tab ends before the probe does.
+            coverage.probes.note(&keys.key, &probe.lens, &probe.summary, None, "it was cut off before its end");
             is_everyones
         };
         self.is_on_common_ground = is_everyones || (self.is_on_common_ground && start.snapshot.operation.is_some());
@@ -60,16 +66,20 @@ impl Explorer<'_> {
         let mut trail = Trail::starting_on(start.clone(), &probe.lens, &probe.intent);
         let cut_short = self.carry_out(probe, &mut trail).await?.map(|it| it.to_string());
         drop(acting);
+        if let Some(setback) = self.setback_in(keys, probe, &trail, &way, tries).await? {
+            return Ok(Some(setback));
+        }
         if trail.turns.is_empty() {
             let reason = cut_short.unwrap_or_else(|| "there was nothing to do".into());
             // A whole page is at stake, and what lay over its link may be gone once this one is loaded again.
             if probe.destination(&start).is_some() && self.state().memory.forgive(keys) {
                 self.is_page_stale = true;
+                self.state().coverage.probes.forget(&keys.key);
             } else {
-                self.state().coverage.note_unfinished(&probe.summary, &reason);
+                self.state().coverage.probes.note(&keys.key, &probe.lens, &probe.summary, None, &reason);
             }
             self.sessions.active.support.push(format!("skipped \"{}\": {reason}", probe.summary));
-            return Ok(());
+            return Ok(None);
         }
 
         let shared = self.shared.clone();
@@ -100,7 +110,7 @@ impl Explorer<'_> {
             self.sign_in_if_asked().await?;
         }
         self.support_time += since.elapsed();
-        self.write_step(leads_to).map(drop)
+        self.write_step(leads_to).map(|_| None)
     }
 
     pub(super) fn step_start(&self, start: &Observation) -> StepStart {
@@ -120,8 +130,10 @@ impl Explorer<'_> {
         let (StepStart { lead_ins, at_ms }, start) = (step_start, trail.first().clone());
         self.state().memory.note_step(keys, &trail);
         let n = self.steps();
-        if let Some(reason) = &cut_short {
-            self.state().coverage.note_unfinished(&probe.summary, &format!("step {n} stopped early: {reason}"));
+        let shortfall = self.shortfall_of(probe, &trail, cut_short.as_deref());
+        match &shortfall {
+            Some(reason) => self.state().coverage.probes.note(&keys.key, &probe.lens, &probe.summary, Some(n), reason),
+            None => self.state().coverage.probes.forget(&keys.key),
         }
         self.unwritten = Some(Step {
             n,
@@ -155,18 +167,29 @@ impl Explorer<'_> {
             support: Vec::new(),
         });
         let known = self.state().findings.count();
-        let is_new = self.learn_from(&trail, &Subject::of_control(&start, probe.target(), &probe.topics));
+        let act = shortfall.is_none().then(|| Subject::of_control(&start, probe.target(), &probe.topics));
+        let is_new = self.learn_from(&trail, &act.unwrap_or_default());
         let needs_login = ends_at_a_login_form(probe, &trail);
         let decision = Decision {
             keys: keys.clone(),
             target: probe.target(),
             topics: probe.topics.clone(),
             ends_on_common_ground: self.is_on_common_ground,
+            shortfall,
         };
         let leads_to = self.judge(trail, Some(decision), &lead_ins, needs_login).await?;
         let state = &mut *self.state();
         state.idle_steps = if is_new || state.findings.count() > known { 0 } else { state.idle_steps + 1 };
         Ok(leads_to)
+    }
+
+    /// Why a step does not count as done, if it does not.
+    fn shortfall_of(&mut self, probe: &Probe, trail: &Trail, cut_short: Option<&str>) -> Option<String> {
+        // A visitor who can sign in is offered the probe again afterwards.
+        let comes_again = trail.first().identity == Role::Anonymous && self.pool.main().can_type();
+        let is_barred = !comes_again && ends_at_a_login_form(probe, trail);
+        let stopped_early = cut_short.map(|reason| format!("stopped early: {reason}"));
+        stopped_early.or_else(|| obstacle_in(trail)).or_else(|| is_barred.then(|| "ran into a login form".into()))
     }
 
     /// Judges a page that was opened outside any step, such as the first.
@@ -205,6 +228,7 @@ impl Explorer<'_> {
                     }
                     _ => {
                         let attempt = self.sessions.active.make(&Move { target, ..step }, Wait::Usual).await?;
+                        self.pool.watch(&self.sessions.active.page.snapshot);
                         attempt.map(|turn| trail.push(turn, self.sessions.active.page.clone()))
                     }
                 };
@@ -228,6 +252,7 @@ impl Explorer<'_> {
     pub(super) fn learn_from(&self, trail: &Trail, act: &Subject) -> bool {
         let RunState { memory, coverage, .. } = &mut *self.state();
         for page in trail.results() {
+            coverage.cuts.note(page);
             if page.snapshot.operation.is_none() && trail.intent != "provoke" {
                 memory.note_visit(page);
             }
@@ -261,9 +286,11 @@ impl Explorer<'_> {
         let lead_in = lead_ins.last().cloned().unwrap_or_default();
         let mut recording = Recording { decision, step: self.steps(), lead_in, trail, at_rest: None, excuse };
         self.state().store.log_traffic(&recording)?;
-        let ids = self.examine(&mut recording, lead_ins).await;
+        self.unrecorded = Some(recording.clone());
+        let ids = self.examine(&mut recording, lead_ins).await?;
+        self.unrecorded = None;
         self.state().store.record(&recording)?;
-        ids
+        Ok(ids)
     }
 
     pub(super) fn write_step(&mut self, mut leads_to: Vec<String>) -> Result<Option<Step>> {
@@ -284,7 +311,7 @@ impl Explorer<'_> {
     }
 }
 
-fn ends_at_a_login_form(probe: &Probe, trail: &Trail) -> bool {
+pub(super) fn ends_at_a_login_form(probe: &Probe, trail: &Trail) -> bool {
     let start = trail.first();
     let asked_for_login = start.is_about_any(probe.target(), &["sign-in"]) || LoginForm::on(start).is_some();
     // Another identity is meant to meet the login form.

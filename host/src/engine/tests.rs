@@ -1,5 +1,7 @@
 //! The loop's decisions, against a driver that serves plain HTML and has no browser.
 
+mod honesty;
+
 use crate::config::charter::{Draft, SessionState, Source};
 use crate::engine::plan::Plan;
 use crate::engine::{Outcome, Reporter, Setup};

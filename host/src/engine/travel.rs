@@ -79,6 +79,7 @@ impl Explorer<'_> {
         } else {
             session.go(&leg.url).await?
         };
+        self.pool.watch(&self.sessions.active.page.snapshot);
         if self.sessions.active.page.url() != leg.url
             && self.pool.main().sign_in_if_asked(&mut self.sessions.active).await?
         {
@@ -101,6 +102,7 @@ impl Explorer<'_> {
             }
             let Some(action) = actions.next() else { return Ok(None) };
             let miss = self.sessions.active.repeat(action, Wait::Usual).await?.err().map(|it| it.to_string());
+            self.pool.watch(&self.sessions.active.page.snapshot);
             is_worth_a_look = miss.is_none() && !action.verb.is_entry();
             self.sessions.active.support.extend(miss);
         }

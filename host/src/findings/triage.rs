@@ -292,6 +292,11 @@ impl<'p> Findings<'p> {
         &mut self.filed[index]
     }
 
+    /// Takes back the findings that were made after the first `count`.
+    pub fn truncate(&mut self, count: usize) {
+        self.filed.truncate(count);
+    }
+
     /// Counts a further replay of a finding, with the actions that showed it if any did.
     pub fn note_replay(&mut self, fingerprint: &str, shown_by: Option<Repro>) -> &mut Finding {
         let finding = &mut self.filed[fingerprint];

@@ -215,11 +215,16 @@ impl PathMemory {
             return false;
         }
         self.add(Tally::Forgiven, &keys.key);
+        self.take_back(keys);
+        true
+    }
+
+    /// Undoes `note_attempt`.
+    pub fn take_back(&mut self, keys: &Keys) {
         for (tally, name) in keys.used_by_an_attempt() {
             let Counter(index) = self.counter(tally, name);
             self.counts[index as usize] -= 1;
         }
-        true
     }
 
     pub fn note_step(&mut self, keys: &Keys, trail: &Trail) {

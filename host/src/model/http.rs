@@ -78,6 +78,20 @@ impl Request {
         self.own && self.status == Some(429)
     }
 
+    /// Whether the app's server was not there for it: nothing answered, or only a gateway.
+    pub fn is_unavailable(&self) -> bool {
+        const NO_SERVER: &[&str] = &[
+            "CONNECTION_",
+            "EMPTY_RESPONSE",
+            "TIMED_OUT",
+            "ADDRESS_UNREACHABLE",
+            "NAME_NOT_RESOLVED",
+            "NOT_CONNECTED",
+        ];
+        let is_no_server = |code: &String| self.kind == Self::DIRECT || NO_SERVER.iter().any(|it| code.contains(it));
+        self.own && (matches!(self.status, Some(502..=504)) || self.failure.as_ref().is_some_and(is_no_server))
+    }
+
     pub fn succeeded(&self) -> bool {
         self.status.is_some_and(|status| status < 400)
     }

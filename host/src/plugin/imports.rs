@@ -153,7 +153,9 @@ impl page::HostObservation for Guest {
     }
 
     fn events(&mut self, page: Page) -> Result<Vec<types::Event>> {
-        Ok(self.page_of(&page)?.snapshot.events.iter().cloned().map(convert::event).collect())
+        // What the browser cut is about the reading, and nothing that the page did.
+        let events = self.page_of(&page)?.snapshot.events.iter().filter(|it| it.kind != "cut");
+        Ok(events.cloned().map(convert::event).collect())
     }
 
     fn storage_keys(&mut self, page: Page) -> Result<Vec<String>> {

@@ -19,6 +19,9 @@ pub enum Failure {
     NotSignedIn { role: Role, problem: String },
     #[error("`reset` failed: {0}")]
     ResetFailed(String),
+    /// With the reason and its fix.
+    #[error("{0}")]
+    TargetLost(String),
 }
 
 impl Failure {

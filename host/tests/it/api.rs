@@ -79,12 +79,12 @@ fn a_redirect_to_another_host_is_not_followed() {
 }
 
 #[test]
-fn an_outage_is_one_event_and_no_conviction() {
+fn an_api_that_stays_unavailable_blocks_the_run_and_is_no_finding() {
     let site = Site::serve(|_| Reply::json("{}").status(503));
     let charter = format!("target: {0}\napi_base: {0}\nendpoints: [GET /notes, GET /tags, GET /people]", site.url);
     let run = Workspace::new().with_file("explore.yaml", charter).explore(&NO_BROWSER);
-    assert_eq!(run.findings(), ["anomaly http-error"]);
-    assert_eq!(column(&run.json["findings"], "category"), ["environment"]);
+    assert_eq!((run.code, run.stop().0, run.findings()), (3, "blocked", vec![]));
+    assert_has(run.stop().1, "the target was lost");
 }
 
 #[test]

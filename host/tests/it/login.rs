@@ -203,7 +203,8 @@ fn a_login_in_a_dialog_behind_a_menu_item_works_and_an_odd_way_out_is_undone() {
     });
     let run = member().walk(&[&site.url]);
     run.assert_no_finding();
-    assert_eq!((run.stop().0, site.writes().len()), ("exhausted", 2));
+    // Only a second try tells a way out from a session that has expired.
+    assert_eq!((run.stop().0, site.writes().len()), ("exhausted", 3));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod charters;
 mod conditions;
 mod demo;
 mod forms;
+mod honesty;
 mod languages;
 mod layers;
 mod lenses;

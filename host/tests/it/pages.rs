@@ -146,7 +146,8 @@ fn a_time_limit_ends_the_run_with_a_whole_log() {
     let site =
         Site::serve(|call| Reply::html("<a href=/slow>Slow</a>").after_ms(if call.path == "/slow" { 9000 } else { 0 }));
     let run = Workspace::new().explore(&[&site.url, "--time-limit", "4s"]);
-    assert_eq!((run.stop().0, &run.log["steps"]), ("time-limit", &serde_json::json!([])));
+    assert_eq!((run.stop().0, &run.log["steps"]), ("blocked", &serde_json::json!([])));
+    assert_has(run.stop().1, "no step was taken: the time limit of 4s ran out");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde_json::json;
 const HOSTILE: &str = "<img src=x onerror=document.title='hacked'> ]]> `$(touch pwned)` | [a](b) \u{1b}[31m設定";
 
 fn failing_site() -> Site {
-    Site::page(format!("<h1>Shop</h1><script>throw new TypeError({})</script>", json!(HOSTILE)))
+    Site::page(format!("<h1>Shop</h1><a href=/help>Help</a><script>throw new TypeError({})</script>", json!(HOSTILE)))
 }
 
 fn read(workspace: &Workspace, run: &Run, name: &str) -> String {

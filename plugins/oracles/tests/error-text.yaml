@@ -56,3 +56,47 @@
   rule: error-as-value
   html: <input aria-label=City value=Oslo><select><option>Error report</select>
   expect: []
+
+- name: an overlay with a stack over the page
+  rule: error-overlay
+  html: |
+    <h1 rect="8 8 600 30">Depot</h1>
+    <div rect="0 0 1280 720"><h2>Runtime Error</h2><p>TypeError: total is not a function</p>
+    <p>at Cart (src/cart.js:12:5)</p><a href="https://docs.example/errors">Help</a></div>
+  expect: ['An error overlay covers the page: "TypeError: total is not a function"']
+
+- name: an overlay with a source frame over an app that did not start
+  rule: error-overlay
+  html: |
+    <div id=root></div>
+    <section rect="0 0 1265 720"><b>Unexpected token</b><pre>11 | const a = 1 > 12 | return (; 13 | }</pre></section>
+  expect: [Unexpected token]
+
+- name: an overlay that comes with an exception
+  rule: error-overlay
+  html: <button rect="8 8 60 30">Sum</button>
+  actions:
+    - do: click
+      target: button
+      events: [{kind: exception, text: "Error: no rows"}]
+      html: &layer |
+        <p rect="8 8 60 30">Sums</p><div rect="0 0 1280 720"><p>Error: no rows</p><pre>app/sum.tsx (4:9) @ Sum</pre></div>
+  expect: ["Error: no rows"]
+
+- name: a dialog with a stack that the user opened
+  rule: error-overlay
+  html: <button rect="8 8 60 30">Details</button>
+  actions: [{do: click, target: button, html: *layer}]
+  expect: []
+
+- name: a log viewer that fills the window
+  rule: error-overlay
+  html: |
+    <div id=toasts></div>
+    <div rect="0 0 1280 720"><a href=/issues>Issues</a><h1>TypeError</h1><pre>at Cart (src/cart.js:12:5)</pre></div>
+  expect: []
+
+- name: a notice that covers the page and has no stack
+  rule: error-overlay
+  html: <h1 rect="8 8 600 30">Depot</h1><div rect="0 0 1280 720">Payments may fail at shop.example from 10:30</div>
+  expect: []

@@ -90,3 +90,21 @@
   html: <img src=/mug.png>
   requests: [{url: /mug.png, kind: image, status: 200, response_headers: [[content-type, image/png]]}]
   expect: []
+
+- name: redirects that go round
+  rule: redirect-loop
+  requests:
+    - {url: /old, kind: document, status: 301}
+    - {url: /home, kind: document, status: 302}
+    - {url: /login, kind: document, status: 302}
+    - {url: /home, kind: document, status: 302}
+    - {url: /login, kind: document, failure: net::ERR_TOO_MANY_REDIRECTS}
+  expect: [Redirect loop at /home]
+
+- name: redirects that end, and a loop at another host
+  rule: redirect-loop
+  requests:
+    - {url: /old, kind: document, status: 301}
+    - {url: /new, kind: document, status: 200}
+    - {url: "https://ads.example/pixel", kind: image, failure: net::ERR_TOO_MANY_REDIRECTS}
+  expect: []

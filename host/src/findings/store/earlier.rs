@@ -9,7 +9,6 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 const MOST_SESSIONS: usize = 20;
-const MOST_FINDINGS_REVISITED: usize = 20;
 
 #[derive(Default)]
 pub struct Earlier {
@@ -50,7 +49,6 @@ impl Earlier {
         }
         earlier.findings = findings.into_values().collect();
         earlier.findings.sort_by_key(|finding| finding.status);
-        earlier.findings.truncate(MOST_FINDINGS_REVISITED);
         earlier
     }
 }

@@ -21,7 +21,7 @@ impl Evidence {
         let (mut console, mut network, mut requests) = (String::new(), String::new(), String::new());
         let step = recording.step;
         for snapshot in recording.trail.results().iter().map(|page| &page.snapshot) {
-            for event in &snapshot.events {
+            for event in snapshot.events.iter().filter(|it| it.kind != "cut") {
                 writeln!(
                     console,
                     "[step {step}] {}: {} {}",

@@ -113,7 +113,8 @@ impl Store {
             finding_files: run.finding_files.clone(),
             charter: run.header.charter.clone(),
             steps: run.steps.len(),
-            recordings: run.recordings.len(),
+            // The numbers may have a gap, where a recording could not be written.
+            recordings: run.recordings.iter().filter_map(|file| number_of(file)).max().unwrap_or(0),
             session,
             _lock,
         })
@@ -125,6 +126,11 @@ impl Store {
 
     pub fn finding_file(&self, id: &str) -> Option<&Path> {
         self.finding_files.get(id).map(PathBuf::as_path)
+    }
+
+    /// How many steps the log has.
+    pub fn steps(&self) -> usize {
+        self.steps
     }
 
     pub fn append_step(&mut self, step: &Step) -> Result<()> {
@@ -163,9 +169,10 @@ impl Store {
     }
 
     pub fn finish(&mut self, criteria: &Criteria, findings: &[Finding], ending: &Ending) -> Result<()> {
+        // Before the ending, so that no log tells of a whole run whose findings are not all there.
+        findings.iter().try_for_each(|finding| self.write_finding(finding))?;
         let no_steps = if self.steps == 0 { "steps: []\n" } else { "" };
         append(&self.session.join(LOG), &format!("{no_steps}{}", yaml::to_string(ending)?))?;
-        findings.iter().try_for_each(|finding| self.write_finding(finding))?;
         let gate = Gate::new(criteria, findings, &ending.dropped_hypotheses);
         write_whole(&self.session.join("gate.yaml"), yaml::to_string(&gate)?.as_bytes())?;
         self.evidence.write_manifest(findings)?;
@@ -179,6 +186,10 @@ impl Store {
 pub fn evidence_folder(session: &Path) -> PathBuf {
     let name = session.file_name().unwrap_or_default().to_string_lossy().replacen('-', "", 2).replacen('_', "-", 1);
     session.parent().unwrap_or(session).with_file_name("evidence").join(name)
+}
+
+fn number_of(recording: &Path) -> Option<usize> {
+    recording.file_prefix()?.to_str()?.parse().ok()
 }
 
 fn lock(session: &Path) -> Result<File> {

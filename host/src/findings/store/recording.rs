@@ -21,8 +21,12 @@ pub struct Decision {
     /// Every shard takes this step.
     #[serde(default)]
     pub ends_on_common_ground: bool,
+    /// Why the probe does not count as done.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortfall: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Recording {
     /// `None` for a look at a page, which is no step.
     pub decision: Option<Decision>,

@@ -40,7 +40,8 @@ impl ResultArgs {
     }
 
     pub(super) fn present(&self, plan: &Plan, outcome: &Outcome, store: &Store) -> Exit {
-        if !outcome.has_started {
+        let is_a_breakdown = outcome.ending.stop_reason.kind.is_a_breakdown();
+        if is_a_breakdown {
             super::report_error(&outcome.ending.stop_reason.detail);
         }
         if let Err(error) = self.write_files(plan, outcome, store) {
@@ -51,9 +52,10 @@ impl ResultArgs {
         } else if outcome.has_started {
             summary::print(outcome, store);
         }
+        // A bug that was shown stays shown, whatever became of the run.
         if outcome.findings.iter().any(|finding| self.fails_on(finding)) {
             Exit::Failures
-        } else if outcome.ending.stop_reason.kind.is_a_breakdown() || !outcome.has_started {
+        } else if is_a_breakdown {
             Exit::Blocked
         } else {
             Exit::Clean

@@ -29,7 +29,11 @@ impl Shards {
             let status = together(kind, rows.iter().map(|(_, row)| row.status).collect());
             Row::new(kind, item, status, self.by_shard(rows.iter().map(|(shard, row)| (*shard, &row.detail)).collect()))
         };
-        items.into_iter().map(join).collect()
+        let count = self.first().0.count;
+        let has_no_ending = |shard: &Shard| self.0.get(shard).is_none_or(|run| run.stop_reason.is_none());
+        let unknown = (1..=count).map(|index| Shard { index, count }).filter(has_no_ending);
+        let unknown = unknown.map(|it| Row::new("run", format!("shard {it}"), Covered::NotReached, "it has no ending"));
+        unknown.chain(items.into_iter().map(join)).collect()
     }
 
     pub(super) fn tables(&self) -> Vec<Table> {

@@ -3,8 +3,8 @@
 mod ending;
 
 use crate::config::charter::Source;
-use crate::engine::Outcome;
 use crate::engine::plan::Plan;
+use crate::engine::{Outcome, unless_untested};
 use crate::findings::store::log::{Dropped, Ending, Step};
 use crate::findings::store::{self, Earlier, Index, Recording, Store, StoredRun};
 use crate::findings::{Finding, Findings};
@@ -103,10 +103,11 @@ impl Shards {
             steps += run.steps.len();
         }
         let (findings, states) = (findings.take_parts().0, knowledge.read().state_count());
+        let coverage = self.coverage();
         let ending = Ending {
             dropped_hypotheses,
-            stop_reason: self.stop_reason(),
-            coverage: self.coverage(),
+            stop_reason: unless_untested(self.stop_reason(), steps, &coverage),
+            coverage,
             tables: self.tables(),
         };
         store.finish(&plan.criteria, &findings, &ending)?;

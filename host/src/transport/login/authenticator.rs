@@ -1,11 +1,13 @@
 //! Signs sessions in as one role, and remembers why it could not.
 
 use super::form::{Login, LoginForm, sign_in};
-use crate::config::charter::{Account, AccountError, SessionState, SignIn};
+use crate::config::charter::{Account, AccountError, SessionState, Setting, SignIn};
+use crate::model::http::Request;
 use crate::model::role::Role;
 use crate::transport::session::Session;
 use anyhow::Result;
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 /// Its clones share their failures, so that no worker tries again a password that another was refused.
@@ -14,6 +16,9 @@ pub struct Authenticator {
     role: Role,
     /// How to sign in, or what the user must do to make that possible.
     account: Arc<Result<SignIn, String>>,
+    /// The user gave the account or a part of it, and so expects the run to use it.
+    is_given: bool,
+    has_signed_in: Arc<AtomicBool>,
     /// The address at which signing in has worked.
     login_url: Option<String>,
     failures: Arc<Failures>,
@@ -26,6 +31,8 @@ struct Failures {
     rejection: OnceLock<Rejection>,
     /// The first address at which a login form stood in the way, and why it could not be passed.
     login_required: OnceLock<String>,
+    /// Why the way to the login form ended short of it.
+    dead_end: OnceLock<String>,
 }
 
 struct Rejection {
@@ -33,8 +40,19 @@ struct Rejection {
     problem: String,
 }
 
+/// Every charter has the account that the `EXPLORE_` variables would give, whether or not they are set.
+fn is_given(account: &Account) -> bool {
+    let is_blank = |setting: &Setting| {
+        let is_usual = |name: &String| matches!(name.as_str(), "EXPLORE_USERNAME" | "EXPLORE_PASSWORD");
+        setting.read().is_err_and(|name| is_usual(&name))
+    };
+    let has_a_way = account.storage_state.is_some() || !account.login_steps.is_empty();
+    has_a_way || account.settings().any(|(_, setting)| !is_blank(setting))
+}
+
 impl Authenticator {
     pub fn new(role: Role, account: Option<&Account>) -> Self {
+        let is_given = account.is_some_and(is_given);
         let account = match account.map(SignIn::read) {
             None => Err(format!(
                 "the charter has no such account; add `auth_context: {{{role}: {{username: env:NAME, password: env:NAME}}}}`"
@@ -46,6 +64,8 @@ impl Authenticator {
         Self {
             role,
             account: account.into(),
+            is_given,
+            has_signed_in: Arc::default(),
             login_url: None,
             failures: Arc::default(),
             forbidden_pages: HashSet::new(),
@@ -90,12 +110,48 @@ impl Authenticator {
         self.failures.rejection.get().map(rejected).or(self.failures.login_required.get().cloned())
     }
 
+    /// With the fix. `None` also where no account was given.
+    pub fn why_never_signed_in(&self) -> Option<String> {
+        if !self.is_given || self.has_signed_in.load(Ordering::Relaxed) {
+            return None;
+        }
+        let no_form =
+            || "no login form was found; give `login_url`, `login_steps` or `storage_state` in `auth_context`".into();
+        let is_stored = |state: &SessionState| !state.cookies.is_empty() || !state.local_storage.is_empty();
+        self.login_problem().or_else(|| match &*self.account {
+            Err(problem) => Some(problem.clone()),
+            // What needs no typing is taken to work until a login form says otherwise.
+            Ok(account) if !account.can_type() || is_stored(&account.session_state) => None,
+            Ok(_) => Some(self.failures.dead_end.get().cloned().unwrap_or_else(no_form)),
+        })
+    }
+
+    pub fn note_signed_in(&self) {
+        self.has_signed_in.store(true, Ordering::Relaxed);
+    }
+
+    /// Where the account's values come from.
+    pub fn sources(&self) -> &str {
+        self.account().map_or("`auth_context`", |it| &it.sources)
+    }
+
     /// Signs in from wherever the session is, if that takes typing.
     pub async fn sign_in(&mut self, session: &mut Session) -> Result<()> {
         let Some(account) = self.account().ok().filter(|account| account.can_type()) else { return Ok(()) };
         match sign_in(session, account, self.role).await? {
-            (Login::Done, url) => drop(self.login_url.get_or_insert(url)),
-            (Login::NoForm, _) => {}
+            (Login::Done, url) => {
+                self.login_url.get_or_insert(url);
+                self.note_signed_in();
+            }
+            // The password was not refused, so it may be tried again.
+            (Login::Rejected(answer), _)
+                if session.page.snapshot.requests.iter().any(|it| it.is_write() && it.is_unavailable()) =>
+            {
+                self.failures
+                    .dead_end
+                    .get_or_init(|| format!("the login is unavailable: {answer}; check that it is up"));
+            }
+            (Login::NoForm, _) => self.note_dead_end(session),
             (Login::Rejected(_), _) if self.login_url.is_some() => {
                 self.forbidden_pages.insert(session.page.url().into());
             }
@@ -104,9 +160,18 @@ impl Authenticator {
         Ok(())
     }
 
+    fn note_dead_end(&self, session: &Session) {
+        let is_a_stopped_page = |it: &Request| it.blocked && it.kind == "document";
+        if session.page.snapshot.requests.iter().any(is_a_stopped_page)
+            && let Some((_, refusal)) = session.guard.stopped().pop()
+        {
+            self.failures.dead_end.get_or_init(|| format!("the way to the login form was stopped: {refusal}"));
+        }
+    }
+
     /// Gives up on the account, since a second try could lock it.
     pub fn give_up(&self, place: &str, answer: &str) {
-        let problem = format!("{answer}; check {}", self.account().map_or("`auth_context`", |it| &it.sources));
+        let problem = format!("{answer}; check {}", self.sources());
         self.failures.rejection.get_or_init(|| Rejection { place: place.into(), problem });
     }
 

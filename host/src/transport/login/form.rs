@@ -161,7 +161,10 @@ async fn submit(session: &mut Session, credentials: &SignIn) -> Result<Login> {
             session.rest().await?;
         }
         if form.password.is_some() {
-            return Ok(if LoginForm::on(&session.page).is_none() {
+            // An error page has no login form either.
+            let mut posts = session.page.snapshot.requests.iter().filter(|it| it.kind == "document" && it.is_write());
+            let has_failed = posts.any(|it| it.blocked || it.is_unavailable() || it.status >= Some(400));
+            return Ok(if !has_failed && LoginForm::on(&session.page).is_none() {
                 Login::Done
             } else {
                 Login::Rejected(answer(&page, &session.page))

@@ -42,11 +42,13 @@ impl SessionPool<'_> {
             self.exchange_password(&mut sessions.active, Role::Main).await;
             answers = self.send_all(sessions, &copies, purpose).await?.unwrap_or(answers);
         }
+        self.acceptance.lock().note(call, &answers[0]);
         sessions.active.back_off_if_asked(&answers);
         if [call.sender, sessions.active.role] == [Role::Anonymous; 2] && answers[0].status == Some(401) {
             self.main().note_login_required(&call.url);
         }
         let page = Arc::new(trail.last().answered(answers, call.sender.account()));
+        self.watch(&page.snapshot);
         trail.push(Turn { action: Action::request(call.clone()), target: None }, page);
         Ok(Ok(()))
     }
@@ -103,7 +105,7 @@ impl SessionPool<'_> {
         Ok(Ok(session.exchanged.clone().filter(|it| !it.is_empty()).unwrap_or(carried)))
     }
 
-    /// Whether a token that worked for this very request no longer does.
+    /// Whether a 401 may come from a token that has expired. A request that a new token did not help gets no more.
     fn has_expired(&self, session: &Session, call: &Call, answer: &Request) -> bool {
         let endpoints = &self.knowledge.read().endpoints;
         let had_worked = || {
@@ -114,8 +116,10 @@ impl SessionPool<'_> {
         answer.status == Some(401)
             && call.sender == Role::Main
             && call.headers.is_empty()
-            && session.exchanged.is_some()
-            && had_worked()
+            && session
+                .exchanged
+                .as_ref()
+                .is_some_and(|token| had_worked() || (!token.is_empty() && !self.acceptance.lock().has_refused(call)))
     }
 
     /// Signs in at the login endpoint, or else by HTTP Basic where the contract takes that.
@@ -126,6 +130,7 @@ impl SessionPool<'_> {
             let login = login_call(endpoints, self.transport.guard.lexicon(), &username, &password);
             (login, endpoints.contract.as_ref().is_some_and(|contract| contract.accepts("basic")))
         };
+        let earlier_signs = self.signs.len();
         let outcome = match login {
             Some(call) => self.ask_for_a_token(&call).await,
             None if takes_basic => Ok(basic_credentials(&username, &password)),
@@ -133,19 +138,25 @@ impl SessionPool<'_> {
         };
         session.exchanged = Some(outcome.as_ref().cloned().unwrap_or_default());
         match outcome {
-            Ok(_) => session.role = role,
+            Ok(_) => {
+                session.role = role;
+                self.authenticator(role).note_signed_in();
+            }
+            // The password was not refused, so it may be tried again.
+            Err(_) if self.signs.len() > earlier_signs => session.exchanged = None,
             Err(problem) if session.role != role => self.authenticator(role).give_up("the API", &problem.to_string()),
             // Where the pages let the account in, its cookies may still do.
             Err(_) => {}
         }
     }
 
-    async fn ask_for_a_token(&self, login: &Call) -> Result<Headers> {
+    async fn ask_for_a_token(&mut self, login: &Call) -> Result<Headers> {
         let secrets = &self.transport.secrets;
         let exchange = self.transport.send(&login.message(&[]), Purpose::SignIn, Limits::default()).await?;
         let credentials = credentials_in(exchange.unmasked());
         credentials.iter().flat_map(|(_, value)| value.split([' ', '=', ';'])).for_each(|it| secrets.add_issued(it));
         let answer = exchange.masked(secrets);
+        self.watch_requests(std::slice::from_ref(&answer), true);
         self.knowledge.write().endpoints.learn(&answer, None);
         let has_worked = answer.succeeded() && !credentials.is_empty();
         ensure!(has_worked, "POST {} answered {} with no token", login.url, answer.outcome());

@@ -1,6 +1,10 @@
 //! The roles of a run, each in a browser context of its own.
 
+mod acceptance;
 mod calls;
+mod outage;
+
+pub use outage::Disruption;
 
 use super::driver::{Miss, Wait};
 use super::login::Authenticator;
@@ -11,8 +15,10 @@ use crate::knowledge::Knowledge;
 use crate::model::action::{Action, Verb};
 use crate::model::probe::{Trail, Turn};
 use crate::model::role::Role;
+use acceptance::Acceptance;
 use anyhow::Result;
 use indexmap::IndexMap;
+use outage::{Availability, Exchange};
 use parking_lot::RwLock;
 use std::sync::Arc;
 use tokio::sync::Mutex;
@@ -37,13 +43,26 @@ pub struct SessionPool<'a> {
     authenticators: IndexMap<Role, Authenticator>,
     /// Workers sign in one at a time, so that a wrong password is tried once.
     sign_in_lock: Arc<Mutex<()>>,
+    acceptance: Arc<parking_lot::Mutex<Acceptance>>,
+    availability: Arc<parking_lot::Mutex<Availability>>,
+    /// This worker's requests that may have met an outage, since it last waited one out.
+    signs: Vec<Exchange>,
 }
 
 impl<'a> SessionPool<'a> {
     pub fn new(charter: &'a Charter, transport: Transport, knowledge: Arc<RwLock<Knowledge>>) -> Self {
         let authenticators =
             charter.accounts.iter().map(|(role, account)| (*role, Authenticator::new(*role, Some(account))));
-        Self { charter, transport, knowledge, authenticators: authenticators.collect(), sign_in_lock: Arc::default() }
+        Self {
+            charter,
+            transport,
+            knowledge,
+            authenticators: authenticators.collect(),
+            sign_in_lock: Arc::default(),
+            acceptance: Arc::default(),
+            availability: Arc::default(),
+            signs: Vec::new(),
+        }
     }
 
     pub fn for_another_worker(&self) -> Self {
@@ -53,6 +72,9 @@ impl<'a> SessionPool<'a> {
             knowledge: self.knowledge.clone(),
             authenticators: self.authenticators.clone(),
             sign_in_lock: self.sign_in_lock.clone(),
+            acceptance: self.acceptance.clone(),
+            availability: self.availability.clone(),
+            signs: Vec::new(),
         }
     }
 
@@ -69,6 +91,13 @@ impl<'a> SessionPool<'a> {
     /// What kept the role that explores out of the app, with the fix.
     pub fn login_problem(&self) -> Option<String> {
         self.authenticators.get(&Role::Main)?.login_problem()
+    }
+
+    /// Why the run never got in with the account that it was given, with the fix.
+    pub fn why_never_signed_in(&self) -> Option<String> {
+        let main = self.authenticators.get(&Role::Main)?;
+        let refusal = self.acceptance.lock().refusal().filter(|_| self.charter.is_api_only()).cloned();
+        main.why_never_signed_in().or_else(|| Some(format!("{} answers 401; check {}", refusal?, main.sources())))
     }
 
     /// Why a role cannot sign in, if it cannot.
@@ -95,6 +124,7 @@ impl<'a> SessionPool<'a> {
                 if session.role != role {
                     let _ = session.load(start).await?;
                     self.authenticator(role).sign_in(&mut session).await?;
+                    self.watch(&session.page.snapshot);
                 }
             }
         }
@@ -143,6 +173,7 @@ impl<'a> SessionPool<'a> {
             (None, Verb::Become) => self.switch_role(sessions, action).await?,
             (None, _) => sessions.active.repeat(action, wait).await?,
         };
+        self.watch(&sessions.active.page.snapshot);
         Ok(attempt.map(|turn| trail.push(turn, sessions.active.page.clone())))
     }
 

@@ -1,11 +1,14 @@
 //! Text that only a fault puts on a page.
 
 mod error_as_value;
+mod error_overlay;
 mod raw_value;
 mod stack_trace;
 mod valid_action;
 
-use explore_sdk::{Element, Judgement, Level, Oracle, OracleInfo, Page, Rule, States, Step, Verdict, find_all};
+use explore_sdk::{
+    Element, Judgement, Level, Oracle, OracleInfo, Page, Rule, States, Step, TextLine, Verdict, find_all,
+};
 
 /// Where such text is what the page is about.
 const QUOTING: &str =
@@ -22,7 +25,13 @@ impl Oracle for ErrorText {
         .level(Level::Fail)
         .category("content")
         .keywords(&["#raw-value"])
-        .rules(&[raw_value::RULE, stack_trace::RULE, error_as_value::RULE, valid_action::RULE])
+        .rules(&[
+            raw_value::RULE,
+            stack_trace::RULE,
+            error_overlay::RULE,
+            error_as_value::RULE,
+            valid_action::RULE,
+        ])
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
@@ -30,8 +39,14 @@ impl Oracle for ErrorText {
             judgement.checked();
             // What a page lacks because our bounds stopped a request is not its fault.
             if page.requests().iter().all(|it| !it.blocked || !it.first_party) {
-                judgement
-                    .report_on(page, texts(page).iter().filter_map(|(text, element)| check_text(page, text, element)));
+                let lines = page.lines();
+                // What an overlay says is one fault, and what it hides cannot be seen.
+                if let Some(overlay) = error_overlay::check(page, &lines) {
+                    judgement.report(overlay.on(page));
+                    continue;
+                }
+                let texts = texts(page, lines);
+                judgement.report_on(page, texts.iter().filter_map(|(text, element)| check_text(page, text, element)));
                 judgement.report_on(page, error_as_value::check(page));
             }
         }
@@ -93,10 +108,10 @@ fn check_text(page: &Page, text: &str, element: &Element) -> Option<Verdict> {
 }
 
 /// The lines, values and options that may hold a marker.
-fn texts(page: &Page) -> Vec<(String, Element)> {
+fn texts(page: &Page, lines: Vec<TextLine>) -> Vec<(String, Element)> {
     let markers = || raw_value::MARKERS.iter().chain(stack_trace::MARKERS);
     let may_match = |text: &str| markers().flat_map(|marker| marker.substrings).any(|it| text.contains(it));
-    let lines = page.lines().into_iter().filter(|line| may_match(&line.text));
+    let lines = lines.into_iter().filter(|line| may_match(&line.text));
     let mut texts: Vec<_> = lines.filter_map(|line| Some((line.text, page.element(line.element)?))).collect();
     let fields = page.controls().into_iter().filter(|it| it.tag == "input" && it.takes_text());
     texts.extend(fields.map(|it| (it.content().into(), it)).chain(options(page)).filter(|(text, _)| may_match(text)));

@@ -6,6 +6,7 @@ mod missing_endpoint;
 mod missing_file;
 mod not_found_page;
 mod outage;
+mod redirect_loop;
 mod server_error;
 mod wrong_method;
 
@@ -28,6 +29,7 @@ impl Oracle for HttpError {
                 wrong_method::RULE,
                 missing_endpoint::RULE,
                 outage::RULE,
+                redirect_loop::RULE,
                 not_found_page::RULE,
                 broken_image::RULE,
             ])
@@ -48,6 +50,7 @@ impl Oracle for HttpError {
                 }
             }
             judgement.report_on(page, link.and_then(|link| not_found_page::check(page, &link, &requests)));
+            judgement.report_on(page, redirect_loop::check(&requests));
             judgement.report_on(page, broken_image::check(page, &requests));
         }
     }

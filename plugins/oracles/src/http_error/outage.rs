@@ -1,6 +1,7 @@
 //! The server refuses the connection, or a gateway answers with 502 to 504.
 //!
-//! However many requests it hits, it is one event, and as likely the environment's fault as the app's.
+//! The host waits out an outage of the whole app, so this is the fault of one route. It is as likely the environment's
+//! as the app's.
 
 use explore_sdk::{Request, Rule, Strength, Verdict};
 
@@ -12,6 +13,7 @@ pub fn check(request: &Request) -> Option<Verdict> {
         Some(status @ 502..=504) => status.to_string(),
         Some(_) => return None,
     };
-    let verdict = RULE.verdict("The server is unavailable", "an answer", &failure).strength(Strength::WEAK);
+    let title = format!("The server is unavailable for {}", request.route);
+    let verdict = RULE.verdict(title, "an answer", &failure).strength(Strength::WEAK);
     Some(verdict.evidence(format!("{} {} got {failure}", request.method, request.url)).of_the_environment())
 }

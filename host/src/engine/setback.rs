@@ -1,0 +1,118 @@
+//! What spoils a step through no fault of the app: an outage, or a session that has expired. The step is done again.
+
+use super::Explorer;
+use super::step::ends_at_a_login_form;
+use super::travel::Destination;
+use crate::knowledge::memory::Keys;
+use crate::knowledge::way::Way;
+use crate::model::action::Action;
+use crate::model::page::route_of;
+use crate::model::probe::{Probe, Trail};
+use crate::model::role::Role;
+use crate::transport::pool::Disruption;
+use anyhow::Result;
+
+pub enum Setback {
+    /// What was in the way is gone.
+    TryAgain,
+    /// With the reason and its fix.
+    TargetLost(String),
+}
+
+impl Explorer<'_> {
+    /// Takes a probe's attempt back if it was spoilt. It started at the end of `way`, for the `tries`-th time.
+    pub(super) async fn setback_in(
+        &mut self,
+        keys: &Keys,
+        probe: &Probe,
+        trail: &Trail,
+        way: &Way,
+        tries: usize,
+    ) -> Result<Option<Setback>> {
+        let setback = match self.wait_for_the_app(tries).await? {
+            Some(Setback::TargetLost(reason)) => {
+                Setback::TargetLost(format!("at the step \"{}\", {reason}", probe.summary))
+            }
+            Some(setback) => setback,
+            None if self.renew_session(probe, trail).await? => Setback::TryAgain,
+            None => return Ok(None),
+        };
+        self.state().memory.take_back(keys);
+        self.state().coverage.probes.forget(&keys.key);
+        if trail.actions().any(|action| action.verb.sets_conditions()) {
+            self.restore_conditions(trail.first().identity, way.clone()).await?;
+        }
+        self.is_page_stale = true;
+        Ok(Some(setback))
+    }
+
+    /// For a probe that its place did not offer again. It is given up on only if nothing else explains that.
+    pub(super) async fn setback_on_the_way(&mut self, to: &Destination, tries: usize) -> Result<Option<Setback>> {
+        let mut setback = self.wait_for_the_app(tries).await?;
+        // Some apps show their login form at the address that was asked for.
+        let may_have_expired = tries == 1 && to.place.endpoint.is_none() && self.is_signed_in_by_typing();
+        if setback.is_none() && may_have_expired && self.pool.main().sign_in_if_asked(&mut self.sessions.active).await?
+        {
+            setback = Some(Setback::TryAgain);
+        }
+        match setback {
+            Some(_) => self.is_page_stale = true,
+            None => self.state().frontier.give_up_on(&to.place, &to.key),
+        }
+        Ok(setback)
+    }
+
+    pub(super) async fn wait_for_the_app(&mut self, tries: usize) -> Result<Option<Setback>> {
+        Ok(match self.pool.wait_out(tries).await? {
+            Disruption::None => None,
+            Disruption::Passed(line) => {
+                self.sessions.active.support.push(line);
+                Some(Setback::TryAgain)
+            }
+            Disruption::TargetLost(reason) => Some(Setback::TargetLost(reason)),
+        })
+    }
+
+    fn is_signed_in_by_typing(&mut self) -> bool {
+        self.sessions.active.role == Role::Main && !self.plan.charter.is_api_only() && self.pool.main().can_type()
+    }
+
+    /// Signs in again if a trail seems to have met an expired session, and says whether it did. What meets the same
+    /// in a new session is the app's answer, or a way of signing out.
+    async fn renew_session(&mut self, probe: &Probe, trail: &Trail) -> Result<bool> {
+        if !self.is_signed_in_by_typing() || !trail.actions().all(keeps_to_its_session) {
+            return Ok(false);
+        }
+        let is_the_first = !self.has_renewed_its_session;
+        if ends_at_a_login_form(probe, trail) {
+            let was_lost = is_the_first && self.pool.main().sign_in_if_asked(&mut self.sessions.active).await?;
+            self.has_renewed_its_session |= was_lost;
+            return Ok(was_lost);
+        }
+        // A page that is drawn by a script may only get a 401, and show no login form.
+        let requests = trail.results().iter().flat_map(|page| &page.snapshot.requests);
+        let refused = requests.filter(|it| it.own && it.status == Some(401) && (it.is_api() || it.kind == "document"));
+        let mut names: Vec<_> = refused.map(|it| format!("{} {}", it.method, route_of(&it.url))).collect();
+        names.retain(|name| !self.state().always_refused.contains(name));
+        if names.is_empty() {
+            return Ok(false);
+        }
+        if is_the_first {
+            let mut session = self.pool.open_signed_in(Role::Main).await?;
+            if session.role == Role::Main {
+                let earlier = std::mem::take(&mut self.sessions.active.support);
+                session.support.splice(..0, earlier.into_iter().chain([format!("{} answered 401", names[0])]));
+                (self.sessions.active, self.has_renewed_its_session) = (session, true);
+                return Ok(true);
+            }
+        }
+        self.state().always_refused.extend(names);
+        Ok(false)
+    }
+}
+
+/// A probe that ends its session, or acts as someone else, is meant to be refused.
+fn keeps_to_its_session(action: &Action) -> bool {
+    let is_plain = action.request.as_ref().is_none_or(|call| call.sender == Role::Main && call.headers.is_empty());
+    is_plain && !action.verb.sets_conditions()
+}
