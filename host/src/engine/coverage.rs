@@ -10,6 +10,7 @@ use crate::findings::{Finding, OracleLine};
 use crate::guard::Refusal;
 use crate::knowledge::api::Endpoint;
 use crate::knowledge::memory::{PathMemory, Tally};
+use crate::model::http::Request;
 use crate::model::operation::Source;
 use crate::model::page::{Observation, address_of};
 use crate::plugin::{Health, PluginKind, PluginSet};
@@ -53,8 +54,15 @@ impl<'p> Coverage<'p> {
         }
     }
 
-    /// Takes in a page and the act that led to it.
+    /// Takes in a page and the act that led to it. What comes in place of a missing or refused page reaches nothing.
     pub fn note(&mut self, page: &Observation, act: &Subject, step: usize) {
+        let is_refused = |it: &Request| {
+            let is_the_page = it.kind == "document" && !it.is_write() && address_of(&it.url) == address_of(page.url());
+            is_the_page && (matches!(it.status, Some(400..=499)) || it.is_unavailable())
+        };
+        if page.snapshot.requests.iter().any(is_refused) {
+            return;
+        }
         let subject = Subject::of_page(page);
         for (entry, best) in self.plan.focus.scope.iter().zip(&mut self.scope) {
             let share = entry.reached_by(&subject, act, &self.plan.lexicon);

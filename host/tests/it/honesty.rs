@@ -77,15 +77,18 @@ fn a_call_that_gets_a_401_is_made_again_in_a_new_session() {
 }
 
 #[test]
-fn an_error_overlay_in_a_frame_and_a_redirect_loop_are_convicted() {
-    let site = Site::serve(|call| match call.path.as_str() {
+fn an_error_overlay_in_a_frame_in_a_shadow_root_and_a_redirect_loop_are_convicted() {
+    let site = Site::serve(|call| {
+        match call.path.as_str() {
         "/" => Reply::html("<a href=/stock>Stock</a> <a href=/here>Help</a>"),
         "/here" => Reply::redirect("/there"),
         "/there" => Reply::redirect("/here"),
         _ => Reply::html(
-            "<h1>Stock</h1><iframe style='position:fixed;inset:0;width:100vw;height:100vh;border:0'
-             srcdoc='<p>Compiled with problems:<p>ERROR in ./src/stock.js 3:0-20<p>Module not found'></iframe>",
+            "<h1>Stock</h1><span onclick=this.remove()><template shadowrootmode=open>
+             <iframe style='position:fixed;inset:0;width:100vw;height:100vh;border:0'
+             srcdoc='<p>Compiled with problems:<p>ERROR in ./src/stock.js 3:0-20<p>Module not found'></iframe></template></span>",
         ),
+    }
     });
     let run = Workspace::new().walk(&[&site.url]);
     let mut rules = column(&run.json["findings"], "rule");

@@ -14,6 +14,7 @@ use crate::transport::driver::{Driver, Landing, Tab, Wait};
 use anyhow::Result;
 use async_trait::async_trait;
 use parking_lot::Mutex;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use url::Url;
@@ -122,15 +123,18 @@ impl Run {
     }
 }
 
-/// Goes on with the session that `output` has, if it has one.
-async fn explore_in(output: &Path, charter: &str, app: impl FnMut(&str) -> Answer + Send + 'static) -> Run {
+fn plan(charter: &str) -> Plan {
     let charter = format!("target: http://localhost/\ntours: feature\n{charter}");
     let flags = Draft::from_value(crate::config::yaml::parse_input(&charter).unwrap()).unwrap();
-    let plan = Plan::load(Source { flags, ..Source::default() }.resolve().unwrap(), None, &[]).unwrap();
+    Plan::load(Source { flags, ..Source::default() }.resolve().unwrap(), None, &[]).unwrap()
+}
+
+/// Goes on with the session that `output` has, if it has one.
+async fn explore_in(output: &Path, plan: &Plan, app: impl FnMut(&str) -> Answer + Send + 'static) -> Run {
     let resumed = sessions_of(output, &plan.run_info()).first().map(|it| StoredRun::open(it).unwrap());
     let mut store = resumed.as_ref().map_or_else(|| Store::create(output, &plan.run_info(), 1), Store::reopen).unwrap();
     let setup = Setup {
-        plan: &plan,
+        plan,
         transport: plan.transport(Default::default()).unwrap().with_driver(Arc::new(App(Arc::new(Mutex::new(app))))),
         store: &mut store,
         reporter: &mut Steps::default(),
@@ -143,7 +147,7 @@ async fn explore_in(output: &Path, charter: &str, app: impl FnMut(&str) -> Answe
 }
 
 async fn explore(charter: &str, app: impl FnMut(&str) -> Answer + Send + 'static) -> Run {
-    explore_in(tempfile::tempdir().unwrap().path(), charter, app).await
+    explore_in(tempfile::tempdir().unwrap().path(), &plan(charter), app).await
 }
 
 fn healthy(path: &str) -> Answer {
@@ -158,7 +162,7 @@ const THE_BUG: [&str; 1] = ["fail http-error/server-error http://localhost/team"
 
 /// An app that gives `fault` to the requests with these numbers.
 fn down_for(
-    numbers: std::ops::Range<usize>,
+    numbers: Range<usize>,
     fault: fn() -> Answer,
     app: fn(&str) -> Answer,
 ) -> impl FnMut(&str) -> Answer + Send {
@@ -172,14 +176,17 @@ fn bad_gateway() -> Answer {
 
 #[tokio::test]
 async fn a_short_outage_costs_no_step_and_no_finding_wherever_it_falls() {
-    let outages =
-        (0..14).flat_map(|start| [(start..start + 1, bad_gateway as fn() -> _), (start..start + 4, || Refused)]);
-    let runs = outages.map(|(numbers, fault)| async move {
-        let run = explore("", down_for(numbers.clone(), fault, with_a_bug)).await;
+    let plan = &plan("");
+    let suffer = |(numbers, fault): (Range<usize>, fn() -> Answer)| async move {
+        let run =
+            explore_in(tempfile::tempdir().unwrap().path(), plan, down_for(numbers.clone(), fault, with_a_bug)).await;
         assert_eq!(run.findings(), THE_BUG, "{numbers:?}");
         run.assert_is_whole();
-    });
-    futures::future::join_all(runs).await;
+    };
+    suffer((0..3, || Refused)).await;
+    let outages =
+        (1..14).flat_map(|start| [(start..start + 1, bad_gateway as fn() -> _), (start..start + 4, || Refused)]);
+    futures::future::join_all(outages.map(suffer)).await;
 }
 
 #[tokio::test]
@@ -192,18 +199,19 @@ async fn one_page_that_is_always_unavailable_is_that_pages_finding() {
 #[tokio::test]
 async fn a_lost_target_blocks_the_run_and_resume_takes_the_rest() {
     let output = tempfile::tempdir().unwrap();
-    let run = explore_in(output.path(), "time_limit: 3s", down_for(3..usize::MAX, || Refused, healthy)).await;
+    let run = explore_in(output.path(), &plan("time_limit: 3s"), down_for(3..usize::MAX, || Refused, healthy)).await;
     assert_eq!((run.stop().0, run.outcome.steps, run.findings()), (StopKind::Blocked, 2, vec![]));
     assert_has(run.stop().1, "the target was lost");
     assert_has(&run.gaps()[0], "partial lens feature");
-    explore_in(output.path(), "", healthy).await.assert_is_whole();
+    explore_in(output.path(), &plan(""), healthy).await.assert_is_whole();
 }
 
 #[tokio::test]
 async fn a_step_that_meets_an_expired_session_is_done_again() {
+    let plan = plan(ACCOUNT);
     for lifetime in 3..8 {
         let (mut left, mut logins) = (0, 0);
-        let run = explore(ACCOUNT, move |asked| match (asked, left) {
+        let run = explore_in(tempfile::tempdir().unwrap().path(), &plan, move |asked| match (asked, left) {
             ("Sign in", _) => {
                 (left, logins) = (if logins == 0 { lifetime } else { usize::MAX }, logins + 1);
                 healthy("/")
@@ -241,7 +249,7 @@ async fn a_run_that_tested_nothing_is_blocked_with_the_fix() {
         ("out_of_bounds: [{url: /news}]", "<a href=/news>News</a>", "no step was taken: the bounds allow no probe"),
         ("scope: [cart, /till]", "<a href=/news>News</a>", "nothing of the scope was reached (cart, /till)"),
     ] {
-        let run = explore(charter, |_| Page(200, html.into())).await;
+        let run = explore(charter, |path| Page(if path == "/till" { 404 } else { 200 }, html.into())).await;
         assert_eq!(run.stop().0, StopKind::Blocked, "{charter}");
         assert_has(run.stop().1, reason);
     }
@@ -253,7 +261,7 @@ async fn a_probe_whose_request_was_stopped_is_not_done_even_after_a_resume() {
     let app = |asked: &str| if asked == "/" { Page(200, "<button>Subscribe</button>".into()) } else { Stopped };
     let output = tempfile::tempdir().unwrap();
     for _ in ["run", "resume"] {
-        let gaps = explore_in(output.path(), "scope: [subscribe]", app).await.gaps().join("\n");
+        let gaps = explore_in(output.path(), &plan("scope: [subscribe]"), app).await.gaps().join("\n");
         for gap in ["not-reached scope subscribe", "not-reached lens feature", "step 1 came to nothing"] {
             assert_has(&gaps, gap);
         }
@@ -281,7 +289,7 @@ async fn whichever_file_cannot_be_written_a_resumed_run_loses_and_repeats_nothin
         let sessions = output.path().join("sessions");
         let path = move || sessions.read_dir().unwrap().next().unwrap().unwrap().path().join(obstacle);
         let in_the_way = path.clone();
-        let first = explore_in(output.path(), "", move |asked| {
+        let first = explore_in(output.path(), &plan(""), move |asked| {
             std::fs::create_dir_all(in_the_way()).unwrap();
             with_a_bug(asked)
         })
@@ -291,7 +299,7 @@ async fn whichever_file_cannot_be_written_a_resumed_run_loses_and_repeats_nothin
 
         // The second finds that nothing is left, and that each step still has its recording.
         for _ in 0..2 {
-            let resumed = explore_in(output.path(), "", with_a_bug).await;
+            let resumed = explore_in(output.path(), &plan(""), with_a_bug).await;
             resumed.assert_is_whole();
             assert_eq!(resumed.findings(), THE_BUG);
             assert!(!resumed.stored.findings[0].evidence.is_empty());

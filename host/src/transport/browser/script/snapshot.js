@@ -182,8 +182,8 @@ class Capture {
   describeControl(element, node, isField) {
     node.states |= STATE.control | (isField ? STATE.field : 0) | controlStates(element);
     if (isField) node.value = fieldValue(element);
-    if (node.rect && (node.rect[2] === 0 || node.rect[3] === 0) && !isField && !element.firstElementChild)
-      node.states &= ~STATE.visible;
+    const isEmpty = !isField && !(element.shadowRoot ?? element).firstElementChild;
+    if (node.rect && (node.rect[2] === 0 || node.rect[3] === 0) && isEmpty) node.states &= ~STATE.visible;
     if (node.states & (STATE.visible | STATE.onHover)) node.name = nameOf(element, !isField);
     const isScriptHook = /^(#!?$|javascript:|$)/.test(element.getAttribute("href") ?? "");
     if (element instanceof HTMLAnchorElement && !isScriptHook) node.href = element.href;
