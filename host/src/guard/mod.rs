@@ -18,11 +18,11 @@ mod profile;
 mod prose;
 mod refusal;
 mod requests;
+mod rule_check;
 mod subject;
 #[cfg(test)]
 mod tests;
 mod writes;
-mod rule_check;
 
 pub use bounds::Bounds;
 pub use permit::{Input, Permit};

@@ -10,6 +10,7 @@ mod compat;
 mod conditions;
 mod demo;
 mod forms;
+mod honesty;
 mod input;
 mod languages;
 mod layers;
