@@ -2,6 +2,8 @@ name: explore in shards
 on: pull_request
 
 env:
+  # The runner's `chromium` may not use its sandbox.
+  EXPLORE_BROWSER: google-chrome
   EXPLORE_REPOSITORY: ${{ vars.EXPLORE_REPOSITORY }}
 
 jobs:

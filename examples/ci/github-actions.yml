@@ -1,6 +1,10 @@
 name: explore
 on: pull_request
 
+env:
+  # The runner's `chromium` may not use its sandbox.
+  EXPLORE_BROWSER: google-chrome
+
 jobs:
   explore:
     runs-on: ubuntu-latest # has Chrome and Rust

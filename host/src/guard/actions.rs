@@ -69,6 +69,11 @@ impl Guard {
         })
     }
 
+    /// Whether to accept a `confirm` or `prompt` dialog with this message.
+    pub fn allows_confirming(&self, _message: &str) -> bool {
+        true
+    }
+
     /// Whether a control acts on something of ours, or confirms the action that did.
     fn is_ours(&self, state: &State, page: &Observation, control: NodeId) -> bool {
         (self.acts_on_our_own() && page.region(control) == "dialog") || state.ownership.covers_control(page, control)

@@ -1,5 +1,7 @@
 //! HTTP requests and their answers.
 
+use encoding_rs::{Encoding, UTF_8};
+use mime_guess::{Mime, mime};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use url::{Host, Url};
@@ -22,7 +24,7 @@ pub struct Message {
 
 impl Message {
     pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.body.as_deref().unwrap_or_default())
+        body_text(self.body.as_deref().unwrap_or_default(), &self.headers).into()
     }
 }
 
@@ -90,6 +92,24 @@ impl Request {
             (None, failure) => failure.clone().unwrap_or_else(|| "no answer yet".into()),
         }
     }
+}
+
+fn content_type(headers: &[(String, String)]) -> Option<Mime> {
+    headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type"))?.1.parse().ok()
+}
+
+pub fn declared_encoding(headers: &[(String, String)]) -> Option<&'static Encoding> {
+    Encoding::for_label_no_replacement(content_type(headers)?.get_param(mime::CHARSET)?.as_str().as_bytes())
+}
+
+/// A body in the charset that its headers declare, or else in UTF-8.
+pub fn body_text(body: &[u8], headers: &[(String, String)]) -> String {
+    declared_encoding(headers).unwrap_or(UTF_8).decode(body).0.into_owned()
+}
+
+/// Whether the headers say that a body is a picture, a sound, a film or a font, and so has no text.
+pub fn is_media(headers: &[(String, String)]) -> bool {
+    content_type(headers).is_some_and(|kind| matches!(kind.type_().as_str(), "image" | "audio" | "video" | "font"))
 }
 
 pub fn is_read(method: &str) -> bool {

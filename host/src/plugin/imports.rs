@@ -153,7 +153,9 @@ impl page::HostObservation for Guest {
     }
 
     fn events(&mut self, page: Page) -> Result<Vec<types::Event>> {
-        Ok(self.page_of(&page)?.snapshot.events.iter().cloned().map(convert::event).collect())
+        // A cut is the host's doing, and must not pass for the effect of an action.
+        let events = self.page_of(&page)?.snapshot.events.iter().filter(|event| event.kind != "cut");
+        Ok(events.cloned().map(convert::event).collect())
     }
 
     fn storage_keys(&mut self, page: Page) -> Result<Vec<String>> {

@@ -1,8 +1,9 @@
 //! The HTTP client, for the requests that no page makes.
 
+use super::proxy::Proxy;
 use crate::config::secrets::Secrets;
 use crate::guard::Permit;
-use crate::model::http::{Message, Request, is_loopback};
+use crate::model::http::{Message, Request, body_text, is_loopback, is_media};
 use anyhow::{Context, Result};
 use reqwest::redirect::Policy;
 use std::time::Duration;
@@ -42,55 +43,75 @@ impl Exchange {
     }
 }
 
-/// The hosts, separated by commas, that a proxy's address names as `?bypass=…`.
-pub(super) fn bypassed_hosts(proxy: &Url) -> String {
-    proxy.query_pairs().filter(|(key, _)| key == "bypass").map(|(_, hosts)| hosts).collect()
+/// The way to the app, which is the same for Chromium and for the client.
+#[derive(Clone, Default)]
+pub struct Network {
+    pub(super) proxy: Option<Proxy>,
+    /// The certificates, in DER, of the authorities to trust beside the system's.
+    pub(super) authorities: Vec<Vec<u8>>,
+    pub(super) accepts_invalid_certificates: bool,
 }
 
 #[derive(Clone)]
 pub(super) struct Client(reqwest::Client);
 
 impl Client {
-    pub fn new(target: &Url, proxy: Option<&Url>, accepts_invalid_certificates: bool) -> Result<Self> {
+    pub fn new(target: &Url, network: &Network) -> Result<Self> {
         #[expect(
             deprecated,
             reason = "the default provider takes minutes to compile, for a key exchange that tests do not need"
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let builder = reqwest::Client::builder()
-            .redirect(Policy::none())
-            .user_agent(concat!("explore/", env!("CARGO_PKG_VERSION")))
-            .tls_danger_accept_invalid_certs(accepts_invalid_certificates);
-        let builder = match proxy {
-            Some(proxy) => builder.proxy(
-                reqwest::Proxy::all(proxy.as_str())?.no_proxy(reqwest::NoProxy::from_string(&bypassed_hosts(proxy))),
-            ),
-            None if is_loopback(target) => builder.no_proxy(),
-            None => builder,
+        let authorities = network.authorities.iter().map(|der| reqwest::Certificate::from_der(der));
+        let authorities = authorities.collect::<Result<Vec<_>, _>>()?;
+        let builder = || {
+            let builder = reqwest::Client::builder()
+                .redirect(Policy::none())
+                .user_agent(concat!("explore/", env!("CARGO_PKG_VERSION")))
+                .tls_danger_accept_invalid_certs(network.accepts_invalid_certificates);
+            match network.proxy.clone() {
+                Some(proxy) => builder.proxy(reqwest::Proxy::custom(move |url| proxy.route(url))),
+                None if is_loopback(target) => builder.no_proxy(),
+                None => builder,
+            }
         };
-        Ok(Self(builder.build().context("cannot start the HTTP client")?))
+        // A slim image has no authorities of its own, and plain HTTP needs none.
+        let client = builder().tls_certs_merge(authorities.clone()).build();
+        Ok(Self(
+            client
+                .or_else(|_| builder().tls_certs_only(authorities).build())
+                .context("cannot start the HTTP client")?,
+        ))
     }
 
-    pub async fn send(&self, message: Permit<&Message>, limits: Limits) -> Exchange {
+    /// `address` is the message's own, with any token that is masked there.
+    pub async fn send(&self, message: Permit<&Message>, address: &str, limits: Limits) -> Exchange {
         let mut record = Request {
             method: message.method.clone(),
             url: message.url.clone(),
             kind: Request::DIRECT.into(),
             own: true,
             request_headers: message.headers.clone(),
-            request_body: message.body.clone().and_then(|bytes| String::from_utf8(bytes).ok()),
+            request_body: message.body.as_ref().map(|_| message.text().into()),
             ..Request::default()
         };
-        let body = self.receive(&message, limits, &mut record).await.unwrap_or_else(|error| {
+        let body = self.receive(&message, address, limits, &mut record).await.unwrap_or_else(|error| {
             (record.status, record.failure) = (None, Some(error.root_cause().to_string()));
             None
         });
-        record.response_body = body.clone().and_then(|bytes| String::from_utf8(bytes).ok());
+        let headers = &record.response_headers;
+        record.response_body = body.as_ref().filter(|_| !is_media(headers)).map(|bytes| body_text(bytes, headers));
         Exchange { record, body }
     }
 
-    async fn receive(&self, message: &Message, limits: Limits, record: &mut Request) -> Result<Option<Vec<u8>>> {
-        let builder = self.0.request(message.method.parse()?, &message.url).timeout(limits.timeout);
+    async fn receive(
+        &self,
+        message: &Message,
+        address: &str,
+        limits: Limits,
+        record: &mut Request,
+    ) -> Result<Option<Vec<u8>>> {
+        let builder = self.0.request(message.method.parse()?, address).timeout(limits.timeout);
         let builder = message.headers.iter().fold(builder, |it, (name, value)| it.header(name, value));
         let mut response = message.body.clone().into_iter().fold(builder, |it, body| it.body(body)).send().await?;
         let headers = response.headers().iter();
@@ -108,11 +129,12 @@ impl Client {
     }
 
     /// What a DevTools server says of itself. That server is the browser and no part of the app, so this takes no permit.
-    pub async fn devtools_version(server: &Url) -> Result<String> {
+    /// `None` if it is not ready.
+    pub async fn devtools_version(server: &Url) -> Option<String> {
         let mut url = server.clone();
         url.set_path("/json/version");
         // Chromium refuses to be asked by any other name, such as its container's.
-        let request = Self::new(server, None, false)?.0.get(url).header("host", "localhost");
-        Ok(request.send().await.map_err(reqwest::Error::without_url)?.text().await?)
+        let request = Self::new(server, &Network::default()).ok()?.0.get(url).header("host", "localhost");
+        request.send().await.ok().filter(|answer| !answer.status().is_server_error())?.text().await.ok()
     }
 }

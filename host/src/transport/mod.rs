@@ -8,22 +8,23 @@ pub mod driver;
 mod failure;
 pub mod login;
 pub mod pool;
+mod proxy;
 pub mod session;
 
 pub use failure::{Attempt, Failure};
 
-use crate::config::charter::{Charter, SessionState, Setting};
+use crate::config::charter::{Charter, SessionState};
 use crate::config::secrets::Secrets;
 use crate::guard::{Guard, Purpose, Refusal};
-use crate::model::http::Message;
+use crate::model::http::{MASK, Message};
 use crate::model::role::Role;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, ensure};
 use browser::{Browser, BrowserOptions};
-use client::{Client, Exchange, Limits};
+use client::{Client, Exchange, Limits, Network};
 use driver::{Driver, NoBrowser};
+use proxy::Proxy;
 use session::Session;
 use std::sync::Arc;
-use url::Url;
 
 /// Chromium starts with the first tab, and ends when the last clone is dropped.
 #[derive(Clone)]
@@ -36,10 +37,21 @@ pub struct Transport {
 
 impl Transport {
     pub fn new(charter: &Charter, guard: Guard, options: BrowserOptions) -> Result<Self> {
-        let proxy = charter.proxy.as_ref().map(proxy_url).transpose()?;
-        let client = Client::new(&charter.target, proxy.as_ref(), charter.insecure)?;
-        let (guard, secrets) = (Arc::new(guard), Secrets::of(&charter.accounts));
-        let options = BrowserOptions { proxy, accepts_invalid_certificates: charter.insecure, ..options };
+        ensure!(
+            !charter.target_tokens.reveal(charter.target.as_str()).contains(MASK),
+            "the token in {} was not stored; pass the whole address with --url",
+            charter.target
+        );
+        options.check(charter, guard.bounds())?;
+        let network = Network {
+            proxy: charter.proxy.as_ref().map(Proxy::read).transpose()?,
+            authorities: charter.authorities.clone(),
+            accepts_invalid_certificates: charter.insecure,
+        };
+        let client = Client::new(&charter.target, &network)?;
+        let (guard, secrets) = (Arc::new(guard), Secrets::of(charter));
+        network.proxy.iter().filter_map(|proxy| proxy.credentials()?.1).for_each(|password| secrets.add(&password));
+        let options = BrowserOptions { network, ..options };
         let driver: Arc<dyn Driver> = if charter.is_api_only() {
             Arc::new(NoBrowser::default())
         } else {
@@ -69,16 +81,16 @@ impl Transport {
 
     /// The one way out for a request that no page makes. It follows no redirect, since each hop needs a permit.
     pub async fn send(&self, message: &Message, purpose: Purpose, limits: Limits) -> Result<Exchange, Refusal> {
-        let exchange = self.client.send(self.guard.permit_message(message, purpose).await?, limits).await;
+        let permit = self.guard.permit_message(message, purpose).await?;
+        // The target's token may be what admits the main account, so a test of another role goes without it.
+        let address = match purpose {
+            Purpose::Test(role) if role != Role::Main => permit.url.clone(),
+            _ => self.secrets.target_tokens.reveal(&permit.url),
+        };
+        let exchange = self.client.send(permit, &address, limits).await;
         if let Purpose::Test(_) = purpose {
             self.guard.note_response(exchange.unmasked());
         }
         Ok(exchange)
     }
-}
-
-/// The error does not quote the address, which may hold a password.
-fn proxy_url(setting: &Setting) -> Result<Url> {
-    let text = setting.read().map_err(|name| anyhow!("`proxy` needs the variable {name}; set it"))?;
-    Url::parse(&text).ok().filter(Url::has_host).context("`proxy` is not an address such as http://host:3128")
 }

@@ -151,7 +151,7 @@ fn a_browser_that_runs_elsewhere_is_held_to_the_bounds_and_left_running() {
     let workspace = Workspace::new().with_variable("EXPLORE_BROWSER", "/no/browser/here");
     let chromium = Chromium::start(&workspace);
     let http = format!("http://{}", chromium.socket.split('/').nth(2).unwrap());
-    let rule = format!("host: {}", denied.host());
+    let rule = format!("url: {}**", denied.url);
     for address in [&chromium.socket, &http] {
         let run = workspace.walk(&[
             &site.url,
@@ -164,10 +164,14 @@ fn a_browser_that_runs_elsewhere_is_held_to_the_bounds_and_left_running() {
             "--fresh",
         ]);
         assert_has(run.findings().join(", "), "fail console-error");
-        assert_has(&run.stderr, "WebSockets");
         assert_has(run.covered("/tidy"), "writes: none");
     }
     assert_eq!((denied.lines(), site.writes()), (vec![], vec![]));
+
+    let run =
+        workspace.run(&[&site.url, "--browser-url", &http, "--out-of-bounds", &format!("host: {}", denied.host())]);
+    assert_eq!(run.code, 2);
+    assert_has(&run.stderr, "cannot be stopped");
 
     let run = workspace.run(&[&site.url, "--browser-url", &format!("{}?token=hush", site.url)]);
     assert_eq!(run.code, 2);

@@ -139,6 +139,9 @@ pub struct Draft {
     /// Accept invalid certificates.
     #[serde(deserialize_with = "written::parsed")]
     pub insecure: Option<bool>,
+    /// Only an environment names these.
+    #[serde(skip)]
+    pub authorities: Vec<Vec<u8>>,
     #[serde(skip)]
     pub warnings: Vec<String>,
 }
@@ -261,6 +264,7 @@ impl Draft {
             rate_limit: self.rate_limit.or(base.rate_limit),
             proxy: self.proxy.or(base.proxy),
             insecure: self.insecure.or(base.insecure),
+            authorities: [base.authorities, self.authorities].concat(),
             reset: self.reset.or(base.reset),
             coverage_rules: [base.coverage_rules, self.coverage_rules].concat(),
             lexicon: base.lexicon.into_iter().chain(self.lexicon).collect(),

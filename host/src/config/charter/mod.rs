@@ -16,6 +16,7 @@ pub use resolve::Source;
 pub use rule::{Ban, Rule};
 pub use sign_in::{AccountError, LoginStep, SessionState, SignIn, totp};
 
+use crate::config::secrets::AddressTokens;
 use crate::model::call::Call;
 use crate::model::lexicon::Entries;
 use std::path::PathBuf;
@@ -31,7 +32,9 @@ pub struct Charter {
     pub project: Option<Project>,
     pub goal: String,
     pub scope: Vec<String>,
+    /// With its tokens masked.
     pub target: Url,
+    pub target_tokens: AddressTokens,
     /// The target as written, where `--url` replaced it.
     pub replaced_target: Option<Url>,
     pub scope_urls: Vec<Url>,
@@ -54,6 +57,8 @@ pub struct Charter {
     pub reset: Option<Call>,
     pub proxy: Option<Setting>,
     pub insecure: bool,
+    /// The certificates, in DER, of the authorities to trust beside the system's.
+    pub authorities: Vec<Vec<u8>>,
     pub coverage_rules: Vec<String>,
     pub lexicon: Entries,
     pub warnings: Vec<String>,

@@ -3,8 +3,9 @@
 use super::draft::Reset;
 use super::{AccountError, Charter, Draft, Prohibition, Project, SignIn};
 use crate::config::environment::Variables;
+use crate::config::secrets::AddressTokens;
 use crate::model::call::Call;
-use crate::model::http::is_loopback;
+use crate::model::http::{MASK, is_loopback};
 use crate::model::role::Role;
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
@@ -65,7 +66,11 @@ impl Source {
         let target = new_target
             .or(old_target)
             .context("the charter has no target; add `target: URL` or `project: NAME`, or pass --url")?;
-        let charter = assemble(flags.over(written), target, file, project, replaced_target)?;
+        // A stored run has its target masked, and gets the tokens from its charter's file.
+        let with_tokens = replaced_target.as_ref().filter(|_| target.as_str().contains(MASK)).unwrap_or(&target);
+        let tokens = AddressTokens::of(with_tokens).moved_to(&target);
+        let mut charter = assemble(flags.over(written), target, file, project, replaced_target)?;
+        hide_tokens(&mut charter, tokens);
         refuse_stray_hosts(&charter)?;
         for account in charter.accounts.values() {
             if let Err(AccountError::Invalid(error)) = SignIn::read(account) {
@@ -121,12 +126,20 @@ fn assemble(
         lexicon: draft.lexicon,
         proxy: draft.proxy,
         insecure: draft.insecure.unwrap_or(false),
+        authorities: draft.authorities,
+        target_tokens: AddressTokens::default(),
         warnings: draft.warnings,
         target,
         replaced_target,
         file,
         project,
     })
+}
+
+fn hide_tokens(charter: &mut Charter, tokens: AddressTokens) {
+    let others = charter.api_base.iter_mut().chain(&mut charter.scope_urls).chain(&mut charter.origins);
+    others.chain([&mut charter.target]).for_each(|url| *url = tokens.hide(url));
+    charter.target_tokens = tokens;
 }
 
 fn reset_call(written: Reset) -> Call {

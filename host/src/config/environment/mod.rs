@@ -12,7 +12,9 @@ use crate::model::written;
 use anyhow::{Context, Result, anyhow, ensure};
 use indexmap::IndexMap;
 use regex::Regex;
+use rustls::pki_types::{CertificateDer, pem::PemObject};
 use serde::Deserialize;
+use std::path::Path;
 use url::Url;
 use vaults::{Providers, Secret};
 
@@ -63,14 +65,14 @@ impl Environment {
                 |value: serde_json::Value| if value.is_null() { Ok(File::default()) } else { yaml::typed(value) };
             let file = read(yaml::read_input(&path)?);
             let is_needed = |name: &str| is_wanted(name) && !overrides.contains_key(name);
-            file.and_then(|file| environment.learn_from(file, is_needed))
+            file.and_then(|file| environment.learn_from(file, &folder, is_needed))
                 .with_context(|| path.display().to_string())?;
         }
         environment.variables.extend(overrides.clone());
         Ok(environment)
     }
 
-    fn learn_from(&mut self, file: File, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+    fn learn_from(&mut self, file: File, folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
         for (name, value) in &file.variables {
             let text = written::text_of(value).with_context(|| format!("the variable `{name}` is not a text"))?;
             self.variables.set(name, with_system_variables(&text)?);
@@ -92,10 +94,24 @@ impl Environment {
             url.query_pairs_mut().append_pair("bypass", &with_system_variables(hosts)?);
         }
         self.network.proxy = Some(Setting::Literal(url.into()));
-        let has_its_own_authority = proxy.ca_cert_path.or(proxy.proxy_ca_cert_path).is_some();
-        self.network.insecure = (has_its_own_authority || proxy.reject_unauthorized == Some(false)).then_some(true);
+        self.network.insecure = (proxy.reject_unauthorized == Some(false)).then_some(true);
+        for path in [proxy.ca_cert_path, proxy.proxy_ca_cert_path].iter().flatten() {
+            self.network.authorities.extend(certificates_in(&with_system_variables(path)?, folder)?);
+        }
         Ok(())
     }
+}
+
+/// A relative path starts at the project, which holds the folder of the environments.
+fn certificates_in(path: &str, environments: &Path) -> Result<Vec<Vec<u8>>> {
+    let file = environments.ancestors().nth(2).unwrap_or(environments).join(path);
+    let pem = std::fs::read(&file).with_context(|| format!("cannot read the certificate {}", file.display()))?;
+    let is_valid = |it: &CertificateDer| rustls::RootCertStore::empty().add(it.clone()).is_ok();
+    let found: Option<Vec<_>> =
+        CertificateDer::pem_slice_iter(&pem).map(|it| Some(it.ok().filter(is_valid)?.to_vec())).collect();
+    found
+        .filter(|all| !all.is_empty())
+        .with_context(|| format!("{} is no certificate; give one in PEM", file.display()))
 }
 
 /// Fills in `{$NAME}` and `{$NAME:-default}`.

@@ -4,6 +4,7 @@ use super::Exit;
 use super::args::{BrowserArgs, EnvironmentArgs};
 use super::terminal::{plain, warn};
 use crate::config::charter::Source;
+use crate::config::secrets::AddressTokens;
 use crate::engine::Recurrence;
 use crate::engine::plan::Plan;
 use crate::findings::Finding;
@@ -36,7 +37,10 @@ pub async fn run(args: &ReplayArgs) -> Result<Exit> {
     let mut warnings = Vec::new();
     let environment = args.environment.load(&Default::default(), |_| true)?;
     let source = Source { file, flags: environment.network, variables: environment.variables, ..Source::default() };
-    let plan = Plan::of_stored_run(&run, source, None, &[], &mut warnings)?;
+    let mut plan = Plan::of_stored_run(&run, source, None, &[], &mut warnings)?;
+    if let Some(tokens) = args.url.as_ref().map(AddressTokens::of).filter(|it| it.values().next().is_some()) {
+        plan.charter.target_tokens = tokens;
+    }
     warnings.iter().for_each(|warning| warn(warning));
     ensure!(
         plan.criteria.oracles.contains_key(&finding.oracle),

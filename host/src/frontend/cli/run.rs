@@ -80,12 +80,6 @@ fn announce(plan: &Plan, args: &RunArgs) {
         note!("  shard: {shard}");
     }
     plan.warnings().iter().for_each(|warning| terminal::warn(warning));
-    if args.browser.browser_url.is_some() && !plan.bounds.denied_hosts().is_empty() {
-        terminal::warn(
-            "with --browser-url, WebSockets, prefetches and WebRTC to a denied host cannot be stopped; \
-             block it in the browser's own network",
-        );
-    }
 }
 
 /// Completes at Ctrl-C or a request to terminate, also one that came before it is first polled.

@@ -5,6 +5,7 @@ use super::outline::Outline;
 use super::reply::Reply;
 use super::session::{McpSession, session_of};
 use crate::config::lexicon;
+use crate::config::secrets::is_secret_header;
 use crate::engine::{AGENT, PendingStep};
 use crate::model::action::Action;
 use crate::model::http::MASK;
@@ -78,12 +79,17 @@ impl McpSession<'_> {
             Ok(session) => session.page.clone(),
             Err(error) => return Ok(Reply::saying(format!("**Error:** {error:#}"))),
         };
-        let shown: Vec<_> = steps.iter().map(|step| self.without_secrets(step)).collect();
-        let pending = self.begin_step(&start, &Value::from(shown.clone()), act)?;
+        let mut undecided = Vec::new();
+        for step in steps {
+            let session = session_of(&mut self.guided, &mut self.lazy_session).await?;
+            undecided.push(self.runner.learn_secrets(session, step).await);
+        }
+        let announced: Value = steps.iter().zip(undecided).map(|(step, text)| self.announced(step, text)).collect();
+        let pending = self.begin_step(&start, &announced, act)?;
         let (mut trail, mut reply, mut problem) =
             (Trail::starting_on(start.clone(), AGENT, "use"), Reply::default(), None);
         let timeout = Duration::from_millis(act.timeout_ms.unwrap_or(USUAL_TIMEOUT_MS));
-        for (index, (step, input)) in steps.iter().zip(shown).enumerate() {
+        for (index, step) in steps.iter().enumerate() {
             let session = session_of(&mut self.guided, &mut self.lazy_session).await?;
             problem = self
                 .runner
@@ -94,7 +100,7 @@ impl McpSession<'_> {
             let url_after = Some(self.runner.mask(session.page.url()));
             let entry = Entry {
                 kind: BROWSER_STEP.into(),
-                input,
+                input: self.without_secrets(step),
                 success: problem.is_none(),
                 error: problem.clone(),
                 url_after,
@@ -195,6 +201,20 @@ impl McpSession<'_> {
             .transpose()
     }
 
+    /// A step as path memory knows it, before it is taken. A text that is or may be a password stands as a number,
+    /// so that a step with another one is no repeat.
+    fn announced(&mut self, step: &Value, undecided: Option<String>) -> Value {
+        let mut shown = self.without_secrets(step);
+        for pointer in ["/type/text", "/press/key"] {
+            let typed = step.pointer(pointer).and_then(Value::as_str);
+            let hidden = typed.filter(|it| self.runner.passwords.contains(*it) || undecided.as_deref() == Some(it));
+            if let Some((text, place)) = hidden.zip(shown.pointer_mut(pointer)) {
+                *place = format!("{MASK}{}", self.hidden_texts.insert_full(text.into()).0 + 1).into();
+            }
+        }
+        shown
+    }
+
     /// A secret that was written out in place of its template is logged as that template, so that the log replays.
     fn without_secrets(&self, input: &Value) -> Value {
         match input {
@@ -205,7 +225,8 @@ impl McpSession<'_> {
             Value::Array(items) => items.iter().map(|item| self.without_secrets(item)).collect(),
             Value::Object(fields) => {
                 let is_written_out = |key: &str, value: &Value| {
-                    crate::config::secrets::is_secret_header(key) && value.as_str().is_some_and(|it| !it.contains("{{"))
+                    let is_typed = |text| matches!(key, "text" | "key") && self.runner.passwords.contains(text);
+                    value.as_str().is_some_and(|it| !it.contains("{{") && (is_secret_header(key) || is_typed(it)))
                 };
                 let cleaned = fields.iter().map(|(key, value)| (key, self.without_secrets(value)));
                 cleaned

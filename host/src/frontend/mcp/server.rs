@@ -124,6 +124,7 @@ impl Server {
             viewport: viewport.transpose()?.unwrap_or(self.options.browser.viewport),
             ..self.options.browser.clone()
         };
+        plan.iter().try_for_each(|plan| browser.check(&plan.charter, &plan.bounds))?;
         let id = uuid::Uuid::new_v4().to_string();
         let mut reply = Reply::default();
         reply.label("Session ID", &id);

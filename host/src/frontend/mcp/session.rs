@@ -15,6 +15,7 @@ use crate::plugin::PluginSet;
 use crate::transport::browser::BrowserOptions;
 use crate::transport::session::Session;
 use anyhow::Result;
+use indexmap::IndexSet;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -46,6 +47,8 @@ pub struct McpSession<'a> {
     pub plugin_set: PluginSet,
     /// The fingerprints of what the agent has been told of.
     pub told: HashSet<String>,
+    /// What the agent typed that the run's log gives by its position here.
+    pub hidden_texts: IndexSet<String>,
     pub steps: Receiver<Step>,
     pub logs: LogStore,
     pub log: Log,
@@ -115,6 +118,7 @@ async fn serve(config: SessionConfig, calls: &mut UnboundedReceiver<ToolCall>) -
         guided,
         plugin_set,
         told: HashSet::new(),
+        hidden_texts: IndexSet::new(),
         steps,
         logs,
         log,

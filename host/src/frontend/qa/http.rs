@@ -139,11 +139,12 @@ impl StepRunner<'_> {
         let first = Message { method, url: request.url.clone(), headers: headers.into_iter().collect(), body };
         let started = Instant::now();
         let last = self.follow(request, first.clone()).await?;
+        let sent = first.body.as_ref().map(|_| first.text().into());
         let mut record = Request {
             method: first.method,
             url: first.url,
             request_headers: first.headers,
-            request_body: first.body.and_then(|bytes| String::from_utf8(bytes).ok()),
+            request_body: sent,
             ..last.unmasked().clone()
         };
         let response = Response {
@@ -155,7 +156,7 @@ impl StepRunner<'_> {
         let looks_like_text = ["text/", "json", "xml", "javascript", "urlencoded"].iter().any(|it| kind.contains(it));
         let is_text =
             request.response_body.as_deref().filter(|it| *it != "auto").map_or(looks_like_text, |it| it == "text");
-        let text = is_text.then(|| String::from_utf8_lossy(&response.body).into_owned());
+        let text = is_text.then(|| crate::model::http::body_text(&response.body, &response.headers));
         record.response_body.clone_from(&text);
         self.transport.secrets.mask_request(&mut record);
         Ok(HttpResult { response, text, duration: started.elapsed(), record, gave_up: None })

@@ -11,6 +11,7 @@ use crate::transport::Transport;
 use crate::transport::driver::{Location, Matches};
 use crate::transport::session::Session;
 use anyhow::Result;
+use indexmap::IndexSet;
 use std::sync::Arc;
 
 /// The plan of a session with no charter: no bounds, and the built-in oracles.
@@ -52,12 +53,23 @@ pub struct StepRunner<'a> {
     pub seen: Vec<Arc<Observation>>,
     pub pictures: Vec<Vec<u8>>,
     pub missed: Option<Locator>,
+    /// What was typed into password fields. Some of it may be too much like a word to be masked wherever it shows.
+    pub passwords: IndexSet<String>,
 }
 
 impl<'a> StepRunner<'a> {
     pub fn new(home: &'a ProjectDir, transport: Transport, variables: Variables) -> Self {
         variables.teach(&transport.secrets);
-        Self { home, transport, variables, frame: None, seen: Vec::new(), pictures: Vec::new(), missed: None }
+        Self {
+            home,
+            transport,
+            variables,
+            frame: None,
+            seen: Vec::new(),
+            pictures: Vec::new(),
+            missed: None,
+            passwords: IndexSet::new(),
+        }
     }
 
     pub async fn locate(&self, session: &Session, locator: &Locator) -> Result<Matches> {
@@ -73,6 +85,11 @@ impl<'a> StepRunner<'a> {
         session.look_again().await?;
         self.seen.push(session.page.clone());
         Ok(())
+    }
+
+    pub(super) fn note_password(&mut self, text: &str) {
+        self.transport.secrets.add(text);
+        self.passwords.extend((!text.is_empty()).then(|| text.into()));
     }
 
     /// Text with no secret in it, whether given or issued by the app.

@@ -1,6 +1,7 @@
 //! One browser step, carried out in a session.
 
 use super::StepRunner;
+use crate::config::secrets::{AddressTokens, is_secret_header};
 use crate::config::yaml;
 use crate::model::action::Verb;
 use crate::model::http::MASK;
@@ -64,6 +65,30 @@ impl Step {
 }
 
 impl StepRunner<'_> {
+    /// Learns the secrets in a step before anything is logged of it. Returns the text that it types, if its field is
+    /// not on the page yet and so may turn out to be for a password.
+    pub async fn learn_secrets(&mut self, session: &Session, written: &Value) -> Option<String> {
+        let (selector, text) = match Step::read(&self.variables.expand_all(written)).ok()? {
+            Step::Type { selector, text } => (selector, text),
+            Step::Press { selector, key } if is_a_character(&key) => (selector, key),
+            Step::Goto(address) | Step::OpenTab(address) => {
+                let url = Url::parse(&resolved(session, &address).ok()?).ok()?;
+                self.transport.secrets.add_tokens(&AddressTokens::of(&url));
+                return None;
+            }
+            _ => return None,
+        };
+        let field = self.locate(session, &selector).await.ok().filter(|found| found.count > 0);
+        let is_password = match &field {
+            Some(field) => field.attributes.get("type").is_some_and(|kind| kind.eq_ignore_ascii_case("password")),
+            None => is_secret_header(&selector.to_string()),
+        };
+        if is_password {
+            self.note_password(&text);
+        }
+        field.is_none().then_some(text)
+    }
+
     /// Takes a step as it is written, and adds what landed to the trail.
     pub async fn step(
         &mut self,
@@ -104,9 +129,18 @@ impl StepRunner<'_> {
     }
 
     async fn act(&mut self, session: &mut Session, step: Move, trail: &mut Trail) -> Result<()> {
-        let is_password =
-            step.verb == Verb::Fill && step.target.is_some_and(|id| session.page.node(id).input_type() == "password");
-        let shown = if is_password { MASK.into() } else { self.variables.mask(&step.value) };
+        let types = step.verb == Verb::Fill || (step.verb == Verb::Press && is_a_character(&step.value));
+        let is_for_a_password = |id| {
+            let field = session.page.node(id);
+            // One that shows its password has the type `text`.
+            field.input_type().eq_ignore_ascii_case("password")
+                || field.attribute("autocomplete").is_some_and(|purpose| purpose.ends_with("-password"))
+        };
+        let is_password = types && !step.value.is_empty() && step.target.is_some_and(is_for_a_password);
+        if is_password {
+            self.note_password(&step.value);
+        }
+        let shown = if is_password { MASK.into() } else { self.mask(&step.value) };
         let (way, before) = (session.way.clone(), session.page.clone());
         let attempt = session.make(&step, Wait::Usual).await?;
         self.seen.push(session.page.clone());
@@ -114,7 +148,7 @@ impl StepRunner<'_> {
             .map_err(|failure| failure.to_string())
             .map_err(|reason| anyhow!(if is_password { reason.replace(&step.value, MASK) } else { reason }))?;
         // The way is written into findings, so it must not hold a secret.
-        if shown != step.value && step.verb.is_entry() {
+        if shown != step.value && (types || step.verb.is_entry()) {
             session.way = way;
         }
         turn.action.value = shown;
@@ -208,6 +242,10 @@ impl StepRunner<'_> {
             self.look_again(session).await?;
         }
     }
+}
+
+fn is_a_character(key: &str) -> bool {
+    key.chars().count() == 1
 }
 
 /// A path goes on from the current page.

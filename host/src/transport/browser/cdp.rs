@@ -8,9 +8,11 @@ use chromiumoxide::error::CdpError;
 use chromiumoxide::types::{EventMessage, Message, MethodId};
 use chromiumoxide::{Command, Connection, Method};
 use futures::StreamExt;
+use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
 
@@ -27,6 +29,10 @@ pub struct Event {
 }
 
 impl Event {
+    pub fn session(&self) -> &str {
+        self.session_id.as_deref().unwrap_or_default()
+    }
+
     /// The string at a JSON pointer, or an empty one.
     pub fn text(&self, pointer: &str) -> &str {
         self.params.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
@@ -105,6 +111,16 @@ impl Cdp {
     }
 }
 
+/// Chromium writes half of a surrogate pair as it is, for example from a text that a script cut. Rust's cannot hold one.
+fn read_again(error: CdpError) -> Result<Message<Event>, CdpError> {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)").expect("the pattern is fixed")
+    });
+    let CdpError::InvalidMessage(text, _) = &error else { return Err(error) };
+    let whole = |found: &Captures| found.get(1).map_or(&found[0], |_| "\u{fffd}").to_string();
+    serde_json::from_str(&ESCAPE.replace_all(text, whole)).map_err(|_| error)
+}
+
 async fn serve(mut connection: Connection<Event>, mut inbox: mpsc::UnboundedReceiver<Task>) {
     let mut waiting = HashMap::new();
     let mut listeners: HashMap<Option<String>, Listener> = HashMap::new();
@@ -119,7 +135,7 @@ async fn serve(mut connection: Connection<Event>, mut inbox: mpsc::UnboundedRece
                 Some(Task::Listen { session, listener }) => drop(listeners.insert(session, listener)),
                 None => return,
             },
-            message = connection.next() => match message {
+            message = connection.next() => match message.map(|it| it.or_else(read_again)) {
                 Some(Ok(Message::Response(response))) => {
                     let result = response.error.map_or(Ok(response.result.unwrap_or_default()), |it| Err(anyhow!(it.message)));
                     waiting.remove(&response.id).map(|reply| reply.send(result));

@@ -171,6 +171,11 @@ impl Page {
     async fn type_over(&self, target: &Node, text: &str) -> Result<()> {
         self.focus(target, true).await?;
         let Some(last) = text.chars().next_back() else { return self.press("Delete").await };
+        // A page that echoes what is typed would show all of a password but its end.
+        if target.input_type() == "password" {
+            self.unless_frozen(self.cdp.call(InsertTextParams::new(text))).await?;
+            return self.press("End").await;
+        }
         let (inserted, typed) = text.split_at(text.len() - usize::from(last.is_ascii_alphanumeric()));
         if !inserted.is_empty() {
             self.unless_frozen(self.cdp.call(InsertTextParams::new(inserted))).await?;

@@ -1,20 +1,30 @@
 //! Holds every request of the browser until the guard has seen it, and closes popups.
 
+use super::bodies;
 use super::cdp::{Cdp, Event};
+use super::traffic::{self, Traffic};
+use super::watcher::{self, Source, Watcher};
 use crate::config::secrets::Secrets;
 use crate::guard::{Channel, Guard, Outgoing, Permit};
+use crate::transport::proxy::Proxy;
 use anyhow::Result;
 use chromiumoxide::cdp::browser_protocol::fetch::{
     AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams, EnableParams,
     FailRequestParams, HeaderEntry,
 };
 use chromiumoxide::cdp::browser_protocol::network::ErrorReason;
-use chromiumoxide::cdp::browser_protocol::target::{CloseTargetParams, SetDiscoverTargetsParams};
+use chromiumoxide::cdp::browser_protocol::target::{
+    CloseTargetParams, DetachFromTargetParams, SetDiscoverTargetsParams,
+};
+use chromiumoxide::cdp::js_protocol::runtime::RunIfWaitingForDebuggerParams;
+use indexmap::IndexMap;
 use parking_lot::Mutex;
-use percent_encoding::percent_decode_str;
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use url::Url;
+
+/// No page takes the body of a request whose end it does not see.
+const MOST_BODIES: usize = 64;
 
 #[derive(Clone)]
 struct PageState {
@@ -28,20 +38,24 @@ pub struct Interceptor {
     /// For the requests that come from no known page.
     pub guard: Arc<Guard>,
     secrets: Secrets,
-    proxy: Option<Url>,
+    proxy: Option<Proxy>,
     /// The guard of each context of ours. One that has closed stays, lest a late popup of it pass for another's.
     contexts: Mutex<HashMap<String, Arc<Guard>>>,
+    /// Of each context's current page, to which the workers that its pages share report.
+    current: Mutex<HashMap<String, Weak<Mutex<Traffic>>>>,
     /// By the id of a page or of a worker that pages share. Their requests give it as that of their frame.
     pages: Mutex<HashMap<String, PageState>>,
-    /// The page of each frame within one.
+    /// The page of each frame or worker within one.
     frames: Mutex<HashMap<String, String>>,
     /// The network ids of stopped requests that their tab has not yet seen fail.
     stopped: Mutex<HashSet<String>>,
+    /// By network id. A page's own account of a request leaves out a body that is a Blob or holds a file.
+    bodies: Mutex<IndexMap<String, String>>,
 }
 
 impl Interceptor {
     /// Interception at browser level also sees popups, frames from other sites and workers.
-    pub async fn install(cdp: &Cdp, guard: Arc<Guard>, secrets: Secrets, proxy: Option<Url>) -> Result<Arc<Self>> {
+    pub async fn install(cdp: &Cdp, guard: Arc<Guard>, secrets: Secrets, proxy: Option<Proxy>) -> Result<Arc<Self>> {
         let interceptor = Arc::new(Self {
             guard,
             secrets,
@@ -50,11 +64,14 @@ impl Interceptor {
             pages: Mutex::default(),
             frames: Mutex::default(),
             stopped: Mutex::default(),
+            current: Mutex::default(),
+            bodies: Mutex::default(),
         });
         let (listening, browser) = (interceptor.clone(), cdp.clone());
         cdp.listen(move |event| listening.handle(&browser, &event));
         cdp.call(SetDiscoverTargetsParams::new(true)).await?;
         cdp.call(EnableParams { handle_auth_requests: Some(true), ..EnableParams::default() }).await?;
+        cdp.call(watcher::attach_to(watcher::SHARED)).await?;
         Ok(interceptor)
     }
 
@@ -85,7 +102,26 @@ impl Interceptor {
         self.stopped.lock().remove(network_id)
     }
 
-    fn handle(&self, cdp: &Cdp, event: &Event) {
+    pub fn take_body(&self, network_id: &str) -> String {
+        self.bodies.lock().shift_remove(network_id).unwrap_or_default()
+    }
+
+    pub fn set_current(&self, context: &str, traffic: &Arc<Mutex<Traffic>>) {
+        let mut current = self.current.lock();
+        current.retain(|_, traffic| traffic.strong_count() > 0);
+        current.insert(context.into(), Arc::downgrade(traffic));
+    }
+
+    pub fn current_traffic(&self, context: &str) -> Option<Arc<Mutex<Traffic>>> {
+        self.current.lock().get(context)?.upgrade()
+    }
+
+    /// Whether a request with these parts would carry a secret that was given to an origin that is not the app's.
+    pub fn would_leak(&self, url: &Url, parts: &[&str]) -> bool {
+        !self.guard.is_own(url) && parts.iter().chain([&url.as_str()]).any(|it| self.secrets.is_given_in(it))
+    }
+
+    fn handle(self: &Arc<Self>, cdp: &Cdp, event: &Event) {
         match event.method.as_str() {
             "Fetch.requestPaused" => self.decide(cdp, event),
             "Fetch.authRequired" => self.authenticate(cdp, event),
@@ -96,11 +132,36 @@ impl Interceptor {
                     cdp.send(CloseTargetParams::new(id.to_string()));
                 }
             }
-            "Target.targetCreated" if matches!(event.text("/targetInfo/type"), "service_worker" | "shared_worker") => {
+            "Target.targetCreated" if watcher::SHARED.contains(&event.text("/targetInfo/type")) => {
                 self.add_page(event.text("/targetInfo/targetId"), event.text("/targetInfo/browserContextId"));
+            }
+            "Target.attachedToTarget" if watcher::SHARED.contains(&event.text("/targetInfo/type")) => {
+                self.adopt(cdp, event)
             }
             "Target.targetDestroyed" => self.frames.lock().retain(|_, page| page != event.text("/targetId")),
             _ => {}
+        }
+    }
+
+    /// Watches a worker that the pages of one of our contexts share, and lets go of anyone else's.
+    fn adopt(self: &Arc<Self>, cdp: &Cdp, event: &Event) {
+        let (id, context) = (event.text("/targetInfo/targetId"), event.text("/targetInfo/browserContextId"));
+        let Some(guard) = self.contexts.lock().get(context).cloned() else {
+            let session = event.text("/sessionId");
+            cdp.session(session).send(RunIfWaitingForDebuggerParams::default());
+            return cdp.send(DetachFromTargetParams { session_id: Some(session.to_string().into()) });
+        };
+        self.add_page(id, context);
+        let (owner, context, interceptor) = (id.into(), context.into(), self.clone());
+        Watcher { cdp: cdp.clone(), source: Source::Worker, owner, context, guard, interceptor, traffic: None }
+            .adopt(event);
+    }
+
+    fn keep_body(&self, network_id: &str, body: &str) {
+        let mut bodies = self.bodies.lock();
+        bodies.extend((!body.is_empty()).then(|| (network_id.into(), body.into())));
+        if bodies.len() > MOST_BODIES {
+            bodies.shift_remove_index(0);
         }
     }
 
@@ -112,15 +173,13 @@ impl Interceptor {
         let Some(guard) = state.as_ref().map_or(Some(&self.guard), |it| it.guard.as_ref()) else {
             return cdp.send(ContinueRequestParams::new(id));
         };
-        let url = Url::parse(event.text("/request/url")).ok();
-        let sent_headers = super::traffic::headers(&event.params["request"]["headers"]);
+        // The bounds know the target by its masked address.
+        let url = Url::parse(event.text("/request/url")).ok().map(|url| self.secrets.target_tokens.as_known(url));
+        let sent_headers = traffic::headers(&event.params["request"]["headers"]);
+        let body = &bodies::sent(&event.params["request"], &sent_headers);
+        self.keep_body(event.text("/networkId"), body);
         let permit = url.as_ref().and_then(|url| {
-            let body = event.text("/request/postData");
-            let carries_a_secret = || {
-                [url.as_str(), body, &event.params["request"]["headers"].to_string()]
-                    .iter()
-                    .any(|it| self.secrets.is_given_in(it))
-            };
+            let parts: Vec<_> = sent_headers.iter().map(|(_, value)| value.as_str()).chain([body.as_str()]).collect();
             let request = Outgoing {
                 method: event.text("/request/method"),
                 url,
@@ -131,7 +190,7 @@ impl Interceptor {
                     "XHR" | "Fetch" => Channel::Call,
                     _ => Channel::Other,
                 },
-                carries_a_secret: !self.guard.is_own(url) && carries_a_secret(),
+                carries_a_secret: self.would_leak(url, &parts),
             };
             guard.permit_outgoing(request).ok()
         });
@@ -161,12 +220,11 @@ impl Interceptor {
         let id = event.text("/requestId").to_string();
         let is_first_ask =
             || event.text("/authChallenge/source") == "Proxy" && self.stopped.lock().insert(format!("auth {id}"));
-        let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let response = match self.proxy.as_ref().filter(|proxy| !proxy.username().is_empty() && is_first_ask()) {
-            Some(proxy) => AuthChallengeResponse {
+        let response = match self.proxy.as_ref().and_then(Proxy::credentials).filter(|_| is_first_ask()) {
+            Some((username, password)) => AuthChallengeResponse {
                 response: AuthChallengeResponseResponse::ProvideCredentials,
-                username: Some(decoded(proxy.username())),
-                password: proxy.password().map(decoded),
+                username: Some(username),
+                password,
             },
             None => AuthChallengeResponse::new(AuthChallengeResponseResponse::CancelAuth),
         };

@@ -2,13 +2,15 @@
 
 use super::BrowserOptions;
 use anyhow::{Context, Result, anyhow, bail};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use indexmap::IndexSet;
+use serde_json::json;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use tempfile::TempDir;
 use tokio::sync::oneshot;
-use url::{Position, Url};
 
 const NAMES: &[&str] = &["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge"];
 const USUAL_PLACES: &[&str] = &[
@@ -52,24 +54,10 @@ const FLAGS: &[&str] = &[
      WebUIOmniboxPopup,WebUIReloadButton",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 ];
+const NONE_FOUND: &str = "no Chromium was found; install it (`apt-get install chromium`, `brew install --cask chromium`) or pass --browser PATH";
 const START_LIMIT: Duration = Duration::from_secs(60);
-
-/// A proxy as Chromium takes it, with no credentials.
-pub struct ProxyRules {
-    pub server: String,
-    pub bypassed: String,
-}
-
-impl ProxyRules {
-    /// A denied host goes round the proxy, to where its name does not resolve.
-    pub fn new(proxy: &Url, denied_hosts: &[String]) -> Self {
-        let named = crate::transport::client::bypassed_hosts(proxy).replace(',', ";");
-        Self {
-            server: format!("{}://{}", proxy.scheme(), &proxy[Position::BeforeHost..Position::AfterPort]),
-            bypassed: format!("<-loopback>;{named};{}", denied_hosts.join(";")),
-        }
-    }
-}
+/// The path of a socket has at most 103 bytes, and Chromium adds up to 46 to that of the temporary folder.
+const LONGEST_TEMPORARY_PATH: usize = 57;
 
 pub struct Process {
     child: Child,
@@ -78,14 +66,30 @@ pub struct Process {
 }
 
 impl Process {
-    /// Returns the process and its DevTools address.
+    /// Returns the process and its DevTools address. Of the browsers that are installed, it is the first that starts:
+    /// on some systems only one of them may use its sandbox.
     pub async fn start(options: &BrowserOptions, denied_hosts: &[String]) -> Result<(Self, String)> {
-        let executable = find(options.executable.as_deref())?;
+        let mut first_error = None;
+        for executable in candidates(options.executable.as_deref())? {
+            match Self::start_one(&executable, options, denied_hosts).await {
+                Ok(started) => return Ok(started),
+                Err(error) => first_error.get_or_insert(error),
+            };
+        }
+        Err(first_error.unwrap_or_else(|| anyhow!(NONE_FOUND)))
+    }
+
+    async fn start_one(executable: &Path, options: &BrowserOptions, denied_hosts: &[String]) -> Result<(Self, String)> {
         let profile = tempfile::Builder::new().prefix("explore-profile-").tempdir()?;
-        let mut command = Command::new(&executable);
+        trust(&options.network.authorities, profile.path())?;
+        let mut command = Command::new(std::path::absolute(executable)?);
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
         // Chromium keeps a socket and shared memory in the temporary folder, and a killed one leaves them there.
-        command.env("TMPDIR", profile.path());
+        if profile.path().as_os_str().len() <= LONGEST_TEMPORARY_PATH {
+            command.env("TMPDIR", profile.path());
+        } else {
+            command.current_dir(profile.path()).env("TMPDIR", ".");
+        }
         if !options.headed {
             command.args(["--headless", "--disable-gpu", "--hide-scrollbars"]);
         }
@@ -94,11 +98,11 @@ impl Process {
             let rules: Vec<_> = denied_hosts.iter().map(|host| format!("MAP {host} ~NOTFOUND")).collect();
             command.arg(format!("--host-resolver-rules={}", rules.join(",")));
         }
-        if options.accepts_invalid_certificates {
+        if options.network.accepts_invalid_certificates {
             command.arg("--ignore-certificate-errors");
         }
-        if let Some(proxy) = &options.proxy {
-            let ProxyRules { server, bypassed } = ProxyRules::new(proxy, denied_hosts);
+        if let Some(proxy) = &options.network.proxy {
+            let (server, bypassed) = (proxy.server(), proxy.bypass_list(denied_hosts));
             command.args([format!("--proxy-server={server}"), format!("--proxy-bypass-list={bypassed}")]);
         }
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
@@ -124,26 +128,43 @@ impl Process {
     }
 }
 
+/// Has the profile trust some authorities. Chromium then checks their certificates as it does any other.
+fn trust(authorities: &[Vec<u8>], profile: &Path) -> Result<()> {
+    if !authorities.is_empty() {
+        let certificates: Vec<_> = authorities.iter().map(|der| BASE64_STANDARD.encode(der)).collect();
+        let preferences = json!({ "certificates": { "ca_certificates": certificates } });
+        std::fs::create_dir(profile.join("Default"))?;
+        std::fs::write(profile.join("Default/Preferences"), preferences.to_string())?;
+    }
+    Ok(())
+}
+
 fn devtools_address(lines: &mut impl Iterator<Item = Vec<u8>>) -> Result<String> {
-    let mut last = String::from("nothing");
+    let mut said = Vec::new();
     for line in lines {
-        last = String::from_utf8_lossy(&line).trim().into();
-        if let Some(address) = last.strip_prefix("DevTools listening on ") {
+        let line = String::from_utf8_lossy(&line).trim().to_string();
+        if let Some(address) = line.strip_prefix("DevTools listening on ") {
             return Ok(address.into());
         }
+        said.extend((!line.is_empty()).then_some(line));
     }
-    bail!("it exited after saying {last}")
+    // A stack trace, and the complaints of its crash reporter, follow the line that says why.
+    let is_a_complaint = |line: &&String| line.contains("ERROR") && !line.contains("crashpad");
+    let why = said.iter().find(|line| line.contains("FATAL")).or_else(|| said.iter().rfind(is_a_complaint));
+    bail!("it exited after saying {}", why.or(said.last()).map_or("nothing", String::as_str))
+}
+
+fn candidates(given: Option<&Path>) -> Result<Vec<PathBuf>> {
+    if let Some(path) = given {
+        let missing = |_| anyhow!("no browser at {}; pass the path of Chromium or Chrome to --browser", path.display());
+        return Ok(vec![which::which(path).map_err(missing)?]);
+    }
+    let installed: IndexSet<_> = NAMES.iter().chain(USUAL_PLACES).filter_map(|name| which::which(name).ok()).collect();
+    Ok(installed.into_iter().collect())
 }
 
 pub fn find(given: Option<&Path>) -> Result<PathBuf> {
-    if let Some(path) = given {
-        return which::which(path).map_err(|_| {
-            anyhow!("no browser at {}; pass the path of Chromium or Chrome to --browser", path.display())
-        });
-    }
-    NAMES.iter().chain(USUAL_PLACES).find_map(|name| which::which(name).ok()).context(
-        "no Chromium was found; install it (`apt-get install chromium`, `brew install --cask chromium`) or pass --browser PATH",
-    )
+    candidates(given)?.into_iter().next().context(NONE_FOUND)
 }
 
 #[cfg(unix)]
@@ -189,5 +210,18 @@ impl Drop for Process {
             let _ = child.kill();
             let _ = child.wait();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_start_shows_the_line_that_says_why() {
+        let said =
+            ["[1:ERROR:bus.cc] no bus", "[1:FATAL:zygote.cc] No usable sandbox!", "#0 0x55d", "[end of stack trace]"];
+        let error = devtools_address(&mut said.into_iter().map(Vec::from)).unwrap_err();
+        assert!(error.to_string().ends_with("No usable sandbox!"));
     }
 }

@@ -1,6 +1,8 @@
 //! Real Chromium behind the driver interface.
 
+mod bodies;
 mod cdp;
+mod console;
 mod frames;
 mod input;
 mod interceptor;
@@ -9,16 +11,21 @@ mod launch;
 mod live;
 mod page;
 mod remote;
+mod screenshot;
+mod sockets;
 mod tab;
 mod traffic;
+mod watcher;
 
-use crate::config::charter::SessionState;
+use crate::config::charter::{Charter, SessionState};
 use crate::config::secrets::Secrets;
-use crate::guard::Guard;
+use crate::guard::{Bounds, Guard};
+use crate::transport::client::Network;
 use crate::transport::driver::{Driver, Tab, Viewport};
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use async_trait::async_trait;
 use cdp::Cdp;
+use chromiumoxide::cdp::browser_protocol::browser::GetVersionParams;
 use interceptor::Interceptor;
 use launch::Process;
 pub use launch::find;
@@ -28,6 +35,9 @@ use tab::BrowserTab;
 use tokio::sync::Mutex;
 use url::Url;
 
+/// The first that can tell a page that it is offline.
+const OLDEST_VERSION: u32 = 142;
+
 #[derive(Clone, Default)]
 pub struct BrowserOptions {
     /// Found on `PATH` or in the usual places if none.
@@ -36,9 +46,31 @@ pub struct BrowserOptions {
     pub remote: Option<Url>,
     pub headed: bool,
     pub viewport: Viewport,
-    /// An upstream proxy, with any credentials that it needs.
-    pub proxy: Option<Url>,
-    pub accepts_invalid_certificates: bool,
+    pub network: Network,
+}
+
+impl BrowserOptions {
+    /// Only a Chromium that we start can be kept from resolving a name, which is what stops the traffic that request
+    /// interception does not see.
+    pub fn check(&self, charter: &Charter, bounds: &Bounds) -> Result<()> {
+        match bounds.denied_hosts().first() {
+            Some(host) if self.remote.is_some() && !charter.is_api_only() => bail!(
+                "with --browser-url, WebSockets, prefetches and WebRTC to the denied host {host} cannot be stopped; \
+                 run without it, or block the host in the browser's network and take it out of `out_of_bounds`"
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// `product` is like `HeadlessChrome/156.0.8078.159`.
+fn check_version(product: &str) -> Result<()> {
+    let version = product.split(['/', '.']).nth(1).and_then(|number| number.parse::<u32>().ok());
+    ensure!(
+        version.is_none_or(|version| version >= OLDEST_VERSION),
+        "the browser is {product}; explore needs Chromium {OLDEST_VERSION} or later, so upgrade it or pass --browser PATH"
+    );
+    Ok(())
 }
 
 /// A Chromium whose every request passes the guard. If it dies, the next tab starts another.
@@ -64,7 +96,9 @@ impl Running {
                 (Cdp::connect(&address).await?, Some(process))
             }
         };
-        let interceptor = Interceptor::install(&cdp, guard.clone(), secrets.clone(), options.proxy.clone()).await?;
+        check_version(&cdp.call(GetVersionParams::default()).await?.product)?;
+        let interceptor =
+            Interceptor::install(&cdp, guard.clone(), secrets.clone(), options.network.proxy.clone()).await?;
         Ok(Self { cdp, interceptor, _process: process })
     }
 }
@@ -94,5 +128,16 @@ impl Driver for Browser {
         let (cdp, interceptor) = self.running().await?;
         state.secrets().for_each(|secret| self.secrets.add_issued(secret));
         Ok(Box::new(BrowserTab::open(&cdp, interceptor, self.secrets.clone(), &self.options, state, guard).await?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_old_browser_is_refused() {
+        assert!(check_version("HeadlessChrome/141.0.7390.54").unwrap_err().to_string().contains("142 or later"));
+        assert!(check_version("Chrome/142.0.7444.59").is_ok());
     }
 }

@@ -3,13 +3,16 @@
 use super::cdp::{BrowserGone, Cdp};
 use super::frames::{self, FrameId, TOP};
 use super::interceptor::Interceptor;
-use super::traffic::{self, Traffic};
+use super::sockets;
+use super::traffic::Traffic;
+use super::watcher::{self, Source, Watcher};
+use crate::guard::Guard;
 use crate::model::page::Snapshot;
 use crate::transport::driver::Wait;
 use anyhow::{Context, Result, bail};
 use chromiumoxide::cdp::browser_protocol::browser::BrowserContextId;
 use chromiumoxide::cdp::browser_protocol::target::TargetId;
-use chromiumoxide::cdp::browser_protocol::{emulation, network, page, target};
+use chromiumoxide::cdp::browser_protocol::{emulation, log, network, page, target};
 use chromiumoxide::cdp::js_protocol::runtime;
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
@@ -20,6 +23,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout};
 
 const SCRIPT: &str = concat!(
+    include_str!("script/sockets.js"),
     "(() => {\n",
     include_str!("script/activity.js"),
     include_str!("script/clock.js"),
@@ -30,6 +34,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/settle.js"),
     include_str!("script/input.js"),
     include_str!("script/selectors.js"),
+    include_str!("script/cover.js"),
     include_str!("script/api.js"),
     "})();",
 );
@@ -54,6 +59,7 @@ impl Page {
         browser: &Cdp,
         context: &BrowserContextId,
         interceptor: Arc<Interceptor>,
+        guard: Arc<Guard>,
         headers: &[(String, String)],
     ) -> Result<Self> {
         let create = target::CreateTargetParams {
@@ -66,11 +72,23 @@ impl Page {
         let traffic = Arc::default();
         interceptor.add_page(target.as_ref(), context.as_ref());
         interceptor.add_headers(target.as_ref(), headers);
-        traffic::watch(&cdp, target.clone().into(), interceptor, Arc::clone(&traffic));
+        let watcher = Watcher {
+            cdp: cdp.clone(),
+            source: Source::Page,
+            owner: target.clone().into(),
+            context: context.clone().into(),
+            guard,
+            interceptor,
+            traffic: Some(Arc::clone(&traffic)),
+        };
+        watcher.start();
         tokio::try_join!(
             cdp.call(page::EnableParams::default()),
             cdp.call(runtime::EnableParams::default()),
             cdp.call(network::EnableParams::default()),
+            cdp.call(log::EnableParams::default()),
+            cdp.call(runtime::AddBindingParams::new(sockets::BINDING)),
+            cdp.call(watcher::attach_to(watcher::OF_A_PAGE)),
             cdp.call(page::SetInterceptFileChooserDialogParams::new(true)),
             cdp.call(emulation::SetFocusEmulationEnabledParams::new(true)),
             cdp.call(page::AddScriptToEvaluateOnNewDocumentParams {
@@ -121,7 +139,7 @@ impl Page {
         }
         if !self.traffic.lock().is_busy() {
             let text = format!("a script held the page for {} s, and was ended", SCRIPT_LIMIT.as_secs());
-            self.traffic.lock().note("frozen", &text, "");
+            self.traffic.lock().console.note("frozen", &text, "");
         }
         self.cdp.send(page::StopLoadingParams::default());
         self.cdp.send(runtime::TerminateExecutionParams::default());
@@ -139,7 +157,11 @@ impl Page {
             }
         };
         let mut inner = Vec::new();
-        let present = self.traffic.lock().frames.clone();
+        let mut present = self.traffic.lock().frames.clone();
+        if present.len() > MOST_FRAMES {
+            present.sort_by_key(|_, is_own| !*is_own);
+            self.traffic.lock().console.cut(format!("frames past the first {MOST_FRAMES} were not read"));
+        }
         for (frame, is_own) in present.into_iter().take(MOST_FRAMES) {
             inner.extend(self.read(frame).await.ok().map(|content| frames::Frame { id: frame, is_own, content }));
         }

@@ -3,7 +3,6 @@
 use super::BrowserOptions;
 use super::cdp::{BrowserGone, Cdp};
 use super::interceptor::Interceptor;
-use super::launch::ProxyRules;
 use super::page::Page;
 use crate::config::charter::SessionState;
 use crate::config::secrets::Secrets;
@@ -14,14 +13,13 @@ use crate::model::page::{Node, Snapshot};
 use crate::transport::driver::{Landing, LivePage, Miss, Tab, Viewport, Wait};
 use anyhow::{Context, Result, ensure};
 use async_trait::async_trait;
-use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide::cdp::browser_protocol::browser::{
     self, BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
 };
 use chromiumoxide::cdp::browser_protocol::{emulation, network, page, security, storage, target};
 use clap::ValueEnum;
 use indexmap::IndexMap;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::sync::Arc;
 use url::Url;
 
@@ -39,6 +37,7 @@ pub struct BrowserTab {
     browser: Cdp,
     context: BrowserContextId,
     interceptor: Arc<Interceptor>,
+    guard: Arc<Guard>,
     secrets: Secrets,
     headers: Vec<(String, String)>,
     /// The current page is the last.
@@ -58,11 +57,10 @@ impl BrowserTab {
         state: &SessionState,
         guard: &Arc<Guard>,
     ) -> Result<Self> {
-        let BrowserOptions { viewport, accepts_invalid_certificates, .. } = *options;
-        // Only a browser that we started fails to resolve them, so only there may they go around the proxy.
-        let denied = if options.remote.is_some() { Vec::new() } else { interceptor.guard.bounds().denied_hosts() };
-        let proxy = options.proxy.as_ref().map(|proxy| ProxyRules::new(proxy, &denied));
-        let (proxy_server, proxy_bypass_list) = proxy.map(|rules| (rules.server, rules.bypassed)).unzip();
+        let BrowserOptions { viewport, ref network, .. } = *options;
+        let denied = guard.bounds().denied_hosts();
+        let (proxy_server, proxy_bypass_list) =
+            network.proxy.as_ref().map(|it| (it.server(), it.bypass_list(&denied))).unzip();
         let create = target::CreateBrowserContextParams {
             // A browser that outlives us is not left with our pages open and unguarded.
             dispose_on_detach: Some(true),
@@ -72,7 +70,7 @@ impl BrowserTab {
         };
         let context = browser.call(create).await?.browser_context_id;
         interceptor.add_context(context.as_ref(), guard);
-        if accepts_invalid_certificates {
+        if network.accepts_invalid_certificates {
             browser.call(security::SetIgnoreCertificateErrorsParams::new(true)).await?;
         }
         let browser_context_id = Some(context.clone());
@@ -86,6 +84,7 @@ impl BrowserTab {
             browser: browser.clone(),
             context,
             interceptor,
+            guard: guard.clone(),
             secrets,
             headers,
             pages: Vec::new(),
@@ -120,13 +119,26 @@ impl BrowserTab {
 
     async fn add_page(&mut self) -> Result<()> {
         ensure!(self.pages.len() < MOST_PAGES, "{MOST_PAGES} tabs are open already");
-        self.pages.push(Page::open(&self.browser, &self.context, self.interceptor.clone(), &self.headers).await?);
+        self.pages.push(
+            Page::open(&self.browser, &self.context, self.interceptor.clone(), self.guard.clone(), &self.headers)
+                .await?,
+        );
+        self.note_current_page();
         let (width, height) = self.conditions.size;
         self.page().cdp.call(emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)).await.map(drop)
     }
 
     fn close_page(&mut self) {
         self.pages.pop().into_iter().for_each(|page| self.browser.send(target::CloseTargetParams::new(page.target)));
+        self.note_current_page();
+    }
+
+    fn note_current_page(&self) {
+        self.interceptor.set_current(self.context.as_ref(), &self.page().traffic);
+    }
+
+    async fn navigate(&self, address: &str) -> Result<()> {
+        self.page().dispatch(&Action::navigate(self.secrets.target_tokens.reveal(address)), None).await
     }
 
     async fn apply(&mut self, conditions: Conditions) -> Result<()> {
@@ -168,14 +180,16 @@ impl BrowserTab {
             Verb::OpenTab => {
                 self.add_page().await?;
                 self.apply(now).await?;
-                self.page().dispatch(&Action::navigate(value), None).await
+                self.navigate(value).await
             }
+            Verb::Navigate => self.navigate(value).await,
             Verb::SwitchTab | Verb::CloseTab => {
                 ensure!(self.pages.len() > 1, "there is only one tab");
                 if action.verb == Verb::CloseTab {
                     self.close_page()
                 } else {
-                    self.pages.rotate_left(1)
+                    self.pages.rotate_left(1);
+                    self.note_current_page()
                 }
                 self.page().cdp.call(page::BringToFrontParams::default()).await.map(drop)
             }
@@ -260,14 +274,7 @@ impl Tab for BrowserTab {
     }
 
     async fn screenshot(&mut self, outlined: Option<&Node>) -> Result<Vec<u8>> {
-        let page = self.page();
-        if let Some(node) = outlined {
-            page.script_on::<Value>(node.handle, "outline", Value::Null).await?;
-        }
-        let format = Some(page::CaptureScreenshotFormat::Png);
-        let shot = page.cdp.call(page::CaptureScreenshotParams { format, ..Default::default() }).await?;
-        page.script_everywhere("outline", json!([null])).await?;
-        Ok(BASE64_STANDARD.decode(&shot.data)?)
+        self.page().screenshot(outlined, &self.secrets).await
     }
 }
 

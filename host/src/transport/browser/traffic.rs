@@ -1,30 +1,39 @@
-//! What one tab reports between observations: requests, console lines, dialogs.
+//! What one page and its workers report between observations, and whether any of it is still under way.
 
-use super::cdp::{Cdp, Event};
+use super::bodies;
+use super::cdp::Event;
+use super::console::Console;
 use super::frames::FrameId;
 use super::interceptor::Interceptor;
 use crate::config::secrets::is_secret_header;
-use crate::model::http::Request;
-use crate::model::page::PageEvent;
-use chromiumoxide::cdp::browser_protocol::network::GetResponseBodyParams;
-use chromiumoxide::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
+use crate::guard::Guard;
+use crate::model::http::{Headers, Request, is_media};
+use crate::model::page::{PageEvent, route_of};
+use chromiumoxide::cdp::browser_protocol::network::GetResponseBodyReturns;
 use indexmap::IndexMap;
-use parking_lot::Mutex;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 use url::{Origin, Url};
 
-const MOST_EVENTS: usize = 100;
+/// Past these, only writes, pages and failures are kept.
 const MOST_REQUESTS: usize = 500;
+const MOST_FOLLOWED: usize = 5000;
 
-const LONGEST_MESSAGE: usize = 2000;
 /// A response whose body the page never reads does not finish.
 const BODY_WAIT: Duration = Duration::from_millis(500);
 const OTHER_HOST_WAIT: Duration = Duration::from_secs(2);
+/// A worker that ends while its message is held never takes the answer.
+const MESSAGE_WAIT: Duration = Duration::from_secs(5);
 /// A call that is made this often with no action between is polling.
 const POLLS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sender {
+    Page,
+    Worker,
+    ServiceWorker,
+}
 
 struct PendingRequest {
     loader: String,
@@ -38,8 +47,14 @@ pub struct Traffic {
     in_flight: HashMap<String, PendingRequest>,
     /// Polls and streams, which are neither waited for nor an action's effect.
     background: HashSet<String>,
-    events: Vec<PageEvent>,
-    is_navigating: bool,
+    /// For each request by which a service worker passes on one of the page's, the id of the page's.
+    passed_on: HashMap<String, String>,
+    /// What a service worker asks for by itself, mostly to fill its cache.
+    of_a_service_worker: HashSet<String>,
+    /// The error answers as they came off the wire. Without CORS headers, the page is told only of a failure.
+    overheard: HashMap<String, (u16, Headers)>,
+    pub console: Console,
+    pub is_navigating: bool,
     /// Grows with every request that starts, so that a wait can tell whether any did.
     pub started: u64,
     pub has_crashed: bool,
@@ -66,66 +81,114 @@ impl Traffic {
 
     pub fn take(&mut self, polled: &[String]) -> (Vec<Request>, Vec<PageEvent>) {
         self.background.extend(polled.iter().map(|address| format!("GET {address}")));
-        self.in_flight.clear();
-        let is_news = |request: &Request| !self.background.contains(&poll_key(request)) || request.status >= Some(400);
-        (
-            self.requests.drain(..).map(|(_, request)| request).filter(is_news).collect(),
-            std::mem::take(&mut self.events),
-        )
-    }
-
-    pub fn note(&mut self, kind: &str, text: &str, source: &str) {
-        let event =
-            PageEvent { kind: kind.into(), text: text.chars().take(LONGEST_MESSAGE).collect(), source: source.into() };
-        if self.events.len() < MOST_EVENTS && !self.events.contains(&event) {
-            self.events.push(event);
+        let mut kept = Vec::new();
+        for (id, mut request) in self.requests.drain(..) {
+            if let Some((status, headers)) = self.overheard.remove(&id).filter(|_| request.failure.is_some()) {
+                (request.status, request.response_headers) = (Some(status), headers);
+            }
+            let is_noise = self.background.contains(&poll_key(&request))
+                || (self.of_a_service_worker.contains(&id) && !request.is_write());
+            if is_noise && request.status < Some(400) {
+                continue;
+            }
+            let matters = request.is_write() || request.kind == "document" || !request.succeeded();
+            if kept.len() < if matters { 2 * MOST_REQUESTS } else { MOST_REQUESTS } {
+                kept.push(request);
+            } else {
+                self.console.cut(too_many_requests());
+            }
         }
+        self.in_flight.clear();
+        self.passed_on.clear();
+        self.of_a_service_worker.clear();
+        self.overheard.clear();
+        (kept, self.console.take())
     }
 
-    fn start(&mut self, event: &Event, interceptor: &Interceptor) {
+    /// The page has loaded another document, so that the requests of the one before will not finish.
+    pub fn arrive(&mut self, loader: &str) {
+        self.in_flight.retain(|_, flight| flight.loader == loader);
+    }
+
+    /// Keeps the page from settling until `finish` is called for a WebSocket's message.
+    pub fn hold(&mut self, id: &str) {
+        let deadline = Some(Instant::now() + MESSAGE_WAIT);
+        self.in_flight.insert(id.into(), PendingRequest { loader: String::new(), deadline });
+    }
+
+    pub fn start(&mut self, event: &Event, sender: Sender, guard: &Guard) {
         let (id, loader) = (event.text("/requestId"), event.text("/loaderId"));
         if let Some(mut hop) = self.requests.shift_remove(id) {
             answer(&mut hop, &event.params["redirectResponse"]);
             self.requests.insert(format!("{id} {}", self.started), hop);
         }
-        let Some(url) = Url::parse(event.text("/request/url")).ok().filter(|url| url.scheme().starts_with("http"))
-        else {
-            return;
-        };
+        let url = Url::parse(event.text("/request/url")).ok().filter(|url| url.scheme().starts_with("http"));
+        let Some(url) = url.filter(|_| !self.passed_on.contains_key(id)) else { return };
         let request = Request {
             method: event.text("/request/method").into(),
-            own: interceptor.guard.is_own(&url),
+            own: guard.is_own(&url),
             url: url.to_string(),
             kind: event.text("/type").to_lowercase(),
             request_headers: headers(&event.params["request"]["headers"]),
-            request_body: Some(event.text("/request/postData"))
-                .filter(|it| (1..Request::LONGEST_BODY).contains(&it.len()))
-                .map(Into::into),
             ..Request::default()
         };
         let of_the_session = request.request_headers.iter().filter(|(name, _)| request.own && is_secret_header(name));
         self.carried.extend(of_the_session.map(|(name, value)| ((url.origin(), name.clone()), value.clone())));
+        if sender == Sender::ServiceWorker {
+            if let Some(original) = self.original_of(&request) {
+                self.passed_on.insert(id.into(), original);
+                return;
+            }
+            self.of_a_service_worker.insert(id.into());
+        }
         let key = poll_key(&request);
         let is_same_call = |other: &&Request| other.is_call() && poll_key(other) == key;
-        if request.is_call() && !request.is_write() && self.requests.values().filter(is_same_call).count() + 1 >= POLLS
+        if request.is_call()
+            && !request.is_write()
+            && !self.background.contains(&key)
+            && self.requests.values().filter(is_same_call).count() + 1 >= POLLS
         {
             self.background.insert(key.clone());
         }
-        // A worker's script has no loader, and finishes in another session.
-        let never_ends =
-            loader.is_empty() || matches!(request.kind.as_str(), "eventsource" | "media" | "ping" | "other");
+        let never_ends = matches!(request.kind.as_str(), "eventsource" | "media" | "ping" | "other")
+            || (sender == Sender::ServiceWorker && !request.is_write());
         if !never_ends && !self.background.contains(&key) {
-            let deadline = (!request.own).then(|| Instant::now() + OTHER_HOST_WAIT);
+            // A worker's script has no loader. If it is one that runs already, nothing reports its end.
+            let is_a_workers_script = sender == Sender::Page && loader.is_empty();
+            let wait = if is_a_workers_script { Some(BODY_WAIT) } else { (!request.own).then_some(OTHER_HOST_WAIT) };
+            let deadline = wait.map(|wait| Instant::now() + wait);
             self.in_flight.insert(id.into(), PendingRequest { loader: loader.into(), deadline });
             self.started += 1;
         }
-        if self.requests.len() < MOST_REQUESTS {
-            self.requests.insert(id.into(), request);
+        if self.requests.len() >= MOST_FOLLOWED {
+            return self.console.cut(too_many_requests());
+        }
+        let body = bodies::sent(&event.params["request"], &request.request_headers);
+        self.requests.insert(id.into(), request);
+        self.set_sent_body(id, body);
+    }
+
+    /// The id of the page's request that a service worker's stands for.
+    fn original_of(&self, copy: &Request) -> Option<String> {
+        let is_the_same = |(id, request): &(&String, &Request)| {
+            request.method == copy.method
+                && request.url.split('#').next() == Some(&copy.url)
+                && !self.of_a_service_worker.contains(*id)
+                && self.passed_on.values().all(|taken| taken != *id)
+        };
+        self.requests.iter().find(is_the_same).map(|(id, _)| id.clone())
+    }
+
+    fn set_sent_body(&mut self, id: &str, body: String) {
+        let id = self.passed_on.get(id).map_or(id, String::as_str);
+        if let Some(request) = self.requests.get_mut(id).filter(|_| !body.is_empty()) {
+            request.request_body = within_the_limit(body, request, &mut self.console);
         }
     }
 
-    fn receive(&mut self, event: &Event) {
+    pub fn receive(&mut self, event: &Event, interceptor: &Interceptor) {
         let id = event.text("/requestId");
+        self.set_sent_body(id, interceptor.take_body(id));
         if let Some(request) = self.requests.get_mut(id) {
             answer(request, &event.params["response"]);
         }
@@ -134,129 +197,88 @@ impl Traffic {
         }
     }
 
-    fn fail(&mut self, event: &Event, interceptor: &Interceptor) {
+    pub fn overhear(&mut self, event: &Event) {
         let id = event.text("/requestId");
-        let was_stopped = interceptor.take_stopped(id);
-        self.in_flight.remove(id);
+        let id = self.passed_on.get(id).map_or(id, String::as_str);
+        match status_of(&event.params["statusCode"]).filter(|status| *status >= 400) {
+            Some(status) => self.overheard.insert(id.into(), (status, headers(&event.params["headers"]))),
+            None => self.overheard.remove(id),
+        };
+    }
+
+    pub fn fail(&mut self, event: &Event, interceptor: &Interceptor) {
+        let id = event.text("/requestId");
+        self.set_sent_body(id, interceptor.take_body(id));
+        self.finish(id);
+        let original = self.passed_on.get(id).map_or(id, String::as_str);
+        if interceptor.take_stopped(id) {
+            self.requests.get_mut(original).into_iter().for_each(|request| request.blocked = true);
+        }
         if let Some(request) = self.requests.get_mut(id).filter(|request| request.status.is_none()) {
-            request.blocked = was_stopped;
             request.failure = Some(event.text("/errorText").into());
         }
     }
-}
 
-/// Keeps `traffic` up to date from a tab's events. Dialogs are answered here, because they block every command.
-pub fn watch(page: &Cdp, main_frame: String, interceptor: Arc<Interceptor>, traffic: Arc<Mutex<Traffic>>) {
-    let cdp = page.clone();
-    page.listen(move |event| {
-        let mut state = traffic.lock();
-        let is_main = event.text("/frameId") == main_frame || event.text("/frame/id") == main_frame;
-        match event.method.as_str() {
-            "Network.requestWillBeSent" => state.start(&event, &interceptor),
-            "Network.responseReceived" => state.receive(&event),
-            "Network.loadingFailed" => state.fail(&event, &interceptor),
-            "Network.loadingFinished" => {
-                let id = event.text("/requestId");
-                if state.requests.get(id).is_some_and(|request| request.own && request.is_call()) {
-                    read_body(&cdp, id.into(), interceptor.clone(), traffic.clone());
-                } else {
-                    state.in_flight.remove(id);
-                }
+    pub fn finish(&mut self, id: &str) {
+        self.in_flight.remove(id);
+    }
+
+    pub fn wants_body(&self, id: &str) -> bool {
+        self.requests.get_full(id).is_some_and(|(position, _, request)| {
+            let will_be_kept = request.is_write()
+                || !request.succeeded()
+                || (position < MOST_REQUESTS && !self.of_a_service_worker.contains(id));
+            request.own && request.is_call() && will_be_kept && !is_media(&request.response_headers)
+        })
+    }
+
+    pub fn finish_with(&mut self, id: &str, body: Option<GetResponseBodyReturns>) -> Option<&Request> {
+        self.finish(id);
+        let request = self.requests.get_mut(id)?;
+        let length = request.response_header("content-length").and_then(|length| length.parse().ok());
+        match body {
+            Some(body) => {
+                request.response_body = within_the_limit(bodies::received(body, request), request, &mut self.console)
             }
-            "Page.frameStartedLoading" if is_main => state.is_navigating = true,
-            "Page.frameStoppedLoading" if is_main => state.is_navigating = false,
-            "Page.domContentEventFired" => state.is_navigating = false,
-            "Page.frameNavigated" if is_main => {
-                state.in_flight.retain(|_, it| it.loader == event.text("/frame/loaderId"))
-            }
-            "Page.javascriptDialogOpening" => {
-                state.note("dialog", event.text("/message"), event.text("/type"));
-                let (accept, text) = state.dialog_answer.clone().unwrap_or((true, "sample".into()));
-                cdp.send(HandleJavaScriptDialogParams {
-                    accept,
-                    prompt_text: (event.text("/type") == "prompt").then_some(text),
-                });
-            }
-            "Page.frameAttached" => interceptor.add_frame(event.text("/frameId"), &main_frame),
-            "Runtime.executionContextCreated"
-                if event.params["context"]["auxData"]["isDefault"] == true
-                    && event.text("/context/auxData/frameId") != main_frame =>
-            {
-                // A frame with no address of its own belongs to the page that wrote it.
-                let is_own =
-                    Url::parse(event.text("/context/origin")).ok().is_none_or(|url| interceptor.guard.is_own(&url));
-                state.frames.insert(context_at(&event, "/context/id"), is_own);
-            }
-            "Runtime.executionContextDestroyed" => {
-                state.frames.shift_remove(&context_at(&event, "/executionContextId"));
-            }
-            "Runtime.executionContextsCleared" => state.frames.clear(),
-            // What another site's frame logs is not the app's doing.
-            "Runtime.exceptionThrown" | "Runtime.consoleAPICalled"
-                if ["/executionContextId", "/exceptionDetails/executionContextId"]
-                    .iter()
-                    .any(|it| state.frames.get(&context_at(&event, it)) == Some(&false)) => {}
-            "Page.windowOpen" => state.note("popup", event.text("/url"), ""),
-            "Page.downloadWillBegin" => state.note("download", event.text("/suggestedFilename"), ""),
-            "Page.fileChooserOpened" => state.note("file-chooser", "", ""),
-            "Runtime.exceptionThrown" => {
-                let details = &event.params["exceptionDetails"];
-                let text =
-                    details.get("exception").map_or_else(|| event.text("/exceptionDetails/text").into(), readable);
-                state.note("exception", &text, event.text("/exceptionDetails/url"));
-            }
-            "Runtime.consoleAPICalled" if matches!(event.text("/type"), "error" | "assert" | "warning") => {
-                let kind = if event.text("/type") == "warning" { "console-warning" } else { "console-error" };
-                let parts: Vec<_> = event.params["args"].as_array().into_iter().flatten().map(readable).collect();
-                state.note(kind, &parts.join(" "), event.text("/stackTrace/callFrames/0/url"));
-            }
-            "Inspector.targetCrashed" => state.has_crashed = true,
-            _ => {}
+            // Chromium does not keep a very long one.
+            None if length > Some(Request::LONGEST_BODY) => self.console.cut(too_long(request)),
+            None => {}
         }
-    });
+        Some(request)
+    }
 }
 
-/// Bodies vanish at the next navigation, so each is read as soon as it is complete.
-fn read_body(cdp: &Cdp, id: String, interceptor: Arc<Interceptor>, traffic: Arc<Mutex<Traffic>>) {
-    let reply = cdp.call(GetResponseBodyParams::new(id.clone()));
-    tokio::spawn(async move {
-        let body = reply.await.ok().filter(|it| !it.base64_encoded && it.body.len() <= Request::LONGEST_BODY);
-        let mut state = traffic.lock();
-        state.in_flight.remove(&id);
-        if let Some(request) = state.requests.get_mut(&id) {
-            request.response_body = body.map(|it| it.body);
-            interceptor.guard.note_response(request);
-        }
-    });
+fn within_the_limit(body: String, request: &Request, console: &mut Console) -> Option<String> {
+    if body.len() > Request::LONGEST_BODY {
+        console.cut(too_long(request));
+        return None;
+    }
+    Some(body)
 }
 
-fn context_at(event: &Event, pointer: &str) -> FrameId {
-    event.params.pointer(pointer).and_then(Value::as_u64).unwrap_or(0) as FrameId
+fn too_long(request: &Request) -> String {
+    let limit = Request::LONGEST_BODY / 1024;
+    format!("a body of {} {} was dropped, since it is over {limit} KiB", request.method, route_of(&request.url))
+}
+
+fn too_many_requests() -> String {
+    format!("requests past the first {MOST_REQUESTS} were dropped")
 }
 
 fn poll_key(request: &Request) -> String {
     format!("{} {}", request.method, request.url.split('?').next().unwrap_or_default())
 }
 
+fn status_of(number: &Value) -> Option<u16> {
+    number.as_u64()?.try_into().ok()
+}
+
 fn answer(request: &mut Request, response: &Value) {
-    request.status = response["status"].as_u64().and_then(|status| status.try_into().ok());
+    request.status = status_of(&response["status"]);
     request.response_headers = headers(&response["headers"]);
 }
 
-pub fn headers(map: &Value) -> Vec<(String, String)> {
+pub fn headers(map: &Value) -> Headers {
     let entries = map.as_object().into_iter().flatten();
     entries.map(|(name, value)| (name.to_lowercase(), value.as_str().unwrap_or_default().into())).collect()
-}
-
-/// A logged value as a developer would see it in the console.
-fn readable(remote: &Value) -> String {
-    if let Some(value) = remote.get("value") {
-        return value.as_str().map_or_else(|| value.to_string(), Into::into);
-    }
-    let description = remote["description"].as_str().unwrap_or("undefined");
-    let Some(properties) = remote["preview"]["properties"].as_array().filter(|_| remote["subtype"] != "error") else {
-        return description.into();
-    };
-    let field = |it: &Value| format!("{}: {}", it["name"].as_str().unwrap_or("?"), it["value"].as_str().unwrap_or("…"));
-    format!("{description} {{{}}}", properties.iter().map(field).collect::<Vec<_>>().join(", "))
 }

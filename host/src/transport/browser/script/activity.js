@@ -1,5 +1,5 @@
 // Watches what the page is doing, so that "settled" is a fact and not a guess.
-/* exported handlers, volatile, connection, isBackground, mark, takeActivity */
+/* exported handlers, volatile, connection, isBackground, mark, pause, takeActivity */
 
 /** A longer interval is a clock, whose first tick is no effect of anything. */
 const LONGEST_ONE_OFF_INTERVAL = 600;
@@ -21,7 +21,18 @@ let isInBackground = false;
 /** @type {Set<Node>} */
 const recentlyChanged = new Set();
 const nativeSetTimeout = window.setTimeout.bind(window);
+const nativeMatchMedia = window.matchMedia.bind(window);
 const now = performance.now.bind(performance);
+
+/** In a sandboxed document the host's calls run, but no listener or timer does. */
+function runsScripts() {
+  return !nativeMatchMedia("(scripting: none)").matches;
+}
+
+/** @param {number} ms @returns {Promise<void>} */
+function pause(ms) {
+  return new Promise((resolve) => (runsScripts() ? nativeSetTimeout(resolve, ms) : resolve()));
+}
 
 const activity = {
   changedAt: now(),
@@ -189,7 +200,7 @@ function mark(target) {
 /** Resolves once the page has been told of a change in its connection. @param {boolean} isOnline */
 async function connection(isOnline) {
   for (let tries = 0; tries < 50 && navigator.onLine !== isOnline; tries++) {
-    await new Promise((resolve) => nativeSetTimeout(resolve, 10));
+    await pause(10);
   }
 }
 

@@ -48,7 +48,7 @@ async function reach(element) {
   await new Promise((resolve) => {
     requestAnimationFrame(resolve);
     // A frame that is out of sight is not drawn.
-    nativeSetTimeout(resolve, 100);
+    pause(100).then(resolve);
   });
   return hitPoint(element);
 }
@@ -93,7 +93,7 @@ async function aimThrough(handle, inner) {
   if (!isHit()) {
     frame.scrollIntoView({ block: "nearest", behavior: "instant" });
     scrollBy({ top: locate().y - innerHeight / 2, behavior: "instant" });
-    await new Promise((resolve) => nativeSetTimeout(resolve, 50));
+    await pause(50);
   }
   mark(frame);
   return isHit()

@@ -18,7 +18,7 @@ const STIRRING = [
   "animationstart",
 ];
 
-/** @type {{page: object, startedAt: number, endedAt: number} | undefined} */
+/** @type {{page: ReturnType<typeof capturePage>, startedAt: number, endedAt: number} | undefined} */
 let reading;
 let readingTime = 0;
 
@@ -50,11 +50,12 @@ function isAnimating() {
  * @param {number} stillMs @param {number} horizonMs @param {number} limitMs
  */
 async function quiet(stillMs, horizonMs, limitMs) {
+  if (!runsScripts()) return;
   const start = now();
   /** @param {number} ms @param {number} leastPause */
   const isStillFor = async (ms, leastPause) => {
     const wait = Math.max(activity.changedAt, start) + ms - now();
-    await new Promise((resolve) => nativeSetTimeout(resolve, Math.ceil(Math.max(wait, leastPause))));
+    await pause(Math.ceil(Math.max(wait, leastPause)));
     const isWaiting = [...timers.values()].some((delay) => delay <= horizonMs);
     return now() - activity.changedAt >= ms && !isWaiting && !isAnimating();
   };
@@ -81,5 +82,6 @@ function snapshot() {
     title: document.title.toWellFormed(),
     storage: storageDigests(),
     ...happened,
+    events: [...happened.events, ...page.events],
   });
 }

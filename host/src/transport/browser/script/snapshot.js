@@ -1,5 +1,5 @@
 // The page as a flat list of elements in document order.
-/* exported capturePage, storageDigests, elementWithHandle */
+/* exported capturePage, storageDigests, elementWithHandle, holdsPassword */
 
 /**
  * @typedef {object} Captured
@@ -26,6 +26,7 @@
 
 const MOST_ELEMENTS = 15000;
 const DEEPEST = 200;
+const LONGEST_TEXT = 2000;
 const SKIPPED = /^(script|style|noscript|template|link|meta|head)$/;
 const OPAQUE = /^(svg|textarea|iframe)$/;
 
@@ -52,9 +53,18 @@ function drawnChildren(element) {
   return children;
 }
 
+/** @type {WeakSet<Element>} */
+const passwordFields = new WeakSet();
+
+/** It still does once a "show" button has made it a text field. @param {Element} element */
+function holdsPassword(element) {
+  if (element instanceof HTMLInputElement && element.type === "password") passwordFields.add(element);
+  return passwordFields.has(element);
+}
+
 /** @param {Element} element @returns {[string, string][]} */
 function attributesOf(element) {
-  const isSecret = element instanceof HTMLInputElement && /^(password|hidden)$/.test(element.type);
+  const isSecret = element instanceof HTMLInputElement && (holdsPassword(element) || element.type === "hidden");
   const kept = element.getAttributeNames().filter((name) => name !== "style" && !(isSecret && name === "value"));
   return kept.map((name) => [name, (element.getAttribute(name) ?? "").slice(0, 300).toWellFormed()]);
 }
@@ -63,9 +73,9 @@ function attributesOf(element) {
 function fieldValue(element) {
   const field = /** @type {HTMLInputElement} */ (element);
   if (element.matches("[type=checkbox], [type=radio], [type=hidden]")) return undefined;
-  if (field.type === "password") return field.value && "***";
+  if (holdsPassword(field)) return field.value && "***";
   return String(field.value ?? element.textContent)
-    .slice(0, 2000)
+    .slice(0, LONGEST_TEXT)
     .toWellFormed();
 }
 
@@ -81,6 +91,8 @@ class Capture {
   nodes = [];
   /** @type {Map<string, number>} */
   styles = new Map();
+  /** What was left out, in words. @type {Set<string>} */
+  cuts = new Set();
   overlay = findOverlay();
   hovers = hoverSelectors();
 
@@ -163,13 +175,18 @@ class Capture {
     let previous;
     for (const child of drawnChildren(element)) {
       if (child.nodeType === Node.TEXT_NODE) {
-        const text = collapse(child.nodeValue ?? "")
-          .slice(0, 2000)
-          .toWellFormed();
+        const whole = collapse(child.nodeValue ?? "");
+        if (whole.length > LONGEST_TEXT && within.shown) this.cuts.add(`a text was cut at ${LONGEST_TEXT} characters`);
+        const text = whole.slice(0, LONGEST_TEXT).toWellFormed();
         if (previous) previous.tail = (previous.tail ?? "") + text;
         else node.text = (node.text ?? "") + text;
       } else if (child instanceof Element && !SKIPPED.test(child.localName)) {
-        if (this.nodes.length >= MOST_ELEMENTS || depth >= DEEPEST) break;
+        const isFull = this.nodes.length >= MOST_ELEMENTS;
+        if (isFull || depth >= DEEPEST) {
+          const limit = isFull ? `past the first ${MOST_ELEMENTS}` : `more than ${DEEPEST} levels deep`;
+          this.cuts.add(`the page's elements ${limit} were not read`);
+          break;
+        }
         const index = this.nodes.length;
         holdsControls = this.visit(child, within, depth + 1) || holdsControls;
         previous = this.nodes[index];
@@ -227,5 +244,6 @@ function capturePage() {
     viewport: [innerWidth, innerHeight],
     nodes: capture.nodes,
     styles: [...capture.styles.keys()],
+    events: [...capture.cuts].map((text) => ({ kind: "cut", text })),
   };
 }

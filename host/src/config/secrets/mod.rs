@@ -1,19 +1,27 @@
 //! Keeps passwords, tokens and cookies out of everything that is recorded or shown to a plugin.
 
-use crate::config::charter::{Account, Accounts};
+mod address;
+mod spelling;
+
+pub use address::AddressTokens;
+
+use crate::config::charter::{Account, Charter};
 use crate::model::http::{MASK, Request};
 use crate::model::page::Snapshot;
-use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use parking_lot::RwLock;
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use regex::Regex;
+use spelling::{SHORTEST, Spellings};
+use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 /// A secret made only of letters and shorter than this may also be an ordinary word of the app.
 const SURELY_NO_WORD: usize = 12;
 const SHORTEST_TOKEN: usize = 16;
 /// An app that issues a token with every page would otherwise make masking ever slower.
-const MOST_SPELLINGS: usize = 300;
+const MOST_ISSUED: usize = 200;
+/// This much of the start of a password gives it away.
+const LONG_START: usize = 8;
 const SECRET_NAME: &str =
     r"[\w.\[\]-]*(?:passw(?:or)?d|passphrase|pwd|token|secret|csrf|api[_-]?key|session_?id|jwt)[\w.\[\]-]*";
 
@@ -33,29 +41,37 @@ pub fn is_secret_header(name: &str) -> bool {
     SECRET_HEADER.is_match(name)
 }
 
+#[derive(Default)]
+struct Known {
+    /// By the charter, an environment or an agent.
+    given: Spellings,
+    all: Spellings,
+    given_values: HashSet<String>,
+    issued_values: HashSet<String>,
+}
+
 /// The secrets known so far: those that were given, and those that the app issued.
 #[derive(Clone, Default)]
 pub struct Secrets {
-    spellings: Arc<RwLock<Vec<String>>>,
-    /// The spellings of those that the charter gave.
-    given: Arc<Vec<String>>,
+    known: Arc<RwLock<Known>>,
+    pub target_tokens: Arc<AddressTokens>,
 }
 
 impl Secrets {
-    pub fn of(accounts: &Accounts) -> Self {
-        let secrets = Self::default();
-        let settings = accounts.values().flat_map(Account::settings);
+    pub fn of(charter: &Charter) -> Self {
+        let secrets = Self { target_tokens: charter.target_tokens.clone().into(), ..Self::default() };
+        let settings = charter.accounts.values().flat_map(Account::settings);
         let values = settings.filter(|(name, _)| *name != "user name").filter_map(|(_, setting)| setting.read().ok());
         // The scheme of an `Authorization` header is no secret, and the token may travel without it.
         values
             .filter(|value| !value.contains("{{"))
             .for_each(|value| secrets.add(value.trim_start_matches("Bearer ").trim_start_matches("Basic ")));
-        let given = Arc::new(secrets.spellings.read().clone());
-        Self { given, ..secrets }
+        secrets.add_tokens(&charter.target_tokens);
+        secrets
     }
 
     pub fn is_given_in(&self, text: &str) -> bool {
-        self.given.iter().any(|spelling| text.contains(spelling.as_str()))
+        !self.known.read().given.find(text).is_empty()
     }
 
     /// For a cookie or a stored value, which is a secret if it looks like a token and not like a preference.
@@ -63,36 +79,50 @@ impl Secrets {
         let is_token = value.len() >= SHORTEST_TOKEN
             && !value.contains([' ', '{', '[', '/', '@'])
             && value.contains(|c: char| c.is_ascii_digit());
-        if is_token && self.spellings.read().len() < MOST_SPELLINGS {
-            self.add(value);
+        let mut known = self.known.write();
+        if is_token && known.issued_values.len() < MOST_ISSUED && known.issued_values.insert(value.into()) {
+            known.all.add(value, long_start_of_a_token(value));
         }
     }
 
-    /// Masks a value wherever it appears from now on, also URL-encoded or in base64. One that could be a word is
+    /// Masks a value from now on however it is spelled, and keeps it from other origins. One that could be a word is
     /// masked only under a secret's name, since masking every "admin" would give it away and mangle the page.
     pub fn add(&self, secret: &str) {
         let could_be_a_word = secret.len() < SURELY_NO_WORD && secret.chars().all(char::is_alphabetic);
-        if secret.len() < 6 || could_be_a_word || self.spellings.read().iter().any(|known| known == secret) {
+        let mut known = self.known.write();
+        if secret.len() < SHORTEST || could_be_a_word || !known.given_values.insert(secret.into()) {
             return;
         }
-        let mut spellings = self.spellings.write();
-        spellings.extend([
-            secret.to_string(),
-            utf8_percent_encode(secret, NON_ALPHANUMERIC).to_string(),
-            url::form_urlencoded::byte_serialize(secret.as_bytes()).collect(),
-            serde_json::to_string(secret).unwrap_or_default().trim_matches('"').into(),
-            BASE64_STANDARD_NO_PAD.encode(secret),
-        ]);
-        spellings.sort_by(|first, second| second.len().cmp(&first.len()).then(first.cmp(second)));
-        spellings.dedup();
+        let least = match secret {
+            // These start like every other of their kind.
+            _ if secret.contains("://") => secret.len(),
+            _ if secret.starts_with("eyJ") => long_start_of_a_token(secret),
+            _ => LONG_START,
+        };
+        known.given.add(secret, least);
+        known.all.add(secret, least);
+    }
+
+    pub fn add_tokens(&self, tokens: &AddressTokens) {
+        tokens.values().for_each(|value| self.add(&percent_decode_str(value).decode_utf8_lossy()));
     }
 
     pub fn mask_known(&self, text: &mut String) {
-        for spelling in self.spellings.read().iter() {
-            if text.contains(spelling.as_str()) {
-                *text = text.replace(spelling.as_str(), MASK);
-            }
-        }
+        let parts = self.known.read().all.find(text);
+        parts.into_iter().rev().for_each(|part| text.replace_range(part, MASK));
+    }
+
+    /// The positions of the texts that show a secret, each alone or run together with its neighbours.
+    pub fn shown_in(&self, texts: &[String]) -> Vec<usize> {
+        let known = self.known.read();
+        let (parts, mut end) = (known.all.find(&texts.concat()), 0);
+        let shows_one = |(position, text): (usize, &String)| {
+            let start = end;
+            end += text.len();
+            let is_in_a_part = parts.iter().any(|part| part.start < end && start < part.end);
+            (is_in_a_part || !known.all.find(text).is_empty() || NAMED_VALUE.is_match(text)).then_some(position)
+        };
+        texts.iter().enumerate().filter_map(shows_one).collect()
     }
 
     pub fn mask(&self, text: &mut String) {
@@ -120,12 +150,13 @@ impl Secrets {
         }
         self.mask(&mut snapshot.url);
         self.mask_known(&mut snapshot.title);
+        snapshot.storage.iter_mut().for_each(|(key, _)| self.mask_known(key));
         for node in &mut snapshot.nodes {
             node.href.iter_mut().for_each(|href| self.mask(href));
             let attributes = node.attributes.iter_mut().map(|(_, value)| value);
             let texts =
                 [&mut node.name, &mut node.text, &mut node.tail].into_iter().chain(&mut node.value).chain(attributes);
-            texts.filter(|text| text.len() >= 6).for_each(|text| self.mask_known(text));
+            texts.for_each(|text| self.mask_known(text));
         }
     }
 
@@ -137,6 +168,11 @@ impl Secrets {
         let values = issued.filter_map(|found| Some(found.get(2)?.as_str())).chain(carried);
         values.take(4).for_each(|value| self.add_issued(value));
     }
+}
+
+/// Tokens and ids of one app often start alike, with a time or a header.
+fn long_start_of_a_token(token: &str) -> usize {
+    (token.len() / 2).clamp(SHORTEST_TOKEN, 100)
 }
 
 #[cfg(test)]
@@ -156,6 +192,48 @@ mod tests {
             masked("p@ss word1", "p@ss word1 p%40ss%20word1 p%40ss+word1 cEBzcyB3b3JkMQ=="),
             "*** *** *** ***=="
         );
+    }
+
+    #[test]
+    fn escapes_may_be_mixed_and_nested() {
+        let secret = r#"Zé"b/ra<%41>9😀"#;
+        let encoded = |text: &str| String::from_iter(url::form_urlencoded::byte_serialize(text.as_bytes()));
+        let in_json = |text: &str| serde_json::to_string(text).unwrap().trim_matches('"').to_string();
+        for spelling in [
+            encoded(secret),
+            encoded(&encoded(secret)),
+            encoded(&in_json(secret)),
+            in_json(&in_json(secret)),
+            r#"Z%c3%a9%22b/ra%3c%2541>9%f0%9f%98%80"#.into(),
+            r#"Z\u00e9\"b\/ra\u003c%41\u003E9\ud83d\ude00"#.into(),
+            "Z&#233;&quot;b&#x2F;ra&lt;%41&gt;9😀".into(),
+            hex::encode(secret),
+        ] {
+            assert_eq!(masked(secret, &format!("é%20[{spelling}]%20é")), "é%20[***]%20é", "{spelling}");
+        }
+    }
+
+    #[test]
+    fn a_secret_is_found_within_longer_base64() {
+        use base64::prelude::{BASE64_STANDARD, Engine};
+        for user in ["a", "ab", "abc"] {
+            let text = masked("Pine-Cone-77", &BASE64_STANDARD.encode(format!("{user}:Pine-Cone-77")));
+            assert!(text.contains(MASK) && text.len() <= 13, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_long_start_is_masked_but_no_word_that_only_starts_alike() {
+        assert_eq!(masked("Pine-Cone-77", "Pine-Cone-7, Pine-Con… Pine"), "***, ***… Pine");
+        assert_eq!(masked("Password123!", "Password: Password12"), "Password: ***");
+        assert_eq!(masked("billing-secret-1", "/billing-plans"), "/billing-plans");
+    }
+
+    #[test]
+    fn a_secret_shows_in_each_text_that_has_a_piece_of_it() {
+        let secrets = Secrets::default();
+        secrets.add("Pine-Cone-77");
+        assert_eq!(secrets.shown_in(&["Yours: ", "Pine-", "Cone-77", "Copy"].map(String::from)), [1, 2]);
     }
 
     #[test]
