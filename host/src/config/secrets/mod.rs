@@ -226,6 +226,7 @@ mod tests {
     fn a_long_start_is_masked_but_no_word_that_only_starts_alike() {
         assert_eq!(masked("Pine-Cone-77", "Pine-Cone-7, Pine-Con… Pine"), "***, ***… Pine");
         assert_eq!(masked("Password123!", "Password: Password12"), "Password: ***");
+        assert_eq!(masked("password123", "id_password1"), "id_password1");
         assert_eq!(masked("billing-secret-1", "/billing-plans"), "/billing-plans");
     }
 

@@ -105,8 +105,10 @@ impl Spelling {
     /// How much of it the text starts with, if that is enough.
     fn length_at(&self, text: &[u8]) -> Option<usize> {
         let length = self.bytes.iter().zip(text).take_while(|(own, other)| own == other).count();
+        // Nor does one more character make a secret of a word, as in a field named "password1".
+        let word = if length + 1 < self.bytes.len() { length - 1 } else { length };
         let could_be_words =
-            length < LONGEST_WORD && text[..length].iter().all(|byte| byte.is_ascii_alphabetic() || *byte == b' ');
+            length < LONGEST_WORD && text[..word].iter().all(|byte| byte.is_ascii_alphabetic() || *byte == b' ');
         let breaks_off = text.get(length).is_none_or(|next| !next.is_ascii_alphanumeric());
         let is_a_long_start = length >= self.least && !could_be_words && (breaks_off || length >= SURELY_NO_CHANCE);
         (length == self.bytes.len() || is_a_long_start).then_some(length)

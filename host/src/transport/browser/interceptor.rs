@@ -13,6 +13,9 @@ use chromiumoxide::cdp::browser_protocol::fetch::{
     FailRequestParams, HeaderEntry,
 };
 use chromiumoxide::cdp::browser_protocol::network::ErrorReason;
+use chromiumoxide::cdp::browser_protocol::page::{
+    AddScriptToEvaluateOnNewDocumentParams, EnableParams as EnablePageParams,
+};
 use chromiumoxide::cdp::browser_protocol::target::{
     CloseTargetParams, DetachFromTargetParams, SetDiscoverTargetsParams,
 };
@@ -71,7 +74,8 @@ impl Interceptor {
         cdp.listen(move |event| listening.handle(&browser, &event));
         cdp.call(SetDiscoverTargetsParams::new(true)).await?;
         cdp.call(EnableParams { handle_auth_requests: Some(true), ..EnableParams::default() }).await?;
-        cdp.call(watcher::attach_to(watcher::SHARED)).await?;
+        // Whatever the types, a page that opens a popup now waits until the popup is let run, so pages are among them.
+        cdp.call(watcher::attach_to(&[&watcher::SHARED[..], &["page"]].concat())).await?;
         Ok(interceptor)
     }
 
@@ -125,11 +129,13 @@ impl Interceptor {
         match event.method.as_str() {
             "Fetch.requestPaused" => self.decide(cdp, event),
             "Fetch.authRequired" => self.authenticate(cdp, event),
-            "Target.targetCreated" if event.text("/targetInfo/type") == "page" => {
-                let id = event.text("/targetInfo/targetId");
-                let is_ours = self.add_page(id, event.text("/targetInfo/browserContextId"));
+            "Target.targetCreated" | "Target.attachedToTarget" if event.text("/targetInfo/type") == "page" => {
+                let is_ours =
+                    self.add_page(event.text("/targetInfo/targetId"), event.text("/targetInfo/browserContextId"));
                 if is_ours && !event.text("/targetInfo/openerId").is_empty() {
-                    cdp.send(CloseTargetParams::new(id.to_string()));
+                    close_popup(cdp, event);
+                } else if event.params["waitingForDebugger"] == true {
+                    let_go(cdp, event);
                 }
             }
             "Target.targetCreated" if watcher::SHARED.contains(&event.text("/targetInfo/type")) => {
@@ -147,9 +153,7 @@ impl Interceptor {
     fn adopt(self: &Arc<Self>, cdp: &Cdp, event: &Event) {
         let (id, context) = (event.text("/targetInfo/targetId"), event.text("/targetInfo/browserContextId"));
         let Some(guard) = self.contexts.lock().get(context).cloned() else {
-            let session = event.text("/sessionId");
-            cdp.session(session).send(RunIfWaitingForDebuggerParams::default());
-            return cdp.send(DetachFromTargetParams { session_id: Some(session.to_string().into()) });
+            return let_go(cdp, event);
         };
         self.add_page(id, context);
         let (owner, context, interceptor) = (id.into(), context.into(), self.clone());
@@ -230,6 +234,33 @@ impl Interceptor {
         };
         cdp.send(ContinueWithAuthParams::new(id, response));
     }
+}
+
+/// Lets a target that was attached by itself run, unwatched.
+fn let_go(cdp: &Cdp, attached: &Event) {
+    let (cdp, session) = (cdp.clone(), attached.text("/sessionId").to_string());
+    let running = cdp.session(&session).call(RunIfWaitingForDebuggerParams::default());
+    tokio::spawn(async move {
+        let _ = running.await;
+        cdp.send(DetachFromTargetParams { session_id: Some(session.into()) });
+    });
+}
+
+/// Its opener waits for ever if it is closed before it has been let run.
+fn close_popup(cdp: &Cdp, event: &Event) {
+    let Some(session) = event.params["sessionId"].as_str().map(|id| cdp.session(id)) else { return };
+    // With nobody to ask, the script lets no message out.
+    session.send(EnablePageParams::default());
+    session.send(AddScriptToEvaluateOnNewDocumentParams {
+        run_immediately: Some(true),
+        ..AddScriptToEvaluateOnNewDocumentParams::new(super::sockets::SCRIPT)
+    });
+    let running = session.call(RunIfWaitingForDebuggerParams::default());
+    let (cdp, close) = (cdp.clone(), CloseTargetParams::new(event.text("/targetInfo/targetId").to_string()));
+    tokio::spawn(async move {
+        let _ = running.await;
+        cdp.send(close);
+    });
 }
 
 fn merged(event: &Event, added: Vec<(String, String)>) -> Vec<HeaderEntry> {

@@ -88,7 +88,7 @@ impl Page {
             cdp.call(network::EnableParams::default()),
             cdp.call(log::EnableParams::default()),
             cdp.call(runtime::AddBindingParams::new(sockets::BINDING)),
-            cdp.call(watcher::attach_to(watcher::OF_A_PAGE)),
+            cdp.call(watcher::attach_to(&watcher::OF_A_PAGE)),
             cdp.call(page::SetInterceptFileChooserDialogParams::new(true)),
             cdp.call(emulation::SetFocusEmulationEnabledParams::new(true)),
             cdp.call(page::AddScriptToEvaluateOnNewDocumentParams {

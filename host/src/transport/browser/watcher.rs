@@ -16,11 +16,11 @@ use std::sync::Arc;
 use url::Url;
 
 /// Has each new target of these types wait at its start, until it is watched.
-pub fn attach_to(types: [&str; 2]) -> SetAutoAttachParams {
-    let entries = types.map(|name| FilterEntry { exclude: None, r#type: Some(name.into()) });
+pub fn attach_to(types: &[&str]) -> SetAutoAttachParams {
+    let entries = types.iter().map(|name| FilterEntry { exclude: None, r#type: Some(name.to_string()) });
     SetAutoAttachParams {
         flatten: Some(true),
-        filter: Some(TargetFilter::new(entries.to_vec())),
+        filter: Some(TargetFilter::new(Vec::from_iter(entries))),
         ..SetAutoAttachParams::new(true, true)
     }
 }
@@ -70,7 +70,7 @@ impl Watcher {
         self.interceptor.add_frame(attached.text("/targetInfo/targetId"), &self.owner);
         Self { cdp: cdp.clone(), source, ..self.clone() }.start();
         cdp.send(runtime::EnableParams::default());
-        cdp.send(attach_to(OF_A_PAGE));
+        cdp.send(attach_to(&OF_A_PAGE));
         if source != Source::Foreign {
             cdp.send(network::EnableParams::default());
         }

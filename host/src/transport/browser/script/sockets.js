@@ -41,6 +41,7 @@
 
   /** @param {object} socket @param {() => unknown} task */
   function enqueue(socket, task) {
+    /** @type {Promise<unknown>} */
     const done = (queues.get(socket) ?? NativePromise.resolve())
       .then(task)
       .catch(() => {})
