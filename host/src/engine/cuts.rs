@@ -14,7 +14,7 @@ pub struct Cuts(IndexMap<String, IndexMap<String, String>>);
 impl Cuts {
     pub fn note(&mut self, page: &Observation) {
         let snapshot = &page.snapshot;
-        let reported = snapshot.events.iter().filter(|it| it.kind == "cut").map(|it| it.text.clone());
+        let reported = snapshot.events.iter().filter(|it| it.is_a_cut()).map(|it| it.text.clone());
         let is_unread = |it: &&Request| it.kind == Request::DIRECT && it.status.is_some() && it.response_body.is_none();
         let unread = snapshot.requests.iter().filter(is_unread).map(|it| {
             format!("the answer to {} {} was too long or no text, and was not read", it.method, route_of(&it.url))

@@ -218,6 +218,6 @@ fn shows(page: &Observation, text: &str) -> bool {
         .into_iter()
         .chain(values)
         .chain(exchanges)
-        .chain(snapshot.events.iter().filter(|it| it.kind != "cut").map(|it| it.text.clone()));
+        .chain(snapshot.events.iter().filter(|it| !it.is_a_cut()).map(|it| it.text.clone()));
     texts.any(|it| it.contains(text.trim()))
 }

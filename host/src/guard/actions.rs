@@ -2,13 +2,14 @@
 
 use super::control::Control;
 use super::forms::Content;
+use super::latest_action::LatestAction;
 use super::profile;
-use super::subject::{Subject, row_of};
-use super::{Guard, Input, LatestAction, Permit, Phase, Profile, Refusal, State};
+use super::subject::Subject;
+use super::{Guard, Input, Permit, Phase, Profile, Refusal, State};
 use crate::config::charter::Writes;
 use crate::model::action::{Action, Verb};
 use crate::model::http::Request;
-use crate::model::page::{Node, NodeId, Observation, States, route_of};
+use crate::model::page::{NodeId, Observation, route_of};
 use url::Url;
 
 impl Guard {
@@ -107,7 +108,8 @@ impl Guard {
 
     /// Many apps take an empty field to mean "no change", so one that was filled may never be empty again.
     fn is_irreversible(&self, state: &State, control: &Control) -> bool {
-        let fills_a_blank = control.action.verb == Verb::Fill && !control.page.node(control.id).has_value();
+        let fills_a_blank =
+            matches!(control.action.verb, Verb::Fill | Verb::Select) && !control.page.node(control.id).has_value();
         let is_the_profile = |form| profile::is_profile(control.page, form, &self.bounds.usernames);
         (state.profiles.is_closed || (fills_a_blank && !state.profiles.had_a_value(control)))
             && control.form.is_some_and(is_the_profile)
@@ -119,23 +121,8 @@ impl Guard {
             return Subject::Allowed;
         }
         let own = Subject::of(control, state, &self.bounds.usernames);
-        // A dialog or a menu is about whatever opened it, unless it has a row or a form of its own.
-        let latest = &self.doing.lock().latest;
-        let is_plain = row_of(page, id).is_none()
-            && control.form.is_none_or(|form| !form.fields.iter().any(|id| page.node(*id).takes_text()));
-        let confirms = is_in_a_popup(page, id) && latest.may_open_a_popup && is_plain && latest.url == page.url();
-        match &latest.subject {
-            opener @ (Subject::OurRow(_)
-            | Subject::OurPage
-            | Subject::OurSelection { .. }
-            | Subject::Cart
-            | Subject::Allowed)
-                if confirms && own == Subject::Stored =>
-            {
-                opener.clone()
-            }
-            _ => own,
-        }
+        let inherited = self.doing.lock().latest.subject_of_its_popup(control).filter(|_| own == Subject::Stored);
+        inherited.unwrap_or(own)
     }
 
     /// Whether a page's question may be answered with yes. One about a stored record is declined, since a page
@@ -187,20 +174,6 @@ impl Guard {
     }
 }
 
-impl LatestAction {
-    fn of(control: &Control, subject: Subject) -> Self {
-        let page = control.page;
-        Self {
-            subject,
-            url: page.url().into(),
-            control: control.name(),
-            link: control.href().filter(|_| !control.may_send_a_write()).and_then(|href| Url::parse(href).ok()),
-            may_open_a_popup: !has_a_popup(page)
-                || (is_in_a_popup(page, control.id) && row_of(page, control.id).is_none()),
-        }
-    }
-}
-
 fn learn_from(state: &mut State, control: &Control, subject: &Subject) {
     let Control { page, id, action, .. } = *control;
     if let Some(form) = control.form.filter(|_| *subject == Subject::Profile) {
@@ -226,13 +199,4 @@ fn learn_from(state: &mut State, control: &Control, subject: &Subject) {
         _ if is_ours() => state.ownership.note_marks(page, &action.marks),
         _ => {}
     }
-}
-
-fn is_in_a_popup(page: &Observation, id: NodeId) -> bool {
-    page.region(id) == "dialog" || page.lineage(id).any(|it| page.node(it).role == "menu")
-}
-
-fn has_a_popup(page: &Observation) -> bool {
-    let is_one = |node: &Node| matches!(node.role.as_str(), "dialog" | "alertdialog") || node.first_class() == "modal";
-    page.snapshot.nodes.iter().any(|node| node.is(States::VISIBLE) && is_one(node))
 }

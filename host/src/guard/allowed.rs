@@ -41,8 +41,11 @@ impl AllowedWrites {
     }
 
     pub fn has_request(&self, method: &str, url: &Url) -> bool {
-        let matches = |pattern: &UrlPattern| pattern.matches(method, url);
-        self.requests.iter().any(|(pattern, except)| matches(pattern) && !except.iter().any(matches))
+        // Every server must take it for what is allowed, and none for an exception.
+        let is_surely = |pattern| !UrlPattern::catches(None, std::slice::from_ref(pattern), method, url);
+        self.requests
+            .iter()
+            .any(|(pattern, except)| is_surely(pattern) && !except.iter().any(|it| it.matches(method, url)))
     }
 
     /// By whole words, since "Publish" must not allow "Unpublish".

@@ -8,6 +8,7 @@ mod control;
 mod credentials;
 mod direct;
 mod forms;
+mod latest_action;
 mod links;
 mod operation;
 mod ownership;
@@ -38,13 +39,13 @@ use crate::model::mark::Minter;
 use crate::model::page::route_of;
 use forms::Entries;
 use indexmap::IndexMap;
+use latest_action::LatestAction;
 use links::Links;
 use ownership::Ownership;
 use pacing::Pacer;
 use parking_lot::Mutex;
 use profile::Profiles;
 use std::sync::Arc;
-use subject::Subject;
 use url::{Origin, Url};
 use writes::Endpoints;
 
@@ -67,19 +68,6 @@ struct Doing {
     latest: LatestAction,
     /// The requests that were stopped since its page was last read.
     stopped: Vec<Request>,
-}
-
-/// What the requests that follow an action are judged by.
-#[derive(Default)]
-struct LatestAction {
-    subject: Subject,
-    /// The address of its page, and the name of its control.
-    url: String,
-    control: String,
-    /// Where it leads, if it is a plain link.
-    link: Option<Url>,
-    /// A dialog or a menu that shows next belongs to it.
-    may_open_a_popup: bool,
 }
 
 /// What holds for the whole run.

@@ -17,9 +17,11 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// `lenses` are the ids of those that are loaded.
 pub fn check_rules(charter: &Charter, lenses: &[&str]) -> Result<()> {
-    charter.prohibitions.iter().try_for_each(|prohibition| match prohibition {
-        Prohibition::Prose(text) => check_variables(text).with_context(|| format!("`out_of_bounds`: {text}")),
-        Prohibition::Rule(rule) => check(rule, charter, lenses).with_context(|| format!("`out_of_bounds`: {{{rule}}}")),
+    let lists = [("out_of_bounds", &charter.prohibitions), ("allowed_writes", &charter.allowed_writes)];
+    let mut entries = lists.into_iter().flat_map(|(key, list)| list.iter().map(move |entry| (key, entry)));
+    entries.try_for_each(|(key, entry)| match entry {
+        Prohibition::Prose(text) => check_variables(text).with_context(|| format!("`{key}`:  {text}")),
+        Prohibition::Rule(rule) => check(rule, charter, lenses).with_context(|| format!("`{key}`:  {{{rule}}}")),
     })
 }
 

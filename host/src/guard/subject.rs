@@ -100,12 +100,14 @@ impl Subject {
 fn only_submits(control: &Control, form: &Form) -> bool {
     let (page, button) = (control.page, control.page.node(control.id));
     let is_a_submit = |id: &NodeId| page.node(*id).role == "button" && page.node(*id).input_type() != "button";
-    let has_rivals = page.controls(page.subtree(form.container)).filter(is_a_submit).any(|id| id != control.id);
+    let submits = || page.controls(page.subtree(form.container)).filter(is_a_submit);
+    let is_the_default =
+        submits().next() == Some(control.id) && submits().all(|id| page.node(id).attribute("name").is_some());
     let action = page.node(form.container).attribute("action").unwrap_or_default();
     let posts_to_its_page = page.url().split(['?', '#']).next().is_some_and(|url| url.ends_with(action));
     let is_plain = button.attribute("formaction").is_none()
         && (button.attribute("name").is_none()
-            || !has_rivals
+            || is_the_default
             || posts_to_its_page
             || control.is_about(&["add", "save"]));
     let is_native = page.node(form.container).tag == "form" && is_a_submit(&control.id);

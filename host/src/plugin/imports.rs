@@ -153,8 +153,8 @@ impl page::HostObservation for Guest {
     }
 
     fn events(&mut self, page: Page) -> Result<Vec<types::Event>> {
-        // What the browser cut is about the reading, and nothing that the page did.
-        let events = self.page_of(&page)?.snapshot.events.iter().filter(|it| it.kind != "cut");
+        // A cut is the host's doing, and must not pass for the effect of an action.
+        let events = self.page_of(&page)?.snapshot.events.iter().filter(|event| !event.is_a_cut());
         Ok(events.cloned().map(convert::event).collect())
     }
 

@@ -22,7 +22,7 @@ impl Evidence {
         let (mut console, mut network, mut requests) = (String::new(), String::new(), String::new());
         let step = recording.step;
         for snapshot in recording.trail.results().iter().map(|page| &page.snapshot) {
-            for event in snapshot.events.iter().filter(|it| it.kind != "cut") {
+            for event in snapshot.events.iter().filter(|it| !it.is_a_cut()) {
                 let (text, source) = (plain::indented(&event.text, "    "), plain::line(&event.source));
                 writeln!(console, "[step {step}] {}: {text} {source}", event.kind)?;
             }

@@ -150,3 +150,12 @@ pub struct PageEvent {
     pub text: String,
     pub source: String,
 }
+
+impl PageEvent {
+    /// The kind of an event that says what a reading left out. That is the host's doing, and not the page's.
+    pub const CUT: &str = "cut";
+
+    pub fn is_a_cut(&self) -> bool {
+        self.kind == Self::CUT
+    }
+}
