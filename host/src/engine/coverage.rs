@@ -81,6 +81,10 @@ impl<'p> Coverage<'p> {
         self.noted.push(Row::new("page", address_of(url.as_str()), Covered::NotReached, failure));
     }
 
+    pub fn note_changed_profile(&mut self, problem: &str) {
+        self.noted.push(Row::new("probe", "put the profile back", Covered::Partial, problem));
+    }
+
     pub fn note_not_revisited(&mut self, known: &Finding, limit: usize) {
         let detail = format!("only the {limit} gravest are looked at again");
         self.noted.push(Row::new("earlier-finding", &known.title, Covered::NotReached, detail));

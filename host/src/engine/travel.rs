@@ -48,7 +48,7 @@ impl Explorer<'_> {
                 let problem = format!("the profile at {url} did not take its old values again; put them back by hand");
                 self.pool.transport.guard.give_up_on_profiles();
                 self.state().reporter.notice(&problem);
-                self.state().coverage.note_unfinished("put the profile back", &problem);
+                self.state().coverage.note_changed_profile(&problem);
             }
         }
         self.is_page_stale = true;

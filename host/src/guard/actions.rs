@@ -116,8 +116,7 @@ impl Guard {
     }
 
     fn subject_of(&self, state: &State, control: &Control) -> Subject {
-        let Control { page, id, action, .. } = *control;
-        if self.bounds.allowed_writes.has_control(&control.name()) || action.verb == Verb::SignOut {
+        if self.bounds.allowed_writes.has_control(&control.name()) || control.action.verb == Verb::SignOut {
             return Subject::Allowed;
         }
         let own = Subject::of(control, state, &self.bounds.usernames);

@@ -4,6 +4,7 @@ use super::cdp::Event;
 use super::traffic::Traffic;
 use super::watcher::Watcher;
 use crate::guard::{Channel, Outgoing};
+use crate::model::http::SOCKET;
 use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, ExecutionContextId};
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -30,7 +31,7 @@ pub fn answer(watcher: &Watcher, event: &Event, traffic: Arc<Mutex<Traffic>>) {
     let Some(body) = &text else { return };
     let _ = url.set_scheme(if url.scheme() == "wss" { "https" } else { "http" });
     let carries_a_secret = watcher.interceptor.would_leak(&url, &[body]);
-    let message = Outgoing { method: "WS", url: &url, headers: &[], body, channel: Channel::Call, carries_a_secret };
+    let message = Outgoing { method: SOCKET, url: &url, headers: &[], body, channel: Channel::Call, carries_a_secret };
     let is_allowed = watcher.guard.permit_outgoing(message).is_ok();
     let answered = watcher.cdp.call(EvaluateParams {
         context_id: Some(ExecutionContextId::new(context)),
