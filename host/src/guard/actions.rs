@@ -5,7 +5,7 @@ use super::forms::Content;
 use super::latest_action::LatestAction;
 use super::profile;
 use super::subject::Subject;
-use super::{Guard, Input, Permit, Phase, Profile, Refusal, State};
+use super::{Guard, Input, Login, Permit, Phase, Profile, Refusal, State};
 use crate::config::charter::Writes;
 use crate::model::action::{Action, Verb};
 use crate::model::http::Request;
@@ -45,7 +45,9 @@ impl Guard {
         };
         if self.phase() == Phase::SigningIn {
             let mut doing = self.doing.lock();
-            doing.is_logging_in |= action.verb.is_entry() || control.is_about(&["sign-in"]);
+            if doing.login != Login::NotBegun || action.verb.is_entry() || control.is_about(&["sign-in"]) {
+                doing.login = Login::Sending;
+            }
             doing.latest = LatestAction::of(&control, Subject::Stored);
             return Ok(());
         }
@@ -119,7 +121,13 @@ impl Guard {
         if self.bounds.allowed_writes.has_control(&control.name()) || control.action.verb == Verb::SignOut {
             return Subject::Allowed;
         }
-        let own = Subject::of(control, state, &self.bounds.usernames);
+        let own = match Subject::of(control, state, &self.bounds.usernames) {
+            // An empty form may also be that of a stored record that holds nothing yet.
+            Subject::NewRecord(_) if self.bounds.keeps_existing_data() && !says_that_it_adds(control) => {
+                Subject::Stored
+            }
+            subject => subject,
+        };
         let inherited = self.doing.lock().latest.subject_of_its_popup(control).filter(|_| own == Subject::Stored);
         inherited.unwrap_or(own)
     }
@@ -190,7 +198,7 @@ fn learn_from(state: &mut State, control: &Control, subject: &Subject) {
             state.ownership.has_address(page.url())
                 || state.entries.content_of_form(page, form, &state.ownership) != Content::Stored
         }),
-        subject => matches!(subject, Subject::NewRecord(_) | Subject::OurRow(_) | Subject::Cart),
+        subject => matches!(subject, Subject::NewRecord(_) | Subject::OurRow(_) | Subject::Cart | Subject::CartLine),
     };
     match subject {
         _ if action.marks.is_empty() => {}
@@ -198,4 +206,13 @@ fn learn_from(state: &mut State, control: &Control, subject: &Subject) {
         _ if is_ours() => state.ownership.note_marks(page, &action.marks),
         _ => {}
     }
+}
+
+fn says_that_it_adds(control: &Control) -> bool {
+    const ADDING: &[&str] = &["add", "register", "send"];
+    let page = control.page;
+    let is_said_by = |text: &str| ADDING.iter().any(|it| page.lexicon.concepts(text).contains(*it));
+    is_said_by(page.heading())
+        || is_said_by(&page.route)
+        || control.form.and_then(|form| form.submit).is_some_and(|id| page.is_about_any(id, ADDING))
 }

@@ -7,9 +7,17 @@ use url::Url;
 
 #[derive(Clone, Debug, Default)]
 pub struct AllowedWrites {
+    requests: Vec<AllowedRequest>,
     /// Each with its exceptions.
-    requests: Vec<(UrlPattern, Vec<UrlPattern>)>,
     controls: Vec<(String, Vec<String>)>,
+}
+
+#[derive(Clone, Debug)]
+struct AllowedRequest {
+    pattern: UrlPattern,
+    /// What follows `#`: one operation of an endpoint that has several.
+    name: Option<String>,
+    except: Vec<UrlPattern>,
 }
 
 impl AllowedWrites {
@@ -19,7 +27,9 @@ impl AllowedWrites {
             match entry {
                 Prohibition::Rule(Rule { ban: Ban::Request(glob) | Ban::Url(glob), except }) => {
                     let except = except.iter().map(|it| UrlPattern::new(it)).collect::<Result<_>>()?;
-                    allowed.requests.push((UrlPattern::new(glob)?, except));
+                    let (glob, name) =
+                        glob.split_once('#').map_or((glob.as_str(), None), |(glob, name)| (glob, Some(name.into())));
+                    allowed.requests.push(AllowedRequest { pattern: UrlPattern::new(glob)?, name, except });
                 }
                 Prohibition::Rule(Rule { ban: Ban::Control(text), except }) => {
                     ensure!(!text.trim().is_empty(), "`control` is empty; give the text of the control");
@@ -41,11 +51,15 @@ impl AllowedWrites {
     }
 
     pub fn has_request(&self, method: &str, url: &Url) -> bool {
+        let mut endpoint = url.clone();
+        endpoint.set_fragment(None);
         // Every server must take it for what is allowed, and none for an exception.
-        let is_surely = |pattern| !UrlPattern::catches(None, std::slice::from_ref(pattern), method, url);
-        self.requests
-            .iter()
-            .any(|(pattern, except)| is_surely(pattern) && !except.iter().any(|it| it.matches(method, url)))
+        let is_surely = |pattern| !UrlPattern::catches(None, std::slice::from_ref(pattern), method, &endpoint);
+        self.requests.iter().any(|AllowedRequest { pattern, name, except }| {
+            is_surely(pattern)
+                && name.as_deref().is_none_or(|it| Some(it) == url.fragment())
+                && !except.iter().any(|it| it.matches(method, url))
+        })
     }
 
     /// By whole words, since "Publish" must not allow "Unpublish".

@@ -68,6 +68,26 @@ impl Entries {
         }
     }
 
+    /// A form for a message or a comment may start with the name and the address of the account that sends it.
+    pub fn is_prefilled_with_its_sender(
+        &self,
+        page: &Observation,
+        form: &Form,
+        ownership: &Ownership,
+        usernames: &[String],
+    ) -> bool {
+        let texts = || form.fields.iter().copied().filter(|id| page.node(*id).takes_text());
+        let content = |id: NodeId| self.content_of(page, id, ownership);
+        let is_the_login = |id: NodeId| page.node(id).value.as_ref().is_some_and(|it| usernames.contains(it));
+        let is_the_senders = |id: NodeId| {
+            is_the_login(id) || page.is_about_any(id, &["person-name", "first-name", "last-name", "phone"])
+        };
+        form.submit.is_some_and(|id| page.is_about_any(id, &["add", "send"]))
+            && texts().any(is_the_login)
+            && texts().any(|id| page.node(id).tag == "textarea" && content(id) == Content::Blank)
+            && texts().all(|id| content(id) == Content::Blank || is_the_senders(id))
+    }
+
     /// A form that makes a record may have defaults, but it starts with an empty field that must be filled.
     pub fn content_of_form(&self, page: &Observation, form: &Form, ownership: &Ownership) -> Content {
         let is_text = |id: &NodeId| page.node(*id).takes_text() && !page.is_about_any(*id, &["search"]);

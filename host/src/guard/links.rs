@@ -11,13 +11,13 @@ use url::Url;
 struct Trial {
     kind: String,
     list: String,
-    mark: String,
+
     row_text: String,
 }
 
 #[derive(Default)]
 pub struct Links {
-    trial: Option<Trial>,
+    trials: Vec<Trial>,
     harmless: HashSet<String>,
     acting: HashSet<String>,
 }
@@ -34,33 +34,29 @@ impl Links {
             && row_of_an_action(page, link).is_some_and(|row| !ownership.has_row(page, row))
     }
 
-    /// Any other action may be what changes the row, so it ends the trial.
     pub fn note_click(&mut self, page: &Observation, control: NodeId, ownership: &Ownership) {
         let trial = || {
             let row = row_of_an_action(page, control).filter(|row| ownership.has_row(page, *row))?;
             let row_text = page.text(row, 1000);
-            let mark = marks_in(&row_text).next()?;
-            Some(Trial {
-                kind: kind_of(page.node(control).href.as_deref()?),
-                list: address_of(page.url()),
-                mark,
-                row_text,
-            })
+
+            Some(Trial { kind: kind_of(page.node(control).href.as_deref()?), list: address_of(page.url()), row_text })
         };
-        if let Some(earlier) = std::mem::replace(&mut self.trial, trial()) {
-            self.harmless.insert(earlier.kind);
-        }
+        self.trials.extend(trial());
+    }
+
+    /// After another write to a record of ours, which may be what changes its row.
+    pub fn cancel_trials(&mut self) {
+        self.trials.clear();
     }
 
     pub fn note_page(&mut self, page: &Observation) {
-        let Some(trial) = self.trial.take_if(|trial| trial.list == address_of(page.url())) else { return };
-        let rows = page.groups().iter().flat_map(|group| &group.members).map(|row| page.text(*row, 1000));
         // A time or a count in the row may move by itself.
         let plain = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
-        let is_as_it_was = rows
-            .filter(|text| text.to_lowercase().contains(&trial.mark))
-            .any(|text| plain(&text) == plain(&trial.row_text));
-        if is_as_it_was { &mut self.harmless } else { &mut self.acting }.insert(trial.kind);
+        for trial in self.trials.extract_if(.., |trial| trial.list == address_of(page.url())) {
+            let mut rows = page.groups().iter().flat_map(|group| &group.members).map(|row| page.text(*row, 1000));
+            let is_as_it_was = rows.any(|text| plain(&text) == plain(&trial.row_text));
+            if is_as_it_was { &mut self.harmless } else { &mut self.acting }.insert(trial.kind);
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod control;
 mod credentials;
 mod direct;
 mod forms;
+mod graphql;
 mod latest_action;
 mod links;
 mod operation;
@@ -59,12 +60,22 @@ pub enum Phase {
     Exploring,
 }
 
+/// How far the login form is.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Login {
+    #[default]
+    NotBegun,
+    /// It was just operated, so the next write is its own.
+    Sending,
+    /// What the page writes now may be the app's first business, and no part of signing in.
+    Sent,
+}
+
 /// What one worker is doing.
 #[derive(Default)]
 struct Doing {
     phase: Phase,
-    /// A login form is being filled in or sent.
-    is_logging_in: bool,
+    login: Login,
     latest: LatestAction,
     /// The requests that were stopped since its page was last read.
     stopped: Vec<Request>,
@@ -127,7 +138,7 @@ impl Guard {
 
     pub fn enter(&self, phase: Phase) {
         let mut doing = self.doing.lock();
-        (doing.phase, doing.is_logging_in) = (phase, false);
+        (doing.phase, doing.login) = (phase, Login::NotBegun);
     }
 
     /// A mark that no other text of this run or of another has.

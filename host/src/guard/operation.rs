@@ -1,11 +1,12 @@
 //! What a request asks for. A batch, a GraphQL document and a socket message may each hold several operations.
 
 use super::Outgoing;
+use super::graphql;
 use super::payload::{self, Fields};
 use crate::model::http::{SOCKET, is_read};
 use crate::model::lexicon::{Concepts, Lexicon};
 use crate::model::page::{is_id, route_of};
-use graphql_parser::query::{Definition, OperationDefinition, Selection};
+
 use regex::Regex;
 use serde_json::Value;
 use std::sync::LazyLock;
@@ -88,15 +89,32 @@ impl Operation {
     }
 
     fn named(method: &str, url: Url, fields: &Fields) -> Vec<Self> {
-        let plain = |method: &str, names: Vec<String>, fragment: Option<&str>, declared| {
+        let plain = |method: &str, names: Vec<String>, fragment: Option<&str>, declared, arguments: Fields| {
             let mut url = url.clone();
             url.set_fragment(fragment);
-            Self { method: method.into(), url, declared, fields: fields.clone(), names, concepts: Concepts::new() }
+            Self {
+                method: method.into(),
+                url,
+                declared,
+                fields: [fields.clone(), arguments].concat(),
+                names,
+                concepts: Concepts::new(),
+            }
         };
-        if let Some(roots) = fields.iter().filter(|(key, _)| key == "query").find_map(|(_, text)| graphql_roots(text)) {
+        if let Some(roots) =
+            fields.iter().filter(|(key, _)| key == "query").find_map(|(_, text)| graphql::root_fields(text))
+        {
             return roots
                 .into_iter()
-                .map(|(name, kind)| plain(method, vec![name.clone()], Some(&name), kind))
+                .map(|it| {
+                    plain(
+                        method,
+                        vec![it.name.clone()],
+                        Some(&it.name),
+                        if it.is_a_mutation { Declared::Write } else { Declared::Read },
+                        it.arguments,
+                    )
+                })
                 .collect();
         }
         let is_naming = |key: &str| {
@@ -116,7 +134,7 @@ impl Operation {
         names.extend(fields.iter().filter(|(key, value)| is_set(value) && removes(key)).map(|_| "delete".into()));
         names.extend(segments(&url).rfind(|it| !is_id(it)).map(String::from));
         let method = methods.last().filter(|_| method != SOCKET).map_or(method.into(), |it| it.to_uppercase());
-        vec![plain(&method, names, fragment.as_deref(), Declared::Nothing)]
+        vec![plain(&method, names, fragment.as_deref(), Declared::Nothing, Fields::new())]
     }
 
     pub fn concepts(&self) -> &Concepts {
@@ -235,25 +253,4 @@ fn calls_in(json: Value) -> Vec<Value> {
 fn address_of_call(call: &Value) -> Option<String> {
     call.get("method")?;
     ["url", "path", "relative_url"].iter().find_map(|key| call[key].as_str()).map(Into::into)
-}
-
-/// The top-level fields of a GraphQL document. `None` if the text is not one.
-fn graphql_roots(text: &str) -> Option<Vec<(String, Declared)>> {
-    let mut roots = Vec::new();
-    for definition in graphql_parser::parse_query::<&str>(text).ok()?.definitions {
-        let (selections, declared) = match definition {
-            Definition::Fragment(_) => continue,
-            Definition::Operation(OperationDefinition::SelectionSet(set)) => (set, Declared::Read),
-            Definition::Operation(OperationDefinition::Query(it)) => (it.selection_set, Declared::Read),
-            Definition::Operation(OperationDefinition::Subscription(it)) => (it.selection_set, Declared::Read),
-            Definition::Operation(OperationDefinition::Mutation(it)) => (it.selection_set, Declared::Write),
-        };
-        roots.extend(selections.items.into_iter().map(|selection| match selection {
-            Selection::Field(field) => (field.name.to_string(), declared),
-            Selection::FragmentSpread(spread) => (spread.fragment_name.to_string(), declared),
-            Selection::InlineFragment(_) => ("update".to_string(), declared),
-        }));
-    }
-    roots.retain(|(name, declared)| name != "__typename" || *declared == Declared::Read);
-    (!roots.is_empty()).then_some(roots)
 }

@@ -130,6 +130,13 @@ impl Ownership {
         self.has_mark(start) || !(before.text.contains(start) || leads_to_a_stored_record)
     }
 
+    /// Whether the page of the latest form named a record by this id.
+    pub fn was_on_the_form_page(&self, id: &str) -> bool {
+        self.latest
+            .as_ref()
+            .is_some_and(|it| it.query.contains(id) || it.records.iter().any(|record| record.ends_with(id)))
+    }
+
     pub fn has_cart(&self) -> bool {
         !self.picked.is_empty()
     }

@@ -42,6 +42,9 @@ pub struct Profiles {
 impl Profiles {
     /// Before the first action on the form.
     pub fn note(&mut self, page: &Observation, form: &Form) {
+        if page.identity == Role::Anonymous {
+            return;
+        }
         let Some(submit) = form.submit.map(|id| Action::click(page.locator(id))) else { return };
         if !self.noted.iter().any(|it| (it.role, it.url.as_str(), &it.submit) == (page.identity, page.url(), &submit)) {
             let values = form.fields.iter().filter_map(|id| setter(page, *id)).collect();
@@ -92,11 +95,7 @@ pub fn is_own_account(page: &Observation, usernames: &[String]) -> bool {
             .map(|id| page.node(id))
             .any(|node| node.value.as_deref().is_some_and(is_the_name) || node.text.split_whitespace().any(is_the_name))
     };
-    page.identity != Role::Anonymous
-        && is_its_address
-        && !page.url().contains('?')
-        && page.is_about("account")
-        && shows_the_name()
+    is_its_address && !page.url().contains('?') && page.is_about("account") && shows_the_name()
 }
 
 /// Whether a form holds that account's details, all of which can be put back.

@@ -2,11 +2,11 @@
 
 use super::operation::Operation;
 use super::subject::Subject;
-use super::{Guard, Permit, Phase, Refusal, State};
+use super::{Guard, Login, Permit, Phase, Refusal, State};
 use crate::config::charter::Writes;
 use crate::model::call::Call;
 use crate::model::http::{Message, Request, is_loopback, is_read};
-use crate::model::page::route_of;
+use crate::model::page::{address_of, route_of};
 use crate::model::role::Role;
 use url::{Origin, Url};
 
@@ -100,6 +100,10 @@ impl Guard {
             self.note_stopped(&mut state, &request, &refusal);
             return Err(refusal);
         }
+        let login = self.doing.lock().login;
+        if login == Login::Sending && writes.contains(&true) {
+            self.doing.lock().login = Login::Sent;
+        }
         for (operation, is_write) in operations.iter().zip(writes) {
             if is_write { state.note_write(operation, &subject) } else { state.note_read(operation, &subject) }
         }
@@ -122,8 +126,9 @@ impl Guard {
     /// What a link's page asks for is not the link's doing, also in an app that loads no new document.
     fn subject_for(&self, request: &Outgoing) -> Subject {
         let latest = &self.doing.lock().latest;
-        let has_left =
-            latest.link.as_ref().is_some_and(|link| link.fragment().is_some() || link.path() != request.url.path());
+        let referrer = request.headers.iter().find(|(name, _)| name == "referer").map(|(_, url)| url.as_str());
+        let has_moved = referrer.is_some_and(|url| address_of(url) != address_of(&latest.url));
+        let has_left = latest.link.as_ref().is_some_and(|link| link.fragment().is_some() || has_moved);
         if has_left && !is_read(request.method) && request.channel == Channel::Call {
             Subject::Page
         } else {
@@ -160,7 +165,7 @@ impl Guard {
         if !is_read(&operation.method) && !self.is_own_in(state, &operation.url) {
             return Err(Refusal::foreign(&operation.url));
         }
-        if !is_write || self.doing.lock().is_logging_in {
+        if !is_write || self.signs_in(operation) {
             return Ok(());
         }
         let mut concepts = &self.path_concepts(&operation.url) | operation.concepts();
@@ -171,7 +176,7 @@ impl Guard {
     }
 
     fn check_page_write(&self, state: &State, operation: &Operation, subject: &Subject) -> Result<(), Refusal> {
-        if self.doing.lock().is_logging_in && operation.is_open_ended() && !operation.says_that_it_changes() {
+        if self.signs_in(operation) {
             return Ok(());
         }
         match self.bounds.writes {

@@ -4,6 +4,7 @@ use super::control::Control;
 use super::forms::{self, Content};
 use super::{State, profile};
 use crate::model::page::{Form, NodeId, Observation, States, is_id};
+use crate::model::role::Role;
 use std::collections::HashSet;
 
 /// Concepts of controls that only add.
@@ -27,7 +28,9 @@ pub enum Subject {
         ticked: HashSet<String>,
         others: HashSet<(String, String)>,
     },
-    /// The cart that the run has put something into.
+    /// A line that the run put into a cart.
+    CartLine,
+    /// The rest of that cart, and its checkout.
     Cart,
     /// A control that is known only to add.
     Addition,
@@ -44,21 +47,28 @@ impl Subject {
         let Control { page, id, .. } = *control;
         let ownership = &state.ownership;
         let says_that_it_changes = control.is_about(&["delete", "edit", "change-status", "clear", "cancel"]);
-        if control.is_about(ADDING) && !says_that_it_changes {
+        if page.is_about_any(id, ADDING) && !says_that_it_changes {
             return Self::Addition;
         }
         let row = row_of(page, id);
         let shows_a_cart = page.needs_a_cart() || page.region(id) == "dialog";
         match row {
-            Some(row) if ownership.has_row(page, row) && !is_a_choice(control, row) => {
+            Some(row)
+                if ownership.has_row(page, row)
+                    && !is_a_choice(control, row)
+                    && !control.is_about(&["all", "clear"]) =>
+            {
                 return Self::OurRow(ids_of_other_rows(page, row, state));
             }
-            Some(row) if shows_a_cart && ownership.has_cart_line(page, row) => return Self::Cart,
+            Some(row) if shows_a_cart && ownership.has_cart_line(page, row) => return Self::CartLine,
             _ => {}
         }
         let is_in_a_cart = ownership.has_cart() && page.needs_a_cart() && page.region(id) != "navigation";
         // A row of a cart that we did not add is someone's, and emptying the cart would take it too.
-        if is_in_a_cart && (row.is_none() || page.is_about("checkout")) && !control.is_about(&["delete", "clear"]) {
+        if is_in_a_cart
+            && (row.is_none() || matches!(page.node(id).role.as_str(), "radio" | "combobox"))
+            && !control.is_about(&["delete", "clear"])
+        {
             return Self::Cart;
         }
         if let Some(subject) = control.form.and_then(|form| Self::of_form(control, form, state, usernames)) {
@@ -81,11 +91,17 @@ impl Subject {
         if is_a_member && forms::is_search(page, form) {
             return Some(Self::Search);
         }
-        if is_a_member && profile::is_profile(page, form, usernames) {
+        // Once the session has ended, the form can still be sent as it is, but a new value could not be put back.
+        let can_be_put_back = page.identity != Role::Anonymous || !control.action.verb.is_entry();
+        if is_a_member && can_be_put_back && profile::is_profile(page, form, usernames) {
             return Some(Self::Profile);
         }
         let names = || form.fields.iter().filter_map(|id| page.node(*id).attribute("name")).map(Into::into).collect();
-        match state.entries.content_of_form(page, form, &state.ownership) {
+        let content = match state.entries.is_prefilled_with_its_sender(page, form, &state.ownership, usernames) {
+            true => Content::Blank,
+            false => state.entries.content_of_form(page, form, &state.ownership),
+        };
+        match content {
             Content::Blank if form.fields.contains(&id) || only_submits(control, form) => {
                 Some(Self::NewRecord(names()))
             }

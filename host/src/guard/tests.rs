@@ -1,6 +1,6 @@
 //! The guard's decisions on writes, with no browser: a page, what is done on it, and whether a request may leave.
 
-use super::{Bounds, Channel, Guard, Outgoing, Refusal};
+use super::{Bounds, Channel, Guard, Outgoing, Phase, Refusal};
 use crate::config::charter::{Draft, Source};
 use crate::config::{lexicon, yaml};
 use crate::model::action::Verb;
@@ -134,6 +134,7 @@ fn a_row_of_ours_may_be_changed_but_not_by_way_of_it_another() {
     let mut run = Run::with_a_note();
     run.open("/", &rows(&["Winter plan", "MARK"])).click("#b1").allows("DELETE /notes/11").allows("POST /w id=11");
     run.stops("DELETE /notes/10").stops(r#"POST /w {"ids":[11,10]}"#).stops("POST /trpc/a,b id=10");
+    run.stops(r#"POST /graphql {"query":"mutation { a: weg(id: 11) b: weg(id: 10) }"}"#);
     run.stops(r#"POST /batch [{"method":"DELETE","url":"/notes/11"},{"method":"DELETE","url":"/notes/10"}]"#);
 }
 
@@ -333,4 +334,60 @@ fn the_profile_may_change_and_its_old_values_are_kept() {
     let blank = profile("Ann Lee").replace("<button>", "<input aria-label=Phone id=phone><button>");
     assert_eq!(run.open("/account", &blank).act(Verb::Fill, Some("#phone"), "1"), Err(Refusal::Irreversible));
     run.open("/accounts/4", &profile("Bob")).fill("input").click("button").stops("PATCH /api/users/4 name=MARK");
+}
+
+#[test]
+fn a_rule_stops_one_operation_of_a_shared_endpoint() {
+    let mut run =
+        Run::with("writes: any\nout_of_bounds: [{request: 'POST /graphql#charge'}, {request: DELETE /notes/*}]");
+    run.open("/", "<p>Hello</p>").allows(r#"POST /graphql {"query":"mutation { like }"}"#);
+    run.stops(r#"POST /graphql {"query":"mutation { like charge }"}"#).stops("POST /notes/7 _method=delete");
+}
+
+#[test]
+fn signing_in_lets_through_its_own_writes_and_not_those_of_the_page_behind_it() {
+    let mut run = Run::with("writes: none");
+    run.guard.enter(Phase::SigningIn);
+    run.open("/", "<a id=menu>Konto</a><form><input><input type=password><button>Los</button></form>");
+    run.click("#menu")
+        .stops("POST /w a=1")
+        .fill("input")
+        .click("button")
+        .allows("POST /eingang a=1")
+        .allows("POST /auth/callback");
+    run.stops(r#"POST /graphql {"query":"mutation { seen }"}"#);
+}
+
+#[test]
+fn a_cart_is_ours_only_as_far_as_the_run_filled_it() {
+    let cart = "<h1>Cart</h1><table><tr><td>Lamp<td><button id=ours>Weg</button><tr><td>Lamp shade<td><button id=theirs>Weg</button></table><button id=go>Los</button>";
+    let mut run = Run::with("");
+    run.open("/products/3", "<h1>Lamp</h1><button>Add to cart</button>")
+        .click("button")
+        .allows("PUT /cart/3")
+        .stops("PUT /products/3");
+    run.open("/cart", cart).click("#ours").allows("DELETE /lines/1").click("#theirs").stops("DELETE /cart/2");
+    run.click("#go").allows("POST /orders").stops("DELETE /cart").stops("POST /addresses/4/w");
+}
+
+#[test]
+fn what_a_link_sends_is_a_read_only_once_its_page_has_moved() {
+    let mut run = Run::with("");
+    run.open("/", "<a href=/notes>Weiter</a>").click("a");
+    let from = |request, page| run.send(request, &[("referer", page)]).is_ok();
+    assert!(!from("POST /w note=7", "http://localhost/") && from("POST /liste seite=1", "http://localhost/notes"));
+}
+
+#[test]
+fn a_message_form_that_starts_with_its_senders_details_makes_a_record() {
+    let form = |first: &str, text: &str| {
+        format!(
+            "<form><input aria-label='{first}' value=Ann><input aria-label=Email value=ann>\
+             <textarea name=text>{text}</textarea><button>Send</button></form>"
+        )
+    };
+    let mut run = Run::with("");
+    run.open("/a", &form("Your name", "")).fill("textarea").click("button").allows("POST /messages text=MARK");
+    run.open("/b", &form("Your name", "A draft")).click("button").stops("POST /drafts text=A+draft");
+    run.open("/c", &form("Subject", "")).fill("textarea").click("button").stops("POST /tickets text=MARK");
 }

@@ -63,7 +63,7 @@ impl Guard {
         let is_a_read = match subject {
             _ if endpoints.reads.contains(&signature(operation)) => true,
             _ if endpoints.writes.contains(&operation.endpoint()) => false,
-            Subject::Search => true,
+            Subject::Search => operation.ids().next().is_none(),
             Subject::Page if operation.method == SOCKET => true,
             Subject::Page => channel == Channel::Call && operation.ids().next().is_none() && !asks_nothing(),
             _ => false,
@@ -100,6 +100,7 @@ impl Guard {
         }
         let names_only_ours = || operation.ids().next().is_some() && operation.ids().all(|id| ownership.has_id(id));
         let only_adds = operation.is_open_ended() && !operation.says_that_it_changes();
+        let removes = operation.method == "DELETE" || operation.is_about(&["delete", "clear"]);
         let has_a_misplaced_mark = operation.fields.iter().any(|(_, value)| ownership.has_misplaced_mark(value));
         let is_harmless = match subject {
             _ if has_a_misplaced_mark => false,
@@ -120,15 +121,21 @@ impl Guard {
                     && !operation.fields.iter().any(|field| others.contains(field))
                     && !operation.ids().any(is_anothers)
             }
-            Subject::Cart => true,
-            Subject::Addition => !operation.is_about(&["delete"]) && operation.method != "DELETE",
-            Subject::NewEntry => only_adds && operation.ids().next().is_none(),
-            Subject::Profile => {
-                !operation.is_about(&["delete"]) && operation.method != "DELETE" && !self.bounds.keeps_existing_data()
+            Subject::CartLine => true,
+            Subject::Cart | Subject::Addition if self.is_about_a_purchase(operation) => {
+                !removes || operation.is_about(&["discount"])
             }
+            Subject::Cart | Subject::NewEntry => only_adds && operation.ids().next().is_none(),
+            Subject::Addition => only_adds,
+            Subject::Profile => !removes && !self.bounds.keeps_existing_data(),
             Subject::Page | Subject::Search | Subject::Allowed | Subject::Stored => false,
         };
         is_harmless.then_some(()).ok_or_else(|| self.not_ours(request_rule(operation)))
+    }
+
+    fn is_about_a_purchase(&self, operation: &Operation) -> bool {
+        let concepts = &self.path_concepts(&operation.url) | operation.concepts();
+        ["add-to-cart", "cart", "checkout"].iter().any(|it| concepts.contains(*it))
     }
 
     /// It carries what the run entered, and is aimed at no stored record.
@@ -137,7 +144,8 @@ impl Guard {
             state.ownership.has_mark(value) || state.entries.has_value(value) || field_names.contains(key)
         };
         // A client may choose the id of what it makes, but not a small number.
-        let is_stored = |id: &str| id.len() < 12 && !state.ownership.has_id(id);
+        let is_stored =
+            |id: &str| (id.len() < 12 || state.ownership.was_on_the_form_page(id)) && !state.ownership.has_id(id);
         let adds_below = segments(&operation.url).any(|it| self.lexicon.concepts(it).contains("add"));
         let is_aimed_at_one = (operation.ends_in_an_id() && !adds_below) || operation.field_ids().any(is_stored);
         operation.is_open_ended()
@@ -177,7 +185,8 @@ impl State {
                 self.endpoints.passed.insert(target_of(operation));
                 self.ownership.note_create(&operation.url);
             }
-            Subject::Cart => drop(self.endpoints.passed.insert(target_of(operation))),
+            Subject::Cart | Subject::CartLine => drop(self.endpoints.passed.insert(target_of(operation))),
+            _ if !is_read(&operation.method) => self.links.cancel_trials(),
             _ => {}
         }
     }

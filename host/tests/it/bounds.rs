@@ -104,7 +104,7 @@ fn a_ban_on_changing_existing_data_lets_a_new_record_be_saved() {
     let site = Site::serve(|call| {
         let form = |heading: &str, title: &str| {
             format!(
-                "<h1>{heading}</h1><form method=post><input aria-label=Title value='{title}'><button>Save</button></form>"
+                "<h1>{heading}</h1><form method=post><input name=title aria-label=Title value='{title}'><button>Save</button></form>"
             )
         };
         Reply::html(match call.path.as_str() {

@@ -29,7 +29,7 @@ fn a_sockets_messages_leave_in_order_and_only_if_the_guard_allows_them() {
         "const socket = new WebSocket('ws://{host}/');
          socket.onopen = () => {{
            const bytes = new Uint8Array([98]);
-           [new Blob(['a']), bytes, 'c'].forEach((message) => socket.send(message));
+           [new Blob(['a']), bytes, JSON.stringify({{ type: 'delete' }}), 'c'].forEach((message) => socket.send(message));
            bytes.fill(0);
            socket.close();
          }}"
@@ -45,7 +45,7 @@ fn a_sockets_messages_leave_in_order_and_only_if_the_guard_allows_them() {
     });
     let workspace = Workspace::new();
     let mut agent = Agent::connect(&workspace);
-    for (writes, heard) in [("any", "a b c"), ("none", "")] {
+    for (writes, heard) in [("any", r#"a b {"type":"delete"} c"#), ("none", "a b c")] {
         agent
             .begin(json!({ "charter": { "target": site.url, "origins": format!("http://{host}"), "writes": writes } }));
         let all = [(); 5].map(|()| conversations.recv_timeout(Duration::from_secs(60)).unwrap());

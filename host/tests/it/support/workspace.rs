@@ -166,7 +166,8 @@ impl Run {
     #[track_caller]
     pub fn covered(&self, item: &str) -> String {
         let rows = self.log["coverage"].as_array().unwrap();
-        let row = rows.iter().find(|row| row["item"].as_str().unwrap().contains(item));
+        let exact = rows.iter().find(|row| row["item"] == item);
+        let row = exact.or_else(|| rows.iter().find(|row| row["item"].as_str().unwrap().contains(item)));
         let row = row.unwrap_or_else(|| panic!("no row for {item} in {rows:#?}"));
         format!("{}: {}", row["status"].as_str().unwrap(), row["detail"].as_str().unwrap())
     }
