@@ -124,8 +124,9 @@ impl Operation {
         let is_a_name =
             |value: &str| value.len() <= 80 && value.starts_with(char::is_alphabetic) && !value.contains(' ');
         let stated = fields.iter().filter(|(key, value)| is_naming(key) && is_a_name(value)).map(|(_, value)| value);
-        let (methods, mut names): (Vec<_>, Vec<_>) =
-            stated.cloned().partition(|it| ["PUT", "PATCH", "DELETE", "POST"].contains(&it.to_uppercase().as_str()));
+        let is_a_method =
+            |name: &String| method != SOCKET && ["PUT", "PATCH", "DELETE", "POST"].contains(&&*name.to_uppercase());
+        let (methods, mut names): (Vec<_>, Vec<_>) = stated.cloned().partition(is_a_method);
         let fragment = names.first().cloned();
         // A button or a box is sent under its own name, as in `delete=7` or `items-0-DELETE=on`.
         let is_set = |value: &str| !matches!(value, "" | "0" | "false" | "null");
@@ -133,7 +134,7 @@ impl Operation {
             |key: &str| words_of(key).last().is_some_and(|it| ["delete", "destroy", "remove"].contains(&&**it));
         names.extend(fields.iter().filter(|(key, value)| is_set(value) && removes(key)).map(|_| "delete".into()));
         names.extend(segments(&url).rfind(|it| !is_id(it)).map(String::from));
-        let method = methods.last().filter(|_| method != SOCKET).map_or(method.into(), |it| it.to_uppercase());
+        let method = methods.last().map_or(method.into(), |it| it.to_uppercase());
         vec![plain(&method, names, fragment.as_deref(), Declared::Nothing, Fields::new())]
     }
 

@@ -4,10 +4,11 @@ use super::bindings::Plugin;
 use super::imports::Scope;
 use super::pool;
 use anyhow::{Context, Result};
+use cpu_time::ThreadTime;
 use std::sync::OnceLock;
 use std::time::Duration;
 use wasmtime::component::{HasSelf, Linker, ResourceTable};
-use wasmtime::{Cache, CacheConfig, Config, Engine, ResourceLimiter, Store, Trap};
+use wasmtime::{Cache, CacheConfig, Config, Engine, ResourceLimiter, Store, Trap, UpdateDeadline};
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
 use wasmtime_wasi::random::Deterministic;
 use wasmtime_wasi::{HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, WasiView};
@@ -64,7 +65,13 @@ impl Sandbox {
         let run = move || {
             let mut store = Store::new(&self.engine, Guest::new(scope));
             store.limiter(|guest| &mut guest.memory);
-            store.set_epoch_deadline(TIME_LIMIT.div_duration_f32(TICK) as u64);
+            store.set_epoch_deadline(1);
+            // Processor time, so that a busy machine does not make a plugin fail.
+            let start = ThreadTime::now().as_duration();
+            store.epoch_deadline_callback(move |_| {
+                let has_time = ThreadTime::now().as_duration() - start < TIME_LIMIT;
+                Ok(if has_time { UpdateDeadline::Continue(1) } else { UpdateDeadline::Interrupt })
+            });
             store.set_hostcall_fuel(OUTPUT_LIMIT);
             call(&mut store).map_err(|error| store.data().explain(&error))
         };

@@ -74,9 +74,9 @@ fn a_validated_form_is_filled_and_submitted() {
 #[test]
 fn native_dialogs_are_answered_and_recorded() {
     let run = assert_all_operated(
-        r#"<button onclick="confirm('Sure?') && hit('confirmed')">Ask</button> <a href=/hit/left>Leave</a>
+        r#"<button onclick="confirm('Sure?') || hit('declined')">Ask</button> <a href=/hit/left>Leave</a>
         <script>alert('Welcome'); onbeforeunload = (event) => event.preventDefault();</script>"#,
-        &["confirmed", "left"],
+        &["declined", "left"],
     );
     assert_has(run.steps("observed").concat(), "dialog: Sure?");
 }
