@@ -85,12 +85,17 @@ fn drop_empty_keys(value: &mut Value) {
     }
 }
 
+/// The known name that a mistyped one is likely to mean.
+pub fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    let distance = |name: &&str| strsim::damerau_levenshtein(&typed.to_lowercase(), name);
+    known.iter().copied().min_by_key(distance).filter(|it| distance(it) <= 2.max(typed.len() / 3))
+}
+
 /// "; did you mean `x`?" for the known name nearest to a mistyped one, or the list of all.
 pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
-    let distance = |name: &&&str| strsim::damerau_levenshtein(&typed.to_lowercase(), name);
-    match known.iter().min_by_key(distance) {
-        Some(nearest) if distance(&nearest) <= 2.max(typed.len() / 3) => format!("did you mean `{nearest}`?"),
+    match nearest(typed, &known) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
         _ => format!("the known ones are {}", known.join(", ")),
     }
 }

@@ -80,24 +80,19 @@ impl Guard {
         if self.touches_credentials(state, control) {
             return Err(Refusal::ChangesCredentials);
         }
-        let acts = control.href().is_some_and(|href| state.links.acts(href));
+        let is_allowed =
+            |href: &str| Url::parse(href).is_ok_and(|it| self.bounds.allowed_writes.has_request("GET", &it));
+        let acts = state.links.may_act(control.page, control.id);
         match self.bounds.writes {
             Writes::None if control.posts_a_form() && self.subject_of(state, control) == Subject::Search => Ok(()),
             Writes::None if control.writes() || acts => Err(Refusal::NoWrites),
             Writes::Own if self.is_irreversible(state, control) => Err(Refusal::Irreversible),
             // Only its request can show whether an entry of `allowed_writes` is about it.
-            Writes::Own if self.bounds.allowed_writes.has_requests() => Ok(()),
+            Writes::Own if self.bounds.allowed_writes.has_requests() && !acts => Ok(()),
+            Writes::Own if control.href().is_some_and(is_allowed) => Ok(()),
             Writes::Own if control.is_about(&["delete"]) || control.posts_a_form() || acts => {
                 match self.subject_of(state, control) {
                     Subject::Profile if self.bounds.keeps_existing_data() => Err(Refusal::ChangesExistingData),
-                    // A blank form that is saved, and does not say that it adds, may be a record that was left empty.
-                    Subject::NewRecord(_)
-                        if self.bounds.keeps_existing_data()
-                            && control.is_about(&["save"])
-                            && !control.page.is_about("add") =>
-                    {
-                        Err(Refusal::ChangesExistingData)
-                    }
                     Subject::Stored => {
                         Err(self.not_ours(format!("control: {}", serde_json::Value::from(control.name()))))
                     }

@@ -1,5 +1,6 @@
 //! What a form held before the run typed into it: nothing, a record of ours, or stored data.
 
+use super::operation::has_a_word_for_changing;
 use super::ownership::Ownership;
 use crate::model::action::{Action, Verb};
 use crate::model::page::{Form, Node, NodeId, Observation, States};
@@ -108,7 +109,10 @@ impl Entries {
             let named = [page.heading(), &page.route].map(|text| page.lexicon.concepts(text));
             named.iter().any(|it| concepts.iter().any(|concept| it.contains(*concept)))
         };
-        let is_stored = if is_required(page.node(*first)) {
+        let overwrites = |id: NodeId| page.is_about_any(id, &["edit"]) || has_a_word_for_changing(&page.label(id));
+        let is_stored = if form.submit.is_some_and(overwrites) && !adds && !page_says(&["add"]) {
+            true
+        } else if is_required(page.node(*first)) {
             has_stored_text && page_says(&["edit"]) && !adds
         } else {
             let are_settings = form.fields.iter().any(was_ticked) || page_says(&["edit", "settings", "account"]);

@@ -1,17 +1,14 @@
 //! Links in rows that act on their record, although a GET should not. Following one on a row of ours shows it.
 
 use super::ownership::Ownership;
-use super::subject::row_of;
-use crate::model::mark::marks_in;
-use crate::model::page::{Departure, NodeId, Observation, address_of, is_id};
+use super::row_link::RowLink;
+use crate::model::page::{Departure, NodeId, Observation, address_of};
 use std::collections::HashSet;
-use url::Url;
 
 /// A link that was followed on a row of ours, until its list is seen again.
 struct Trial {
     kind: String,
     list: String,
-
     row_text: String,
 }
 
@@ -31,14 +28,20 @@ impl Links {
     pub fn is_untried(&self, page: &Observation, link: NodeId, ownership: &Ownership) -> bool {
         let is_unknown = |href: &str| !self.harmless.contains(&kind_of(href)) && !self.acts(href);
         page.node(link).href.as_deref().is_some_and(is_unknown)
-            && row_of_an_action(page, link).is_some_and(|row| !ownership.has_row(page, row))
+            && RowLink::of(page, link).is_some_and(|it| !ownership.has_row(page, it.row))
+    }
+
+    /// Whether a link is known to act, or looks as if it did and has not been seen to be harmless.
+    pub fn may_act(&self, page: &Observation, link: NodeId) -> bool {
+        let looks_like_it = || RowLink::of(page, link).is_some_and(|it| it.has_an_unknown_verb(page, link));
+        let may_act = |href: &str| self.acts(href) || (!self.harmless.contains(&kind_of(href)) && looks_like_it());
+        page.node(link).href.as_deref().is_some_and(may_act)
     }
 
     pub fn note_click(&mut self, page: &Observation, control: NodeId, ownership: &Ownership) {
         let trial = || {
-            let row = row_of_an_action(page, control).filter(|row| ownership.has_row(page, *row))?;
+            let row = RowLink::of(page, control).map(|it| it.row).filter(|row| ownership.has_row(page, *row))?;
             let row_text = page.text(row, 1000);
-
             Some(Trial { kind: kind_of(page.node(control).href.as_deref()?), list: address_of(page.url()), row_text })
         };
         self.trials.extend(trial());
@@ -58,16 +61,6 @@ impl Links {
             if is_as_it_was { &mut self.harmless } else { &mut self.acting }.insert(trial.kind);
         }
     }
-}
-
-/// The row of a link that names its record, and is neither its title nor known to open a form.
-fn row_of_an_action(page: &Observation, link: NodeId) -> Option<NodeId> {
-    let url = Url::parse(page.node(link).href.as_deref()?).ok()?;
-    let names_a_record = url.path().split('/').any(is_id) || url.query_pairs().any(|(_, value)| is_id(&value));
-    let row = row_of(page, link).filter(|_| names_a_record && !page.is_about_any(link, &["edit"]))?;
-    let (title, label) = (page.title_of(row), page.text(link, 60));
-    let is_its_title = !label.is_empty() && (title.starts_with(&label) || marks_in(&label).next().is_some());
-    (!is_its_title).then_some(row)
 }
 
 fn kind_of(address: &str) -> String {

@@ -20,6 +20,7 @@ mod profile;
 mod prose;
 mod refusal;
 mod requests;
+mod row_link;
 mod rule_check;
 mod subject;
 #[cfg(test)]

@@ -217,6 +217,10 @@ impl Operation {
     }
 }
 
+pub fn has_a_word_for_changing(label: &str) -> bool {
+    words_of(label).iter().any(|word| CHANGING_WORDS.contains(&word.as_str()))
+}
+
 pub fn words_of(name: &str) -> Vec<String> {
     WORD.find_iter(name).map(|word| word.as_str().to_lowercase()).collect()
 }

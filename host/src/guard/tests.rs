@@ -391,3 +391,35 @@ fn a_message_form_that_starts_with_its_senders_details_makes_a_record() {
     run.open("/b", &form("Your name", "A draft")).click("button").stops("POST /drafts text=A+draft");
     run.open("/c", &form("Subject", "")).fill("textarea").click("button").stops("POST /tickets text=MARK");
 }
+
+#[test]
+fn a_link_of_each_stored_row_is_not_followed_if_its_verb_is_unknown() {
+    let links = [
+        ("Retire", "/rooms/retire?id=RN", false),
+        ("Weg", "/rooms/N/w", false),
+        ("Weg", "/rooms/w/N", false),
+        ("Weg", "/rooms?do=w&id=N", false),
+        ("Ansehen", "/rooms/N", true),
+        ("Ansehen", "/admin/floors/N", true),
+        ("Ansehen", "/floor/N", true),
+        ("Ansehen", "/rooms?id=N", true),
+        ("Bearbeiten", "/rooms/N/edit", true),
+        ("View", "/room.php?id=N", true),
+        ("0 bookings", "/rooms/N/bookings", true),
+    ];
+    for (charter, (label, address, is_followed)) in
+        ["", "writes: none"].iter().flat_map(|it| links.map(|link| (it, link)))
+    {
+        let row =
+            |name: &str, id: &str| format!("<li><b>{name}</b> <a href='{}'>{label}</a></li>", address.replace('N', id));
+        let mut run = Run::with(charter);
+        run.open("/rooms", &format!("<ul>{}{}{}</ul>", row("X-ray", "1"), row("Surgery", "2"), row("Ward", "3")));
+        assert_eq!(run.act(Verb::Click, Some("a"), "").is_ok(), is_followed, "{address} with {charter:?}");
+    }
+}
+
+#[test]
+fn a_blank_form_that_says_that_it_replaces_makes_no_record() {
+    let form = "<form><input aria-label=Notice name=text required><button>Update notice</button></form>";
+    Run::with("").open("/", form).fill("input").click("button").stops("POST /notice text=MARK");
+}

@@ -122,6 +122,8 @@ fn bad_input_gets_one_message_with_the_fix() {
     let cases: &[(&[u8], &[&str])] = &[
         (b"target: http://localhost:1\nscope: [a\ngoal: b: c", &["c.yaml", "line 3 column"]),
         (b"target: http://localhost:1\nmax_steps: many", &["`max_steps`", "\"many\""]),
+        (b"target: http://localhost:1\nwrite: none", &["did you mean `writes`?"]),
+        (b"target: http://localhost:1\nout-of-bounds: [{url: /a}]", &["did you mean `out_of_bounds`?"]),
         (b"target: http://localhost:1\nwrites: some", &["none, own or any"]),
         (b"target: http://localhost:1\ntime_limit: soon", &["90s"]),
         (b"target: http://localhost:1\ntours: [featur]", &["unknown tour `featur`", "did you mean `feature`?"]),

@@ -237,6 +237,11 @@ impl Draft {
         };
         ["charter", "limits"].into_iter().try_for_each(|section| hoist(&mut keys, section))?;
         let unknown = keys.keys().filter(|key| !KEYS.contains(&key.as_str()));
+        for key in unknown.clone() {
+            if let Some(meant) = yaml::nearest(key, KEYS).filter(|it| BOUNDS.contains(it)) {
+                bail!("unknown key `{key}`; did you mean `{meant}`? A run does not start without its bounds");
+            }
+        }
         let warn =
             |key: &String| format!("unknown key `{key}` is ignored; {}", yaml::suggestion(key, KEYS.iter().copied()));
         let warnings = unknown.map(warn).collect();
@@ -288,6 +293,9 @@ impl Draft {
         }
     }
 }
+
+/// Keys without which a run would do more than its charter allows.
+const BOUNDS: &[&str] = &["out_of_bounds", "rate_limit", "writes"];
 
 /// Moves the keys of a section that only groups them up to the top level.
 fn hoist(keys: &mut Map<String, Value>, section: &str) -> Result<()> {
