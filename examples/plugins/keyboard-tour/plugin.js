@@ -3,11 +3,11 @@
 //
 // One component exports both halves: the tour states a kind of expectation of its own, and the oracle judges it.
 
-/** @import { Step } from "explore:plugin/history@1.0.0" */
-/** @import { Probe } from "explore:plugin/lens@1.0.0" */
-/** @import { Verdict } from "explore:plugin/oracle@1.0.0" */
-/** @import { Observation } from "explore:plugin/page@1.0.0" */
-/** @import { Action, Element, Expectation } from "explore:plugin/types@1.0.0" */
+/** @import { Step } from "explore:plugin/history@1.1.0" */
+/** @import { Probe } from "explore:plugin/lens@1.1.0" */
+/** @import { Verdict } from "explore:plugin/oracle@1.1.0" */
+/** @import { Observation } from "explore:plugin/page@1.1.0" */
+/** @import { Action, Element, Expectation } from "explore:plugin/types@1.1.0" */
 
 const VERSION = "0.1.0";
 const ORACLE = "keyboard-access";
@@ -18,7 +18,7 @@ const ARROW_KEY_ROLES = /^(combobox|menuitem\w*|option|radio|slider|tab|textbox|
 /** Focusing or pointing at a control may change the focus, the scroll position and styles, so those prove nothing. */
 const EFFECTS = ["document", "url", "dom", "value", "storage"];
 
-/** @type {typeof import("explore:plugin/lens@1.0.0")} */
+/** @type {typeof import("explore:plugin/lens@1.1.0")} */
 export const lens = {
   describe: () => [
     {
@@ -54,7 +54,7 @@ export const lens = {
   },
 };
 
-/** @type {typeof import("explore:plugin/oracle@1.0.0")} */
+/** @type {typeof import("explore:plugin/oracle@1.1.0")} */
 export const oracle = {
   describe: () => [
     {

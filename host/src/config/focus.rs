@@ -2,13 +2,16 @@
 
 use crate::config::charter::Charter;
 use crate::model::lexicon::{Concepts, Kind, Lexicon, Normal};
-use crate::model::page::{NodeId, Observation};
+use crate::model::page::{NodeId, Observation, address_of, decoded};
 use crate::model::pattern::UrlPattern;
 use anyhow::{Context, Result};
 use url::Url;
 
 /// How much a concept on the way to the goal counts, beside one that the goal names.
 const NEAR: f64 = 0.8;
+/// What is done to any kind of record, so that it says little of which one the goal means.
+const ANY_RECORD: &[&str] = &["add", "edit", "save", "delete"];
+const ACT_ALONE: f64 = 0.25;
 
 /// What a page or a probe is about.
 #[derive(Default)]
@@ -26,12 +29,18 @@ impl Subject {
 
     pub fn of_control(page: &Observation, id: NodeId, topics: &[String]) -> Self {
         let url = page.node(id).href.as_deref().and_then(|href| Url::parse(href).ok());
-        let words = [page.label(id)].into_iter().chain(url.as_ref().map(|url| url.path().into()));
+        let words = [page.label(id)].into_iter().chain(
+            url.as_ref().map(|url| decoded(&address_of(url.as_str())).split('?').next().unwrap_or_default().into()),
+        );
         let concepts = page.topics_of(id).iter().chain(topics).cloned().collect();
         Self { concepts, words: words.map(|text| Normal::of(&text)).collect(), url }
     }
 
-    fn says(&self, word: &Normal) -> bool {
+    pub fn all_words(&self) -> Normal {
+        Normal::joined(&self.words)
+    }
+
+    pub fn says(&self, word: &Normal) -> bool {
         self.words.iter().any(|text| text.contains(word))
     }
 }
@@ -99,10 +108,12 @@ impl ScopeEntry {
     }
 
     pub fn is_touched_by(&self, subject: &Subject) -> bool {
+        !self.concepts.is_disjoint(&subject.concepts) || self.is_named_by(subject)
+    }
+
+    fn is_named_by(&self, subject: &Subject) -> bool {
         let is_at_url = |pattern: &UrlPattern| subject.url.as_ref().is_some_and(|url| pattern.matches("GET", url));
-        !self.concepts.is_disjoint(&subject.concepts)
-            || self.words.iter().any(|word| subject.says(word))
-            || self.pattern.iter().any(is_at_url)
+        self.words.iter().any(|word| subject.says(word)) || self.pattern.iter().any(is_at_url)
     }
 }
 
@@ -110,6 +121,9 @@ impl ScopeEntry {
 pub struct Focus {
     pub goal: ScopeEntry,
     pub scope: Vec<ScopeEntry>,
+    /// The things that they name, what they want done, and what leads to either.
+    things: Concepts,
+    acts: Concepts,
     near: Concepts,
 }
 
@@ -118,14 +132,31 @@ impl Focus {
         let goal = ScopeEntry::read(&format!("{} ", charter.goal), lexicon)?;
         let scope: Vec<_> = charter.scope.iter().map(|text| ScopeEntry::read(text, lexicon)).collect::<Result<_>>()?;
         let named = scope.iter().chain([&goal]).flat_map(|entry| &entry.concepts);
-        let near = named.flat_map(|concept| lexicon.near(concept)).cloned().collect();
-        Ok(Self { goal, scope, near })
+        let (mut acts, things): (Concepts, Concepts) = named.cloned().partition(|it| ANY_RECORD.contains(&it.as_str()));
+        let near = things.iter().flat_map(|concept| lexicon.near(concept)).cloned().collect();
+        acts.extend(Vec::from_iter(acts.iter().flat_map(|concept| lexicon.near(concept)).cloned()));
+        Ok(Self { goal, scope, things, acts, near })
+    }
+
+    /// By the app's own words, which tell one entry of a list from the rest.
+    pub fn is_named_in(&self, text: &str) -> bool {
+        let subject = Subject { words: vec![Normal::of(text)], ..Subject::default() };
+        self.scope.iter().chain([&self.goal]).any(|entry| entry.is_named_by(&subject))
+    }
+
+    /// Whether a control does what the goal wants done, to whatever record.
+    pub fn is_wanted_act(&self, subject: &Subject) -> bool {
+        !self.acts.is_disjoint(&subject.concepts)
     }
 
     /// From 0 to 1.
     pub fn relevance(&self, subject: &Subject) -> f64 {
-        if self.scope.iter().chain([&self.goal]).any(|entry| entry.is_touched_by(subject)) {
+        let entries = || self.scope.iter().chain([&self.goal]);
+        let names_nothing = self.things.is_empty() && entries().all(|it| it.words.is_empty() && it.pattern.is_none());
+        if !self.things.is_disjoint(&subject.concepts) || entries().any(|entry| entry.is_named_by(subject)) {
             1.0
+        } else if self.is_wanted_act(subject) {
+            if names_nothing { 1.0 } else { ACT_ALONE }
         } else if self.near.is_disjoint(&subject.concepts) {
             0.0
         } else {

@@ -1,6 +1,7 @@
 //! The bundled lexicon, and a project's additions to it.
 
 use super::yaml;
+use crate::model::flow::Flow;
 use crate::model::lexicon::{Entries, Lexicon};
 use anyhow::{Context, Result};
 use std::sync::{Arc, LazyLock};
@@ -11,8 +12,10 @@ pub fn builtin() -> Arc<Lexicon> {
     BUILTIN.clone()
 }
 
-pub fn extended(additions: &Entries) -> Result<Arc<Lexicon>> {
-    if additions.is_empty() { Ok(builtin()) } else { build(additions) }
+pub fn extended(additions: &Entries, flows: Vec<Flow>) -> Result<Arc<Lexicon>> {
+    let mut lexicon = if additions.is_empty() { builtin() } else { build(additions)? };
+    Arc::make_mut(&mut lexicon).flows = flows;
+    Ok(lexicon)
 }
 
 fn build(additions: &Entries) -> Result<Arc<Lexicon>> {
@@ -53,7 +56,7 @@ mod tests {
     #[test]
     fn a_project_adds_words_and_concepts() {
         let additions = yaml::from_str("cart: {words: Warenkorb}\nloan: {kind: place, words: [loan, 借閱]}").unwrap();
-        let lexicon = extended(&additions).unwrap();
+        let lexicon = extended(&additions, Vec::new()).unwrap();
         assert_eq!(Vec::from_iter(lexicon.concepts("Warenkorb, basket, 借閱")), ["cart", "loan"]);
         assert_eq!(lexicon.kind("loan"), Kind::Place);
     }

@@ -70,7 +70,7 @@ add-to-cart:
   kind: act
   words: [add to cart, add to basket, add to bag, add to trolley, cart plus, 加入購物車, 加入购物车, カートに入れる, カートに追加]
   near: [product, cart]
-edit: {kind: act, words: [edit, modify, change, rename, alter, pencil, 編輯, 编辑, 修改, 改動, 改动, 更動, 變更, 变更, 異動, 更改, 変更, 編集], near: [save]}
+edit: {kind: act, words: [edit, modify, change, rename, alter, pencil, 編輯, 编辑, 修改, 改動, 改动, 更動, 變更, 变更, 異動, 更改, 変更, 編集], near: [save, settings]}
 save: {kind: act, words: [save, update, save and continue, save and add another, recalculate, 再計算, 重新計算, 重新计算, 儲存, 保存, 更新]}
 delete:
   kind: act

@@ -175,6 +175,7 @@ impl<'p> Coverage<'p> {
                 .map(|(request, reason)| Row::new("request", request, Covered::Blocked, reason)),
         );
         rows.extend(self.cuts.rows());
+        rows.extend(super::forms::rows(&tallies.plugin_set.knowledge.read().forms));
         rows.extend(endpoint_rows(tallies.plugin_set, &self.refused));
         rows.extend(self.lost_rows(tallies));
         rows.extend(self.probes.rows());

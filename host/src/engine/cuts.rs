@@ -26,6 +26,11 @@ impl Cuts {
         }
     }
 
+    pub fn note_endless(&mut self, route: &str) {
+        let text = "its links lead ever deeper into pages that look the same, and were not followed";
+        self.0.entry(route.into()).or_default().insert(text.into(), text.into());
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         self.0.iter().map(|(route, texts)| {
             let more = (texts.len() > MOST_SHOWN).then(|| format!("and {} more", texts.len() - MOST_SHOWN));

@@ -1,20 +1,23 @@
 //! The probes not yet tried, on every page seen, and which of them comes next.
 
 use super::coverage::Coverage;
+use super::leads::Leads;
 use crate::config::focus::Subject;
 use crate::engine::plan::Plan;
 use crate::guard::Guard;
 use crate::knowledge::memory::{Allowance, Counter, Keys, PathMemory, Tally, section_of};
 use crate::knowledge::way::Way;
 use crate::model::action::{Action, Verb};
-use crate::model::page::{Observation, digest, route_of};
-use crate::model::probe::Probe;
+use crate::model::lexicon::Normal;
+use crate::model::page::{Observation, digest};
+use crate::model::probe::{Probe, Trail};
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 // A score starts from the lens's own priority, which is from 0 to 1.
 const GOAL: f64 = 0.7;
+
 const UNREACHED_SCOPE: f64 = 0.25;
 const CHOSEN_LENS: f64 = 0.75;
 const UNSEEN_ROUTE: f64 = 0.1;
@@ -36,15 +39,10 @@ const PER_TRAVEL_ACTION: f64 = 0.015;
 /// A link in a stored row may act on it, so it waits until its like has been tried on a row of ours.
 const UNTRIED_LINK: f64 = 1.0;
 const JITTER: f64 = 0.04;
-/// A control and its page each say how close a probe is to the goal. These weigh the two.
-const STRONGER_SIGN: f64 = 0.8;
-const WEAKER_SIGN: f64 = 0.2;
 const MOST_COUNTED_AT_DESTINATION: f64 = 6.0;
 /// A probe that could not be found again this often is tried only when it happens to be at hand.
 const MOST_FAILED_RETURNS: usize = 2;
-
-/// Whatever fills or empties a cart works on the same data, on any page.
-const PURCHASE: &[&str] = &["add-to-cart", "cart", "checkout", "place-order"];
+const MOST_POSTPONEMENTS: usize = 4;
 
 /// A page as it was last seen, and the way there.
 pub struct Place {
@@ -53,13 +51,14 @@ pub struct Place {
     pub endpoint: Option<usize>,
     /// Every shard gets to it.
     pub is_common_ground: bool,
-    pub needs_a_cart: bool,
+    /// The flow whose data it shows.
+    pub flow: Option<String>,
     is_listed: bool,
 }
 
 impl Place {
     pub fn new(page: &Observation, way: Way, is_common_ground: bool) -> Self {
-        Self { way, endpoint: None, is_common_ground, needs_a_cart: page.needs_a_cart(), is_listed: false }
+        Self { way, endpoint: None, is_common_ground, flow: page.flow_shown().map(Into::into), is_listed: false }
     }
 
     pub fn at_endpoint(self, index: usize, is_listed: bool) -> Self {
@@ -71,12 +70,13 @@ impl Place {
 #[derive(Clone, PartialEq)]
 pub struct WorkArea {
     route: Arc<str>,
-    buys: bool,
+    /// Whatever fills or empties a flow works on the same data, on any page.
+    flow: Option<Arc<str>>,
 }
 
 impl WorkArea {
     fn overlaps(&self, other: &Self) -> bool {
-        self.route == other.route || (self.buys && other.buys)
+        self.route == other.route || (self.flow.is_some() && self.flow == other.flow)
     }
 }
 
@@ -88,7 +88,7 @@ enum Visits {
 
 impl Visits {
     fn of(page: &Observation, destination: Option<&str>, memory: &mut PathMemory) -> Self {
-        let route = memory.counter(Tally::Route, destination.unwrap_or(&page.route));
+        let route = memory.counter(Tally::Route, destination.unwrap_or(&memory.route_of(page)));
         match destination {
             Some(name) => Self::Destination { route, visits: memory.counter(Tally::Visit, name) },
             None => Self::Here { route, state: memory.counter(Tally::State, page.state()) },
@@ -105,8 +105,10 @@ pub struct Candidate {
     is_lost: bool,
     /// The part of its score that does not change as the run goes on.
     worth: f64,
-    /// How much it bears on the goal, from 0 to 1.
+    /// How much it bears on the goal: 1 if it is about what the goal names, and more if it also does what it asks.
     relevance: f64,
+    /// What its control is called, and where that leads.
+    words: Normal,
     /// The positions of the scope entries that it may reach.
     touches: Vec<usize>,
     visits: Visits,
@@ -147,8 +149,10 @@ impl Candidate {
             None if self.is_at(*here) => 0.0,
             None => TRAVEL + PER_TRAVEL_ACTION * self.place.way.last.actions.len().min(longest_way) as f64,
         };
-        self.worth + UNREACHED_SCOPE * f64::from(self.touches.iter().any(|index| !coverage.has_reached(*index)))
-            - PER_RELATIVE_TRIED * (1.0 - self.relevance / 2.0) * count(self.family)
+        self.worth
+            + GOAL * self.relevance
+            + UNREACHED_SCOPE * f64::from(self.touches.iter().any(|index| !coverage.has_reached(*index)))
+            - PER_RELATIVE_TRIED * (1.0 - self.relevance.min(1.0) / 2.0) * count(self.family)
             - WHOLE_LENS_SHARE * count(self.lens) / memory.steps.max(1) as f64
             - PER_TWIN_TRIED * count(self.twin)
             - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
@@ -168,6 +172,10 @@ pub struct Frontier<'a> {
     candidates: IndexMap<String, Candidate>,
     failed_returns: HashMap<String, usize>,
     given_up: IndexMap<String, Candidate>,
+    /// Probes of forms that wait for another record to be made, and how often each has waited.
+    postponed: Vec<(Keys, Candidate)>,
+    postponements: HashMap<String, usize>,
+    leads: Leads,
 }
 
 impl<'a> Frontier<'a> {
@@ -178,6 +186,9 @@ impl<'a> Frontier<'a> {
             candidates: IndexMap::new(),
             failed_returns: HashMap::new(),
             given_up: IndexMap::new(),
+            postponed: Vec::new(),
+            postponements: HashMap::new(),
+            leads: Leads::default(),
         }
     }
 
@@ -192,37 +203,38 @@ impl<'a> Frontier<'a> {
     ) {
         let only_opens = |action: &&Action| action.verb == Verb::Click && !page.follows_a_write();
         let opener = place.way.last.actions.last().filter(only_opens).cloned().map(Arc::new);
-        let (place, route) = (Arc::new(place), Arc::<str>::from(page.route.as_str()));
-        let page_relevance = plan.focus.relevance(&Subject::of_page(page));
+        let (place, route) = (Arc::new(place), Arc::<str>::from(memory.route_of(page)));
+        let page_relevance = self.leads.relevance(&plan.focus, &Subject::of_page(page));
         for (key, (keys, probe)) in offers {
             let subject = Subject::of_control(page, probe.target(), &probe.topics);
-            let destination = probe.destination(page).map(route_of);
-            // A link or a menu leads away, so the page that it is on says nothing for it.
-            let stays = destination.is_none() && matches!(page.region(probe.target()), "main" | "" | "dialog");
-            let own = plan.focus.relevance(&subject);
+            let destination = probe.destination(page).map(|url| memory.routes.route_of(url));
+            let known = self.candidates.get(key);
             let relevance = match place.endpoint {
                 Some(_) if place.is_listed => 1.0,
                 Some(_) if plan.charter.is_api_only() => page_relevance / 2.0,
-                // A goal about the cart is about its pages first.
+                // A goal is about its pages first.
                 Some(_) => 0.0,
-                None if stays => own.max(page_relevance) * STRONGER_SIGN + own.min(page_relevance) * WEAKER_SIGN,
-                None => own * STRONGER_SIGN,
+                None => {
+                    let own = self.leads.of_probe(&plan.focus, page, probe, &subject, page_relevance);
+                    known.map_or_else(|| self.leads.of_a_new_probe(page, probe), |it| it.relevance).max(own)
+                }
             };
             let jitter = u16::from_str_radix(&digest(&format!("{} {key}", self.seed), 4), 16).unwrap_or(0);
             let depth = destination.as_ref().map_or(0, |route| route.matches('/').count());
-            let buys = place.needs_a_cart || place.way.last.fills_a_cart || page.is_about_any(probe.target(), PURCHASE);
+            let flow = place.flow.as_deref().or(place.way.last.fills.as_deref()).or(page.flow_of(probe.target()));
             let candidate = Candidate {
                 place: place.clone(),
-                area: WorkArea { route: route.clone(), buys },
-                opener: self.candidates.get(key).map_or_else(|| opener.clone(), |known| known.opener.clone()),
+                area: WorkArea { route: route.clone(), flow: flow.map(Into::into) },
+                opener: known.map_or_else(|| opener.clone(), |known| known.opener.clone()),
                 allowance: memory.allowance(keys),
                 is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
-                worth: probe.priority + GOAL * relevance - OLD_GROUND * f64::from(self.old_ground.contains(key))
+                worth: probe.priority - OLD_GROUND * f64::from(self.old_ground.contains(key))
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
                     + JITTER * f64::from(jitter) / f64::from(u16::MAX)
                     - PER_SEGMENT_OF_A_LINK * depth as f64
                     - UNTRIED_LINK * f64::from(destination.is_some() && guard.is_untried_link(page, probe.target())),
                 relevance,
+                words: subject.all_words(),
                 touches: (0..plan.focus.scope.len())
                     .filter(|index| relevance > 0.0 && plan.focus.scope[*index].is_touched_by(&subject))
                     .collect(),
@@ -230,11 +242,37 @@ impl<'a> Frontier<'a> {
                 family: memory.counter(Tally::Family, &keys.family),
                 twin: memory.counter(Tally::Twin, &keys.twin),
                 quiet_twin: memory.counter(Tally::QuietTwin, &keys.twin),
-                quiet_twin_here: memory.counter(Tally::QuietTwin, &keys.twin_on(&page.route)),
+                quiet_twin_here: memory.counter(Tally::QuietTwin, &keys.twin_on(&route)),
                 lens: memory.counter(Tally::Lens, &probe.lens),
-                section: memory.counter(Tally::Section, section_of(destination.as_ref().unwrap_or(&page.route))),
+                section: memory.counter(Tally::Section, section_of(destination.as_deref().unwrap_or(&route))),
             };
             self.candidates.insert(key.clone(), candidate);
+        }
+    }
+
+    /// What a step about the goal typed or opened is about the goal too.
+    pub fn note_step(&mut self, key: &str, trail: &Trail) {
+        self.leads.note_step(trail, self.candidates.get(key).map_or(0.0, |it| it.relevance));
+    }
+
+    /// Sets a form's probe aside until a record has been made, and favours what may make the one that `label` names.
+    pub fn postpone(&mut self, keys: &Keys, label: &str) {
+        let times = self.postponements.entry(keys.key.clone()).or_default();
+        *times += 1;
+        let Some(candidate) = self.candidates.swap_remove(&keys.key).filter(|_| *times <= MOST_POSTPONEMENTS) else {
+            return;
+        };
+        let wanted = self.leads.want(label);
+        for other in self.candidates.values_mut().filter(|it| wanted.iter().any(|word| it.words.contains(word))) {
+            other.relevance = other.relevance.max(1.0);
+        }
+        self.postponed.push((keys.clone(), candidate));
+    }
+
+    pub fn take_up_postponed(&mut self, memory: &mut PathMemory) {
+        for (keys, candidate) in self.postponed.drain(..) {
+            memory.take_back(&keys);
+            self.candidates.insert(keys.key, candidate);
         }
     }
 

@@ -5,6 +5,7 @@ use super::{Explorer, Outcome, Setup, Start};
 use crate::findings::store::log::{DropCause, Row, Step, Stop, StopKind};
 use crate::findings::{Finding, Repro, Reproduction, Screenshots, Sighting};
 use crate::knowledge::memory::Keys;
+use crate::knowledge::routes::Routes;
 use crate::model::page::Observation;
 use crate::model::probe::{OncePer, Probe, Trail};
 use crate::model::verdict::Verdict;
@@ -90,7 +91,7 @@ impl<'a> Guided<'a> {
             claims: Vec::new(),
             follow_up: None,
         };
-        let keys = Keys::of(start, &probe);
+        let keys = Keys::of(start, &probe, &Routes::default());
         if let Some((step, ..)) = self.taken.iter().find(|(step, ..)| step.key == keys.key && !is_a_recheck) {
             bail!(
                 "step {} did this in the same state, with the result: {}. Pass `recheck: true` to do it again",

@@ -1,10 +1,11 @@
 //! What a step came to, in the one line that the log has for it.
 
 use crate::model::page::{Observation, States, address_of};
-use crate::model::probe::{MOST_ACTIONS, Trail};
+use crate::model::probe::Trail;
 use std::collections::HashSet;
 
 const MOST_REQUESTS_SHOWN: usize = 4;
+const MOST_DIRECT_REQUESTS_SHOWN: usize = 12;
 
 pub fn describe(trail: &Trail, cut_short: Option<String>) -> String {
     let (first, last) = (trail.first(), trail.last());
@@ -25,7 +26,7 @@ pub fn describe(trail: &Trail, cut_short: Option<String>) -> String {
         .filter(|it| is_api || it.is_write() || it.blocked || it.status >= Some(400));
     parts.extend(
         notable
-            .take(if is_api { MOST_ACTIONS } else { MOST_REQUESTS_SHOWN })
+            .take(if is_api { MOST_DIRECT_REQUESTS_SHOWN } else { MOST_REQUESTS_SHOWN })
             .map(|it| format!("{} {} → {}", it.method, address_of(&it.url), it.outcome())),
     );
     let events =

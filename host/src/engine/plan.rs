@@ -8,6 +8,7 @@ use crate::findings::store::{RunInfo, StoredRun};
 use crate::findings::{Criteria, OracleLine};
 use crate::guard::{Bounds, Guard, check_rules};
 use crate::knowledge::api::{Contract, Endpoints};
+use crate::knowledge::forms::Forms;
 use crate::knowledge::{Knowledge, Usernames};
 use crate::model::lexicon::Lexicon;
 use crate::model::role::Role;
@@ -77,7 +78,8 @@ impl Plan {
     }
 
     pub fn new(charter: Charter, policy: Policy, catalog: Catalog) -> Result<Self> {
-        let lexicon = lexicon::extended(&charter.lexicon)?;
+        let flows = catalog.lenses.values().flat_map(|lens| lens.info.flows.iter().cloned()).collect();
+        let lexicon = lexicon::extended(&charter.lexicon, flows)?;
         let bounds = Bounds::new(&charter, &lexicon)?;
         let (mut lenses, mut banned_lenses) = (Vec::new(), IndexMap::new());
         for Lens { info, .. } in wanted_lenses(&charter, &catalog)? {
@@ -177,13 +179,9 @@ impl Plan {
         let lenses = self.lenses.iter().map(|id| self.catalog.lenses[id].clone()).collect();
         let oracles = self.catalog.oracles.values().filter(|it| self.criteria.runs(it)).cloned().collect();
         let endpoints = Endpoints::new(&self.charter, self.contract.clone());
-        PluginSet::new(
-            lenses,
-            oracles,
-            &self.criteria.policy,
-            &self.lexicon,
-            Knowledge::new(seed, endpoints, self.usernames.clone()),
-        )
+        let mut knowledge = Knowledge::new(seed, endpoints, self.usernames.clone());
+        (knowledge.forms, knowledge.focus) = (Forms::new(self.charter.values.clone()), Some(self.focus.clone()));
+        PluginSet::new(lenses, oracles, &self.criteria.policy, &self.lexicon, knowledge)
     }
 
     /// Everything that was ignored, or that cannot be checked or enforced.

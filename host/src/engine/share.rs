@@ -4,12 +4,10 @@
 //! are dealt out by a hash. What only a shard's own step shows, no other will see, so it keeps all of that.
 
 use crate::knowledge::memory::{Keys, PathMemory, Tally};
-use crate::model::page::{Observation, route_of};
+use crate::model::page::{NodeId, Observation};
 use crate::model::probe::{OncePer, Probe};
 use crate::model::shard::Shard;
 use std::collections::HashSet;
-
-const FLOW: &[&str] = &["add-to-cart", "checkout", "proceed", "place-order"];
 
 pub struct Share {
     shard: Shard,
@@ -29,9 +27,8 @@ impl Share {
         if is_common_ground {
             self.dealt.extend(probes.iter().map(|(keys, probe)| lot(page, keys, probe)));
         }
-        let advances = |(_, probe): &&(Keys, Probe)| {
-            probe.intent == "use" && probe.cites.iter().any(|id| page.is_about_any(*id, FLOW))
-        };
+        let advances =
+            |(_, probe): &&(Keys, Probe)| probe.intent == "use" && probe.cites.iter().any(|id| carries_on(page, *id));
         let best =
             probes.iter().filter(advances).rev().max_by(|one, other| one.1.priority.total_cmp(&other.1.priority));
         self.advancing.extend(best.map(|(keys, _)| keys.key.clone()));
@@ -49,11 +46,15 @@ impl Share {
 
     /// Whether every shard takes it, so that it leads to common ground.
     pub fn is_everyones(&self, page: &Observation, keys: &Keys, probe: &Probe, memory: &PathMemory) -> bool {
-        let is_unseen = |url: &str| memory.count(Tally::Visit, &route_of(url)) == 0;
+        let is_unseen = |url: &str| memory.count(Tally::Visit, &memory.routes.route_of(url)) == 0;
         let opens_a_route = probe.intent == "use" && probe.destination(page).is_some_and(is_unseen);
         let advances = self.advancing.contains(&keys.key) && memory.count(Tally::Family, &keys.family) == 0;
         (opens_a_route || advances) && self.dealt.contains(&lot(page, keys, probe))
     }
+}
+
+fn carries_on(page: &Observation, control: NodeId) -> bool {
+    page.flow_of(control).is_some() || page.is_about_any(control, &["proceed"])
 }
 
 /// What is dealt out as one. It holds nothing that depends on the app's data, which differs between shards.

@@ -94,8 +94,10 @@ impl Explorer<'_> {
         // An error page shares its route with the real one, whose probes it must not use up.
         let is_refused = |it: &Request| it.kind == "document" && it.status >= Some(400) && it.url == trail.last().url();
         self.is_page_stale |= trail.last().snapshot.requests.iter().any(is_refused);
-        let (needs_login, is_spoilt) =
-            (ends_at_a_login_form(probe, &trail), leaves_a_bad_value(&trail) || shows_a_stopped_write(&trail));
+        let needs_login = ends_at_a_login_form(probe, &trail);
+        // A form that was given up on still holds its values and its errors.
+        let is_left_half_done = cut_short.is_some() && probe.form_sent(&start).is_some();
+        let is_spoilt = is_left_half_done || leaves_a_bad_value(&trail) || shows_a_stopped_write(&trail);
         let leads_to = self.conclude_step(step_start, keys, probe, trail, cut_short).await?;
         self.sessions.parked.retain(|waiting| !waiting.is_spare);
         let since = Instant::now();
@@ -135,6 +137,7 @@ impl Explorer<'_> {
         self.state().memory.note_step(keys, &trail);
         let n = self.steps();
         let shortfall = self.shortfall_of(probe, &trail, cut_short.as_deref());
+        self.learn_from_form(keys, &trail, cut_short.is_some());
         match &shortfall {
             Some(reason) => self.state().coverage.probes.note(&keys.key, &probe.lens, &probe.summary, Some(n), reason),
             None => self.state().coverage.probes.forget(&keys.key),
@@ -206,8 +209,8 @@ impl Explorer<'_> {
     fn lead_ins(&self) -> Vec<Vec<Action>> {
         let session = &self.sessions.active;
         let (direct, whole) = (session.way.direct(), session.way.whole());
-        // A fresh context has an empty cart, so the direct way there would be a wasted replay.
-        if session.page.needs_a_cart() || direct == whole { vec![whole] } else { vec![direct, whole] }
+        // In a fresh context a flow is empty, so the direct way there would be a wasted replay.
+        if session.page.flow_shown().is_some() || direct == whole { vec![whole] } else { vec![direct, whole] }
     }
 
     /// Returns why the probe stopped before its end, if it did.
@@ -228,6 +231,7 @@ impl Explorer<'_> {
                     Some(None) => return Ok(Some(Failure::missed(step.on(&proposed_on), Miss::Gone).into())),
                     target => target.flatten(),
                 };
+                let is_a_scripts_entry = probe.follow_up.is_some() && step.verb.is_entry();
                 let outcome = match step.verb {
                     Verb::Become | Verb::Request => {
                         self.pool.play(&mut self.sessions, &step.on(&proposed_on), Wait::Usual, trail).await?
@@ -238,8 +242,11 @@ impl Explorer<'_> {
                         attempt.map(|turn| trail.push(turn, self.sessions.active.page.clone()))
                     }
                 };
-                if let Err(failure) = outcome {
-                    return Ok(Some(failure.into()));
+                match outcome {
+                    Err(Failure::Missed { miss, .. })
+                        if is_a_scripts_entry && self.skips_field(trail, target, &miss) => {}
+                    Err(failure) => return Ok(Some(failure.into())),
+                    Ok(()) => {}
                 }
             }
             match probe.follow_up.as_ref().map_or(Next::Done(Vec::new()), |plan| self.plugin_set.advance(plan, trail)) {

@@ -22,7 +22,8 @@ impl Explorer<'_> {
 
     pub(super) fn survey_of(&self, page: &Arc<Observation>, place: Place) -> Offers {
         let RunState { memory, frontier, coverage, share, reporter, .. } = &mut *self.state();
-        let probes: Vec<_> = self.plugin_set.propose(page).into_iter().map(|it| (Keys::of(page, &it), it)).collect();
+        let probes: Vec<_> =
+            self.plugin_set.propose(page).into_iter().map(|it| (Keys::of(page, &it, &memory.routes), it)).collect();
         share.iter_mut().for_each(|share| share.note(page, &probes, place.is_common_ground));
         let mut offers = Offers::new();
         for (keys, probe) in probes.into_iter().filter(|(keys, _)| !memory.is_spent(keys)) {
@@ -30,7 +31,12 @@ impl Explorer<'_> {
                 frontier.forget(&keys.key);
             } else if let Err(refusal) = self.check_bounds(page, &probe) {
                 coverage.note_refusal(refusal, &probe.summary);
+            } else if probe.destination(page).is_some_and(|url| memory.routes.goes_ever_deeper(url)) {
+                coverage.cuts.note_endless(&memory.route_of(page));
             } else {
+                if let Some(form) = probe.form_sent(page) {
+                    self.plugin_set.knowledge.write().forms.note_seen(page, form);
+                }
                 offers.entry(keys.key.clone()).or_insert((keys, probe));
             }
         }

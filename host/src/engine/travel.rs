@@ -78,7 +78,7 @@ impl Explorer<'_> {
                 return Ok(Some(offers));
             }
         }
-        let setup = way.perishable_setup(to.place.needs_a_cart);
+        let setup = way.perishable_setup(to.place.flow.as_deref());
         if setup.is_empty() || way.last.is_final {
             return Ok(None);
         }

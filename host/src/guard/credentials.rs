@@ -3,6 +3,7 @@
 use super::control::Control;
 use super::forms::Content;
 use super::operation::{Operation, segments, words_of};
+use super::subject::is_a_cart;
 use super::{Guard, Login, State, profile};
 use crate::config::charter::Writes;
 use crate::model::action::Verb;
@@ -42,7 +43,7 @@ impl Guard {
         };
         let is_guarded = control.form.is_some_and(|form| is_of_the_account(form) || may_be_a_new_login(form));
         // A checkout or a contact form starts with the account's address too, and changes nothing of the account.
-        let is_a_copy = page.needs_a_cart() || page.is_about("contact");
+        let is_a_copy = is_a_cart(page) || page.is_about("contact");
         let renames = control.action.verb == Verb::Fill
             && !is_a_copy
             && (holds_the_login(&id) || (is_a_login_field(page, id) && is_guarded));

@@ -3,10 +3,13 @@
 use super::operation::has_a_word_for_changing;
 use super::ownership::Ownership;
 use crate::model::action::{Action, Verb};
+use crate::model::mark::marks_in;
 use crate::model::page::{Form, Node, NodeId, Observation, States};
 use std::collections::{HashMap, HashSet};
 
 const MOST_FIELDS_REMEMBERED: usize = 5000;
+/// How many letters an app may add to what was typed, such as a date or a template, for the text to be ours still.
+const MOST_ADDED: usize = 150;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Content {
@@ -27,6 +30,8 @@ pub struct Entries {
     fields: HashMap<(String, u32), Entry>,
     /// What went into blank fields. A form that comes back with an error holds it again.
     values: HashSet<String>,
+    /// For each mark, the most letters that were typed with it.
+    lengths: HashMap<String, usize>,
 }
 
 impl Entries {
@@ -42,6 +47,10 @@ impl Entries {
         };
         if was == Content::Blank && action.verb == Verb::Fill {
             self.values.insert(gist(&action.value));
+        }
+        for mark in marks_in(&action.value).filter(|_| was != Content::Stored) {
+            let longest = self.lengths.entry(mark).or_default();
+            *longest = action.value.matches(char::is_alphanumeric).count().max(*longest);
         }
         self.fields.insert((page.snapshot.document.clone(), node.handle), Entry { was, value: gist(&action.value) });
     }
@@ -63,10 +72,17 @@ impl Entries {
         match self.entry(page, field) {
             Some(entry) if is_as_typed(&entry) || page.node(field).input_type() == "password" => entry.was,
             _ if ownership.has_misplaced_mark(text) => Content::Stored,
-            _ if ownership.has_mark(text) => Content::Ours,
+            _ if ownership.has_mark(text) && self.is_mostly_typed(text) => Content::Ours,
             _ if text.trim().is_empty() || self.has_value(text) => Content::Blank,
             _ => Content::Stored,
         }
+    }
+
+    /// An editor may hold a whole file, of which one line is ours.
+    fn is_mostly_typed(&self, text: &str) -> bool {
+        let marks: HashSet<_> = marks_in(text).collect();
+        let typed: usize = marks.iter().filter_map(|mark| self.lengths.get(mark)).sum();
+        text.matches(char::is_alphanumeric).count() <= typed + MOST_ADDED
     }
 
     /// A form for a message or a comment may start with the name and the address of the account that sends it.
@@ -134,18 +150,4 @@ fn is_required(field: &Node) -> bool {
 /// What is left of a text when an app has trimmed or masked it.
 fn gist(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).take(200).collect::<String>().to_lowercase()
-}
-
-/// Whether a form only narrows down what its page lists.
-pub fn is_search(page: &Observation, form: &Form) -> bool {
-    const NARROWING: &[&str] = &["search", "filter", "sort"];
-    let narrows = |id: &NodeId| page.is_about_any(*id, NARROWING);
-    let typed: Vec<_> = form.fields.iter().filter(|id| page.node(**id).takes_text()).collect();
-    let has_the_role = page.lineage(form.container).any(|id| page.node(id).role == "search");
-    let writes = form.submit.is_some_and(|id| page.is_about_any(id, &["add", "save", "delete", "edit"]));
-    !writes
-        && (has_the_role
-            || form.submit.iter().any(narrows)
-            || matches!(typed[..], [only] if narrows(only))
-            || form.fields.iter().all(narrows))
 }

@@ -2,7 +2,7 @@
 
 use super::ownership::Ownership;
 use super::row_link::RowLink;
-use crate::model::page::{Departure, NodeId, Observation, address_of};
+use crate::model::page::{Departure, NodeId, Observation, address_of, route_of};
 use std::collections::HashSet;
 
 /// A link that was followed on a row of ours, until its list is seen again.
@@ -64,5 +64,5 @@ impl Links {
 }
 
 fn kind_of(address: &str) -> String {
-    Departure::between("http://elsewhere.invalid/-", address).family
+    route_of(address) + &Departure::between("http://elsewhere.invalid/-", address).query_family
 }

@@ -155,6 +155,12 @@ impl Operation {
         self.method == "POST" || self.method == SOCKET
     }
 
+    /// A PUT replaces what is at its address, unless that is the name of a procedure that adds.
+    pub fn may_only_add(&self) -> bool {
+        let is_a_call_to_add = self.method == "PUT" && self.is_about(&["add"]) && self.ids().next().is_none();
+        (self.is_open_ended() || is_a_call_to_add) && !self.is_about(CHANGING) && !self.has_word(CHANGING_WORDS)
+    }
+
     pub fn is_a_mutation(&self) -> bool {
         self.declared == Declared::Write
     }

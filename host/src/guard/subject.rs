@@ -1,7 +1,7 @@
 //! Whose data an action works on, as far as its page shows.
 
 use super::control::Control;
-use super::forms::{self, Content};
+use super::forms::Content;
 use super::{State, profile};
 use crate::model::page::{Form, NodeId, Observation, States, is_id};
 use crate::model::role::Role;
@@ -51,7 +51,7 @@ impl Subject {
             return Self::Addition;
         }
         let row = row_of(page, id);
-        let shows_a_cart = page.needs_a_cart() || page.region(id) == "dialog";
+        let shows_a_cart = is_a_cart(page) || page.region(id) == "dialog";
         match row {
             Some(row)
                 if ownership.has_row(page, row)
@@ -63,7 +63,7 @@ impl Subject {
             Some(row) if shows_a_cart && ownership.has_cart_line(page, row) => return Self::CartLine,
             _ => {}
         }
-        let is_in_a_cart = ownership.has_cart() && page.needs_a_cart() && page.region(id) != "navigation";
+        let is_in_a_cart = ownership.has_cart() && is_a_cart(page) && page.region(id) != "navigation";
         // A row of a cart that we did not add is someone's, and emptying the cart would take it too.
         if is_in_a_cart
             && (row.is_none() || matches!(page.node(id).role.as_str(), "radio" | "combobox"))
@@ -88,7 +88,7 @@ impl Subject {
     fn of_form(control: &Control, form: &Form, state: &State, usernames: &[String]) -> Option<Self> {
         let Control { page, id, .. } = *control;
         let is_a_member = form.fields.contains(&id) || form.submit == Some(id);
-        if is_a_member && forms::is_search(page, form) {
+        if is_a_member && page.is_a_search(form) {
             return Some(Self::Search);
         }
         // Once the session has ended, the form can still be sent as it is, but a new value could not be put back.
@@ -109,6 +109,11 @@ impl Subject {
             _ => None,
         }
     }
+}
+
+/// What may be written is not for a plugin to widen, so this does not follow the flows that lenses declare.
+pub fn is_a_cart(page: &Observation) -> bool {
+    page.is_about("cart") || page.is_about("checkout")
 }
 
 /// A comment form may have a second button that also closes the ticket. Such a button is sent under a name of its own,

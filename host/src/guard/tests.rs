@@ -148,6 +148,22 @@ fn a_record_of_ours_is_not_chosen_as_the_value_of_a_stored_one() {
 }
 
 #[test]
+fn a_file_does_not_become_ours_by_a_line_that_we_added() {
+    let editor =
+        |stored: &str| format!("<form><textarea name=t>{stored}2027-01-01 MARK</textarea><button>Los</button></form>");
+    let mut run = Run::with_a_note();
+    run.open("/entry", &editor("")).click("button").allows("PUT /slice t=MARK");
+    run.open("/file", &editor(&"2020-05-06 rent 900 EUR ".repeat(12))).click("button").stops("PUT /source t=MARK");
+}
+
+#[test]
+fn a_put_from_a_blank_form_passes_only_as_a_call_to_add() {
+    let mut run = Run::with("");
+    run.open("/", FORM).fill("input").click("button").allows("PUT /api/add_entries title=MARK");
+    run.stops("PUT /api/entries title=MARK").stops("PUT /api/entries/7/add title=MARK");
+}
+
+#[test]
 fn the_marks_of_another_run_make_nothing_ours() {
     let theirs = Run::with_a_note().mark;
     Run::with_a_note()

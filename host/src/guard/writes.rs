@@ -148,10 +148,7 @@ impl Guard {
             |id: &str| (id.len() < 12 || state.ownership.was_on_the_form_page(id)) && !state.ownership.has_id(id);
         let adds_below = segments(&operation.url).any(|it| self.lexicon.concepts(it).contains("add"));
         let is_aimed_at_one = (operation.ends_in_an_id() && !adds_below) || operation.field_ids().any(is_stored);
-        operation.is_open_ended()
-            && !operation.says_that_it_changes()
-            && !is_aimed_at_one
-            && operation.fields.iter().any(is_ours)
+        operation.may_only_add() && !is_aimed_at_one && operation.fields.iter().any(is_ours)
     }
 
     pub(super) fn is_allowed_by_the_charter(&self, operation: &Operation) -> bool {

@@ -1,9 +1,10 @@
 //! Path memory: what has been tried, so that nothing is done twice.
 
+use super::routes::Routes;
 use crate::model::action::Action;
 use crate::model::locator::Description;
-use crate::model::mark::without_run;
-use crate::model::page::{Departure, Observation, address_of, without_digits};
+use crate::model::mark::{marks_in, without_run};
+use crate::model::page::{Departure, NodeId, Observation, address_of, without_digits};
 use crate::model::probe::{OncePer, Probe, Trail};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -33,29 +34,35 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub fn of(page: &Observation, probe: &Probe) -> Self {
+    pub fn of(page: &Observation, probe: &Probe, routes: &Routes) -> Self {
         let locator = page.describe(probe.target());
         let destination = probe.destination(page);
+        let route = route_of_page(page, routes);
+        let state = page.state().replacen(&page.route, &route, 1);
+        // What is stored may only be looked at, so it must not use up what is tried on a record of ours.
+        let whose = if is_about_a_made_record(page, probe.target()) { " ours" } else { "" };
         let place = match probe.once_per {
             OncePer::App => format!("* {}", page.identity),
-            OncePer::Route => format!("{} {}", page.route, page.identity),
-            OncePer::Page => format!("{} {}", address_of(page.url()), page.identity),
-            OncePer::State => page.state().into(),
-        };
-        let Departure { target, family: kind } = match destination {
-            Some(link) => Departure::between(page.url(), link),
-            None if probe.once_per == OncePer::App && probe.target() == 0 => {
-                Departure { target: "the app".into(), family: String::new() }
+            OncePer::Route => format!("{route} {}{whose}", page.identity),
+            OncePer::Page => {
+                format!("{}{} {}{whose}", address_of(page.url()), routes.view_fragment(page.url()), page.identity)
             }
-            None => Departure {
-                target: Description { name: without_digits(&locator.name), ..locator.clone() }.to_string(),
-                family: locator.kind(),
-            },
+            OncePer::State => state.clone(),
+        };
+        let (target, kind) = match destination {
+            Some(link) => {
+                let Departure { target, query_family } = Departure::between(page.url(), link);
+                (target + routes.view_fragment(link), routes.family_of(link) + &query_family)
+            }
+            None if probe.once_per == OncePer::App && probe.target() == 0 => ("the app".into(), String::new()),
+            None => {
+                (Description { name: without_digits(&locator.name), ..locator.clone() }.to_string(), locator.kind())
+            }
         };
         let area = match probe.once_per {
             OncePer::App => "",
-            OncePer::Route | OncePer::Page => &page.route,
-            OncePer::State => page.state(),
+            OncePer::Route | OncePer::Page => &route,
+            OncePer::State => &state,
         };
         let input = match destination {
             Some(_) => format!("{} {target} {}", page.identity, probe.variant),
@@ -64,7 +71,7 @@ impl Keys {
         let (lens, variant) = (&probe.lens, &probe.variant);
         Self {
             key: without_run(format!("{place} | {lens} | {target} | {variant}").trim_end_matches([' ', '|'])).into(),
-            family: format!("{area} {} {lens} {kind} {variant}", page.identity),
+            family: format!("{area} {}{whose} {lens} {kind} {variant}", page.identity),
             twin: format!("{} {lens} {} {} {variant}", page.identity, locator.kind(), locator.hint),
             element: format!(
                 "{} {} {} {place} {lens} {variant}",
@@ -74,7 +81,7 @@ impl Keys {
             ),
             // Two lenses may take one action and expect different things of it.
             input: (probe.follow_up.is_none() && probe.claims.is_empty()).then_some(input),
-            address: destination.filter(|_| variant.is_empty()).map(|url| visit_key(page, url)),
+            address: destination.filter(|_| variant.is_empty()).map(|url| visit_key(page, url, routes)),
         }
     }
 }
@@ -89,8 +96,26 @@ fn input(page: &Observation, actions: impl IntoIterator<Item = Action>) -> Strin
     format!("{} {} {}", address_of(page.url()), page.state(), actions.join(", "))
 }
 
-fn visit_key(page: &Observation, url: &str) -> String {
-    format!("{} {}{}", page.identity, url.split('/').nth(2).unwrap_or_default(), address_of(url))
+fn visit_key(page: &Observation, url: &str, routes: &Routes) -> String {
+    let host = url.split('/').nth(2).unwrap_or_default();
+    format!("{} {host}{}{}", page.identity, address_of(url), routes.view_fragment(url))
+}
+
+fn route_of_page(page: &Observation, routes: &Routes) -> String {
+    if page.snapshot.operation.is_some() { page.route.clone() } else { routes.route_of(page.url()) }
+}
+
+/// Whether a control's row, its form or else its page has a mark.
+pub fn is_about_a_made_record(page: &Observation, control: NodeId) -> bool {
+    let has_a_mark = |text: &str| marks_in(text).next().is_some();
+    let is_in_a_marked_form = || {
+        let fields = page.form_of(control).filter(|form| form.submit == Some(control)).map(|form| &form.fields);
+        fields.into_iter().flatten().any(|id| page.node(*id).value.as_deref().is_some_and(has_a_mark))
+    };
+    page.item_of(control).is_some_and(|row| has_a_mark(&page.text(row, 300)))
+        || has_a_mark(&page.node(control).name)
+        || (matches!(page.region(control), "main" | "" | "dialog")
+            && (has_a_mark(page.heading()) || has_a_mark(&page.snapshot.title) || is_in_a_marked_form()))
 }
 
 /// Everything is a count of some name. A name is kept only as a hash, and a `Counter` reads its count with no lookup,
@@ -100,6 +125,7 @@ pub struct PathMemory {
     counters: HashMap<u64, Counter>,
     counts: Vec<u32>,
     pub steps: usize,
+    pub routes: Routes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -201,8 +227,14 @@ impl PathMemory {
     }
 
     pub fn note_visit(&mut self, page: &Observation) {
-        self.add(Tally::Address, &visit_key(page, page.url()));
-        self.add(Tally::Visit, &page.route);
+        self.routes.learn(page);
+        self.add(Tally::Address, &visit_key(page, page.url(), &self.routes));
+        self.add(Tally::Visit, &self.route_of(page));
+    }
+
+    /// The route that a page is counted under, which is finer or coarser than its own where the run has learned so.
+    pub fn route_of(&self, page: &Observation) -> String {
+        route_of_page(page, &self.routes)
     }
 
     /// For a probe that was attempted, whether or not it became a step.
@@ -242,15 +274,16 @@ impl PathMemory {
             .is_some_and(|it| it.hint.starts_with("id="));
         let stayed_put = trail.results().iter().all(|it| it.url() == page.url() && it.snapshot.requests.is_empty());
         let idle = (has_an_id && stayed_put).then_some((Tally::IdleTwin, keys.twin.as_str()));
-        let on_route = keys.twin_on(&page.route);
+        let route = self.route_of(page);
+        let on_route = keys.twin_on(&route);
         let quiet =
             [&keys.twin, &on_route].into_iter().filter(|_| stayed_put).map(|it| (Tally::QuietTwin, it.as_str()));
         let of_the_api = page.snapshot.operation.as_ref().map(|_| (Tally::Api, ""));
         let counted = [
             (Tally::Lens, trail.lens.as_str()),
             (Tally::State, page.state()),
-            (Tally::Route, &page.route),
-            (Tally::Section, section_of(&page.route)),
+            (Tally::Route, &route),
+            (Tally::Section, section_of(&route)),
             (Tally::Twin, &keys.twin),
         ];
         counted.into_iter().chain(idle).chain(quiet).chain(of_the_api).for_each(|(tally, name)| self.add(tally, name));

@@ -1,10 +1,14 @@
 //! What the run has learned: states, endpoints, what it has tried, and the way to where it is.
 
 pub mod api;
+pub mod forms;
 pub mod memory;
+pub mod routes;
 pub mod way;
 
+use crate::config::focus::Focus;
 use crate::knowledge::api::Endpoints;
+use crate::knowledge::forms::Forms;
 use crate::model::http::Request;
 use crate::model::operation::Operation;
 use crate::model::page::Observation;
@@ -30,6 +34,9 @@ pub struct Knowledge {
     pub seed: u64,
     pub endpoints: Endpoints,
     pub usernames: Usernames,
+    pub forms: Forms,
+    /// What the charter is about, if there is one.
+    pub focus: Option<Focus>,
     pub states: IndexMap<String, KnownState>,
     /// By oracle and key.
     notes: HashMap<(String, String), IndexSet<String>>,

@@ -7,9 +7,9 @@ use crate::model::probe::Turn;
 use std::sync::Arc;
 
 const MOST_SETUP_LEGS: usize = 3;
-const MOST_ACTIONS_IN_A_LEG: usize = 30;
-/// Acts that end a flow and use up what led to them. Getting back never repeats one.
-const FINAL: &[&str] = &["place-order", "send", "transfer", "publish", "register"];
+const MOST_ACTIONS_IN_A_LEG: usize = 60;
+/// Acts that cannot be taken back. Getting back never repeats one, nor one that ends a flow.
+const FINAL: &[&str] = &["send", "transfer", "publish", "register"];
 
 /// Changes that the server keeps, so that they never need to be made again.
 const LASTING: &[&str] = &["save", "edit", "delete"];
@@ -23,10 +23,12 @@ pub struct Leg {
     views: Vec<Option<String>>,
     writes: bool,
     pub is_final: bool,
-    pub fills_a_cart: bool,
+    /// The flow that it put something into.
+    pub fills: Option<String>,
     /// What was typed went to the browser's storage and no further.
     stores_an_entry: bool,
-    places_an_order: bool,
+    /// The flow that it used up.
+    ends: Option<String>,
 }
 
 impl Leg {
@@ -41,7 +43,7 @@ impl Leg {
 
 #[derive(Clone, Debug, Default)]
 pub struct Way {
-    /// The latest legs that changed data, such as filling a cart.
+    /// The latest legs that changed data.
     setup: Vec<Arc<Leg>>,
     pub last: Leg,
 }
@@ -58,10 +60,10 @@ impl Way {
     }
 
     /// The legs whose data may be gone in the same session. A record that the server made would only be made twice.
-    pub fn perishable_setup(&self, needs_a_cart: bool) -> Vec<&Leg> {
-        let cart = self.setup.iter().rposition(|leg| leg.fills_a_cart && needs_a_cart);
+    pub fn perishable_setup(&self, flow: Option<&str>) -> Vec<&Leg> {
+        let filling = self.setup.iter().rposition(|leg| flow.is_some() && leg.fills.as_deref() == flow);
         let legs = self.setup.iter().enumerate();
-        legs.filter(|(index, leg)| leg.stores_an_entry || Some(*index) == cart).map(|(_, leg)| &**leg).collect()
+        legs.filter(|(index, leg)| leg.stores_an_entry || Some(*index) == filling).map(|(_, leg)| &**leg).collect()
     }
 
     pub fn extend(&mut self, before: &Observation, turn: &Turn, after: &Observation) {
@@ -77,12 +79,13 @@ impl Way {
                 && !turn.target.is_some_and(|id| {
                     before.is_about_any(id, LASTING) && after.snapshot.requests.iter().any(Request::is_write)
                 });
-            let does = |concepts| writes && turn.target.is_some_and(|id| before.is_about_any(id, concepts));
-            leg.is_final |= does(FINAL);
+            if let Some(control) = turn.target.filter(|_| writes) {
+                leg.fills = before.flow_filled_by(control).map(Into::into).or(leg.fills.take());
+                leg.ends = before.flow_ended_by(control).map(Into::into).or(leg.ends.take());
+                leg.is_final |= leg.ends.is_some() || before.is_about_any(control, FINAL);
+            }
             let is_an_entry = leg.actions.iter().rev().take(2).any(|it| it.verb == Verb::Fill);
             leg.stores_an_entry |= writes && is_an_entry && !after.snapshot.requests.iter().any(Request::is_write);
-            leg.fills_a_cart |= does(&["add-to-cart"]);
-            leg.places_an_order |= does(&["place-order"]);
         }
         if moved {
             return self.arrive(after.url());
@@ -104,13 +107,13 @@ impl Way {
     pub fn arrive(&mut self, url: &str) {
         let left = std::mem::replace(&mut self.last, Leg::at(url));
         if left.is_final {
-            self.setup.retain(|leg| leg.fills_a_cart && !left.places_an_order);
+            self.setup.retain(|leg| leg.fills.is_some() && leg.fills != left.ends);
         } else if left.writes {
             self.setup.push(left.into());
         }
         if self.setup.len() > MOST_SETUP_LEGS {
-            // A checkout needs something in the cart, however long ago it was put there.
-            let is_needed = self.setup.iter().rposition(|leg| leg.fills_a_cart) == Some(0);
+            // The later pages of a flow need what was put into it, however long ago that was.
+            let is_needed = self.setup.iter().rposition(|leg| leg.fills.is_some()) == Some(0);
             self.setup.remove(usize::from(is_needed));
         }
     }

@@ -32,6 +32,22 @@ pub fn without_run(text: &str) -> Cow<'_, str> {
     MARK.replace_all(text, format!("{PLACEHOLDER_START}$1"))
 }
 
+/// Asks for a mark. One `name` stands for one mark within a probe, as in the SDK.
+pub fn placeholder_for(name: &str) -> String {
+    let hash = name.bytes().fold(0_usize, |hash, byte| (hash * 31 + usize::from(byte)) % LETTERS.len().pow(3));
+    let letters = [400, 20, 1].map(|place| char::from(LETTERS[hash / place % LETTERS.len()]));
+    PLACEHOLDER_START.chars().chain(letters).collect()
+}
+
+/// A text that was typed, as it would be asked for again: with the placeholder for `name` in place of its marks.
+pub fn as_asked_for(text: &str, name: &str) -> String {
+    let placeholder = |found: &Captures| match placeholder_for(name) {
+        it if found[0].starts_with("ZQ") => it.to_uppercase(),
+        it => it,
+    };
+    MARK.replace_all(text, placeholder).into()
+}
+
 pub fn is_placeholder(mark: &str) -> bool {
     mark.starts_with(PLACEHOLDER_START)
 }
@@ -69,8 +85,10 @@ impl Substitution {
     }
 
     pub fn apply(&self, text: &str) -> String {
-        let replacement =
-            |found: &Captures| self.0.get(&found[0].to_lowercase()).map_or(&found[0], |it| it).to_string();
+        let replacement = |found: &Captures| match self.0.get(&found[0].to_lowercase()) {
+            Some(mark) if found[0].starts_with("ZQ") => mark.to_uppercase(),
+            mark => mark.map_or(&found[0], |it| it).into(),
+        };
         MARK.replace_all(text, replacement).into()
     }
 }

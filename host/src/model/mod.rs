@@ -3,6 +3,8 @@
 pub mod action;
 pub mod address;
 pub mod call;
+pub mod flow;
+pub mod form;
 pub mod http;
 pub mod lexicon;
 pub mod locator;

@@ -4,12 +4,12 @@ use super::mark::{Substitution, is_placeholder, marks_in};
 use crate::model::action::{Action, Verb};
 use crate::model::call::Call;
 use crate::model::locator::Description;
-use crate::model::page::{NodeId, Observation};
+use crate::model::page::{Form, NodeId, Observation};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// The most actions in one probe.
-pub const MOST_ACTIONS: usize = 12;
+pub const MOST_ACTIONS: usize = 48;
 
 /// How widely path memory counts a probe as the same one.
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
@@ -42,6 +42,13 @@ pub struct Probe {
 impl Probe {
     pub fn target(&self) -> NodeId {
         self.cites[0]
+    }
+
+    /// The form that it sends in good faith, unless that is a search or a login.
+    pub fn form_sent<'a>(&self, page: &'a Observation) -> Option<&'a Form> {
+        let is_a_login = |form: &Form| form.fields.iter().any(|id| page.node(*id).input_type() == "password");
+        let form = page.forms().iter().find(|form| form.submit == Some(self.target()) && self.intent == "use")?;
+        (self.topics.iter().any(|it| it == "form") && !page.is_a_search(form) && !is_a_login(form)).then_some(form)
     }
 
     /// The address that it opens, if that is all that it does.

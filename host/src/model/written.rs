@@ -1,5 +1,6 @@
 //! Values as people write them: a lone item for a list, a number for a text.
 
+use indexmap::IndexMap;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -38,6 +39,18 @@ pub fn strings<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>
     let text = |item: &Value| text_of(item).ok_or_else(|| D::Error::custom(format!("expected text, found {item}")));
     let texts: Vec<String> = list::<D, Value>(deserializer)?.iter().map(text).collect::<Result<_, _>>()?;
     Ok(texts.into_iter().filter(|text| !text.is_empty()).collect())
+}
+
+/// A map of scalars, each exactly as it was typed.
+pub fn texts_by_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<IndexMap<String, String>, D::Error> {
+    let Value::Object(map) = Value::deserialize(deserializer)? else {
+        return Err(D::Error::custom("expected names with values, as in {Room: B12}"));
+    };
+    let read = |(name, value): (String, Value)| match exact_text_of(&value) {
+        Some(text) => Ok((name, text)),
+        None => Err(D::Error::custom(format!("`{name}` takes one value; put it in quotes"))),
+    };
+    map.into_iter().map(read).collect()
 }
 
 /// Any scalar, read by `FromStr`, so that `25` and `"25"` are the same.

@@ -4,6 +4,7 @@ use super::bindings::{lens, oracle};
 use super::imports::Scope;
 use super::{Component, Origin, convert};
 use crate::config::policy::{Level, PluginSource};
+use crate::model::flow::Flow;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -55,6 +56,8 @@ pub struct LensInfo {
     pub surface: Surface,
     /// It runs by default where the target is the API.
     pub default_without_pages: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flows: Vec<Flow>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -224,10 +227,13 @@ fn lens_info(info: lens::LensInfo) -> Result<LensInfo> {
     let surface = convert::extra(&extra, "surface").map_or(Ok(Surface::Pages), str::parse);
     let surface = surface.map_err(|_| anyhow!("the surface of `{id}` is not pages, api or both"))?;
     let default_without_pages = convert::extra(&extra, "default-without-pages").is_some();
+    let flows = extra.iter().filter_map(|(key, text)| Some(Flow::read(key.strip_prefix("flow:")?, text)));
+    let flows = flows.collect::<Result<_, _>>().map_err(|problem| anyhow!("`{id}`: {problem}"))?;
     let kind = kind.parse().map_err(|_| anyhow!("the kind of `{id}` is {kind:?}; write heuristic or tour"))?;
     ensure!(!assumption.trim().is_empty(), "`{id}` names no assumption");
     Ok(LensInfo {
         id: checked_id(id)?,
+        flows,
         kind,
         version,
         assumption,

@@ -12,7 +12,7 @@ use wasmtime::component::{Instance, InstancePre};
 
 const PACKAGE: &str = "explore:plugin/";
 /// The major and minor version of the WIT that this host implements.
-const INTERFACE: (u64, u64) = (1, 0);
+const INTERFACE: (u64, u64) = (1, 1);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {

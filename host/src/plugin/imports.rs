@@ -34,21 +34,21 @@ impl Scope {
 pub struct PageHandle(pub Arc<Observation>);
 pub struct StepHandle(pub Trail);
 
-type Page = Resource<PageHandle>;
-type Step = Resource<StepHandle>;
+pub(super) type Page = Resource<PageHandle>;
+pub(super) type Step = Resource<StepHandle>;
 
 impl Guest {
-    fn page_of(&self, handle: &Page) -> Result<&Observation> {
+    pub(super) fn page_of(&self, handle: &Page) -> Result<&Observation> {
         Ok(&self.table.get(handle)?.0)
     }
 
-    fn trail_of(&self, handle: &Step) -> Result<&Trail> {
+    pub(super) fn trail_of(&self, handle: &Step) -> Result<&Trail> {
         Ok(&self.table.get(handle)?.0)
     }
 }
 
 /// An id that names no element is the guest's mistake, and ends its call.
-fn existing(page: &Observation, id: u32) -> Result<NodeId> {
+pub(super) fn existing(page: &Observation, id: u32) -> Result<NodeId> {
     wasmtime::ensure!(page.has(id as NodeId), "it asked about element {id}, which does not exist");
     Ok(id as NodeId)
 }
@@ -250,6 +250,11 @@ impl run::Host for Guest {
 
     fn notes(&mut self, key: String) -> Result<Vec<String>> {
         Ok(self.scope.knowledge.read().notes(&self.scope.id, &key))
+    }
+
+    fn is_wanted(&mut self, text: String) -> Result<bool> {
+        let focus = &self.scope.knowledge.read().focus;
+        Ok(focus.as_ref().is_some_and(|focus| focus.is_named_in(&text)))
     }
 
     fn seed(&mut self) -> Result<u64> {

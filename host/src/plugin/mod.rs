@@ -4,6 +4,7 @@ mod bindings;
 mod catalog;
 mod component;
 mod convert;
+mod forms;
 mod helpers;
 mod imports;
 

@@ -1,8 +1,8 @@
 // The records and their fields are described in .explore/wit/. Names there are kebab-case, and camelCase here.
 
-/** @import { Element } from "explore:plugin/types@1.0.0" */
+/** @import { Element } from "explore:plugin/types@1.1.0" */
 
-/** @type {typeof import("explore:plugin/lens@1.0.0")} */
+/** @type {typeof import("explore:plugin/lens@1.1.0")} */
 export const lens = {
   describe: () => [
     {

@@ -66,8 +66,9 @@ fn getting_back_into_a_lax_wizard_fills_in_its_earlier_step_again() {
         _ => Reply::html("Done"),
     });
     Workspace::new().walk(&[&site.url]);
-    site.assert_got("GET /post?city=Springfield");
-    site.assert_got("GET /courier?city=Springfield");
+    for way in ["GET /post?city=", "GET /courier?city="] {
+        assert!(site.lines().iter().any(|it| it.starts_with(way) && it.contains("zq")), "{:#?}", site.lines());
+    }
 }
 
 #[test]

@@ -23,6 +23,7 @@ mod network;
 mod pages;
 mod policies;
 mod qa;
+mod reach;
 mod results;
 mod sandbox;
 mod scale;

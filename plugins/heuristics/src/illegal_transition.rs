@@ -6,6 +6,8 @@ use explore_sdk::{
 };
 
 const FORWARD: &[&str] = &["place-order", "proceed", "checkout"];
+/// In actions.
+const LONGEST_CHECKOUT: usize = 16;
 
 pub struct IllegalTransition;
 
@@ -93,7 +95,7 @@ fn check_out_empty_cart(page: &Page) -> Option<Probe> {
 
 fn continue_with_empty_cart(script: &mut Script) -> ScriptResult {
     let mut page = script.act(Action::navigate(script.plan()))?;
-    while script.actions_left() > 0 {
+    for _ in 0..LONGEST_CHECKOUT {
         let forward = page.usable_controls().into_iter().find(|it| it.href.is_none() && it.is_about_any(FORWARD));
         let Some(forward) = forward else { break };
         let blank = Form::holding(&page, &forward)

@@ -36,6 +36,13 @@
   actions: [{do: click, target: a, url: /blog/1, html: <h1>Page not found</h1>}]
   expect: []
 
+- name: a link that a script sends as a write, to a record that is gone
+  rule: not-found-page
+  intent: provoke
+  html: <a href="/notes/7" data-method="delete">Delete</a>
+  actions: [{do: click, target: a, html: <h1>Not found</h1>, requests: [{method: POST, url: /notes/7, status: 404}]}]
+  expect: []
+
 - name: an outage
   rule: outage
   requests: [{url: /api/a, status: 503}]

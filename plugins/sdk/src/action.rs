@@ -25,13 +25,22 @@ impl Action {
         Self::new("fill", Some(target), text)
     }
 
-    /// Chooses an option by its label or value.
+    /// Chooses an option by its label or value. With an empty one, it chooses any that is not chosen yet.
     pub fn select(target: &Element, option: &str) -> Self {
         Self::new("select", Some(target), option)
     }
 
     pub fn check(target: &Element) -> Self {
         Self::new("check", Some(target), "")
+    }
+
+    pub fn scroll(target: &Element) -> Self {
+        Self::new("scroll", Some(target), "")
+    }
+
+    /// Drags an element and drops it on another.
+    pub fn drag(target: &Element, to: &Element) -> Self {
+        Self::new("drag", Some(target), &to.id.to_string())
     }
 
     /// Presses a key, such as `Enter` or `Shift+Tab`, in an element.

@@ -49,12 +49,18 @@ impl Element {
         matches!(self.role.as_str(), "checkbox" | "switch")
     }
 
+    /// Whether its value is picked from a list: a select, or a combobox that keeps nothing else.
+    pub fn is_choice(&self) -> bool {
+        self.tag == "select" || matches!(self.attribute("widget"), Some("choice" | "choices"))
+    }
+
     /// Whether text is typed into it.
     pub fn takes_text(&self) -> bool {
         self.is(States::FIELD)
-            && self.tag != "select"
+            && !self.is_choice()
+            && !matches!(self.role.as_str(), "radio" | "slider")
             && !self.is_toggle()
-            && !matches!(self.input_type(), "radio" | "file" | "range" | "color")
+            && !matches!(self.input_type(), "file" | "color")
     }
 
     /// Whether it is a field that says how many of something are wanted.

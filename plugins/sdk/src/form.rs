@@ -1,6 +1,7 @@
 //! Filling and submitting forms.
 
-use crate::{Action, Element, Form, Page, States, plausible_value};
+use crate::bindings::explore::plugin::forms;
+use crate::{Action, Element, Form, Page, States};
 
 impl Form {
     /// The form that has an element as a field or as its submit button.
@@ -62,8 +63,10 @@ impl Form {
 
     /// The fields that still lack a value, required ones first, each with an action that gives it a plausible one.
     pub fn blanks(&self, page: &Page) -> Vec<(Element, Action)> {
-        let usable = self.fields.iter().filter(|field| field.is_usable());
-        let mut blanks: Vec<_> = usable.filter_map(|field| Some((field.clone(), self.filler(page, field)?))).collect();
+        let actions = self.fields.first().map(|it| forms::blanks(page.raw(), it.id)).unwrap_or_default();
+        let with_field =
+            |action: Action| Some((self.fields.iter().find(|it| Some(it.id) == action.target)?.clone(), action));
+        let mut blanks: Vec<_> = actions.into_iter().filter_map(with_field).collect();
         blanks.sort_by_key(|(field, _)| !field.is(States::REQUIRED));
         blanks
     }
@@ -74,43 +77,6 @@ impl Form {
             Some(submit) => submit.is_usable().then(|| Action::click(submit)),
             None => self.fields.iter().rfind(|field| field.takes_text()).map(|field| Action::press(field, "Enter")),
         }
-    }
-
-    fn filler(&self, page: &Page, field: &Element) -> Option<Action> {
-        if field.is_about("language") && !field.is(States::REQUIRED) {
-            return None;
-        }
-        if field.is_toggle() {
-            let wanted = field.is(States::REQUIRED) || field.is_about("consent");
-            return (wanted && !field.is(States::CHECKED)).then(|| Action::check(field));
-        }
-        if field.role == "radio" {
-            let mut group = self.fields.iter().filter(|other| other.attribute("name") == field.attribute("name"));
-            return (!group.any(|other| other.is(States::CHECKED))).then(|| Action::check(field));
-        }
-        if !field.content().is_empty() {
-            return None;
-        }
-        if field.input_type() == "file" {
-            let accepted = field.attribute("accept").unwrap_or_default();
-            let extension = ["png", "jpg", "pdf", "csv"].into_iter().find(|it| accepted.contains(it));
-            let extension = extension.unwrap_or(if accepted.contains("image") { "jpg" } else { "txt" });
-            return Some(Action::upload(field, &format!("sample.{extension}")));
-        }
-        if field.tag == "select" {
-            let wanted = field.attribute("multiple").is_none() || field.is(States::REQUIRED);
-            let option = page.other_options(field).into_iter().find(|it| wanted && !it.is_about("error"))?;
-            return Some(Action::select(field, &option.name));
-        }
-        // An optional code is only ever wrong when it is made up.
-        let made_up = field.is_about("discount") && self.fields.len() > 1;
-        let helper = field.is_about_any(&["search", "filter"]) && self.fields.iter().any(|it| it.is(States::REQUIRED));
-        let wanted = field.takes_text() && (field.is(States::REQUIRED) || !(made_up || helper));
-        // An end date must come after its start.
-        let dates_before =
-            self.fields.iter().filter(|it| it.id < field.id && it.input_type().starts_with("date")).count();
-        let later_day = format!("2030-04-{}", 15 + 3 * dates_before.min(4));
-        wanted.then(|| Action::fill(field, &plausible_value(field).replace("2030-04-15", &later_day)))
     }
 }
 

@@ -68,6 +68,17 @@ impl LensInfo {
         self.on_request().with_extra("default-without-pages", "")
     }
 
+    /// Declares data that one page builds up and another uses up, by the lexicon concepts of the controls that fill
+    /// it, the pages that show it and the controls that end it. The host then fills it again on its way back to such
+    /// a page, never repeats its end, and lets one worker at a time touch it.
+    pub fn flow(self, name: &str, filled_by: &[&str], shown_on: &[&str], ended_by: &[&str]) -> Self {
+        let [filled_by, shown_on, ended_by] = [filled_by, shown_on, ended_by].map(|it| it.join(","));
+        self.with_extra(
+            &format!("flow:{name}"),
+            &format!("filled-by={filled_by} shown-on={shown_on} ended-by={ended_by}"),
+        )
+    }
+
     fn with_extra(mut self, key: &str, value: &str) -> Self {
         self.extra.push((key.into(), value.into()));
         self

@@ -55,11 +55,11 @@ pub use page::{Page, sample};
 pub use rule::Rule;
 pub use rust_decimal::Decimal;
 pub use scale::{Priority, Strength};
-pub use script::{Pause, Script, ScriptResult};
+pub use script::{Extent, Pause, Script, ScriptResult};
 pub use serde_json::{Value, json};
 pub use shop::Stepper;
 pub use step::{Step, Turn};
-pub use values::{mark, plausible_value};
+pub use values::{mark, mark_in, plausible_value};
 
 /// Whether a text mentions a lexicon concept, in any language of the lexicon.
 pub fn mentions(text: &str, concept: &str) -> bool {

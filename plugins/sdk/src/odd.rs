@@ -1,8 +1,8 @@
 //! Values at and past the edge of what a field takes.
 
-use crate::script::Filling;
 use crate::{
-    Decimal, Element, Expectation, Form, Probe, Script, ScriptResult, States, mark, parse_number, plausible_value,
+    Decimal, Element, Expectation, Extent, Form, Probe, Script, ScriptResult, States, mark, parse_number,
+    plausible_value,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +53,7 @@ impl OddValue {
                 forbidden_if(field.input_type() == "email", Validity::Doubtful),
             ));
             all.push(odd("Unicode", &format!("o'{}@example.test", mark(&field.label)), Validity::Unknown));
-        } else if matches!(field.input_type(), "" | "text") {
+        } else if matches!(field.input_type(), "" | "text") && field.attribute("widget") != Some("date") {
             let is_a_name = field.is_about_any(&["person-name", "first-name", "last-name", "city"]);
             let has_room =
                 field.attribute("maxlength").and_then(|it| it.parse::<usize>().ok()).is_none_or(|most| most >= 30);
@@ -83,7 +83,7 @@ impl OddValue {
 impl Script<'_> {
     /// Fills the target's form with plausible values, puts the plan's odd value in the target, and submits.
     pub fn submit_odd_value(&mut self) -> ScriptResult {
-        self.fill_form(&Filling { spare: 3, is_bare: false })?.ok_or("the form is too long for one probe")?;
+        self.fill_form(Extent::All)?;
         let field = self.target()?;
         let odd =
             OddValue::all_for(&field).into_iter().find(|it| it.class == self.plan()).ok_or("the field changed")?;

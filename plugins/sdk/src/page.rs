@@ -33,7 +33,7 @@ impl<'a> Page<'a> {
         Self { source, index, controls: Rc::default(), lines: Rc::default() }
     }
 
-    fn raw(&self) -> &Observation {
+    pub(crate) fn raw(&self) -> &Observation {
         match &self.source {
             Source::Lent(observation) => observation,
             Source::Owned(observation) => observation,

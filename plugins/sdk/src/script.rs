@@ -1,11 +1,12 @@
 //! Adaptive probes as straight-line code.
 
+use crate::bindings::explore::plugin::forms::{self, Progress};
 use crate::bindings::exports::explore::plugin::lens::Next;
 
 use crate::{Action, Element, Expectation, Form, Page, Step};
 
 /// The most actions that the host carries out for one probe.
-const MOST_ACTIONS: usize = 12;
+const MOST_ACTIONS: usize = 48;
 
 /// Why a script stopped before its end. Pass it up with `?`.
 pub struct Pause(Box<Next>);
@@ -19,12 +20,24 @@ impl From<&str> for Pause {
 
 pub type ScriptResult<T = ()> = Result<T, Pause>;
 
-/// How a script fills a form.
-pub(crate) struct Filling {
-    /// The actions that must be left afterwards.
-    pub spare: usize,
-    /// Optional fields stay empty.
-    pub is_bare: bool,
+/// How much of a form is filled in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    All,
+    /// What it may need. Where no field is marked as required, any may be.
+    Required,
+    /// Only what the app then asks for.
+    None,
+}
+
+impl Extent {
+    fn name(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Required => "required",
+            Self::None => "none",
+        }
+    }
 }
 
 /// A probe that looks at the page between its actions.
@@ -111,43 +124,42 @@ impl<'a> Script<'a> {
     /// Fills the empty fields of the target's form with plausible values, also those that appear on the way.
     /// Returns the form once it is ready to submit, or `None` if the probe has too few actions left.
     pub fn complete_form(&mut self) -> ScriptResult<Option<Form>> {
-        self.complete_form_leaving(1)
+        let form = self.fill_form(Extent::All)?;
+        Ok((self.actions_left() > 0).then_some(form))
     }
 
     /// As [`Script::complete_form`], but gives up unless `spare` actions are left afterwards. Returns the form's
     /// submit button.
     pub fn prepare_to_submit(&mut self, spare: usize) -> ScriptResult<Element> {
-        let form = self.complete_form_leaving(spare)?.ok_or("the form is too long for one probe")?;
-        Ok(form.submit.filter(Element::is_usable).ok_or("the form cannot be submitted with plausible values")?)
+        let form = Some(self.fill_form(Extent::All)?).filter(|_| self.actions_left() >= spare);
+        let submit = form.ok_or("the form is too long for one probe")?.submit;
+        Ok(submit.filter(Element::is_usable).ok_or("the form cannot be submitted with plausible values")?)
     }
 
     /// Fills only the empty fields that the target's form may need.
     pub fn fill_what_is_required(&mut self) -> ScriptResult {
-        let filling = Filling { spare: 1, is_bare: true };
-        Ok(self.fill_form(&filling)?.map(drop).ok_or("the form is too long for one probe")?)
+        self.fill_form(Extent::Required).map(drop)
     }
 
-    fn complete_form_leaving(&mut self, spare: usize) -> ScriptResult<Option<Form>> {
-        self.fill_form(&Filling { spare, is_bare: false })
+    /// Fills in the target's form and sends it. When the app refuses, it changes the fields that are meant and sends
+    /// it again. Returns the page that follows, or gives up with the field and the app's message.
+    pub fn send_form(&mut self, extent: Extent) -> ScriptResult<Page<'a>> {
+        self.follow(forms::send(self.step.raw, self.position as u32, self.target()?.id, extent.name()))?;
+        Ok(self.page())
     }
 
-    pub(crate) fn fill_form(&mut self, filling: &Filling) -> ScriptResult<Option<Form>> {
-        let Filling { spare, is_bare } = *filling;
-        let mut filled: Vec<(Page, Element)> = Vec::new();
-        loop {
-            let page = self.page();
-            let form = Form::holding(&page, &self.target()?).ok_or("the form left the page")?;
-            let done: Vec<_> = filled.iter().filter_map(|(then, field)| page.counterpart(then, field)).collect();
-            let mut blanks = form.blanks(&page);
-            blanks.retain(|(field, _)| done.iter().all(|it| it.id != field.id) && (!is_bare || form.may_need(field)));
-            if self.actions_left() <= spare {
-                let ready = self.actions_left() == spare && !blanks.iter().any(|(field, _)| form.may_need(field));
-                return Ok(ready.then_some(form));
-            }
-            let Some((field, action)) = blanks.into_iter().next() else { return Ok(Some(form)) };
-            self.act(action)?;
-            filled.push((page, field));
+    pub(crate) fn fill_form(&mut self, extent: Extent) -> ScriptResult<Form> {
+        self.follow(forms::fill(self.step.raw, self.position as u32, self.target()?.id, extent.name()))?;
+        Ok(Form::holding(&self.page(), &self.target()?).ok_or("the form left the page")?)
+    }
+
+    fn follow(&mut self, progress: Progress) -> ScriptResult {
+        match progress {
+            Progress::Act(action) => return Err(Pause(Box::new(Next::Act(vec![action])))),
+            Progress::Stuck(reason) => return Err(reason.as_str().into()),
+            Progress::Done(position) => self.position = position as usize,
         }
+        Ok(())
     }
 
     /// States what should hold on the current page, or on the page that `Expectation::at` named.

@@ -5,7 +5,7 @@ use crate::{Action, Answer, Element, Expectation, Page};
 
 /// The pages and actions of one step.
 pub struct Step<'a> {
-    raw: &'a history::Step,
+    pub(crate) raw: &'a history::Step,
     actions: Vec<Action>,
     pages: Vec<Page<'a>>,
 }

@@ -41,6 +41,7 @@ const KEYS: &[&str] = &[
     "reset",
     "coverage_rules",
     "lexicon",
+    "values",
     "proxy",
     "insecure",
     "format",
@@ -140,6 +141,10 @@ pub struct Draft {
     /// The app's own words for concepts.
     #[schemars(with = "Map<String, Value>")]
     pub lexicon: Entries,
+    /// What to enter into a field, by its label or name.
+    #[schemars(with = "Map<String, Value>")]
+    #[serde(deserialize_with = "written::texts_by_name")]
+    pub values: IndexMap<String, String>,
     pub proxy: Option<Setting>,
     /// Accept invalid certificates.
     #[serde(deserialize_with = "written::parsed")]
@@ -289,6 +294,7 @@ impl Draft {
             reset: self.reset.or(base.reset),
             coverage_rules: [base.coverage_rules, self.coverage_rules].concat(),
             lexicon: base.lexicon.into_iter().chain(self.lexicon).collect(),
+            values: base.values.into_iter().chain(self.values).collect(),
             warnings: [base.warnings, self.warnings].concat(),
         }
     }

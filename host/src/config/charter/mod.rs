@@ -19,6 +19,7 @@ pub use sign_in::{AccountError, LoginStep, SessionState, SignIn, totp};
 use crate::config::secrets::AddressTokens;
 use crate::model::call::Call;
 use crate::model::lexicon::Entries;
+use indexmap::IndexMap;
 use std::path::PathBuf;
 use std::time::Duration;
 use url::Url;
@@ -64,6 +65,8 @@ pub struct Charter {
     pub authorities: Vec<Vec<u8>>,
     pub coverage_rules: Vec<String>,
     pub lexicon: Entries,
+    /// What to enter into a field, by its label or name.
+    pub values: IndexMap<String, String>,
     pub warnings: Vec<String>,
 }
 

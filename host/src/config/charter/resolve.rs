@@ -3,7 +3,7 @@
 use super::draft::Reset;
 use super::{AccountError, Ban, Charter, Draft, Prohibition, Project, SignIn};
 use crate::config::environment::Variables;
-use crate::config::secrets::AddressTokens;
+use crate::config::secrets::{AddressTokens, Secrets};
 use crate::model::call::Call;
 use crate::model::http::{MASK, is_loopback};
 use crate::model::role::Role;
@@ -78,6 +78,7 @@ impl Source {
         charter.replaced_api_base = replaced_api_base;
         hide_tokens(&mut charter, tokens);
         refuse_stray_hosts(&charter)?;
+        check_values(&charter, &variables)?;
         for account in charter.accounts.values() {
             if let Err(AccountError::Invalid(error)) = SignIn::read(account) {
                 return Err(error.context("`auth_context`"));
@@ -131,6 +132,7 @@ fn assemble(
         reset,
         coverage_rules: draft.coverage_rules,
         lexicon: draft.lexicon,
+        values: draft.values,
         proxy: draft.proxy,
         insecure: draft.insecure.unwrap_or(false),
         authorities: draft.authorities,
@@ -204,6 +206,22 @@ fn move_urls(draft: &mut Draft, old: &Url, new: &Url) {
             _ => {}
         }
     }
+}
+
+/// A value is typed as it stands, is shown to plugins, and is written to the log.
+fn check_values(charter: &Charter, variables: &Variables) -> Result<()> {
+    let secrets = Secrets::of(charter);
+    for (name, value) in &charter.values {
+        ensure!(
+            !value.starts_with("env:") && !value.contains("{{"),
+            "`values`: `{name}` names a variable that has no value; set it with --var, or write the value itself"
+        );
+        ensure!(
+            variables.mask(value) == *value && !secrets.is_given_in(value),
+            "`values`: `{name}` holds a secret, which the log would show; give a value that is made for tests"
+        );
+    }
+    Ok(())
 }
 
 /// A run that was pointed at a local copy must not go on calling the real API.

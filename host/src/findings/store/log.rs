@@ -189,6 +189,12 @@ pub struct Row {
 }
 
 impl Row {
+    pub const FORM: &str = "form";
+
+    pub fn is_a_stuck_form(&self) -> bool {
+        self.status == Covered::Blocked && self.kind == Self::FORM
+    }
+
     pub fn is_stopped_by_the_guard(&self) -> bool {
         self.status == Covered::Blocked && matches!(self.kind.as_str(), "request" | "bound")
     }

@@ -4,14 +4,21 @@ use super::Language;
 use super::scaffold::{SUPPORT, WIT, write_support};
 use crate::plugin::Catalog;
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use regex::Regex;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 const WORLD: &str = "built";
 const TARGET: &str = "wasm32-unknown-unknown";
 /// Cargo settings that make a guest small, whatever its manifest says.
 const SMALL: &[&str] = &["opt-level='s'", "lto=true", "codegen-units=1", "panic='abort'", "strip=true"];
+
+static NAMED_VERSION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"explore:plugin/[a-z]+@(1\.\d+\.\d+)").expect("the pattern is fixed"));
+static PACKAGE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("package explore:plugin@.*;").expect("the pattern is fixed"));
 
 /// Builds the plugin in a folder and returns the file that it wrote, `NAME.wasm` in `out` or else in that folder.
 pub fn build(folder: &Path, out: Option<&Path>) -> Result<PathBuf> {
@@ -77,9 +84,17 @@ fn write_world(folder: &Path, language: Language, marks: [&str; 3]) -> Result<()
     let exports = ["lens", "oracle", "settings"].into_iter().zip(defined).filter(|(_, is_defined)| *is_defined);
     let exports: String = exports.map(|(name, _)| format!("    export {name};\n")).collect();
     write_support(folder, false)?;
+    // JavaScript names a version in each import. Every host that runs this build serves an earlier one too.
+    if let Some(named) = NAMED_VERSION.captures(&text) {
+        for entry in folder.join(WIT).read_dir()? {
+            let file = entry?.path();
+            let package = format!("package explore:plugin@{};", &named[1]);
+            std::fs::write(&file, PACKAGE.replace(&std::fs::read_to_string(&file)?, package).as_bytes())?;
+        }
+    }
     Ok(std::fs::write(
         folder.join(WIT).join("built.wit"),
-        format!("world {WORLD} {{\n    import host;\n    import run;\n{exports}}}\n"),
+        format!("world {WORLD} {{\n    import host;\n    import run;\n    import forms;\n{exports}}}\n"),
     )?)
 }
 

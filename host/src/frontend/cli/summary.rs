@@ -30,6 +30,7 @@ pub fn print(outcome: &Outcome, store: &Store) {
         (&ending.stop_reason, format!("{}, {}", count(outcome.steps, "step"), count(outcome.states, "state")));
     say!("\n{} {}: {} ({size})", style("Stopped").bold(), stop.kind, plain(&stop.detail));
     ending.tables.iter().for_each(print_table);
+    print_stuck_forms(&ending.coverage);
     print_stopped(&ending.coverage);
     print_gaps(&ending.coverage);
     say!("\n{}", style("Files").bold());
@@ -90,27 +91,36 @@ fn print_table(table: &Table) {
     }
 }
 
-/// Nothing is cut from a line, since it ends with what would allow it.
+fn print_stuck_forms(coverage: &[Row]) {
+    print_whole("Forms that could not be sent", &Vec::from_iter(coverage.iter().filter(|row| row.is_a_stuck_form())));
+}
+
 fn print_stopped(coverage: &[Row]) {
     let mut stopped: Vec<_> = coverage.iter().filter(|row| row.is_stopped_by_the_guard()).collect();
     stopped.sort_by_key(|row| row.kind != "request");
-    if !stopped.is_empty() {
-        say!("\n{}", style("Stopped by the bounds").bold());
+    print_whole("Stopped by the bounds", &stopped);
+}
+
+/// Nothing is cut from a line, since it ends with its fix.
+fn print_whole(title: &str, rows: &[&Row]) {
+    if !rows.is_empty() {
+        say!("\n{}", style(title).bold());
     }
-    for Row { item, detail, .. } in stopped.iter().take(MOST_ROWS_SHOWN) {
+    for Row { item, detail, .. } in rows.iter().take(MOST_ROWS_SHOWN) {
         say!("  {}\n    {}", plain(item), style(plain(detail)).dim());
     }
-    if stopped.len() > MOST_ROWS_SHOWN {
-        say!("  and {} more in the log", stopped.len() - MOST_ROWS_SHOWN);
+    if rows.len() > MOST_ROWS_SHOWN {
+        say!("  and {} more in the log", rows.len() - MOST_ROWS_SHOWN);
     }
 }
 
 fn print_gaps(coverage: &[Row]) {
     let gaps: Vec<_> = coverage.iter().filter(|row| row.status != Covered::Done).collect();
     say!("\n{}{}", style("Not covered").bold(), if gaps.is_empty() { " nothing" } else { "" });
-    let (stopped, gaps): (Vec<_>, Vec<_>) = gaps.into_iter().partition(|row| row.is_stopped_by_the_guard());
+    let (stopped, gaps): (Vec<_>, Vec<_>) =
+        gaps.into_iter().partition(|row| row.is_stopped_by_the_guard() || row.is_a_stuck_form());
     if !stopped.is_empty() {
-        say!("  {:<13} what the bounds stopped, as listed above", Covered::Blocked.to_string());
+        say!("  {:<13} what is listed above", Covered::Blocked.to_string());
     }
     for Row { kind, item, status, detail } in gaps.iter().take(MOST_ROWS_SHOWN) {
         let detail = console::truncate_str(&plain(detail), 160, "…").into_owned();

@@ -2,6 +2,7 @@
 
 mod normal;
 
+use super::flow::Flow;
 use super::written;
 use aho_corasick::{AhoCorasick, MatchKind};
 use anyhow::Result;
@@ -51,6 +52,7 @@ pub struct Entry {
 }
 
 /// Phrases, each with the concepts that it stands for. The longest phrase at a position wins.
+#[derive(Clone)]
 struct Phrases {
     matcher: AhoCorasick,
     meanings: IndexMap<String, Concepts>,
@@ -82,7 +84,10 @@ impl Phrases {
     }
 }
 
+#[derive(Clone)]
 pub struct Lexicon {
+    /// What the loaded lenses declare, in terms of the concepts.
+    pub flows: Vec<Flow>,
     entries: Entries,
     words: Phrases,
     signs: Phrases,
@@ -110,6 +115,7 @@ impl Lexicon {
             signs: Phrases::new(&entries, |it| &it.signs)?,
             exact,
             entries,
+            flows: Vec::new(),
         })
     }
 

@@ -31,6 +31,15 @@ impl Normal {
         normal
     }
 
+    pub fn joined(parts: &[Self]) -> Self {
+        Self(Vec::from_iter(parts.iter().map(Self::as_str)).join(" "))
+    }
+
+    /// Its words that are long enough to name something.
+    pub fn words(&self) -> impl Iterator<Item = Self> {
+        self.0.split_whitespace().filter(|word| word.len() > 3).map(Self::of_stem)
+    }
+
     /// For a word that was cut out of a normal text.
     pub(super) fn of_stem(stem: &str) -> Self {
         Self(if stem.starts_with(is_unspaced) { stem.into() } else { format!(" {stem} ") })
@@ -74,9 +83,9 @@ fn is_unspaced(char: char) -> bool {
     char >= '\u{2e80}'
 }
 
-/// Enough of English inflection that "deleting", "deleted" and "deletes" meet "delete".
+/// Enough of English inflection that "deleting", "deleted" and "deletes" meet "delete", and "entries" meets "entry".
 fn stem(word: &str) -> &str {
     let singular = word.strip_suffix('s').filter(|rest| rest.len() >= 3 && !rest.ends_with('s')).unwrap_or(word);
     let without = |ending| singular.strip_suffix(ending).filter(|rest: &&str| rest.len() >= 4);
-    without("ing").or_else(|| without("ed")).or_else(|| without("e")).unwrap_or(singular)
+    ["ing", "ied", "ed", "ie", "e", "y"].into_iter().find_map(without).unwrap_or(singular)
 }

@@ -15,7 +15,7 @@ pub use forms::Form;
 pub use groups::Group;
 
 pub use observation::Observation;
-pub use route::{Departure, address_of, is_id, route_of};
+pub use route::{Departure, address_of, decoded, is_id, route_of};
 pub use snapshot::{FOREIGN_FRAME, Node, NodeId, PageEvent, Snapshot, States};
 pub use text::Line;
 

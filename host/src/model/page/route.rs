@@ -2,6 +2,8 @@
 
 use crate::model::mark::marks_in;
 
+use percent_encoding::percent_decode_str;
+use std::borrow::Cow;
 use url::Url;
 
 /// Whether a path segment or query value names one record among many.
@@ -12,11 +14,17 @@ pub fn is_id(segment: &str) -> bool {
         && (marks_in(segment).next().is_some()
             || digits > 0 && digits == segment.len()
             || digits >= 3
-            || (digits > 0 && segment.len() >= 16))
+            || (digits > 0 && segment.chars().count() >= 16))
 }
 
+/// A word in another script is encoded with digits, and is no id for that.
 fn template(path: &str) -> String {
-    path.split('/').map(|segment| if is_id(segment) { "{id}" } else { segment }).collect::<Vec<_>>().join("/")
+    let segments = path.split('/').map(|segment| if is_id(&decoded(segment)) { "{id}" } else { segment });
+    segments.collect::<Vec<_>>().join("/")
+}
+
+pub fn decoded(text: &str) -> Cow<'_, str> {
+    percent_decode_str(text).decode_utf8_lossy()
 }
 
 /// A fragment that a client-side router reads, as opposed to a place within the page.
@@ -45,14 +53,15 @@ pub fn address_of(url: &str) -> String {
 pub struct Departure {
     /// Its address without the parameters that it only passes on.
     pub target: String,
-    /// Equal for links that differ only in ids, numbers and dates: the pages of a list, the months of a calendar.
-    pub family: String,
+    /// The parameters that it adds, equal for those that differ only in ids, numbers and dates: the pages of a list,
+    /// the months of a calendar.
+    pub query_family: String,
 }
 
 impl Departure {
     pub fn between(page: &str, link: &str) -> Self {
         let (Ok(from), Ok(to)) = (Url::parse(page), Url::parse(link)) else {
-            return Self { target: link.into(), family: link.into() };
+            return Self { target: link.into(), query_family: String::new() };
         };
         let is_way_back = |value: &str| value.contains('=') || value.starts_with('/');
         let mut added: Vec<_> = to.query_pairs().filter(|(_, value)| !is_way_back(value)).collect();
@@ -72,7 +81,7 @@ impl Departure {
         let host = if from.origin() == to.origin() { "" } else { to.authority() };
         Self {
             target: host.to_string() + &address_of(path.as_str()) + &query(&|_| true),
-            family: route_of(link) + &query(&is_word),
+            query_family: query(&is_word),
         }
     }
 }
@@ -88,6 +97,7 @@ mod tests {
             ("http://a/api/v1/orders/01HZX3K9ABCDEF12/items", "/api/v1/orders/{id}/items"),
             ("http://a/#/product/3?tab=1", "/#/product/{id}"),
             ("http://a/#/?debug=true", "/"),
+            ("http://a/設定/12", "/%E8%A8%AD%E5%AE%9A/{id}"),
             ("http://a/img/photo-2024.png", "/img/photo-2024.png"),
         ] {
             assert_eq!(route_of(url), route);
@@ -100,8 +110,11 @@ mod tests {
 
     #[test]
     fn numbered_links_are_one_family_and_named_ones_are_not() {
-        assert_eq!(departure("/", "/cal?month=2026-01").family, departure("/", "/cal?month=2026-02").family);
-        assert_ne!(departure("/", "/?page=cart").family, departure("/", "/?page=help").family);
+        assert_eq!(
+            departure("/", "/cal?month=2026-01").query_family,
+            departure("/", "/cal?month=2026-02").query_family
+        );
+        assert_ne!(departure("/", "/?page=cart").query_family, departure("/", "/?page=help").query_family);
     }
 
     #[test]

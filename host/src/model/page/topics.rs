@@ -16,7 +16,7 @@ impl Observation {
             node.is(States::VISIBLE) && (node.attribute("aria-current") == Some("step") || (says_where && is_content()))
         };
         let words = |id| if self.node(id).name.is_empty() { self.text(id, 80) } else { self.node(id).name.clone() };
-        [self.route.clone(), self.snapshot.title.clone()]
+        [super::decoded(&self.route).into(), self.snapshot.title.clone()]
             .into_iter()
             .chain(self.ids().filter(is_signpost).map(words))
             .collect()
@@ -32,11 +32,6 @@ impl Observation {
 
     pub fn is_about(&self, concept: &str) -> bool {
         self.topics().contains(concept)
-    }
-
-    /// Whether it has little to show until something is put into a cart.
-    pub fn needs_a_cart(&self) -> bool {
-        self.is_about("cart") || self.is_about("checkout")
     }
 
     /// What a control or an option is about. Classes are noisy, so they count only when it has no words of its own.
@@ -139,7 +134,7 @@ fn operations_in(href: &str) -> Vec<String> {
 
 /// The end of a path in words: "products" for a list, and "products id" for one of them.
 fn last_named_segment(href: &str) -> String {
-    let route = super::route_of(href);
+    let route = super::decoded(&super::route_of(href)).into_owned();
     let mut segments = route.rsplit(['/', '#']).filter(|it| !it.is_empty());
     match segments.next() {
         Some("{id}") => format!("{} id", segments.find(|it| *it != "{id}").unwrap_or_default()),

@@ -38,18 +38,6 @@ pub fn probe(page: &Page, control: &Element) -> Option<Probe> {
     }
 }
 
-/// A list whose entries can be ticked or removed often lets them be edited in place, by a handler that we cannot see.
-pub fn edit_in_place(page: &Page) -> Option<Probe> {
-    let entry = page.element(*page.main_list()?.members.first()?)?;
-    let controls = page.controls_in(&entry);
-    let is_managed = controls.iter().any(Element::is_toggle) && controls.iter().any(|it| it.is_about("delete"));
-    let is_plain = |it: &Element| it.is(States::VISIBLE) && !it.is(States::CONTROL) && it.attribute("for").is_none();
-    let label = page.select_in(&entry, "label").into_iter().find(is_plain).filter(|_| is_managed)?;
-    let reason = format!("\"{}\" can be ticked and removed, but has no control to edit it", label.text);
-    let probe = Probe::new(&label, format!("double-click \"{}\"", label.text), reason);
-    Some(probe.act(Action::double_click(&label)).about("edit").priority(Priority::NORMAL.lowered()))
-}
-
 fn buy(page: &Page, button: &Element) -> Probe {
     let subject = page.subject_of(button).unwrap_or_else(|| page.title());
     let reason = format!("\"{}\" starts a purchase of \"{subject}\"", button.label);
@@ -59,6 +47,14 @@ fn buy(page: &Page, button: &Element) -> Probe {
 
 /// Each order of a sort is code of its own; of other options, one stands for the rest.
 pub fn choose(page: &Page, select: &Element) -> Vec<Probe> {
+    if select.tag != "select" {
+        let probe = Probe::new(
+            select,
+            format!("choose another option in \"{}\"", select.label),
+            "it has kept its first choice",
+        );
+        return vec![probe.act(Action::select(select, "")).priority(Priority::LOW.raised())];
+    }
     let probe = |option: Element| {
         let reason = format!("\"{}\" offers \"{}\", which is not chosen", select.label, option.name);
         let probe = Probe::new(select, format!("choose \"{}\" in \"{}\"", option.name, select.label), reason);
@@ -118,6 +114,7 @@ fn press(control: &Element) -> Option<Probe> {
         }
         "navigation" | "banner" => probe.once_per(OncePer::App).priority(Priority::LOW.raised()),
         "contentinfo" => probe.once_per(OncePer::App).priority(Priority::LOWEST),
+        _ if control.is_about_any(&["add", "edit"]) && !control.is(States::FIELD) => probe.priority(RECORD_PRIORITY),
         _ if control.is_about("favourites") => probe.once_per(OncePer::Page).priority(Priority::HIGH.lowered()),
         _ => probe.priority(Priority::LOW.raised()),
     })

@@ -1,16 +1,18 @@
-//! Forms: filled with plausible values and submitted.
+//! Forms: a blank one is filled in and sent, and one that holds a record is changed and saved.
 
 use super::ADVANCING;
 use explore_sdk::{
-    Action, Element, ElementId, Expectation, Form, OncePer, Page, Priority, Probe, Script, ScriptResult, States,
+    Action, Element, ElementId, Expectation, Extent, Form, OncePer, Page, Priority, Probe, Script, ScriptResult,
+    States, mark_in,
 };
 
 const SEARCH: &str = "search";
 const EDIT: &str = "edit";
 const FILL: &str = "fill";
 const BARE: &str = "bare";
-/// One action of a probe is kept for the submit.
-const MOST_FILLS: usize = 11;
+const SUFFIX: &str = "-edited";
+/// The host reads no more of a field's text than this, so a longer one would be saved cut off.
+const LONGEST_VALUE: usize = 2000;
 /// Editing a stored record comes after advancing a flow, and before filling in any other form.
 const EDIT_PRIORITY: Priority = Priority::new(0.75);
 
@@ -28,17 +30,17 @@ pub fn probes(page: &Page, forms: &[Form]) -> (Vec<Probe>, Vec<ElementId>) {
         handled.extend(form.fields.iter().filter(submitted_together).chain(&form.submit).map(|member| member.id));
         // Signing up would replace the session of an account that was given.
         if !form.is_sign_in() && (!form.has_password() || page.identity() == "anonymous") {
-            probes.extend(probe(page, form));
-            probes.extend(bare_probe(page, form));
+            let blanks: Vec<_> = form.blanks(page).into_iter().map(|(field, _)| field).collect();
+            probes.extend(probe(page, form, &blanks));
+            probes.extend(bare_probe(form, &blanks));
         }
     }
     (probes, handled)
 }
 
-fn probe(page: &Page, form: &Form) -> Option<Probe> {
+fn probe(page: &Page, form: &Form, blanks: &[Element]) -> Option<Probe> {
     let first = form.fields.iter().find(|field| field.is_usable())?;
     let target = form.submit.as_ref().unwrap_or(first);
-    let blanks = form.blanks(page);
     if form.is_search() {
         let field = form.fields.iter().find(|field| field.takes_text() && field.is_usable())?;
         let word = page.searchable_word().unwrap_or_else(|| "sample".into());
@@ -49,16 +51,13 @@ fn probe(page: &Page, form: &Form) -> Option<Probe> {
                 .priority(Priority::LOW.raised()),
         );
     }
-    if let Some(field) =
-        editable(form).filter(|_| is_filled_in(form, &blanks) && (target.is_about("save") || form.submit.is_none()))
-    {
-        let summary = format!("change \"{}\" from \"{}\" and save", field.label, field.content());
+    if let Some(field) = editable(form).filter(|field| holds_a_record(form, field, blanks)) {
+        let summary = format!("change \"{}\" from \"{:.60}\" and save", field.label, field.content());
         let reason = format!("\"{}\" holds a stored value that can be edited", field.label);
         let probe = Probe::new(target, summary, reason).citing(field).scripted(EDIT);
-        return Some(probe.once_per(OncePer::Page).about("edit").priority(EDIT_PRIORITY));
+        return Some(probe.once_per(OncePer::Page).about("edit").about("form").priority(EDIT_PRIORITY));
     }
-    let shown =
-        if blanks.is_empty() { form.fields.iter().collect() } else { Vec::from_iter(blanks.iter().map(|it| &it.0)) };
+    let shown = if blanks.is_empty() { &form.fields } else { blanks };
     let names: Vec<_> = shown.iter().take(4).map(|field| field.label.as_str()).collect();
     let how = form.submit.as_ref().map_or("Enter".into(), |submit| format!("\"{}\"", submit.label));
     let summary =
@@ -71,49 +70,45 @@ fn probe(page: &Page, form: &Form) -> Option<Probe> {
         _ if blanks.is_empty() || form.has_password() => Priority::LOW,
         _ => Priority::HIGH.raised(),
     };
-    // The steps of a wizard share a route and a button; a form too long for one probe is finished by the next.
-    let needed = blanks.iter().filter(|(field, _)| form.may_need(field)).count();
-    let part = if needed > MOST_FILLS { format!(" ({needed} left)") } else { String::new() };
+    // The steps of a wizard share a route and a button.
     let probe = Probe::new(target, summary, reason).citing(first).scripted(FILL);
-    Some(probe.variant(format!("from {}{part}", first.label)).about("form").priority(priority))
+    Some(probe.variant(format!("from {}", first.label)).about("form").priority(priority))
 }
 
 /// An optional field that is left empty takes a path of its own through the server.
-fn bare_probe(page: &Page, form: &Form) -> Option<Probe> {
+fn bare_probe(form: &Form, blanks: &[Element]) -> Option<Probe> {
     let submit = form.creating_button().filter(|it| !it.is_about_any(ADVANCING))?;
-    let blanks = form.blanks(page);
-    let (needed, optional): (Vec<_>, Vec<_>) = blanks.iter().map(|it| &it.0).partition(|it| form.may_need(it));
+    let (needed, optional): (Vec<_>, Vec<_>) = blanks.iter().partition(|it| form.may_need(it));
     let (first, spared) = (needed.first()?, optional.iter().find(|it| it.takes_text())?);
     let summary = format!("fill in only what is required and submit with \"{}\"", submit.label);
     let probe = Probe::new(submit, summary, format!("\"{}\" is optional", spared.label)).citing(first);
-    (needed.len() <= MOST_FILLS).then(|| probe.scripted(BARE).about("form").priority(Priority::NORMAL.lowered()))
+    Some(probe.scripted(BARE).priority(Priority::NORMAL.lowered()))
 }
 
-/// Whether it shows a stored record: nothing that it needs is empty, and most of it is not.
-fn is_filled_in(form: &Form, blanks: &[(Element, Action)]) -> bool {
-    blanks.len() * 2 < form.fields.len() && blanks.iter().all(|(field, _)| !field.is(States::REQUIRED))
+/// A mark shows it in any language. Otherwise most of the form is filled in, and its button saves.
+fn holds_a_record(form: &Form, field: &Element, blanks: &[Element]) -> bool {
+    let is_complete = blanks.iter().all(|it| !it.is(States::REQUIRED));
+    match &form.submit {
+        Some(submit) if submit.is_about_any(ADVANCING) => false,
+        _ if mark_in(field.content()).is_some() => is_complete,
+        submit => is_complete && blanks.len() * 2 < form.fields.len() && submit.iter().all(|it| it.is_about("save")),
+    }
 }
 
 pub fn submit(script: &mut Script) -> ScriptResult {
     match script.plan() {
-        SEARCH => {
-            let word = script.page().searchable_word().unwrap_or_else(|| "sample".into());
-            script.fill(&script.target()?, &word)?;
-        }
-        EDIT => return edit_and_look_again(script),
-        BARE => script.fill_what_is_required()?,
-        _ if script.complete_form()?.is_none() => return Ok(()),
-        _ => {}
+        SEARCH => search(script),
+        EDIT => edit_and_look_again(script),
+        BARE => script.send_form(Extent::Required).map(drop),
+        _ => script.send_form(Extent::All).map(drop),
     }
-    let form = Form::holding(&script.page(), &script.target()?).ok_or("the form left the page")?;
-    let page = script.act(form.submission().ok_or("the form cannot be submitted with plausible values")?)?;
-    let still_there = script.target().ok().and_then(|target| Form::holding(&page, &target));
-    match still_there.iter().flat_map(|form| &form.fields).find(|field| field.is(States::INVALID)) {
-        Some(field) => {
-            Err(format!("the form did not accept \"{}\" for \"{}\"", field.content(), field.label).as_str().into())
-        }
-        None => Ok(()),
-    }
+}
+
+fn search(script: &mut Script) -> ScriptResult {
+    let word = script.page().searchable_word().unwrap_or_else(|| "sample".into());
+    let page = script.fill(&script.target()?, &word)?;
+    let form = Form::holding(&page, &script.target()?).ok_or("the form left the page")?;
+    script.act(form.submission().ok_or("its button stays disabled")?).map(drop)
 }
 
 /// Changes a few stored values, saves, and opens the form afresh.
@@ -129,12 +124,17 @@ fn edit_and_look_again(script: &mut Script) -> ScriptResult {
         script.fill(&field, &changed(&field))?;
     }
     let filled = script.page();
-    let form = Form::holding(&filled, &script.target()?).ok_or("the form left the page")?;
-    let saved = script.act(form.submission().ok_or("the form cannot be submitted with plausible values")?)?;
-    if form.submit.is_none() || start.is_about("add") {
+    let saved = script.send_form(Extent::None)?;
+    // After a refusal, the values that were saved are no longer those that were typed here.
+    if form.submit.is_none() || start.is_about("add") || saved.index() > filled.index() + 1 {
         return Ok(());
     }
     let has_stayed = saved.url() == start.url() && saved.answers().iter().all(|it| it.request.kind != "document");
+    let has_moved_it = mark_in(&start.url()).is_some() && saved.url() != start.url();
+    let is_in_a_dialog = first.region == "dialog";
+    if has_moved_it || is_in_a_dialog {
+        return Ok(());
+    }
     script.act(if has_stayed { Action::reload() } else { Action::navigate(&start.url()) })?;
     for field in fields.iter().filter_map(|field| filled.counterpart(&start, field)) {
         script.expect(
@@ -144,10 +144,14 @@ fn edit_and_look_again(script: &mut Script) -> ScriptResult {
     Ok(())
 }
 
+/// A text with a mark changes right after it, which leaves any syntax around it whole.
 fn changed(field: &Element) -> String {
     match field.content() {
         text if field.is_about("phone") => if text.ends_with('3') { "2025550144" } else { "2025550143" }.into(),
-        text => text.strip_suffix("-edited").map_or_else(|| format!("{text}-edited"), Into::into),
+        text if text.contains(SUFFIX) => text.replacen(SUFFIX, "", 1),
+        text => {
+            mark_in(text).map_or_else(|| format!("{text}{SUFFIX}"), |it| text.replacen(&it, &(it.clone() + SUFFIX), 1))
+        }
     }
 }
 
@@ -155,10 +159,12 @@ fn changed(field: &Element) -> String {
 fn editable(form: &Form) -> Option<&Element> {
     let is_free_text = |field: &&Element| {
         field.is_usable()
-            && field.is(States::FIELD)
-            && (field.tag == "textarea" || matches!(field.input_type(), "text" | "") && field.tag == "input")
-            && field.content().starts_with(char::is_alphabetic)
+            && field.takes_text()
+            && matches!(field.input_type(), "text" | "")
+            && field.attribute("widget").is_none_or(|it| it == "editor")
+            && (field.content().starts_with(char::is_alphabetic) || mark_in(field.content()).is_some())
+            && field.content().chars().count() < LONGEST_VALUE
             && !field.is_about_any(&["email", "username", "website", "country", "postcode"])
     };
-    form.fields.iter().filter(is_free_text).min_by_key(|field| field.tag != "textarea")
+    form.fields.iter().filter(is_free_text).min_by_key(|it| (mark_in(it.content()).is_none(), it.tag != "textarea"))
 }

@@ -2,8 +2,11 @@
 
 mod controls;
 mod forms;
+mod lists;
 
-use explore_sdk::{Action, Element, Form, Lens, LensInfo, Page, Probe, Script, ScriptResult, States, sample};
+use explore_sdk::{
+    Action, Element, Form, Lens, LensInfo, Page, Probe, Script, ScriptResult, States, mark_in, run, sample,
+};
 
 /// Controls that carry a flow forward.
 const ADVANCING: &[&str] = &["add-to-cart", "checkout", "proceed", "place-order"];
@@ -16,7 +19,12 @@ pub struct Feature;
 
 impl Lens for Feature {
     fn describe(&self) -> LensInfo {
-        LensInfo::tour("feature", "every feature works when it is used as intended").expects(&["saved"])
+        LensInfo::tour("feature", "every feature works when it is used as intended").expects(&["saved"]).flow(
+            "cart",
+            &["add-to-cart"],
+            &["cart", "checkout"],
+            &["place-order"],
+        )
     }
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
@@ -26,15 +34,15 @@ impl Lens for Feature {
         // The lexicon, and with it the bounds, may not know the language that a switch would lead to.
         for control in page.usable_controls().iter().filter(|it| !handled.contains(&it.id) && !it.is_about("language"))
         {
-            let own = match control.tag.as_str() {
-                "select" => controls::choose(page, control),
-                _ => Vec::from_iter(controls::probe(page, control)),
+            let own = match control.is_choice() {
+                true => controls::choose(page, control),
+                false => Vec::from_iter(controls::probe(page, control)),
             };
             let form = forms.iter().find(|form| control.is(States::FIELD) && form.has(control));
             let button = form.and_then(Form::narrowing_button);
             probes.extend(own.into_iter().map(|it| button.into_iter().map(Action::click).fold(it, Probe::act)));
         }
-        probes.extend(controls::edit_in_place(page));
+        probes.extend(lists::probes(page));
         probes.retain_mut(|probe| {
             probe.priority *= unsampled.weight(probe.cites[0]);
             probe.priority > 0.0
@@ -45,6 +53,7 @@ impl Lens for Feature {
     fn script(&self, script: &mut Script) -> ScriptResult {
         match script.plan() {
             controls::BUY => script.add_and_open_cart().map(drop),
+            lists::SCROLL => lists::scroll(script),
             _ => forms::submit(script),
         }
     }
@@ -56,10 +65,11 @@ struct Unsampled(Vec<(Element, f32)>);
 impl Unsampled {
     fn of(page: &Page) -> Self {
         let mut left_out = Vec::new();
+        let is_wanted = |member: &Element| mark_in(&member.text).is_some() || run::is_wanted(&member.text);
         for group in page.groups() {
             let sampled = sample(group.members.clone());
             let rest = group.members.iter().filter(|id| !sampled.contains(id)).filter_map(|id| page.element(*id));
-            left_out.extend(rest.filter(|member| member.region != "navigation").map(|member| {
+            left_out.extend(rest.filter(|member| member.region != "navigation" && !is_wanted(member)).map(|member| {
                 let weight = if group.members.len() > LONGEST_MENU { 0.0 } else { UNSAMPLED_WEIGHT };
                 (member, weight)
             }));

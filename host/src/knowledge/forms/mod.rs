@@ -1,0 +1,172 @@
+//! The forms that the run has met: which values worked, which were refused, and where it is stuck.
+
+mod blanks;
+mod filling;
+
+pub use blanks::Extent;
+pub use filling::{Filling, Progress};
+
+use crate::model::form::{Entry, Field, Outcome, Values, gist};
+use crate::model::mark::without_marks;
+use crate::model::page::{Form, NodeId, Observation, address_of, route_of, without_digits};
+use crate::model::probe::Trail;
+use indexmap::IndexMap;
+use jiff::civil::Date;
+use std::collections::{HashMap, HashSet};
+
+#[derive(Clone, Default, PartialEq)]
+pub enum FormStatus {
+    #[default]
+    Unsent,
+    Accepted,
+    Stuck(Obstacle),
+}
+
+/// Why a form could not be sent.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Obstacle {
+    /// The label of the field that is in the way.
+    pub field: Option<String>,
+    pub message: String,
+    /// The field offers nothing to choose, so another record must be made first.
+    pub lacks_a_parent: bool,
+}
+
+impl std::fmt::Display for Obstacle {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match &self.field {
+            Some(label) => write!(formatter, "the field \"{label}\" is in the way: {}", self.message),
+            None => formatter.write_str(&self.message),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct KnownForm {
+    /// What to call it in a sentence.
+    pub name: String,
+    pub status: FormStatus,
+    /// These three are by the key of the field.
+    worked: HashMap<String, Entry>,
+    refused: HashMap<String, Vec<Entry>>,
+    /// With the reason why no value went in.
+    unfillable: HashMap<String, String>,
+}
+
+pub struct Forms {
+    /// The charter's `values`, by label or name.
+    given: IndexMap<String, String>,
+    matched: HashSet<String>,
+    today: Date,
+    known: IndexMap<String, KnownForm>,
+}
+
+impl Default for Forms {
+    fn default() -> Self {
+        Self::new(IndexMap::new())
+    }
+}
+
+impl Forms {
+    pub fn new(given: IndexMap<String, String>) -> Self {
+        Self { given, matched: HashSet::new(), today: jiff::ZonedDateTime::now().date(), known: IndexMap::new() }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &KnownForm> {
+        self.known.values()
+    }
+
+    /// The keys of `values` that named no field.
+    pub fn unmatched(&self) -> impl Iterator<Item = &String> {
+        self.given.keys().filter(|name| !self.matched.contains(*name))
+    }
+
+    pub fn values<'a>(&self, language: &'a str, lexicon: &'a crate::model::lexicon::Lexicon) -> Values<'a> {
+        Values::new(language, lexicon, self.today)
+    }
+
+    /// The charter's value for a field, with its key.
+    pub fn given_for(&self, field: &Field) -> Option<(&String, &String)> {
+        let names = [Some(field.label.as_str()), field.attribute("name"), field.attribute("id")];
+        let names: Vec<_> = names.into_iter().flatten().map(gist).collect();
+        self.given.iter().find(|(name, _)| names.contains(&gist(name)))
+    }
+
+    /// For a form that a lens wants to send.
+    pub fn note_seen(&mut self, page: &Observation, form: &Form) -> &mut KnownForm {
+        let matched: Vec<_> =
+            page.fields_of(form).iter().filter_map(|it| Some(self.given_for(it)?.0.clone())).collect();
+        self.matched.extend(matched);
+        self.known
+            .entry(key_of(page, form))
+            .or_insert_with(|| KnownForm { name: name_of(page, form), ..KnownForm::default() })
+    }
+
+    /// For a field that took no value when a probe tried to enter one. Says whether that is news.
+    pub fn note_unfillable(&mut self, trail: &Trail, field: NodeId, reason: String) -> bool {
+        let page = trail.last();
+        let key = page.form_of(field).and_then(|form| page.fields_of(form).into_iter().find(|it| it.id == field));
+        let first = first_form_of(trail).or_else(|| Some((trail.turns.len(), page.form_of(field)?)));
+        let (Some(field), Some((at, form))) = (key, first) else { return false };
+        self.note_seen(&trail.pages[at], form).unfillable.insert(field.key, reason).is_none()
+    }
+
+    /// Takes in a trail that may have sent a form in good faith, and returns how that went.
+    pub fn learn(&mut self, trail: &Trail, has_given_up: bool) -> Option<FormStatus> {
+        let (start, form) = first_form_of(trail)?;
+        let page = &trail.pages[start];
+        if trail.intent != "use" || page.is_a_search(form) {
+            return None;
+        }
+        let mut filling = Filling::new(self, trail, start, form, Extent::All);
+        let outcome = filling.follow().map(|(_, outcome)| outcome);
+        let status = match outcome {
+            Some(Outcome::Accepted) => FormStatus::Accepted,
+            Some(Outcome::Failed(message)) => {
+                FormStatus::Stuck(Obstacle { field: None, message, lacks_a_parent: false })
+            }
+            _ if has_given_up => FormStatus::Stuck(filling.obstacle()),
+            _ => return None,
+        };
+        let (entered, refused) = filling.into_lessons();
+        if status == FormStatus::Accepted {
+            // The new record may be what an empty list was waiting for.
+            self.known.values_mut().filter(|it| it.status != FormStatus::Accepted).for_each(|it| it.unfillable.clear());
+        }
+        let known = self.note_seen(page, form);
+        known.worked.retain(|key, entry| refused.get(key).is_none_or(|all| !all.contains(entry)));
+        refused.into_iter().for_each(|(key, entries)| known.refused.entry(key).or_default().extend(entries));
+        if status == FormStatus::Accepted {
+            known.worked.extend(entered);
+        }
+        if known.status != FormStatus::Accepted {
+            known.status = status.clone();
+        }
+        Some(status)
+    }
+}
+
+/// The first form that a trail entered something into or sent, with the position of its page.
+fn first_form_of(trail: &Trail) -> Option<(usize, &Form)> {
+    trail.turns.iter().zip(&trail.pages).enumerate().find_map(|(at, (turn, page))| {
+        let target = turn.target?;
+        page.forms()
+            .iter()
+            .find(|form| form.submit == Some(target) || form.fields.contains(&target))
+            .map(|form| (at, form))
+    })
+}
+
+/// A form of the layout is the same on every page.
+fn key_of(page: &Observation, form: &Form) -> String {
+    let is_content = matches!(page.region(form.container), "main" | "" | "dialog");
+    let first = page.fields_of(form).into_iter().next().map(|it| it.key).unwrap_or_default();
+    let button = form.submit.map(|id| without_digits(&page.label(id))).unwrap_or_default();
+    without_marks(&format!("{} {first} {button}", if is_content { route_of(page.url()) } else { String::new() })).into()
+}
+
+fn name_of(page: &Observation, form: &Form) -> String {
+    let first = form.fields.first().map(|id| page.label(*id)).unwrap_or_default();
+    let button = form.submit.map(|id| format!(" … \"{}\"", page.label(id))).unwrap_or_default();
+    format!("\"{first}\"{button} at {}", address_of(page.url()))
+}

@@ -1,0 +1,21 @@
+//! What a form's fields take, and how the app answered when the form was sent.
+
+mod complaints;
+mod field;
+mod locale;
+mod outcome;
+mod pattern;
+#[cfg(test)]
+mod tests;
+mod texts;
+mod values;
+
+pub use complaints::{Complaint, Complaints};
+pub use field::{Field, Kind};
+pub use outcome::{Outcome, Submission};
+pub use values::{Entry, Values};
+
+/// Only the letters and digits, in lower case, so that two spellings of one text are equal.
+pub fn gist(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
