@@ -11,7 +11,9 @@ use url::Url;
 const NEAR: f64 = 0.8;
 /// What is done to any kind of record, so that it says little of which one the goal means.
 const ANY_RECORD: &[&str] = &["add", "edit", "save", "delete"];
-const ACT_ALONE: f64 = 0.25;
+/// The way to a new record of the goal's kind may be a menu that only says "New".
+const ADDS_SOMETHING: f64 = 0.25;
+const MORE_THAN_ONE_WORD: f64 = 0.25;
 
 /// What a page or a probe is about.
 #[derive(Default)]
@@ -32,7 +34,9 @@ impl Subject {
         let words = [page.label(id)].into_iter().chain(
             url.as_ref().map(|url| decoded(&address_of(url.as_str())).split('?').next().unwrap_or_default().into()),
         );
-        let concepts = page.topics_of(id).iter().chain(topics).cloned().collect();
+        let mut concepts: Concepts = page.topics_of(id).iter().chain(topics).cloned().collect();
+        // The way to a new record may have its kind or its parent after the verb.
+        concepts.extend(url.iter().flat_map(|url| page.lexicon.concepts(url.path())).filter(|it| it == "add"));
         Self { concepts, words: words.map(|text| Normal::of(&text)).collect(), url }
     }
 
@@ -129,7 +133,8 @@ pub struct Focus {
 
 impl Focus {
     pub fn new(charter: &Charter, lexicon: &Lexicon) -> Result<Self> {
-        let goal = ScopeEntry::read(&format!("{} ", charter.goal), lexicon)?;
+        let mut goal = ScopeEntry::read(&format!("{} ", charter.goal), lexicon)?;
+        goal.words.extend(plain_objects(&charter.goal, lexicon));
         let scope: Vec<_> = charter.scope.iter().map(|text| ScopeEntry::read(text, lexicon)).collect::<Result<_>>()?;
         let named = scope.iter().chain([&goal]).flat_map(|entry| &entry.concepts);
         let (mut acts, things): (Concepts, Concepts) = named.cloned().partition(|it| ANY_RECORD.contains(&it.as_str()));
@@ -144,23 +149,52 @@ impl Focus {
         self.scope.iter().chain([&self.goal]).any(|entry| entry.is_named_by(&subject))
     }
 
+    pub fn wants_a_record_made_or_changed(&self) -> bool {
+        !self.acts.is_empty()
+    }
+
     /// Whether a control does what the goal wants done, to whatever record.
     pub fn is_wanted_act(&self, subject: &Subject) -> bool {
         !self.acts.is_disjoint(&subject.concepts)
     }
 
-    /// From 0 to 1.
+    /// 1 for what the goal or the scope names, and less for what leads there.
     pub fn relevance(&self, subject: &Subject) -> f64 {
         let entries = || self.scope.iter().chain([&self.goal]);
         let names_nothing = self.things.is_empty() && entries().all(|it| it.words.is_empty() && it.pattern.is_none());
         if !self.things.is_disjoint(&subject.concepts) || entries().any(|entry| entry.is_named_by(subject)) {
+            let named = self.goal.words.iter().filter(|word| subject.says(word)).count();
+            1.0 + if named > 1 { MORE_THAN_ONE_WORD } else { 0.0 }
+        } else if self.is_wanted_act(subject) && names_nothing {
             1.0
-        } else if self.is_wanted_act(subject) {
-            if names_nothing { 1.0 } else { ACT_ALONE }
+        } else if self.acts.contains("add")
+            && subject.concepts.contains("add")
+            && self.near.is_disjoint(&subject.concepts)
+        {
+            ADDS_SOMETHING
         } else if self.near.is_disjoint(&subject.concepts) {
             0.0
         } else {
             NEAR
         }
     }
+}
+
+/// A word such as "page" or "user" says nothing, unless it is what is to be made or changed.
+fn plain_objects(goal: &str, lexicon: &Lexicon) -> Vec<Normal> {
+    let (mut objects, mut is_in_an_object) = (Vec::new(), false);
+    for (phrase, concepts) in goal.split(['.', ',', ';']).flat_map(|it| lexicon.phrases(&format!("{it} and"))) {
+        match concepts {
+            Some(concepts) if ANY_RECORD.iter().any(|it| concepts.contains(*it)) => is_in_an_object = true,
+            Some(concepts) if concepts.is_empty() && is_in_an_object => match phrase.to_string().as_str() {
+                "a" | "an" | "the" | "my" => {}
+                word if word.len() <= 3 || matches!(word, "with" | "that" | "into" | "about" | "through") => {
+                    is_in_an_object = false
+                }
+                _ => objects.push(phrase),
+            },
+            _ => {}
+        }
+    }
+    objects
 }

@@ -3,17 +3,25 @@
 use super::Explorer;
 use super::run_state::RunState;
 use crate::findings::store::log::{Covered, Row};
+use crate::guard::Refusal;
 use crate::knowledge::forms::{FormStatus, Forms, Obstacle};
 use crate::knowledge::memory::Keys;
 use crate::model::page::NodeId;
 use crate::model::probe::Trail;
+use crate::transport::Failure;
 use crate::transport::driver::Miss;
 
 impl Explorer<'_> {
     /// Lets a script go on without a field that took no value, unless it has been told so before.
-    pub(super) fn skips_field(&mut self, trail: &mut Trail, field: Option<NodeId>, miss: &Miss) -> bool {
+    pub(super) fn skips_field(&mut self, trail: &mut Trail, field: Option<NodeId>, failure: &Failure) -> bool {
+        let miss = match failure {
+            Failure::Missed { miss: Miss::Covered(_), .. } if trail.turns.is_empty() => return false,
+            Failure::Missed { miss, .. } => miss.to_string(),
+            Failure::Refused { refusal: refusal @ Refusal::Irreversible, .. } => refusal.to_string(),
+            _ => return false,
+        };
         let Some(field) = field.filter(|id| trail.last().has(*id)) else { return false };
-        if !self.plugin_set.knowledge.write().forms.note_unfillable(trail, field, miss.to_string()) {
+        if !self.plugin_set.knowledge.write().forms.note_unfillable(trail, field, miss.clone()) {
             return false;
         }
         let label = trail.last().label(field);
@@ -25,7 +33,7 @@ impl Explorer<'_> {
     pub(super) fn learn_from_form(&self, keys: &Keys, trail: &Trail, has_given_up: bool) {
         let status = self.plugin_set.knowledge.write().forms.learn(trail, has_given_up);
         let RunState { frontier, memory, .. } = &mut *self.state();
-        frontier.note_step(&keys.key, trail);
+        frontier.note_step(&keys.key, trail, status == Some(FormStatus::Accepted));
         match status {
             Some(FormStatus::Accepted) => frontier.take_up_postponed(memory),
             Some(FormStatus::Stuck(Obstacle { field: Some(label), lacks_a_parent: true, .. })) => {

@@ -1,7 +1,7 @@
 //! The probes not yet tried, on every page seen, and which of them comes next.
 
 use super::coverage::Coverage;
-use super::leads::Leads;
+use super::leads::{Leads, is_a_detour};
 use crate::config::focus::Subject;
 use crate::engine::plan::Plan;
 use crate::guard::Guard;
@@ -22,6 +22,8 @@ const UNREACHED_SCOPE: f64 = 0.25;
 const CHOSEN_LENS: f64 = 0.75;
 const UNSEEN_ROUTE: f64 = 0.1;
 const OLD_GROUND: f64 = 0.8;
+/// Until the goal's record has been made and changed.
+const DETOUR: f64 = 0.6;
 const PER_RELATIVE_TRIED: f64 = 0.45;
 const PER_TWIN_TRIED: f64 = 0.08;
 /// A widget that is on every page, such as a chat, is the same on each.
@@ -103,6 +105,7 @@ pub struct Candidate {
     pub opener: Option<Arc<Action>>,
     allowance: Allowance,
     is_lost: bool,
+    is_a_detour: bool,
     /// The part of its score that does not change as the run goes on.
     worth: f64,
     /// How much it bears on the goal: 1 if it is about what the goal names, and more if it also does what it asks.
@@ -126,6 +129,7 @@ struct Progress<'a> {
     coverage: &'a Coverage<'a>,
     here: Option<&'a Arc<Place>>,
     api_share: f64,
+    is_on_the_way: bool,
 }
 
 impl Candidate {
@@ -133,7 +137,7 @@ impl Candidate {
         here.is_some_and(|here| Arc::ptr_eq(here, &self.place))
     }
 
-    fn score(&self, Progress { memory, coverage, here, api_share }: &Progress) -> f64 {
+    fn score(&self, Progress { memory, coverage, here, api_share, is_on_the_way }: &Progress) -> f64 {
         let count = |counter| f64::from(memory.read(counter));
         // What a link leads to is worth a long way back.
         let (crowding, longest_way) = match self.visits {
@@ -157,6 +161,7 @@ impl Candidate {
             - PER_TWIN_TRIED * count(self.twin)
             - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
             - PER_STEP_IN_SECTION * count(self.section)
+            - DETOUR * f64::from(self.is_a_detour && *is_on_the_way)
             - crowding
             - reaching
     }
@@ -215,7 +220,7 @@ impl<'a> Frontier<'a> {
                 // A goal is about its pages first.
                 Some(_) => 0.0,
                 None => {
-                    let own = self.leads.of_probe(&plan.focus, page, probe, &subject, page_relevance);
+                    let own = self.leads.of_probe(plan, page, probe, &subject, page_relevance);
                     known.map_or_else(|| self.leads.of_a_new_probe(page, probe), |it| it.relevance).max(own)
                 }
             };
@@ -227,6 +232,7 @@ impl<'a> Frontier<'a> {
                 area: WorkArea { route: route.clone(), flow: flow.map(Into::into) },
                 opener: known.map_or_else(|| opener.clone(), |known| known.opener.clone()),
                 allowance: memory.allowance(keys),
+                is_a_detour: is_a_detour(&plan.focus, page, probe) && !plan.is_chosen(&probe.lens),
                 is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
                 worth: probe.priority - OLD_GROUND * f64::from(self.old_ground.contains(key))
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
@@ -251,8 +257,8 @@ impl<'a> Frontier<'a> {
     }
 
     /// What a step about the goal typed or opened is about the goal too.
-    pub fn note_step(&mut self, key: &str, trail: &Trail) {
-        self.leads.note_step(trail, self.candidates.get(key).map_or(0.0, |it| it.relevance));
+    pub fn note_step(&mut self, key: &str, trail: &Trail, has_sent_a_form: bool) {
+        self.leads.note_step(trail, has_sent_a_form, self.candidates.get(key).map_or(0.0, |it| it.relevance));
     }
 
     /// Sets a form's probe aside until a record has been made, and favours what may make the one that `label` names.
@@ -295,7 +301,13 @@ impl<'a> Frontier<'a> {
 
     fn progress<'s>(&'s self, memory: &'s PathMemory, coverage: &'s Coverage, at_hand: &Offers) -> Progress<'s> {
         let api_share = f64::from(memory.count(Tally::Api, "")) / (memory.steps + 1) as f64;
-        Progress { memory, coverage, here: self.place_of(at_hand), api_share }
+        Progress {
+            memory,
+            coverage,
+            here: self.place_of(at_hand),
+            api_share,
+            is_on_the_way: self.leads.is_on_the_way(),
+        }
     }
 
     /// Forgets a probe that was not found again, and the rest that its place no longer offers, until they are seen.

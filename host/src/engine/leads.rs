@@ -1,8 +1,11 @@
 //! How much a probe bears on the goal, by the goal's own words and by where following them has led.
 
+use super::plan::Plan;
+use crate::config::charter::Writes;
 use crate::config::focus::{Focus, Subject};
 use crate::knowledge::memory::is_about_a_made_record;
 use crate::model::lexicon::Normal;
+use crate::model::mark::marks_in;
 use crate::model::page::Observation;
 use crate::model::probe::{Probe, Trail};
 
@@ -14,6 +17,7 @@ const WANTED_ACT: f64 = 0.45;
 /// A record of ours is the only kind that may be changed, with a goal or without.
 const OWN_RECORD: f64 = 0.3;
 const MOST_WORDS: usize = 60;
+const MOST_STEPS_TO_THE_GOAL: usize = 30;
 
 #[derive(Default)]
 pub struct Leads {
@@ -21,16 +25,29 @@ pub struct Leads {
     words: Vec<Normal>,
     /// The address on which the latest step stayed, with that step's relevance.
     latest: Option<(String, f64)>,
+    /// How many forms that the goal is about were taken, and how many steps there have been.
+    forms_sent: usize,
+    steps: usize,
 }
 
 impl Leads {
-    pub fn note_step(&mut self, trail: &Trail, relevance: f64) {
+    pub fn note_step(&mut self, trail: &Trail, has_sent_a_form: bool, relevance: f64) {
+        self.steps += 1;
         let only_opens = trail.last().url() == trail.first().url() && trail.turns.len() == 1;
         self.latest = only_opens.then(|| (trail.last().url().into(), relevance));
-        if relevance >= 1.0 && trail.intent == "use" {
+        // A text that only went into the address was searched for, not stored.
+        let is_stored =
+            trail.results().iter().any(|page| page.follows_a_write()) || marks_in(trail.last().url()).next().is_none();
+        if relevance >= 1.0 && has_sent_a_form && is_stored {
+            self.forms_sent += 1;
             self.words.extend(trail.actions().flat_map(|it| &it.marks).map(|mark| Normal::of(mark)));
             self.words.truncate(MOST_WORDS);
         }
+    }
+
+    /// Whether the goal's record is still to be made and changed, and there is hope of that.
+    pub fn is_on_the_way(&self) -> bool {
+        self.forms_sent < 2 && self.steps < MOST_STEPS_TO_THE_GOAL
     }
 
     /// Makes the words of a label count like the goal's, and returns them.
@@ -44,23 +61,35 @@ impl Leads {
         if self.words.iter().any(|word| subject.says(word)) { 1.0 } else { focus.relevance(subject) }
     }
 
-    pub fn of_probe(&self, focus: &Focus, page: &Observation, probe: &Probe, subject: &Subject, of_page: f64) -> f64 {
-        let (target, own) = (probe.target(), self.relevance(focus, subject));
-        let is_content = matches!(page.region(target), "main" | "" | "dialog");
+    pub fn of_probe(&self, plan: &Plan, page: &Observation, probe: &Probe, subject: &Subject, of_page: f64) -> f64 {
+        let (focus, target) = (&plan.focus, probe.target());
+        let own = self.relevance(focus, subject);
+        let is_beside =
+            page.region(target) != "dialog" && page.lineage(target).any(|id| page.node(id).role == "complementary");
+        let is_content = matches!(page.region(target), "main" | "" | "dialog") && !is_beside;
         let is_ours = probe.intent == "use" && is_about_a_made_record(page, target);
         let is_in_a_wanted_row = || {
             let text = page.item_of(target).map(|row| Normal::of(&page.text(row, 300))).unwrap_or_default();
             self.words.iter().any(|word| text.contains(word))
         };
         let around = if is_ours && is_in_a_wanted_row() { 1.0 } else { of_page };
-        let acts = probe.intent == "use" && (focus.is_wanted_act(subject) || probe.form_sent(page).is_some());
+        let is_about =
+            |concept: &str| page.is_about_any(target, &[concept]) || probe.topics.iter().any(|it| it == concept);
+        let changes = is_about("edit");
+        let is_allowed =
+            is_ours || plan.bounds.writes == Writes::Any || !(changes || is_about("delete") || is_about("settings"));
+        let acts =
+            probe.intent == "use" && is_allowed && (focus.is_wanted_act(subject) || probe.form_sent(page).is_some());
+
+        // The page of one kind of record also has controls that add other kinds.
+        let certainty = if own >= 1.0 || probe.form_sent(page).is_some() || (is_ours && changes) { 1.0 } else { 0.5 };
         // A link or a menu leads away, so the page that it is on says nothing for it.
         let stays = is_content && (probe.destination(page).is_none() || acts || is_ours);
         let relevance =
             if stays { own.max(around) * STRONGER_SIGN + own.min(around) * WEAKER_SIGN } else { own * STRONGER_SIGN };
-        let changes = page.is_about_any(target, &["edit"]) || probe.topics.iter().any(|it| it == "edit");
+
         relevance
-            + WANTED_ACT * f64::from(acts && relevance >= STRONGER_SIGN)
+            + WANTED_ACT * certainty * f64::from(acts && relevance >= STRONGER_SIGN)
             + OWN_RECORD * f64::from(is_ours && changes)
     }
 
@@ -69,4 +98,11 @@ impl Leads {
         let latest = self.latest.as_ref().filter(|(url, _)| url == page.url() && probe.form_sent(page).is_some());
         latest.map_or(0.0, |(_, relevance)| *relevance)
     }
+}
+
+/// Whether a probe tests something else than what a user does on the way to making a record.
+pub fn is_a_detour(focus: &Focus, page: &Observation, probe: &Probe) -> bool {
+    let is_one_move = matches!(probe.moves.as_slice(), [only] if only.target.is_some()) && probe.claims.is_empty();
+    let is_plain_use = probe.intent == "use" && (is_one_move || probe.topics.iter().any(|it| it == "form"));
+    focus.wants_a_record_made_or_changed() && (!is_plain_use || page.snapshot.operation.is_some())
 }

@@ -66,15 +66,18 @@ impl Explorer<'_> {
         self.is_on_common_ground = is_everyones || (self.is_on_common_ground && start.snapshot.operation.is_some());
         let (step_start, way) = (self.step_start(&start), self.sessions.active.way.clone());
         let mut trail = Trail::starting_on(start.clone(), &probe.lens, &probe.intent);
-        let cut_short = self.carry_out(probe, &mut trail).await?.map(|it| it.to_string());
+        let early_stop = self.carry_out(probe, &mut trail).await?;
+        let is_covered = matches!(early_stop, Some(EarlyStop::Failed(Failure::Missed { miss: Miss::Covered(_), .. })));
+        let cut_short = early_stop.map(|it| it.to_string());
         drop(acting);
         if let Some(setback) = self.setback_in(keys, probe, &trail, &way, tries).await? {
             return Ok(Some(setback));
         }
         if trail.turns.is_empty() {
             let reason = cut_short.unwrap_or_else(|| "there was nothing to do".into());
-            // A whole page is at stake, and what lay over its link may be gone once this one is loaded again.
-            if probe.destination(&start).is_some() && self.state().memory.forgive(keys) {
+            // What lay over its control may be gone once the page is loaded again, and would cover the next one too.
+            self.is_page_stale |= is_covered;
+            if (is_covered || probe.destination(&start).is_some()) && self.state().memory.forgive(keys) {
                 self.is_page_stale = true;
                 self.state().coverage.probes.forget(&keys.key);
             } else {
@@ -243,8 +246,7 @@ impl Explorer<'_> {
                     }
                 };
                 match outcome {
-                    Err(Failure::Missed { miss, .. })
-                        if is_a_scripts_entry && self.skips_field(trail, target, &miss) => {}
+                    Err(failure) if is_a_scripts_entry && self.skips_field(trail, target, &failure) => {}
                     Err(failure) => return Ok(Some(failure.into())),
                     Ok(()) => {}
                 }

@@ -37,7 +37,10 @@ impl Explorer<'_> {
                 if let Some(form) = probe.form_sent(page) {
                     self.plugin_set.knowledge.write().forms.note_seen(page, form);
                 }
-                offers.entry(keys.key.clone()).or_insert((keys, probe));
+                // A page may link to one address from its menu and from its content.
+                if offers.get(&keys.key).is_none_or(|(_, known)| known.priority < probe.priority) {
+                    offers.insert(keys.key.clone(), (keys, probe));
+                }
             }
         }
         frontier.add(self.plan, memory, page, place, &offers, &self.pool.transport.guard);

@@ -105,8 +105,8 @@ impl Guard {
 
     /// Many apps take an empty field to mean "no change", so one that was filled may never be empty again.
     fn is_irreversible(&self, state: &State, control: &Control) -> bool {
-        let fills_a_blank =
-            matches!(control.action.verb, Verb::Fill | Verb::Select) && !control.page.node(control.id).has_value();
+        let fills_a_blank = matches!(control.action.verb, Verb::Fill | Verb::Select | Verb::Upload)
+            && !control.page.node(control.id).has_value();
         let is_the_profile = |form| profile::is_profile(control.page, form, &self.bounds.usernames);
         (state.profiles.is_closed || (fills_a_blank && !state.profiles.had_a_value(control)))
             && control.form.is_some_and(is_the_profile)

@@ -28,7 +28,7 @@ struct Entry {
 pub struct Entries {
     /// By document and handle.
     fields: HashMap<(String, u32), Entry>,
-    /// What went into blank fields. A form that comes back with an error holds it again.
+    /// What went into fields that held nothing stored. A form that comes back with an error holds it again.
     values: HashSet<String>,
     /// For each mark, the most letters that were typed with it.
     lengths: HashMap<String, usize>,
@@ -45,7 +45,7 @@ impl Entries {
             Verb::Check if !node.is(States::CHECKED) => Content::Blank,
             _ => Content::Stored,
         };
-        if was == Content::Blank && action.verb == Verb::Fill {
+        if was != Content::Stored && action.verb == Verb::Fill {
             self.values.insert(gist(&action.value));
         }
         for mark in marks_in(&action.value).filter(|_| was != Content::Stored) {
@@ -112,6 +112,11 @@ impl Entries {
         let content = |id: &NodeId| self.content_of(page, *id, ownership);
         let free: Vec<_> = texts.iter().copied().filter(|id| is_free_text(page.node(*id))).collect();
         let Some(first) = free.first().or(texts.first()) else { return Content::Stored };
+        let adds = form.submit.is_some_and(|id| page.is_about_any(id, &["add", "register"]));
+        // A lone date or number is a setting of what the page shows.
+        if free.is_empty() && form.fields.len() == 1 && !adds {
+            return Content::Stored;
+        }
         if content(first) != Content::Blank {
             return content(first);
         }
@@ -120,7 +125,6 @@ impl Entries {
             let is_ours = self.entry(page, *id).is_some_and(|entry| entry.was == Content::Blank);
             page.node(*id).role == "checkbox" && page.node(*id).is(States::CHECKED) && !is_ours
         };
-        let adds = form.submit.is_some_and(|id| page.is_about_any(id, &["add", "register"]));
         let page_says = |concepts: &[&str]| {
             let named = [page.heading(), &page.route].map(|text| page.lexicon.concepts(text));
             named.iter().any(|it| concepts.iter().any(|concept| it.contains(*concept)))

@@ -28,6 +28,7 @@ impl Links {
     pub fn is_untried(&self, page: &Observation, link: NodeId, ownership: &Ownership) -> bool {
         let is_unknown = |href: &str| !self.harmless.contains(&kind_of(href)) && !self.acts(href);
         page.node(link).href.as_deref().is_some_and(is_unknown)
+            && !page.is_about_any(link, &["add"])
             && RowLink::of(page, link).is_some_and(|it| !ownership.has_row(page, it.row))
     }
 

@@ -84,13 +84,13 @@ impl Ownership {
         if self.marks.is_empty() {
             return;
         }
-        let titled = Some((page.heading(), page.url())).filter(|_| !page.url().contains('?'));
+        let titled = [page.heading(), &page.snapshot.title].map(|name| (name, page.url()));
+        let titled = titled.into_iter().filter(|_| !page.url().contains('?'));
         let links = page.snapshot.nodes.iter().enumerate().filter_map(|(id, node)| {
             let is_a_title = || page.item_of(id).is_some_and(|row| self.has_row(page, row));
             Some((node.name.as_str(), node.href.as_deref()?)).filter(|(name, _)| self.has_mark(name) && is_a_title())
         });
-        let learnt: Vec<_> =
-            titled.into_iter().chain(links).filter_map(|(name, url)| self.new_record(name, url)).collect();
+        let learnt: Vec<_> = titled.chain(links).filter_map(|(name, url)| self.new_record(name, url)).collect();
         for record in learnt {
             self.ids.extend(record.rsplit('/').next().map(String::from));
             self.records.insert(record);

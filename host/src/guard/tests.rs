@@ -157,6 +157,19 @@ fn a_file_does_not_become_ours_by_a_line_that_we_added() {
 }
 
 #[test]
+fn a_date_alone_is_a_setting_of_a_stored_record_and_no_new_one() {
+    let mut run = Run::with("");
+    for (form, request) in [
+        ("<input type=date name=due>", "POST /due due=2027-01-01"),
+        ("<input type=date name=due><input type=time name=at>", "POST /tickets/7/due due=2027-01-01"),
+    ] {
+        run.open("/tickets/7", &format!("<form>{form}<button>Los</button></form>"));
+        run.act(Verb::Fill, Some("input"), "2027-01-01").unwrap();
+        run.click("button").stops(request);
+    }
+}
+
+#[test]
 fn a_put_from_a_blank_form_passes_only_as_a_call_to_add() {
     let mut run = Run::with("");
     run.open("/", FORM).fill("input").click("button").allows("PUT /api/add_entries title=MARK");

@@ -148,7 +148,14 @@ impl Guard {
             |id: &str| (id.len() < 12 || state.ownership.was_on_the_form_page(id)) && !state.ownership.has_id(id);
         let adds_below = segments(&operation.url).any(|it| self.lexicon.concepts(it).contains("add"));
         let is_aimed_at_one = (operation.ends_in_an_id() && !adds_below) || operation.field_ids().any(is_stored);
-        operation.may_only_add() && !is_aimed_at_one && operation.fields.iter().any(is_ours)
+        // A lone date or number sets something of a stored record, as an empty "Due" does. Only a mark makes a record there.
+        let is_below_a_stored_one = operation.path_id().is_some_and(|id| !state.ownership.has_id(id));
+        let may_be_a_setting = is_below_a_stored_one && !adds_below;
+        let has_a_mark = operation.fields.iter().any(|(_, value)| state.ownership.has_mark(value));
+        operation.may_only_add()
+            && (has_a_mark || !may_be_a_setting)
+            && !is_aimed_at_one
+            && operation.fields.iter().any(is_ours)
     }
 
     pub(super) fn is_allowed_by_the_charter(&self, operation: &Operation) -> bool {

@@ -2,7 +2,7 @@
 
 use explore_sdk::{
     Action, Decimal, Element, Expectation, Form, Lens, LensInfo, Page, Priority, Probe, Script, ScriptResult, States,
-    Stepper, plausible_value, sample,
+    Stepper, mark_in, plausible_value, sample,
 };
 
 /// The host lets only the run's own entries be deleted, and they may be anywhere in a list.
@@ -106,7 +106,9 @@ fn add_and_remove(button: &Element) -> Probe {
 fn create_and_delete(form: &Form) -> Option<Probe> {
     let [field] = form.fields.as_slice() else { return None };
     let adds = form.submit.as_ref().is_none_or(|submit| submit.is_about("add"));
-    let is_free_text = field.takes_text() && field.is_usable() && field.content().is_empty();
+
+    let is_blank = field.takes_text() && field.is_usable() && field.content().is_empty() && field.role != "combobox";
+    let is_free_text = is_blank && mark_in(&plausible_value(field)).is_some();
     if !adds || !is_free_text || field.is_about_any(&["search", "filter", "discount", "email", "password"]) {
         return None;
     }

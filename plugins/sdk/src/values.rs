@@ -18,8 +18,10 @@ pub fn mark(name: &str) -> String {
     "zqaaaa".chars().chain(letters).collect()
 }
 
-/// The first mark in a text, which some run has typed.
+/// The first mark in a text, whether some run has typed it or it is still asked for.
 pub fn mark_in(text: &str) -> Option<String> {
     let may_have_one = text.contains("zq") || text.contains("ZQ") || text.contains("Zq");
-    may_have_one.then(|| find_all("(?i)zq[b-df-hj-np-tv-xz]{7}", text).ok()?.into_iter().next()?.pop())?
+    may_have_one.then(|| {
+        find_all("(?i)zq(?:aaaa|[b-df-hj-np-tv-xz]{4})[b-df-hj-np-tv-xz]{3}", text).ok()?.into_iter().next()?.pop()
+    })?
 }

@@ -3,6 +3,9 @@
 use crate::model::form::{Field, Kind};
 use crate::model::page::{Form, NodeId, Observation, States};
 
+/// A form may add an empty row whenever its last one is filled in.
+const MOST_ROWS: usize = 2;
+
 /// How much of a form is filled in.
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
@@ -24,6 +27,7 @@ pub fn is_blank(field: &Field, all: &[Field]) -> bool {
     // A code that is made up is only ever wrong, and a search box only helps with another field.
     let is_better_empty = field.is_about(&["language"])
         || field.is_a_reference()
+        || (field.namesakes() >= MOST_ROWS && !field.node.name.is_empty())
         || (field.is_about(&["discount"]) && field.kind == Kind::Text && all.len() > 1)
         || (field.is_about(&["search", "filter"]) && all.iter().any(Field::is_required));
     match field.kind {

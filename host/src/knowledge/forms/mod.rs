@@ -8,7 +8,7 @@ pub use filling::{Filling, Progress};
 
 use crate::model::form::{Entry, Field, Outcome, Values, gist};
 use crate::model::mark::without_marks;
-use crate::model::page::{Form, NodeId, Observation, address_of, route_of, without_digits};
+use crate::model::page::{Form, NodeId, Observation, without_digits};
 use crate::model::probe::Trail;
 use indexmap::IndexMap;
 use jiff::civil::Date;
@@ -159,14 +159,15 @@ fn first_form_of(trail: &Trail) -> Option<(usize, &Form)> {
 
 /// A form of the layout is the same on every page.
 fn key_of(page: &Observation, form: &Form) -> String {
-    let is_content = matches!(page.region(form.container), "main" | "" | "dialog");
+    let is_content = matches!(page.region(form.container), "main" | "" | "dialog") && form.submit.is_some();
     let first = page.fields_of(form).into_iter().next().map(|it| it.key).unwrap_or_default();
     let button = form.submit.map(|id| without_digits(&page.label(id))).unwrap_or_default();
-    without_marks(&format!("{} {first} {button}", if is_content { route_of(page.url()) } else { String::new() })).into()
+    without_marks(&format!("{} {first} {button}", if is_content { &page.route } else { "" })).into()
 }
 
 fn name_of(page: &Observation, form: &Form) -> String {
-    let first = form.fields.first().map(|id| page.label(*id)).unwrap_or_default();
+    let typed = form.fields.iter().find(|id| page.node(**id).takes_text());
+    let first = typed.or(form.fields.first()).map(|id| page.label(*id)).unwrap_or_default();
     let button = form.submit.map(|id| format!(" … \"{}\"", page.label(id))).unwrap_or_default();
-    format!("\"{first}\"{button} at {}", address_of(page.url()))
+    format!("\"{first}\"{button} at {}", page.route)
 }

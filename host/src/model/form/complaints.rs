@@ -47,9 +47,12 @@ impl<'a> Complaints<'a> {
     /// What the browser, the server or the page's styles mark as an error.
     pub fn certain(&self) -> Vec<Complaint> {
         let mut all = Vec::new();
+        // A page may also ask the browser about its fields for reasons of its own.
+        let was_sent =
+            self.page.changed("document") || self.page.snapshot.requests.iter().any(|it| it.own && it.is_write());
         for event in &self.page.snapshot.events {
             match event.kind.as_str() {
-                "invalid-field" => all.extend(self.of_the_browser(&event.text)),
+                "invalid-field" if !was_sent => all.extend(self.of_the_browser(&event.text)),
                 "dialog" if event.source == "alert" && !self.says_success(&event.text) => {
                     all.extend(self.about_fields_in(&event.text, None));
                 }
@@ -178,7 +181,9 @@ impl<'a> Complaints<'a> {
                 return Some(first);
             }
             // After the last field, a message is as likely about the whole form.
-            within(wrapper).rfind(|it| it.id < node).filter(|_| within(wrapper).any(|it| it.id > node))
+            let above = within(wrapper).rfind(|it| it.id < node).filter(|_| within(wrapper).any(|it| it.id > node))?;
+            let part = page.lineage(node).find(|id| page.node(*id).parent == Some(wrapper))?;
+            (above.id..page.subtree(part).end).all(|id| page.node(id).tag != "label").then_some(above)
         };
         self.fields.iter().find(refers).or_else(beside)
     }

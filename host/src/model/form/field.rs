@@ -77,7 +77,12 @@ impl<'a> Field<'a> {
 
     /// A mask shows its slots, as in `(___) ___-____`, while it holds nothing.
     pub fn is_empty(&self) -> bool {
-        !self.text().contains(char::is_alphanumeric)
+        self.text().is_empty() || (self.text().contains('_') && !self.text().contains(char::is_alphanumeric))
+    }
+
+    /// How many fields of its form have its name and come before it.
+    pub fn namesakes(&self) -> usize {
+        self.key.split_once('\n').and_then(|(_, count)| count.parse().ok()).unwrap_or(0)
     }
 
     /// Whether its text names another record, so that a made-up one is wrong or links ours to a stranger's.

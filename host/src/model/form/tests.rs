@@ -69,10 +69,10 @@ fn a_message_gives_the_format_the_length_or_the_limit() {
 
 #[test]
 fn a_file_is_of_a_type_that_the_field_accepts() {
-    assert_eq!(first("<input type=file accept=application/pdf>"), "sample.pdf");
-    assert_eq!(first("<input type=file accept='.heic, image/*'>"), "sample.png");
-    assert_eq!(first("<input type=file accept=.ICS>"), "sample.ics");
-    assert_eq!(first("<input type=file aria-label='Liste (CSV)'>"), "sample.csv");
+    assert!(first("<input type=file accept=application/pdf>").ends_with(".pdf"));
+    assert!(first("<input type=file accept='.heic, image/*'>").ends_with(".png"));
+    assert!(first("<input type=file accept=.ICS>").ends_with(".ics"));
+    assert!(first("<input type=file aria-label='Liste (CSV)'>").ends_with(".csv"));
 }
 
 /// A form of two fields that holds `values`, with `beside` after its second field and `above` before it.

@@ -6,7 +6,7 @@ use super::pattern::Pattern;
 use super::texts::may_reach_someone;
 use crate::model::action::Verb;
 use crate::model::lexicon::Lexicon;
-use crate::model::mark::{as_asked_for, marks_in};
+use crate::model::mark::{as_asked_for, marks_in, placeholder_for};
 use crate::model::page::States;
 use indexmap::IndexSet;
 use jiff::civil::Date;
@@ -126,5 +126,6 @@ fn file_names(field: &Field, message: &str) -> impl Iterator<Item = String> {
         extensions = EXTENSIONS.into();
         extensions.sort_by_key(|it| !said.contains(it));
     }
-    Vec::from_iter(extensions.into_iter().map(|it| format!("sample.{it}"))).into_iter()
+    let mark = placeholder_for(&field.key);
+    Vec::from_iter(extensions.into_iter().map(|it| format!("sample-{mark}.{it}"))).into_iter()
 }

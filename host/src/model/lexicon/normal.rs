@@ -85,7 +85,8 @@ fn is_unspaced(char: char) -> bool {
 
 /// Enough of English inflection that "deleting", "deleted" and "deletes" meet "delete", and "entries" meets "entry".
 fn stem(word: &str) -> &str {
-    let singular = word.strip_suffix('s').filter(|rest| rest.len() >= 3 && !rest.ends_with('s')).unwrap_or(word);
+    let singular =
+        word.strip_suffix('s').filter(|rest| rest.len() >= 3 && *rest != "new" && !rest.ends_with('s')).unwrap_or(word);
     let without = |ending| singular.strip_suffix(ending).filter(|rest: &&str| rest.len() >= 4);
     ["ing", "ied", "ed", "ie", "e", "y"].into_iter().find_map(without).unwrap_or(singular)
 }

@@ -22,6 +22,8 @@ const SUBMITTING: &[&str] = &[
 const NARROWING: &[&str] = &["search", "filter", "sort"];
 /// How far above a field with no `<form>` its button may be.
 const WIDEST_REACH: usize = 8;
+/// How many pixels below the last field a button may be, if only its place says that it sends the form.
+const WIDEST_GAP: i32 = 250;
 /// More buttons side by side than this are a choice or a menu.
 const MOST_IN_A_BUTTON_ROW: usize = 3;
 
@@ -123,7 +125,7 @@ impl Parts<'_> {
         let linked = self.buttons.iter().filter(|id| name.is_some() && page.node(**id).attribute("form") == name);
         let rank = |id: NodeId| match (page.node(id).input_type(), page.node(id).tag.as_str()) {
             ("submit", _) => Some(0),
-            ("", "button") => Some(if by_words(id) { 0 } else { 1 }),
+            ("", "button") if !self.opens_something(id) => Some(if by_words(id) { 0 } else { 1 }),
             _ => by_words(id).then_some(2),
         };
         let own = self.within(&self.buttons, container).iter().chain(linked);
@@ -153,7 +155,7 @@ impl Parts<'_> {
             let beside = node.parent.map_or(0, |parent| self.within(&self.buttons, parent).len());
             node.role == "button"
                 && node.name.matches(char::is_alphabetic).count() > 1
-                && ["aria-expanded", "aria-haspopup", "aria-pressed"].iter().all(|it| node.attribute(it).is_none())
+                && !self.opens_something(id)
                 && !page.is_about_any(id, &["filter", "sort", "more", "edit", "download", "upload", "all", "refresh"])
                 && beside <= MOST_IN_A_BUTTON_ROW
                 && !matches!(page.region(id), "navigation" | "banner")
@@ -163,6 +165,12 @@ impl Parts<'_> {
                 && self.row_of(*id).is_none_or(|row| row <= within)
                 && page.lineage(*id).all(|it| page.node(it).tag != "form")
         })
+    }
+
+    fn opens_something(&self, button: NodeId) -> bool {
+        ["aria-expanded", "aria-haspopup", "aria-pressed"]
+            .iter()
+            .any(|it| self.page.node(button).attribute(it).is_some())
     }
 
     /// A toolbar has a search box and filters beside a button that opens something else.
@@ -178,8 +186,18 @@ impl Parts<'_> {
             return page.is_about_any(button, &["search", "apply"]);
         }
         let around = page.lineage(field).find(|id| page.subtree(*id).contains(&button)).unwrap_or(0);
-        let only_opens = page.is_about_any(button, &["add"]) || !page.is_about_any(button, SUBMITTING);
-        !only_opens || self.dialog_of(field).is_some() || self.within(&self.fields, around).iter().any(is_typed)
+        let (fields, says_so) = (self.within(&self.fields, around), page.is_about_any(button, SUBMITTING));
+        let is_next_to_its_fields = || {
+            let above = fields.iter().rfind(|id| **id < button).map_or([0; 4], |id| page.node(*id).rect);
+            let is_one_part =
+                page.subtree(around).all(|id| !matches!(page.node(id).role.as_str(), "banner" | "main" | "table"));
+            is_one_part && page.node(button).rect[1] - (above[1] + above[3]) < WIDEST_GAP
+        };
+        match self.dialog_of(field) {
+            Some(_) => true,
+            None if says_so => !page.is_about_any(button, &["add"]) || fields.iter().any(is_typed),
+            None => fields.iter().any(is_typed) && is_next_to_its_fields(),
+        }
     }
 
     /// The field that a button shares a small wrapper with, as "Add" does with a field for tags.

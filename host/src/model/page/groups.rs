@@ -32,7 +32,8 @@ impl Observation {
                     }
                 }
                 // A row is an item even when it is the only one.
-                for members in by_shape.into_values().filter(|it| it.len() > 1 || self.is_marked_as_item(it[0])) {
+                let is_a_group = |it: &Vec<_>| self.is_marked_as_item(it[0]) || (it.len() > 1 && !self.are_columns(it));
+                for members in by_shape.into_values().filter(is_a_group) {
                     members.iter().for_each(|member| is_item[*member] = true);
                     groups.push(Group { container, members });
                 }
@@ -43,6 +44,12 @@ impl Observation {
 
     fn is_marked_as_item(&self, id: NodeId) -> bool {
         matches!(self.node(id).role.as_str(), "row" | "listitem")
+    }
+
+    /// Two parts of a page that each have a name of their own.
+    fn are_columns(&self, members: &[NodeId]) -> bool {
+        let is_named = |id: &NodeId| self.node(*id).attribute("id").is_some_and(|it| !it.contains(char::is_numeric));
+        members.len() == 2 && members.iter().all(is_named)
     }
 
     /// What a node has in common with its kind, or `None` if it cannot be an item.
@@ -59,9 +66,16 @@ impl Observation {
         let holds = |is_wanted: fn(&super::Node) -> bool| self.subtree(id).any(|it| is_wanted(self.node(it)));
         let texts = self.subtree(id).filter(|it| !self.node(*it).text.trim().is_empty()).take(3).count();
         // The rows of a form look alike too, and so do the columns of a page.
-        let is_form_row = texts < 3 && holds(|it| it.is(States::FIELD));
+        let has_actions = holds(|it| it.role == "button") && !holds(|it| it.is(States::FIELD) && it.role != "checkbox");
+        let is_form_row = texts < 3 && holds(|it| it.is(States::FIELD)) && !has_actions;
+        let is_a_title = |it: NodeId| {
+            !self.node(it).text.trim().is_empty()
+                && self.lineage(it).take_while(|it| *it >= id).all(|it| self.node(it).role != "button")
+        };
+        let is_an_entry =
+            texts >= 2 || (has_actions && self.subtree(id).any(|it| is_a_title(it) && self.node(it).tag != "label"));
         let is_layout = holds(|it| it.tag == "h1" || it.tag == "main");
-        (texts >= 2 && !is_form_row && !is_layout)
+        (is_an_entry && !is_form_row && !is_layout)
             .then(|| [&node.tag, node.first_class(), &first.tag, first.first_class()])
     }
 }

@@ -76,7 +76,10 @@ impl Observation {
     pub fn heading(&self) -> &str {
         let is_heading = |id: &NodeId| self.node(*id).role == "heading" && !self.node(*id).name.is_empty();
         let headings = self.ids().filter(is_heading).filter(|id| matches!(self.region(*id), "main" | "" | "dialog"));
-        headings.min_by_key(|id| &self.node(*id).tag).map_or(&self.snapshot.title, |id| &self.node(id).name)
+        let level = |id: &NodeId| {
+            self.node(*id).attribute("aria-level").or(self.node(*id).tag.strip_prefix('h')).unwrap_or("2")
+        };
+        headings.min_by_key(level).map_or(&self.snapshot.title, |id| &self.node(id).name)
     }
 
     fn read_lines(&self, id: NodeId, budget: usize) -> Vec<Line> {

@@ -60,6 +60,13 @@ impl Observation {
                 texts.extend(icons.flatten().map(|name| name.replace(|c: char| c.is_ascii_digit(), " ")));
             }
             let mut topics: Concepts = texts.iter().flat_map(|text| self.lexicon.concepts(text)).collect();
+            // "Created" and "Updated" head a column, and do nothing of the kind.
+            if node.name.contains("ed") {
+                let verbs =
+                    texts.iter().map(|it| Vec::from_iter(it.split(' ').filter(|word| !word.ends_with("ed"))).join(" "));
+                let said: Concepts = verbs.flat_map(|text| self.lexicon.concepts(&text)).collect();
+                topics.retain(|it| !matches!(it.as_str(), "add" | "edit" | "save") || said.contains(it));
+            }
             // A cross closes a dialog, but removes a row.
             if is_wordless && topics.contains("cancel") && self.item_of(id).is_some() {
                 topics.insert("delete".into());

@@ -116,7 +116,8 @@ fn edit_and_look_again(script: &mut Script) -> ScriptResult {
     let (start, first) = (script.page(), script.cited(1)?);
     let form = Form::holding(&start, &first).ok_or("the form left the page")?;
     let is_harmless = |it: &&Element| {
-        it.id != first.id && it.takes_text() && it.is_usable() && it.is_about_any(&["phone", "city", "last-name"])
+        let has_a_text = it.takes_text() && !it.content().is_empty();
+        it.id != first.id && has_a_text && it.is_usable() && it.is_about_any(&["phone", "city", "last-name"])
     };
     let fields: Vec<_> = [&first].into_iter().chain(form.fields.iter().filter(is_harmless).take(3)).collect();
     for field in &fields {
