@@ -1,6 +1,7 @@
-.PHONY: demo test bench bench-speed lint format builtins chromium
+.PHONY: demo test bench bench-speed lint format builtins vendor chromium
 
 WITH_WASM := scripts/with-wasm-toolchain
+WIDGETS := host/tests/widgets
 WITH_RELEASE := cargo build --release --bin explore && EXPLORE="$${CARGO_TARGET_DIR:-target}/release/explore"
 
 ## Start the demo shop and explore it
@@ -8,7 +9,7 @@ demo: chromium
 	cargo run --bin explore -- demo || test $$? -eq 1
 
 ## Run the tests
-test: chromium node_modules
+test: chromium node_modules $(WIDGETS)/dist
 	scripts/install-plugin-tools
 	$(WITH_WASM) cargo test --workspace
 
@@ -42,6 +43,18 @@ builtins:
 	done
 	find wit plugins -type f \( -name '*.rs' -o -name '*.wit' -o -name '*.txt' -o -name Cargo.toml \) | LC_ALL=C sort \
 		| xargs shasum -a 256 > host/builtins/sources.sha256
+
+## Bundle dom-accessibility-api for the in-page script, after a change of its version in package.json
+vendor: node_modules
+	scripts/vendor-scripts
+
+$(WIDGETS)/dist: $(WIDGETS)/node_modules $(wildcard $(WIDGETS)/pages/* $(WIDGETS)/shared/*)
+	npm run --silent --prefix $(WIDGETS) build
+	touch $@
+
+$(WIDGETS)/node_modules: $(WIDGETS)/package-lock.json
+	npm ci --prefix $(WIDGETS) --no-audit --no-fund
+	touch $@
 
 chromium:
 	@scripts/install-chromium

@@ -2,7 +2,17 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target", "output", "host/bundled", "**/.venv", "**/.explore"] },
+  {
+    ignores: [
+      "target",
+      "output",
+      "host/bundled",
+      "**/script/vendor",
+      "host/tests/widgets/dist",
+      "**/.venv",
+      "**/.explore",
+    ],
+  },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   {

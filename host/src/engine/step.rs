@@ -228,12 +228,13 @@ impl Explorer<'_> {
                     Some(None) => return Ok(Some(Failure::missed(step.on(&proposed_on), Miss::Gone).into())),
                     target => target.flatten(),
                 };
+                let to = step.to.and_then(|id| self.sessions.active.page.counterpart(&proposed_on, id));
                 let outcome = match step.verb {
                     Verb::Become | Verb::Request => {
                         self.pool.play(&mut self.sessions, &step.on(&proposed_on), Wait::Usual, trail).await?
                     }
                     _ => {
-                        let attempt = self.sessions.active.make(&Move { target, ..step }, Wait::Usual).await?;
+                        let attempt = self.sessions.active.make(&Move { target, to, ..step }, Wait::Usual).await?;
                         self.pool.watch(&self.sessions.active.page.snapshot);
                         attempt.map(|turn| trail.push(turn, self.sessions.active.page.clone()))
                     }

@@ -41,7 +41,7 @@ impl Driver for Pages {
 #[async_trait]
 impl Tab for PagesTab {
     async fn perform(&mut self, input: Permit<Input<'_>>) -> Result<Landing> {
-        let Input { action, target } = *input;
+        let Input { action, target, .. } = *input;
         let address =
             if action.verb == Verb::Navigate { Some(&action.value) } else { target.and_then(|it| it.href.as_ref()) };
         if let Some(address) = address {

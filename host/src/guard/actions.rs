@@ -24,7 +24,13 @@ impl Guard {
             self.pacer.wait().await;
         }
         self.note_action(page, action, target)?;
-        Ok(Permit(Input { action, target: target.map(|id| page.node(id)) }))
+        Ok(Permit(Input { action, target: target.map(|id| page.node(id)), page }))
+    }
+
+    /// Allows the option that a permitted action is about to pick, which was not known before its list was open.
+    pub fn permit_option(&self, input: &Permit<Input<'_>>, option: &str) -> Result<(), Refusal> {
+        let target = input.target.and_then(|node| input.page.with_handle(node.handle));
+        self.note_action(input.page, &Action::new(Verb::Select, input.action.target.clone(), option), target)
     }
 
     /// Checks an action, and notes what it makes ours. A resumed run does this for the actions that it had taken.
@@ -153,6 +159,7 @@ impl Guard {
         let state = &mut *self.state.lock();
         state.ownership.note_page(page);
         state.links.note_page(page);
+        state.entries.note_page(page);
     }
 
     /// Whether a link should wait until its like has been tried on a record of ours.

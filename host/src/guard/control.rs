@@ -28,6 +28,8 @@ pub struct Control<'a> {
     pub form: Option<&'a Form>,
     node: &'a Node,
     topics: Concepts,
+    /// The option that it chooses, or the place that it is dragged to.
+    choice: String,
 }
 
 impl<'a> Control<'a> {
@@ -38,19 +40,23 @@ impl<'a> Control<'a> {
         let mut topics = page.topics_of(id).clone();
         // A field named "Delete reason" deletes nothing, but a checkbox named "Delete" does.
         topics.retain(|topic| !node.takes_text() || !WRITING.contains(&topic.as_str()));
-        topics.extend(page.lexicon.concepts(if action.verb == Verb::Select { &action.value } else { "" }));
+        let choice = match page.destination_of(action) {
+            Some(place) => Some(page.title_of(place)).filter(|it| !it.is_empty()).unwrap_or_else(|| page.label(place)),
+            None if action.verb == Verb::Select => action.value.clone(),
+            None => String::new(),
+        };
+        topics.extend(page.lexicon.concepts(&choice));
         let form = page.form_of(id).filter(|_| node.href.is_none());
-        let mut control = Self { page, action, id, node, form, topics };
+        let mut control = Self { page, action, id, node, form, topics, choice };
         if control.may_place_an_order() {
             control.topics.insert("place-order".into());
         }
         control
     }
 
-    /// With the option that it chooses, if it is a select.
+    /// With its choice.
     pub fn name(&self) -> String {
-        let option = if self.action.verb == Verb::Select { self.action.value.as_str() } else { "" };
-        format!("{} {option}", self.page.label(self.id)).trim_end().into()
+        format!("{} {}", self.page.label(self.id), self.choice).trim_end().into()
     }
 
     pub fn href(&self) -> Option<&'a str> {
@@ -58,7 +64,10 @@ impl<'a> Control<'a> {
     }
 
     pub fn check_rules(&self, bounds: &Bounds) -> Result<(), Refusal> {
-        let ban = bounds.control_ban(&self.page.lexicon, &self.name(), |concept| self.is_about(&[concept]));
+        let ban_of = |name: &str| bounds.control_ban(&self.page.lexicon, name, |concept| self.is_about(&[concept]));
+        // A rule may know a field with a caption by its placeholder or by its attributes.
+        let other_names = || ban_of(&format!("{} {}", self.node.name, self.page.hint(self.id)));
+        let ban = ban_of(&self.name()).or_else(|| self.node.caption().and_then(|_| other_names()));
         ban.map_or(Ok(()), |rule| Err(rule.into()))
     }
 

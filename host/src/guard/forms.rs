@@ -18,6 +18,8 @@ pub enum Content {
 struct Entry {
     was: Content,
     value: String,
+    /// The field may show it in a form of its own, as the next reading will tell.
+    is_fresh: bool,
 }
 
 /// What the run has entered.
@@ -37,13 +39,32 @@ impl Entries {
         let node = page.node(field);
         let was = match action.verb {
             Verb::Fill => self.content_of(page, field, ownership),
+            Verb::Select if node.takes_text() => self.content_of(page, field, ownership),
             Verb::Check if !node.is(States::CHECKED) => Content::Blank,
             _ => Content::Stored,
         };
         if was == Content::Blank && action.verb == Verb::Fill {
             self.values.insert(gist(&action.value));
         }
-        self.fields.insert((page.snapshot.document.clone(), node.handle), Entry { was, value: gist(&action.value) });
+        let entry = Entry { was, value: gist(&action.value), is_fresh: true };
+        self.fields.insert((page.snapshot.document.clone(), node.handle), entry);
+    }
+
+    /// Learns how a picker or a mask shows what was just entered.
+    pub fn note_page(&mut self, page: &Observation) {
+        let is_here = |document: &String| *document == page.snapshot.document;
+        for ((_, handle), entry) in self.fields.iter_mut().filter(|(key, entry)| entry.is_fresh && is_here(&key.0)) {
+            entry.is_fresh = false;
+            let Some(node) = page.with_handle(*handle).map(|id| page.node(id)) else { continue };
+            let shown = gist(node.value.as_deref().unwrap_or_default());
+            let is_a_number = !entry.value.is_empty() && entry.value.bytes().all(|byte| byte.is_ascii_digit());
+            if node.is_a_choice()
+                || matches!(node.widget(), "date" | "tags")
+                || (is_a_number && shown.contains(&entry.value))
+            {
+                entry.value = shown;
+            }
+        }
     }
 
     /// Whether a text that was sent is one that the run entered into a blank field.
@@ -102,7 +123,9 @@ impl Entries {
         let has_stored_text = free.iter().any(|id| content(id) == Content::Stored);
         let was_ticked = |id: &NodeId| {
             let is_ours = self.entry(page, *id).is_some_and(|entry| entry.was == Content::Blank);
-            page.node(*id).role == "checkbox" && page.node(*id).is(States::CHECKED) && !is_ours
+            matches!(page.node(*id).role.as_str(), "checkbox" | "switch")
+                && page.node(*id).is(States::CHECKED)
+                && !is_ours
         };
         let adds = form.submit.is_some_and(|id| page.is_about_any(id, &["add", "register"]));
         let page_says = |concepts: &[&str]| {
@@ -124,7 +147,11 @@ impl Entries {
 
 /// A number, a date or a colour in a field is as likely a default as a record's.
 fn is_free_text(field: &Node) -> bool {
+    // A list with nothing typed into it says no more of its record than a select does.
+    let is_picked = field.widget() == "date" || (field.is_a_choice() && !field.has_value());
     matches!(field.input_type(), "" | "text" | "email" | "tel" | "url" | "password")
+        && field.role != "spinbutton"
+        && !is_picked
 }
 
 fn is_required(field: &Node) -> bool {

@@ -1,7 +1,7 @@
 //! Proof that the guard has allowed something.
 
 use crate::model::action::Action;
-use crate::model::page::Node;
+use crate::model::page::{Node, Observation};
 use std::ops::Deref;
 
 /// Only the guard can make one, and the transport sends only what one holds.
@@ -20,4 +20,12 @@ pub struct Input<'a> {
     pub action: &'a Action,
     /// A node of the tab's latest snapshot.
     pub target: Option<&'a Node>,
+    pub(super) page: &'a Observation,
+}
+
+impl Input<'_> {
+    /// Where a drag ends.
+    pub fn destination(&self) -> Option<&Node> {
+        self.page.destination_of(self.action).map(|id| self.page.node(id))
+    }
 }

@@ -55,7 +55,11 @@ impl Profiles {
     /// Before the run emptied it.
     pub fn had_a_value(&self, field: &Control) -> bool {
         let target = Some(field.page.locator(field.id));
-        self.noted.iter().flat_map(|it| &it.values).any(|old| old.target == target && !old.value.is_empty())
+        let blank = field.page.blank_option(field.id).unwrap_or_default();
+        self.noted
+            .iter()
+            .flat_map(|it| &it.values)
+            .any(|old| old.target == target && !["", blank].contains(&old.value.as_str()))
     }
 
     pub fn note_change(&mut self) {
@@ -73,10 +77,12 @@ impl Profiles {
 
 fn setter(page: &Observation, field: NodeId) -> Option<Action> {
     let node = page.node(field);
+    let is_picked = node.is_a_choice() && !node.takes_text();
     let (verb, value) = match &node.value {
         _ if node.is(States::DISABLED) || node.is(States::READ_ONLY) || node.input_type() == "file" => return None,
         None => (if node.is(States::CHECKED) { Verb::Check } else { Verb::Uncheck }, ""),
-        Some(value) => (if node.tag == "select" { Verb::Select } else { Verb::Fill }, value.as_str()),
+        Some(value) if value.is_empty() && is_picked => (Verb::Select, page.blank_option(field)?),
+        Some(value) => (if is_picked { Verb::Select } else { Verb::Fill }, value.as_str()),
     };
     Some(Action::new(verb, Some(page.locator(field)), value))
 }
@@ -104,6 +110,8 @@ pub fn is_profile(page: &Observation, form: &Form, usernames: &[String]) -> bool
         let (node, value) = (page.node(*id), page.node(*id).value.as_deref().unwrap_or_default());
         !matches!(node.input_type(), "password" | "file")
             && node.attribute("multiple").is_none()
+            // What these show is not all that they hold, or cannot be typed again.
+            && (value.is_empty() || matches!(node.widget(), "" | "choice"))
             && value.len() < LONGEST_VALUE
             && !value.contains(MASK)
     };

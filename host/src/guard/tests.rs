@@ -423,3 +423,43 @@ fn a_blank_form_that_says_that_it_replaces_makes_no_record() {
     let form = "<form><input aria-label=Notice name=text required><button>Update notice</button></form>";
     Run::with("").open("/", form).fill("input").click("button").stops("POST /notice text=MARK");
 }
+
+#[test]
+fn what_a_widget_shows_is_no_stored_text() {
+    let form = |first: &str| {
+        format!("<form method=post action=/notes>{first}<input id=title name=title><button>Los</button></form>")
+    };
+    for default in [
+        "<div widget=choice role=combobox>Medium</div>",
+        "<input widget=choice role=combobox chosen=true value=Medium>",
+        "<input widget=date value=15.04.2027>",
+    ] {
+        Run::with("").open("/", &form(default)).fill("#title").click("button").allows("POST /notes title=MARK");
+    }
+    for stored in [
+        "<input widget=choice role=combobox value=Paris>",
+        "<input widget=choice role=combobox required><input value=Paris>",
+        "<div widget=editor role=textbox>Winter plan</div>",
+        "<div role=switch checked>An</div>",
+    ] {
+        let mut run = Run::with("");
+        assert!(run.open("/", &form(stored)).fill("#title").act(Verb::Click, Some("button"), "").is_err(), "{stored}");
+    }
+}
+
+#[test]
+fn a_drag_is_judged_by_the_record_that_moves() {
+    let mut run = Run::with_a_note();
+    let board = format!("{}<section id=done>Fertig</section><section id=bin>Delete</section>", rows(&["Plan", "MARK"]));
+    let drag = |run: &mut Run, row: usize, place: &str| {
+        run.open("/", &board);
+        let [from, to] = [("li", row), (place, 0)].map(|(css, nth)| run.page.select(css, None).unwrap()[nth]);
+        let step = Move { to: Some(to), ..Move::new(Verb::Drag, Some(from), "") };
+        run.guard.note_action(&run.page, &step.on(&run.page), Some(from))
+    };
+    assert_eq!(drag(&mut run, 0, "#done"), Ok(()));
+    run.stops("PATCH /notes/10 column=done");
+    assert!(matches!(drag(&mut run, 0, "#bin"), Err(Refusal::NotOurs(_))));
+    assert_eq!(drag(&mut run, 1, "#done"), Ok(()));
+    run.allows("PATCH /notes/11 column=done");
+}

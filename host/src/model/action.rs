@@ -28,6 +28,8 @@ pub enum Verb {
     Reload,
     /// Attaches a small made-up file of this name.
     Upload,
+    /// Drops its target on the element that `to` names.
+    Drag,
     OpenTab,
     SwitchTab,
     CloseTab,
@@ -51,7 +53,7 @@ impl Verb {
         self.is_entry()
             || matches!(
                 self,
-                Self::Click | Self::DoubleClick | Self::Hover | Self::Scroll | Self::Focus | Self::SignOut
+                Self::Click | Self::DoubleClick | Self::Hover | Self::Scroll | Self::Focus | Self::SignOut | Self::Drag
             )
     }
 
@@ -90,11 +92,29 @@ pub struct Action {
     /// The marks that were made for its text, which a replay replaces.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<String>,
+    /// Where a drag ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<Locator>,
+    /// A fill only types, and leaves the suggestions open for the next action to pick from.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stays_open: bool,
+    /// It took more than typing or a native field's own ways, which an exported test must know.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_widget: bool,
 }
 
 impl Action {
     pub fn new(verb: Verb, target: Option<Locator>, value: impl Into<String>) -> Self {
-        Self { verb, target, value: value.into(), request: None, marks: Vec::new() }
+        Self {
+            verb,
+            target,
+            value: value.into(),
+            request: None,
+            marks: Vec::new(),
+            to: None,
+            stays_open: false,
+            by_widget: false,
+        }
     }
 
     pub fn request(call: Call) -> Self {
@@ -115,6 +135,8 @@ impl fmt::Display for Action {
         let Self { verb, value, .. } = self;
         match (verb, &self.target) {
             _ if let Some(call) = &self.request => call.fmt(formatter),
+            (Verb::Drag, Some(target)) if let Some(to) = &self.to => write!(formatter, "drag {target} to {to}"),
+            (Verb::Select, Some(target)) if value.is_empty() => write!(formatter, "select an option in {target}"),
             (Verb::Fill, Some(target)) => write!(formatter, "fill {target} with \"{value}\""),
             (Verb::Select | Verb::Press | Verb::Upload, Some(target)) => {
                 write!(formatter, "{verb} \"{value}\" in {target}")

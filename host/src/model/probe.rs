@@ -62,11 +62,14 @@ pub struct Move {
     pub value: String,
     pub request: Option<Call>,
     pub marks: Vec<String>,
+    /// These two are as in `Action`.
+    pub to: Option<NodeId>,
+    pub stays_open: bool,
 }
 
 impl Move {
     pub fn new(verb: Verb, target: Option<NodeId>, value: impl Into<String>) -> Self {
-        Self { verb, target, value: value.into(), request: None, marks: Vec::new() }
+        Self { verb, target, value: value.into(), request: None, marks: Vec::new(), to: None, stays_open: false }
     }
 
     /// With a mark in place of each that its lens asked for.
@@ -84,6 +87,8 @@ impl Move {
         Action {
             request: self.request.clone(),
             marks: self.marks.clone(),
+            to: self.to.map(|id| page.locator(id)),
+            stays_open: self.stays_open,
             ..Action::new(self.verb, target, &self.value)
         }
     }

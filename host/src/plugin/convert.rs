@@ -171,6 +171,11 @@ fn moves(page: &Observation, actions: Vec<types::Action>) -> Result<Vec<Move>, S
         if verb == Verb::Request {
             return Ok(Move { request: Some(call(page, &value, extra)?), ..Move::new(verb, None, "") });
         }
+        if verb == Verb::Drag {
+            let to = value.parse().map_err(|_| format!("it asked to drag to \"{value:.40}\"; give an element's id"))?;
+            let target = target.map(|id| cited(page, id)).transpose()?;
+            return Ok(Move { to: Some(cited(page, to)?), ..Move::new(verb, target, "") });
+        }
         let value = resolved(page, &value).filter(|_| verb.opens_a_url()).unwrap_or(value);
         Ok(Move::new(verb, target.map(|id| cited(page, id)).transpose()?, value))
     };

@@ -2,6 +2,7 @@
 
 use crate::config::charter::SessionState;
 use crate::guard::{Guard, Input, Permit};
+use crate::model::action::{Action, Verb};
 use crate::model::http::Headers;
 use crate::model::locator::Selector;
 use crate::model::page::{Node, Snapshot};
@@ -120,7 +121,33 @@ impl Tab for NoBrowser {
 
 pub enum Landing {
     Landed,
+    Entered(Entered),
     Missed(Miss),
+}
+
+/// How a field took its value.
+#[derive(Default)]
+pub struct Entered {
+    /// The option that was picked.
+    pub option: Option<String>,
+    /// What it was given in the end, where the driver had a choice: a day, or a slider's position.
+    pub value: Option<String>,
+    pub by_widget: bool,
+}
+
+impl Entered {
+    /// The action that does exactly this again.
+    pub fn exactly(self, asked: Action) -> Action {
+        let action = Action { by_widget: self.by_widget, ..asked };
+        match (self.value, self.option) {
+            (Some(value), _) => Action { value, ..action },
+            (None, Some(value)) => {
+                let marks = action.marks.iter().filter(|mark| value.contains(*mark)).cloned().collect();
+                Action { verb: Verb::Select, value, marks, ..action }
+            }
+            (None, None) => action,
+        }
+    }
 }
 
 /// Why an input did not reach its target.
@@ -138,6 +165,9 @@ pub enum Miss {
     /// The address did not load. `code` is the browser's name for the error.
     #[error("{code}")]
     Unreachable { code: String, cause: NetworkFault },
+    /// A field was reached and did not take the value, for this reason.
+    #[error("{0}")]
+    NotTaken(String),
     #[error("no request before it returned an id")]
     NoCreatedId,
     #[error("the run has no browser")]

@@ -11,6 +11,7 @@ use crate::model::probe::{Move, Turn};
 use crate::model::role::Role;
 use crate::transport::driver::{Landing, LivePage, Matches, Miss, Tab, Wait};
 use anyhow::Result;
+use futures::future::OptionFuture;
 use std::sync::Arc;
 use url::Url;
 
@@ -65,9 +66,11 @@ impl Session {
             (self.role, self.is_spare) = (Role::Anonymous, true);
         }
         self.observe(wait).await?;
-        if let Landing::Missed(miss) = landing {
-            return Ok(Err(Failure::missed(action, miss)));
-        }
+        let action = match landing {
+            Landing::Landed => action,
+            Landing::Entered(entered) => entered.exactly(action),
+            Landing::Missed(miss) => return Ok(Err(Failure::missed(action, miss))),
+        };
         let turn = Turn { action, target: step.target };
         self.way.extend(&before, &turn, &self.page);
         Ok(Ok(turn))
@@ -84,8 +87,9 @@ impl Session {
         match self.find(locator).await {
             None => Ok(Err(Failure::missed(action, Miss::Absent))),
             target => {
-                self.make(&Move { marks: action.marks.clone(), ..Move::new(action.verb, target, &action.value) }, wait)
-                    .await
+                let to = OptionFuture::from(action.to.as_ref().map(|to| self.find(to))).await.flatten();
+                let (marks, stays_open) = (action.marks.clone(), action.stays_open);
+                self.make(&Move { marks, to, stays_open, ..Move::new(action.verb, target, &action.value) }, wait).await
             }
         }
     }
@@ -179,7 +183,7 @@ impl Session {
         self.tab.live_page()
     }
 
-    /// Gives a file input a file with this name and content.
+    /// Gives a file input, or what opens a file chooser, a file with this name and content.
     pub async fn upload(&self, field: NodeId, name: &str, content: &[u8]) -> Result<()> {
         let action = Action::new(Verb::Upload, Some(self.page.locator(field)), name);
         let permit = self.guard.permit_action(&self.page, &action, Some(field)).await?;

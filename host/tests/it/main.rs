@@ -28,4 +28,5 @@ mod sandbox;
 mod scale;
 mod secrets;
 mod support;
+mod widgets;
 mod writes;

@@ -54,7 +54,7 @@ impl Driver for App {
 #[async_trait]
 impl Tab for AppTab {
     async fn perform(&mut self, input: Permit<Input<'_>>) -> Result<Landing> {
-        let Input { action, target } = *input;
+        let Input { action, target, .. } = *input;
         let address =
             if action.verb == Verb::Navigate { Some(&action.value) } else { target.and_then(|it| it.href.as_ref()) };
         let (kind, asked) = match (address, target) {

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 
 const CONTAINERS: &[&str] =
     &["nav", "main", "header", "footer", "aside", "form", "dialog", "table", "tr", "li", "fieldset"];
-const SHOWN_ATTRIBUTES: &[&str] = &["type", "name", "href", "placeholder", "aria-label", "alt", "role"];
+const SHOWN_ATTRIBUTES: &[&str] =
+    &["type", "name", "href", "placeholder", "aria-label", "alt", "role", "widget", "caption", "drags", "drops"];
 const NAMING_ATTRIBUTES: &[&str] = &["data-testid", "data-test", "data-cy", "data-qa", "id", "name"];
 const SHOWN_STATES: &[(&str, States)] = &[
     ("disabled", States::DISABLED),
@@ -105,7 +106,7 @@ impl<'p> Outline<'p> {
             }
         };
         let stands_out =
-            |it: NodeId| page.node(it).is(States::CONTROL) || matches!(page.node(it).tag.as_str(), "iframe" | "img");
+            |it: NodeId| is_operated(page.node(it)) || matches!(page.node(it).tag.as_str(), "iframe" | "img");
         let is_a_leaf = matches!(node.tag.as_str(), "select" | "iframe")
             || !page.subtree(id).skip(1).any(|it| stands_out(it) && page.node(it).tag != "img");
         let is_kept = stands_out(id)
@@ -116,7 +117,7 @@ impl<'p> Outline<'p> {
                 || node.tag == "tr"
                 || page.children(id).all(|it| page.node(it).is(States::INLINE) && !stands_out(it)));
         match (is_kept, is_one_line) {
-            _ if !node.is_reachable()
+            _ if !page.subtree(id).take(3).any(|it| page.node(it).is_reachable())
                 || (is_a_leaf && !stands_out(id) && node.tag == "li" && page.text(id, 1).is_empty()) => {}
             (true, true) if matches!(node.tag.as_str(), "input" | "img") => line(text, &self.opening(id)),
             (true, true) => line(text, &format!("{}{}</{}>", self.opening(id), self.content(id), node.tag)),
@@ -150,9 +151,7 @@ impl<'p> Outline<'p> {
             }),
         );
         parts.extend(SHOWN_STATES.iter().filter(|(_, state)| node.is(*state)).map(|(name, _)| name.to_string()));
-        parts.extend(
-            (node.is(States::CONTROL) || node.tag == "iframe").then(|| format!("selector='{}'", self.selector(id))),
-        );
+        parts.extend((is_operated(node) || node.tag == "iframe").then(|| format!("selector='{}'", self.selector(id))));
         format!("<{}>", parts.join(" "))
     }
 
@@ -170,6 +169,10 @@ impl<'p> Outline<'p> {
         };
         escaped(&parts.join(" | "))
     }
+}
+
+fn is_operated(node: &Node) -> bool {
+    node.is(States::CONTROL) || node.tag == "input" || node.attribute("drags").or(node.attribute("drops")).is_some()
 }
 
 /// The most stable first.

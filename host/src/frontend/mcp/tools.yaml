@@ -35,7 +35,8 @@
         type: object
         description: >-
           One key; S is a selector. {goto: URL}; {click | double_click | hover | focus | check | uncheck | scroll |
-          wait_for_selector | switch_to_frame: S}; {type: {selector, text}}; {select_option: {selector, value}};
+          wait_for_selector | switch_to_frame: S}; {type: {selector, text, finish?}}, where finish ends a tag or picks a
+          suggestion, and a date is YYYY-MM-DD; {select_option: {selector, value}} on any list; {drag: {selector, to}};
           {press: {selector, key}}; {upload_file: {selector, path}}; {wait_for_url: TEXT}; {set_header: {NAME: VALUE}};
           {screenshot: NAME}; {open_tab: URL}; {back | forward | reload | switch_tab | close_tab | switch_to_main_frame:
           true}; {on_dialog: {accept, text?}} for later dialogs, which are accepted by default

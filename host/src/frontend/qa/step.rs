@@ -30,7 +30,8 @@ enum Step {
     Goto(String),
     WaitForSelector(Locator),
     Click(Locator),
-    Type { selector: Locator, text: String },
+    Type { selector: Locator, text: String, finish: Option<bool> },
+    Drag { selector: Locator, to: Locator },
     Screenshot(serde::de::IgnoredAny),
     SetHeader(IndexMap<String, String>),
     Hover(Locator),
@@ -69,7 +70,7 @@ impl StepRunner<'_> {
     /// not on the page yet and so may turn out to be for a password.
     pub async fn learn_secrets(&mut self, session: &Session, written: &Value) -> Option<String> {
         let (selector, text) = match Step::read(&self.variables.expand_all(written)).ok()? {
-            Step::Type { selector, text } => (selector, text),
+            Step::Type { selector, text, .. } => (selector, text),
             Step::Press { selector, key } if is_a_character(&key) => (selector, key),
             Step::Goto(address) | Step::OpenTab(address) => {
                 let url = Url::parse(&resolved(session, &address).ok()?).ok()?;
@@ -98,7 +99,9 @@ impl StepRunner<'_> {
         trail: &mut Trail,
     ) -> Result<()> {
         let deadline = Instant::now() + timeout;
-        let (verb, selector, value) = match Step::read(&self.variables.expand_all(written))? {
+        let step = Step::read(&self.variables.expand_all(written))?;
+        let stays_open = matches!(step, Step::Type { finish: None | Some(false), .. });
+        let (verb, selector, value) = match step {
             Step::Goto(address) => (Verb::Navigate, None, resolved(session, &address)?),
             Step::OpenTab(address) => (Verb::OpenTab, None, resolved(session, &address)?),
             Step::Click(selector) => (Verb::Click, Some(selector), String::new()),
@@ -108,7 +111,13 @@ impl StepRunner<'_> {
             Step::Scroll(selector) => (Verb::Scroll, Some(selector), String::new()),
             Step::Check(selector) => (Verb::Check, Some(selector), String::new()),
             Step::Uncheck(selector) => (Verb::Uncheck, Some(selector), String::new()),
-            Step::Type { selector, text } => (Verb::Fill, Some(selector), text),
+            Step::Type { selector, text, .. } => (Verb::Fill, Some(selector), text),
+            Step::Drag { selector, to } => {
+                self.wait_for(session, &to, States::VISIBLE, deadline).await?;
+                let target = self.operable(session, &selector, Verb::Drag, deadline).await?;
+                let to = self.locate(session, &to).await?.handle.and_then(|handle| session.page.with_handle(handle));
+                return self.act(session, Move { to, ..Move::new(Verb::Drag, Some(target), "") }, trail).await;
+            }
             Step::SelectOption { selector, value } => (Verb::Select, Some(selector), value),
             Step::Press { selector, key } => (Verb::Press, Some(selector), key),
             Step::Back(true) => (Verb::Back, None, String::new()),
@@ -125,7 +134,10 @@ impl StepRunner<'_> {
                 None
             }
         };
-        self.act(session, Move::new(verb, target, value), trail).await
+        let blank =
+            target.filter(|_| verb == Verb::Select && value.is_empty()).and_then(|id| session.page.blank_option(id));
+        let value = blank.map_or(value, Into::into);
+        self.act(session, Move { stays_open, ..Move::new(verb, target, value) }, trail).await
     }
 
     async fn act(&mut self, session: &mut Session, step: Move, trail: &mut Trail) -> Result<()> {
@@ -151,7 +163,7 @@ impl StepRunner<'_> {
         if shown != step.value && (types || step.verb.is_entry()) {
             session.way = way;
         }
-        turn.action.value = shown;
+        turn.action.value = if is_password { shown } else { self.mask(&turn.action.value) };
         // The turn's target is a node of the page as it was last read, which may be later than the trail's.
         let last = trail.pages.len() - 1;
         if !std::sync::Arc::ptr_eq(&trail.pages[last], &before) {
@@ -180,9 +192,7 @@ impl StepRunner<'_> {
                     self.home.read_upload(&path)?,
                     self.wait_for(session, &selector, States::empty(), deadline).await?,
                 );
-                let (page, name) =
-                    (session.page.clone(), Path::new(&path).file_name().unwrap_or_default().to_string_lossy());
-                ensure!(page.node(id).input_type() == "file", "{selector} is not a file input");
+                let name = Path::new(&path).file_name().unwrap_or_default().to_string_lossy();
                 session.upload(id, &name, &content).await?;
                 self.look_again(session).await?;
             }
@@ -210,7 +220,10 @@ impl StepRunner<'_> {
             let id = self.wait_for(session, selector, States::VISIBLE | States::ON_HOVER, deadline).await?;
             let node = session.page.node(id);
             if !node.is(States::DISABLED) || matches!(verb, Verb::Hover | Verb::Scroll | Verb::Focus) {
-                let can_be_typed_into = node.takes_text() && !node.is(States::READ_ONLY);
+                // The search box in a widget's popup is no field of its own.
+                let is_a_part = node.tag == "input" && !node.is(States::CONTROL);
+                let is_a_widget = !node.widget().is_empty() || node.role == "slider" || is_a_part;
+                let can_be_typed_into = (node.takes_text() || is_a_widget) && !node.is(States::READ_ONLY);
                 ensure!(verb != Verb::Fill || can_be_typed_into, "{selector} is a <{}> that takes no text", node.tag);
                 return Ok(id);
             }

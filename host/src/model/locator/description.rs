@@ -98,7 +98,11 @@ impl Observation {
         };
         self.exact_matches(described)
             .nth(described.nth)
-            .or_else(|| only(&|id| !plain_name.is_empty() && without_digits(&self.node(id).name) == plain_name))
+            .or_else(|| {
+                only(&|id| {
+                    !plain_name.is_empty() && without_digits(&self.node(id).name).eq_ignore_ascii_case(&plain_name)
+                })
+            })
             .or_else(|| {
                 only(&|id| {
                     !described.hint.is_empty()

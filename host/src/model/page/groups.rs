@@ -59,7 +59,7 @@ impl Observation {
         let holds = |is_wanted: fn(&super::Node) -> bool| self.subtree(id).any(|it| is_wanted(self.node(it)));
         let texts = self.subtree(id).filter(|it| !self.node(*it).text.trim().is_empty()).take(3).count();
         // The rows of a form look alike too, and so do the columns of a page.
-        let is_form_row = texts < 3 && holds(|it| it.is(States::FIELD));
+        let is_form_row = texts < 3 && holds(|it| it.is(States::FIELD) && (it.value.is_some() || it.tag == "input"));
         let is_layout = holds(|it| it.tag == "h1" || it.tag == "main");
         (texts >= 2 && !is_form_row && !is_layout)
             .then(|| [&node.tag, node.first_class(), &first.tag, first.first_class()])

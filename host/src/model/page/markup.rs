@@ -1,7 +1,8 @@
 //! A snapshot from plain HTML, so that lenses, oracles and the loop can be tested with no browser.
 //!
 //! There is no layout and no script here: tags and attributes alone decide what is visible, inline or a control.
-//! A `style` attribute stands for the computed style, and `rect="X Y WIDTH HEIGHT"` for the box.
+//! A `style` attribute stands for the computed style, and `rect="X Y WIDTH HEIGHT"` for the box. A `widget`
+//! attribute makes any element a field.
 
 use super::{Node, NodeId, Snapshot, States};
 use regex::Regex;
@@ -81,7 +82,9 @@ impl Snapshot {
 fn describe(url: &Url, element: ElementRef, mut states: States) -> Node {
     let (tag, kind) = (element.value().name(), element.attr("type").unwrap_or_default());
     let role = role_of(element);
-    let is_field = matches!(tag, "input" | "select" | "textarea") && role != "button";
+    let is_native = matches!(tag, "input" | "select" | "textarea") && role != "button";
+    let is_toggle = matches!(role, "checkbox" | "radio" | "switch");
+    let is_field = is_native || is_toggle || element.attr("widget").is_some();
     states.extend(ATTRIBUTE_STATES.iter().filter(|(name, _)| element.attr(name).is_some()).map(|(_, state)| *state));
     states.set(States::FIELD, is_field);
     states.set(States::INLINE, INLINE.contains(&tag));
@@ -101,8 +104,7 @@ fn describe(url: &Url, element: ElementRef, mut states: States) -> Node {
             .or(element.child_elements().next())
             .map(option_value),
         "textarea" => Some(words(element)),
-        _ => (is_field && !matches!(kind, "checkbox" | "radio"))
-            .then(|| element.attr("value").unwrap_or_default().into()),
+        _ => (is_field && !is_toggle).then(|| option_value(element)),
     };
     let is_named = states.contains(States::CONTROL) || role == "heading" || tag == "option";
     Node {

@@ -10,6 +10,7 @@ mod route;
 mod snapshot;
 mod text;
 mod topics;
+mod widgets;
 
 pub use forms::Form;
 pub use groups::Group;

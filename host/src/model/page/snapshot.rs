@@ -100,10 +100,6 @@ impl Node {
     pub fn has_value(&self) -> bool {
         self.value.as_ref().is_some_and(|value| !value.is_empty())
     }
-
-    pub fn takes_text(&self) -> bool {
-        self.is(States::FIELD) && self.value.is_some() && self.tag != "select" && self.input_type() != "file"
-    }
 }
 
 bitflags::bitflags! {

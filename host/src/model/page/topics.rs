@@ -15,7 +15,10 @@ impl Observation {
             let is_content = || matches!(self.region(*id), "main" | "" | "dialog") && self.item_of(*id).is_none();
             node.is(States::VISIBLE) && (node.attribute("aria-current") == Some("step") || (says_where && is_content()))
         };
-        let words = |id| if self.node(id).name.is_empty() { self.text(id, 80) } else { self.node(id).name.clone() };
+        let words = |id| match (self.node(id).name.as_str(), self.node(id).caption()) {
+            ("", None) => self.text(id, 80),
+            ("", Some(words)) | (words, _) => words.into(),
+        };
         [self.route.clone(), self.snapshot.title.clone()]
             .into_iter()
             .chain(self.ids().filter(is_signpost).map(words))
@@ -56,6 +59,10 @@ impl Observation {
                 let naming = NAMING_ATTRIBUTES.iter().chain(&["placeholder", "autocomplete", "title"]);
                 texts.extend(naming.filter_map(|name| node.attribute(name)).map(Into::into));
                 texts.extend(self.column_heading(id));
+                // The words beside a row's checkbox are its record's.
+                texts.extend(
+                    node.caption().filter(|_| node.value.is_some() || self.item_of(id).is_none()).map(Into::into),
+                );
                 texts.extend((node.input_type() == "search").then(|| "search".into()));
             }
             if is_wordless {
@@ -99,6 +106,7 @@ impl Observation {
         let counted = self.topics_of(id).first().filter(|_| is_a_count).map(|topic| format!("{topic} ({})", node.name));
         [
             counted,
+            node.caption().map(|caption| caption.trim_matches([' ', '*', ':', '：']).into()),
             Some(node.name.clone()),
             Some(self.text(id, 60)),
             named(),

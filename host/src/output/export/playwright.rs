@@ -34,6 +34,13 @@ fn statement(action: &Action) -> Option<String> {
             on_target(format!("{}()", action.verb))
         }
         Verb::DoubleClick => on_target("dblclick()".into()),
+        Verb::Select if action.by_widget => Some(format!("choose({}, {value})", locator(action.target.as_ref()?))),
+        _ if action.by_widget => None,
+        Verb::Drag => {
+            let is_known = |it: &Description| !it.name.is_empty() || !it.hint.is_empty();
+            let to = action.to.as_ref().filter(|to| to.description().is_none_or(is_known))?;
+            on_target(format!("dragTo({}, {{ steps: 10 }})", locator(to)))
+        }
         Verb::Fill => on_target(format!("fill({value})")),
         Verb::Select => on_target(format!("selectOption({value})")),
         Verb::Press => on_target(format!("press({value})")).or_else(|| Some(format!("page.keyboard.press({value})"))),

@@ -1,12 +1,12 @@
 //! Carries out actions as real mouse and key events.
 
-use super::frames::{self, TOP};
+use super::frames::{self, FrameId, TOP};
 use super::keys;
 use super::page::Page;
 use crate::model::action::{Action, Verb};
 use crate::model::page::{Node, States};
 use crate::transport::driver::{Miss, NetworkFault};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use chromiumoxide::cdp::browser_protocol::input::{
     DispatchMouseEventParams, DispatchMouseEventType, InsertTextParams, MouseButton,
 };
@@ -20,10 +20,9 @@ use tokio::time::{Instant, sleep};
 const COVER_LIMIT: Duration = Duration::from_secs(5);
 /// Long enough for a tooltip to close once the pointer has left.
 const HOVER_LIMIT: Duration = Duration::from_millis(300);
-const UNTYPEABLE: &[&str] = &["date", "datetime-local", "month", "week", "time", "color", "range"];
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
-struct Point {
+pub(super) struct Point {
     x: f64,
     y: f64,
     /// The point is on the container, which shows the target while it is hovered.
@@ -60,9 +59,7 @@ impl Page {
             Verb::Check | Verb::Uncheck => self.click(target()?, 1).await,
             Verb::Hover => self.point_at(target()?).await.map(drop),
             Verb::Scroll => self.aim(target()?).await.map(drop),
-            Verb::Fill if UNTYPEABLE.contains(&target()?.input_type()) => self.set_value(target()?, value).await,
-            Verb::Fill => self.type_over(target()?, value).await,
-            Verb::Select => self.set_value(target()?, value).await,
+            Verb::Fill => self.type_password(target()?, value).await,
             Verb::Press => {
                 if let Ok(node) = target() {
                     self.focus(node, false).await?;
@@ -75,7 +72,6 @@ impl Page {
             Verb::Back => self.go_through_history(-1).await,
             Verb::Forward => self.go_through_history(1).await,
             Verb::Reload => self.cdp.call(page::ReloadParams::default()).await.map(drop),
-            Verb::Upload => self.script_on::<Value>(target()?.handle, "attachFile", json!(value)).await.map(drop),
             verb => bail!("{verb} is not an action on a page"),
         }
     }
@@ -97,10 +93,20 @@ impl Page {
         self.cdp.call(page::NavigateToHistoryEntryParams::new(entry.id)).await.map(drop)
     }
 
-    /// Within a frame, the point is carried out through each frame's element, which must not be covered either.
     async fn aim_once(&self, handle: u32) -> Result<Aim> {
-        let mut aim = self.script_on(handle, "aim", Value::Null).await?;
-        let mut frame = frames::split(handle).0;
+        self.carry_out_of(frames::split(handle).0, self.script_on(handle, "aim", Value::Null).await?).await
+    }
+
+    /// Where a point of a frame is on the page.
+    pub(super) async fn in_page(&self, frame: FrameId, point: Point) -> Result<Point> {
+        match self.carry_out_of(frame, Aim::At(point)).await? {
+            Aim::At(point) => Ok(point),
+            _ => bail!(Miss::OutOfReach),
+        }
+    }
+
+    /// Within a frame, the point is carried out through each frame's element, which must not be covered either.
+    async fn carry_out_of(&self, mut frame: FrameId, mut aim: Aim) -> Result<Aim> {
         while let (Aim::At(point), true) = (&aim, frame != TOP) {
             let owner = *self.frame_owners.get(&frame).context("its frame left the page")?;
             aim = self.script_on(owner, "aimThrough", json!(point)).await?;
@@ -110,7 +116,7 @@ impl Page {
     }
 
     /// A point that hits the target, once it is scrolled into view and nothing covers it.
-    async fn aim(&self, target: &Node) -> Result<Point> {
+    pub(super) async fn aim(&self, target: &Node) -> Result<Point> {
         let started = Instant::now();
         loop {
             match self.aim_once(target.handle).await? {
@@ -145,7 +151,10 @@ impl Page {
     }
 
     async fn click(&self, target: &Node, clicks: i64) -> Result<()> {
-        let point = self.point_at(target).await?;
+        self.click_at(self.point_at(target).await?, clicks).await
+    }
+
+    pub(super) async fn click_at(&self, point: Point, clicks: i64) -> Result<()> {
         for count in 1..=clicks {
             self.mouse(DispatchMouseEventType::MousePressed, point, count).await?;
             self.mouse(DispatchMouseEventType::MouseReleased, point, count).await?;
@@ -153,7 +162,17 @@ impl Page {
         Ok(())
     }
 
-    async fn mouse(&self, kind: DispatchMouseEventType, point: Point, clicks: i64) -> Result<()> {
+    /// Moves the pointer with its button held.
+    pub(super) async fn drag_to(&self, point: Point) -> Result<()> {
+        let event = DispatchMouseEventParams {
+            button: Some(MouseButton::Left),
+            buttons: Some(1),
+            ..DispatchMouseEventParams::new(DispatchMouseEventType::MouseMoved, point.x, point.y)
+        };
+        self.unless_frozen(self.cdp.call(event)).await.map(drop)
+    }
+
+    pub(super) async fn mouse(&self, kind: DispatchMouseEventType, point: Point, clicks: i64) -> Result<()> {
         let event = DispatchMouseEventParams {
             button: (clicks > 0).then_some(MouseButton::Left),
             click_count: Some(clicks),
@@ -167,29 +186,27 @@ impl Page {
         self.script_on::<Value>(target.handle, "focusField", json!(select_all)).await.map(drop)
     }
 
-    /// Inserts the text at once but for its last character, whose key events some fields wait for.
-    async fn type_over(&self, target: &Node, text: &str) -> Result<()> {
+    /// At once, since a page that echoes what is typed would show all of it but its end.
+    async fn type_password(&self, target: &Node, text: &str) -> Result<()> {
         self.focus(target, true).await?;
-        let Some(last) = text.chars().next_back() else { return self.press("Delete").await };
-        // A page that echoes what is typed would show all of a password but its end.
-        if target.input_type() == "password" {
-            self.unless_frozen(self.cdp.call(InsertTextParams::new(text))).await?;
-            return self.press("End").await;
+        if text.is_empty() {
+            return self.press("Delete").await;
         }
-        let (inserted, typed) = text.split_at(text.len() - usize::from(last.is_ascii_alphanumeric()));
+        self.unless_frozen(self.cdp.call(InsertTextParams::new(text))).await?;
+        self.press("End").await
+    }
+
+    /// Inserts the text at once but for its last character, whose key events some fields wait for.
+    pub(super) async fn type_text(&self, text: &str) -> Result<()> {
+        let ends_in_a_key = text.ends_with(|last: char| last.is_ascii_alphanumeric());
+        let (inserted, typed) = text.split_at(text.len() - usize::from(ends_in_a_key));
         if !inserted.is_empty() {
             self.unless_frozen(self.cdp.call(InsertTextParams::new(inserted))).await?;
         }
         if typed.is_empty() { Ok(()) } else { self.press(typed).await }
     }
 
-    async fn set_value(&self, target: &Node, value: &str) -> Result<()> {
-        self.aim(target).await?;
-        ensure!(self.script_on::<bool>(target.handle, "setValue", json!(value)).await?, "it has no option \"{value}\"");
-        Ok(())
-    }
-
-    async fn press(&self, chord: &str) -> Result<()> {
+    pub(super) async fn press(&self, chord: &str) -> Result<()> {
         for event in keys::events(chord)? {
             self.unless_frozen(self.cdp.call(event)).await?;
         }

@@ -9,7 +9,7 @@ use crate::transport::driver::{LivePage, Location, Matches};
 use anyhow::{Context, Result};
 use async_trait::async_trait;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
+use serde_json::json;
 
 #[async_trait]
 impl LivePage for BrowserTab {
@@ -28,10 +28,10 @@ impl LivePage for BrowserTab {
     }
 
     async fn attach(&self, input: Permit<Input<'_>>, content: &[u8]) -> Result<()> {
-        let (name, field) = (&input.action.value, input.target.context("an upload needs a field")?);
+        let name = &input.action.value;
         let kind = mime_guess::from_path(name).first_raw();
         let file = json!({ "name": name, "type": kind, "base64": BASE64_STANDARD.encode(content) });
-        self.page().script_on::<Value>(field.handle, "attachGivenFile", file).await.map(drop)
+        self.page().operate(&self.guard, &input, Some(file)).await.map(drop)
     }
 
     fn answer_dialogs(&self, accept: bool, text: &str) {

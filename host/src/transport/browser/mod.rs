@@ -16,6 +16,7 @@ mod sockets;
 mod tab;
 mod traffic;
 mod watcher;
+mod widgets;
 
 use crate::config::charter::{Charter, SessionState};
 use crate::config::secrets::Secrets;

@@ -27,12 +27,25 @@ const SCRIPT: &str = concat!(
     "(() => {\n",
     include_str!("script/activity.js"),
     include_str!("script/clock.js"),
+    include_str!("script/vendor/dom-accessibility-api.js"),
     include_str!("script/naming.js"),
     include_str!("script/states.js"),
     include_str!("script/looks.js"),
     include_str!("script/snapshot.js"),
     include_str!("script/settle.js"),
     include_str!("script/input.js"),
+    include_str!("script/widgets.js"),
+    include_str!("script/surfaces.js"),
+    include_str!("script/values.js"),
+    include_str!("script/captions.js"),
+    include_str!("script/operate.js"),
+    include_str!("script/popups.js"),
+    include_str!("script/choose.js"),
+    include_str!("script/typing.js"),
+    include_str!("script/dates.js"),
+    include_str!("script/calendar.js"),
+    include_str!("script/files.js"),
+    include_str!("script/drag.js"),
     include_str!("script/selectors.js"),
     include_str!("script/cover.js"),
     include_str!("script/api.js"),
@@ -178,7 +191,7 @@ impl Page {
     }
 
     /// Whether the network and the DOM came to rest in time.
-    async fn settle(&self, wait: Wait) -> Result<bool> {
+    pub(super) async fn settle(&self, wait: Wait) -> Result<bool> {
         let deadline = Instant::now() + SETTLE_LIMIT;
         let (still_ms, timer_horizon_ms, limit_ms) = match wait {
             Wait::Usual => (30, 600, 2000),

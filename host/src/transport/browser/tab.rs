@@ -4,6 +4,7 @@ use super::BrowserOptions;
 use super::cdp::{BrowserGone, Cdp};
 use super::interceptor::Interceptor;
 use super::page::Page;
+use super::widgets;
 use crate::config::charter::SessionState;
 use crate::config::secrets::Secrets;
 use crate::guard::{Guard, Input, Permit};
@@ -37,7 +38,7 @@ pub struct BrowserTab {
     browser: Cdp,
     context: BrowserContextId,
     interceptor: Arc<Interceptor>,
-    guard: Arc<Guard>,
+    pub(super) guard: Arc<Guard>,
     secrets: Secrets,
     headers: Vec<(String, String)>,
     /// The current page is the last.
@@ -224,8 +225,12 @@ fn size_of(text: &str) -> Result<(i64, i64)> {
 #[async_trait]
 impl Tab for BrowserTab {
     async fn perform(&mut self, input: Permit<Input<'_>>) -> Result<Landing> {
-        match self.dispatch(input.action, input.target).await {
-            Ok(()) => Ok(Landing::Landed),
+        let landing = match widgets::is_an_operation(&input) {
+            true => self.page().operate(&self.guard, &input, None).await.map(Landing::Entered),
+            false => self.dispatch(input.action, input.target).await.map(|()| Landing::Landed),
+        };
+        match landing {
+            Ok(landing) => Ok(landing),
             Err(error) if error.is::<BrowserGone>() => Err(error),
             Err(error) => Ok(Landing::Missed(error.downcast().unwrap_or_else(|other| Miss::Other(other.to_string())))),
         }

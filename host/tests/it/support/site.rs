@@ -49,6 +49,10 @@ impl Reply {
         Self { headers: vec![("content-type", "text/javascript".into())], ..Self::json(code) }
     }
 
+    pub fn style(sheet: &str) -> Self {
+        Self { headers: vec![("content-type", "text/css".into())], ..Self::json(sheet) }
+    }
+
     pub fn redirect(to: &str) -> Self {
         Self::html("").status(303).header("location", to)
     }

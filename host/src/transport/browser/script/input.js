@@ -1,5 +1,5 @@
 // Prepares real input: finds a point that hits the target, or says why there is none.
-/* exported aim, aimThrough, attachFile, attachGivenFile, seedStorage, spoilTokens, focusField, setValue, dropFocus, outline */
+/* exported aim, aimThrough, announceChange, seedStorage, spoilTokens, focusField, dropFocus, outline */
 
 /**
  * @typedef {{outcome: "at", x: number, y: number, reveals?: boolean}
@@ -58,8 +58,9 @@ async function aim(handle) {
   const element = elementWithHandle(handle);
   if (!element?.isConnected) return { outcome: "gone" };
   const { labels } = /** @type {HTMLInputElement} */ (element);
-  const surfaces = [element, ...(labels ?? [])];
-  for (const surface of surfaces.filter((it) => it.checkVisibility({ visibilityProperty: true }))) {
+  const isField = kindOf(element, roleOf(element), false, false) === "field";
+  const surfaces = new Set([element, ...(labels ?? []), isField ? fieldOf(element).surface : element]);
+  for (const surface of [...surfaces].filter((it) => it.checkVisibility({ visibilityProperty: true }))) {
     const point = await reach(surface);
     if (!point) continue;
     // The explorer has one tab, so a link that would open another opens here.
@@ -75,6 +76,7 @@ async function aim(handle) {
   const cover = elementAt(box.x + box.width / 2, box.y + box.height / 2);
   const mayPass = [...scheduled.values()].some((timer) => !timer.repeats) || document.getAnimations().length > 0;
   if (!cover) return { outcome: "outOfReach" };
+  if (await closeSuggestions(element)) return aim(handle);
   return { outcome: "covered", by: `<${cover.localName}> "${nameOf(cover, true).slice(0, 40)}"`, mayPass };
 }
 
@@ -101,39 +103,6 @@ async function aimThrough(handle, inner) {
     : { outcome: "covered", by: "something over its frame", mayPass: false };
 }
 
-/** The smallest file of its kind. @type {Record<string, [string, string]>} */
-const SAMPLE_FILES = {
-  csv: ["text/csv", "name\nsample\n"],
-  pdf: ["application/pdf", "%PDF-1.1\ntrailer<</Root<</Pages<</Kids[<<>>]>>>>>>\n%%EOF\n"],
-};
-
-/** Attaches a made-up file, so that nothing on disk can be sent. @param {number} handle @param {string} name */
-async function attachFile(handle, name) {
-  const extension = name.split(".").pop()?.replace("jpg", "jpeg") ?? "";
-  const [type, text] = SAMPLE_FILES[extension] ?? ["text/plain", "A sample file.\n"];
-  const canvas = new OffscreenCanvas(64, 64);
-  canvas.getContext("2d")?.fillRect(0, 0, 64, 64);
-  const isPicture = /^(png|jpeg|webp)$/.test(extension);
-  const content = isPicture ? await canvas.convertToBlob({ type: `image/${extension}` }) : new Blob([text], { type });
-  attach(handle, new File([content], name, { type: content.type }));
-}
-
-/** @param {number} handle @param {{name: string, type: string | null, base64: string}} file */
-function attachGivenFile(handle, { name, type, base64 }) {
-  const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
-  attach(handle, new File([bytes], name, { type: type ?? "" }));
-}
-
-/** @param {number} handle @param {File} file */
-function attach(handle, file) {
-  const field = /** @type {HTMLInputElement} */ (elementWithHandle(handle));
-  const transfer = new DataTransfer();
-  transfer.items.add(file);
-  mark(field);
-  field.files = transfer.files;
-  announceChange(field);
-}
-
 /** @param {Element} field */
 function announceChange(field) {
   for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
@@ -155,32 +124,22 @@ function spoilTokens() {
 
 /** Focuses an element, selecting a field's text if it is to be replaced. @param {number} handle @param {boolean} selectAll */
 function focusField(handle, selectAll) {
-  const field = /** @type {HTMLInputElement} */ (elementWithHandle(handle));
+  focusOn(/** @type {Element} */ (elementWithHandle(handle)), selectAll);
+}
+
+/** @param {Element} element @param {boolean} selectAll */
+function focusOn(element, selectAll) {
+  const field = /** @type {HTMLInputElement} */ (element);
   field.focus();
   // Keys must not go to whatever else has the focus.
-  if (!field.matches(":focus-within")) dropFocus();
+  if (!hasFocus(field)) dropFocus();
   if (selectAll && field.select) field.select();
   else if (selectAll) getSelection()?.selectAllChildren(field);
 }
 
-/**
- * Sets what cannot be typed: an option, a date, a colour, a range.
- * @param {number} handle @param {string} wanted
- */
-function setValue(handle, wanted) {
-  const field = /** @type {HTMLInputElement | HTMLSelectElement} */ (elementWithHandle(handle));
-  field.focus();
-  if (field instanceof HTMLSelectElement) {
-    const options = [...field.options];
-    const option = options.find((it) => collapse(it.label) === wanted) ?? options.find((it) => it.value === wanted);
-    if (!option) return false;
-    field.selectedIndex = option.index;
-  } else {
-    // React hides a plain assignment from its own change handler.
-    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set?.call(field, wanted);
-  }
-  announceChange(field);
-  return true;
+/** @param {Element} element */
+function hasFocus(element) {
+  return element.matches(":focus-within") || element === document.activeElement;
 }
 
 function dropFocus() {

@@ -1,5 +1,5 @@
 // Roles and accessible names.
-/* exported roleOf, nameOf, collapse */
+/* exported roleOf, nameOf, collapse, tidy */
 
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
@@ -48,6 +48,11 @@ function collapse(text) {
   return text.replace(/[ \t\r\n]+/g, " ");
 }
 
+/** @param {string | null | undefined} text */
+function tidy(text) {
+  return collapse((text ?? "").replace(/[\u200b\ufeff]/g, "")).trim();
+}
+
 /** @param {Element} element */
 function roleOf(element) {
   const explicit = element.getAttribute("role")?.split(" ")[0];
@@ -62,45 +67,47 @@ function roleOf(element) {
   return element.matches("[contenteditable]:not([contenteditable=false])") ? "textbox" : (TAG_ROLES[tag] ?? "");
 }
 
-/** The text that a screen reader would say for a node. @param {Node} node @returns {string} */
-function spoken(node) {
-  if (!(node instanceof Element)) return node.nodeType === Node.TEXT_NODE ? (node.nodeValue ?? "") : "";
-  if (node.matches("[aria-hidden=true], [hidden], script, style, select, textarea")) return "";
-  const own = node.getAttribute("aria-label") ?? node.getAttribute("alt");
-  if (own) return ` ${own} `;
-  const { display } = getComputedStyle(node);
-  if (display === "none") return "";
-  return display === "inline" ? spokenContent(node) : ` ${spokenContent(node)} `;
+/** Stands for an element as if it were a button, which is named by its content. @param {Element} element */
+function asButton(element) {
+  const getAttribute = (/** @type {string} */ name) => (name === "role" ? "button" : element.getAttribute(name));
+  return new Proxy(element, {
+    get(target, key) {
+      const member = Reflect.get(target, key);
+      return key === "getAttribute" ? getAttribute : typeof member === "function" ? member.bind(target) : member;
+    },
+  });
 }
 
-/** @param {Element} element */
-function spokenContent(element) {
-  const parts = element instanceof HTMLSlotElement ? element.assignedNodes({ flatten: true }) : element.childNodes;
-  return [...parts].map(spoken).join("");
+/** A control that shows only on hover has the name that it will have then. @param {Element} element @param {boolean} fromContent */
+function accessibleName(element, fromContent) {
+  const root = fromContent && !element.matches("a[href]:not([role]), button:not([role])") ? asButton(element) : element;
+  const isVeiled = getComputedStyle(element).visibility === "hidden";
+  /** @param {Element} part */
+  const styleOf = (part) => ({
+    getPropertyValue: (/** @type {string} */ property) =>
+      part === root || (isVeiled && property === "visibility") ? "" : getComputedStyle(part).getPropertyValue(property),
+  });
+  return accessibility.computeAccessibleName(root, {
+    getComputedStyle: styleOf,
+    // The glyph of an icon font is no word.
+    computedStyleSupportsPseudoElements: false,
+    hidden: element.matches("[hidden], [aria-hidden=true]"),
+  });
 }
 
-/** @param {Element} element @param {boolean} fromContent */
+/** @param {Element} element @param {boolean} fromContent whether its text names it, whatever its role */
 function nameOf(element, fromContent) {
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const field = /** @type {HTMLInputElement} */ (element);
-  const sources = [
-    () =>
-      element
-        .getAttribute("aria-labelledby")
-        ?.split(" ")
-        .map((id) => root.getElementById(id)?.textContent)
-        .join(" "),
-    () => element.getAttribute("aria-label"),
-    () => [...(field.labels ?? [])].map(spokenContent).join(" "),
-    () => element.getAttribute("alt"),
-    () => element.matches("input:is([type=submit], [type=button], [type=reset])") && (field.value || field.type),
-    () => fromContent && spokenContent(element),
-    () => element.getAttribute("title"),
-    () => element.getAttribute("placeholder"),
-  ];
-  for (const source of sources) {
-    const name = collapse(source() || "").trim();
-    if (name) return name.slice(0, 120).toWellFormed();
-  }
-  return "";
+  // Most links of a large page hold only text, and the full computation takes ten times as long.
+  const isPlain =
+    fromContent &&
+    !element.firstElementChild &&
+    !element.matches("[aria-label], [aria-labelledby], button[id], label *");
+  const name =
+    (isPlain && element.textContent.trim()) ||
+    accessibleName(element, fromContent) ||
+    element.getAttribute("placeholder");
+  return collapse(name ?? "")
+    .trim()
+    .slice(0, 120)
+    .toWellFormed();
 }

@@ -53,7 +53,7 @@ function alongPath(root, path) {
 /** @param {Element} element @param {[string, Wording | null]} wanted */
 function hasRole(element, [role, name]) {
   if (roleOf(element) !== role || !isOnShow(element)) return false;
-  return !name || says(nameOf(element, nativeKind(element, role) !== "field"), name);
+  return !name || says(nameOf(element, kindOf(element, role, false, false) !== "field"), name);
 }
 
 /** @param {Element} element @param {Wording} wording */

@@ -21,13 +21,17 @@
 /**
  * What an element inherits from those around it.
  * @typedef {{index?: number, shown: boolean, onHover: boolean, inControl: boolean, pointer: boolean, fixed: boolean,
- *   struck: boolean, backdrop: Backdrop}} Surroundings
+ *   struck: boolean, inField: boolean, inPopup: boolean, backdrop: Backdrop}} Surroundings
  */
 
 const MOST_ELEMENTS = 15000;
+/** Past these, nameless fields are the cells of a large table. */
+const MOST_CAPTIONS = 150;
 const DEEPEST = 200;
 const LONGEST_TEXT = 2000;
 const SKIPPED = /^(script|style|noscript|template|link|meta|head)$/;
+/** These are the host's to set, whatever the page means by them. */
+const HOST_ATTRIBUTES = /^(style|widget|caption|chosen|drags|drops)$/;
 const OPAQUE = /^(svg|textarea|iframe)$/;
 
 const documentId = `${performance.timeOrigin}`;
@@ -65,18 +69,16 @@ function holdsPassword(element) {
 /** @param {Element} element @returns {[string, string][]} */
 function attributesOf(element) {
   const isSecret = element instanceof HTMLInputElement && (holdsPassword(element) || element.type === "hidden");
-  const kept = element.getAttributeNames().filter((name) => name !== "style" && !(isSecret && name === "value"));
+  const kept = element
+    .getAttributeNames()
+    .filter((name) => !HOST_ATTRIBUTES.test(name) && !(isSecret && name === "value"));
   return kept.map((name) => [name, (element.getAttribute(name) ?? "").slice(0, 300).toWellFormed()]);
 }
 
-/** @param {Element} element */
-function fieldValue(element) {
-  const field = /** @type {HTMLInputElement} */ (element);
-  if (element.matches("[type=checkbox], [type=radio], [type=hidden]")) return undefined;
-  if (holdsPassword(field)) return field.value && "***";
-  return String(field.value ?? element.textContent)
-    .slice(0, LONGEST_TEXT)
-    .toWellFormed();
+/** Adds an attribute that the element lacks. @param {Captured} node @param {string} name @param {string | null | undefined} value */
+function supply(node, name, value) {
+  if (!value || node.attributes.some(([key, own]) => key === name && own)) return;
+  node.attributes = [...node.attributes.filter(([key]) => key !== name), [name, value.slice(0, 300).toWellFormed()]];
 }
 
 /** Where a window is in the tree of frames, which even another origin may ask. @param {Window | null} frame @returns {string} */
@@ -95,6 +97,8 @@ class Capture {
   cuts = new Set();
   overlay = findOverlay();
   hovers = hoverSelectors();
+  popups = openPopups();
+  captionsSought = 0;
 
   /**
    * @param {Element} element @param {Surroundings} around @param {number} depth
@@ -114,10 +118,17 @@ class Capture {
       states: 0,
       attributes: attributesOf(element),
     };
-    const kind = nativeKind(element, role);
-    const within = { ...around, index: this.nodes.push(node) - 1, inControl: around.inControl || kind !== null };
+    const inPopup = around.inPopup || this.popups.includes(element);
+    const kind = kindOf(element, role, around.inField, inPopup);
+    const field = kind === "field" ? fieldOf(element) : null;
+    const within = { ...around, index: this.nodes.push(node) - 1, inPopup };
+    within.inControl ||= kind !== null;
+    within.inField ||= kind === "field";
     const style = around.shown || around.onHover ? getComputedStyle(element) : null;
-    const box = style && this.measure(element, style, node, within);
+    let box = style && this.measure(element, style, node, within);
+    if (field && !within.shown) box = this.measureSurface(field, node, within) ?? box;
+    if (kind === "twin") node.states &= ~STATE.visible;
+    if (kind === "twin" || kind === "part") return false;
     const holdsControls = this.visitChildren(element, node, within, depth);
 
     const isReachable = within.shown || within.onHover;
@@ -129,13 +140,15 @@ class Capture {
     const isControl =
       (kind !== null && !isWrapper) ||
       (isReachable && !around.inControl && !isWrapper && (node.states & STATE.doubleClick || isScriptedControl()));
-    if (isControl) this.describeControl(element, node, kind === "field");
+    if (field) this.describeField(field, node);
+    else if (isControl) this.describeControl(element, node);
+    if (within.shown) this.describeDragging(element, node);
     if (isControl && box && within.shown && isCovered(element, box, this.overlay, within.fixed))
       node.states |= STATE.covered;
     if (node.tag === "option")
       Object.assign(node, {
         name: collapse(/** @type {HTMLOptionElement} */ (element).label),
-        value: fieldValue(element),
+        value: /** @type {HTMLOptionElement} */ (element).value.slice(0, LONGEST_TEXT).toWellFormed(),
         states: controlStates(element),
       });
     if (element instanceof HTMLIFrameElement)
@@ -195,13 +208,52 @@ class Capture {
     return holdsControls;
   }
 
-  /** @param {Element} element @param {Captured} node @param {boolean} isField */
-  describeControl(element, node, isField) {
-    node.states |= STATE.control | (isField ? STATE.field : 0) | controlStates(element);
-    if (isField) node.value = fieldValue(element);
-    const isEmpty = !isField && !(element.shadowRoot ?? element).firstElementChild;
+  /** A field may be out of sight behind what stands for it. @param {Field} field @param {Captured} node @param {Surroundings} within */
+  measureSurface({ element, surface }, node, within) {
+    const parent = this.nodes[node.parent ?? 0];
+    const isInSight = parent.states & STATE.visible || this.nodes[parent.parent ?? 0].states & STATE.visible;
+    const takesInput = element.matches("[type=file]") || element.checkVisibility({ visibilityProperty: true });
+    if (surface === element || !takesInput || !isInSight || !isInView(surface)) return null;
+    within.shown = true;
+    return this.measure(surface, getComputedStyle(surface), node, within);
+  }
+
+  /** @param {Field} field @param {Captured} node */
+  describeField(field, node) {
+    const { element, widget, twin } = field;
+    node.states |= STATE.control | STATE.field | controlStates(element);
+    node.value = shownValue(field)?.slice(0, LONGEST_TEXT).toWellFormed();
+    if (isPicker(field)) node.states &= ~STATE.readOnly;
+    const group = node.role === "radio" ? element.closest("[role=radiogroup]") : null;
+    supply(node, "widget", widget);
+    supply(node, "name", twin?.name || (group && nameOfGroup(group)));
+    // What it shows is then no text that it holds.
+    if (node.value && element instanceof HTMLInputElement && !element.value) supply(node, "chosen", "true");
+    if (!(node.states & (STATE.visible | STATE.onHover))) return;
+    node.name = nameOf(element, false);
+    const labels = labelsOf(element);
+    const isNamed = labels.length || element.ariaLabel || (node.name && element.matches(TOGGLE));
+    const caption = isNamed || this.captionsSought++ >= MOST_CAPTIONS ? null : captionOf(field);
+    if (caption) supply(node, "caption", captionText(caption));
+    const isStarred = [...labels, caption].some((label) => label && hasStar(label)) || STAR.test(node.name);
+    if (isStarred || twin?.required || group?.ariaRequired === "true") node.states |= STATE.required;
+  }
+
+  /** @param {Element} element @param {Captured} node */
+  describeDragging(element, node) {
+    if (takesDrops(element)) supply(node, "drops", "true");
+    if (!canBeDragged(element)) return;
+    supply(node, "drags", "true");
+    // It is found again by its words, wherever it has been moved to.
+    node.name ??= nameOf(element, true);
+  }
+
+  /** @param {Element} element @param {Captured} node */
+  describeControl(element, node) {
+    node.states |= STATE.control | controlStates(element);
+    const isEmpty = !(element.shadowRoot ?? element).firstElementChild && !element.matches(TYPED);
     if (node.rect && (node.rect[2] === 0 || node.rect[3] === 0) && isEmpty) node.states &= ~STATE.visible;
-    if (node.states & (STATE.visible | STATE.onHover)) node.name = nameOf(element, !isField);
+    if (node.states & (STATE.visible | STATE.onHover)) node.name = nameOf(element, !element.matches(NATIVE_FIELD));
     const isScriptHook = /^(#!?$|javascript:|$)/.test(element.getAttribute("href") ?? "");
     if (element instanceof HTMLAnchorElement && !isScriptHook) node.href = element.href;
   }
@@ -235,9 +287,12 @@ function storageDigests() {
 
 function capturePage() {
   captured = new Map();
+  forgetCalendars();
   const capture = new Capture();
   const top = { shown: true, onHover: false, inControl: false, pointer: false, fixed: false, struck: false };
-  if (document.body) capture.visit(document.body, { ...top, backdrop: canvasColour() }, 0);
+  if (document.body)
+    capture.visit(document.body, { ...top, inField: false, inPopup: false, backdrop: canvasColour() }, 0);
+  if (document.body) supply(capture.nodes[0], "lang", document.documentElement.lang);
   return {
     document: documentId,
     frame_position: positionOf(window),

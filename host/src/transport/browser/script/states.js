@@ -24,7 +24,8 @@ const STATE = {
   struckOut: 131072,
 };
 
-const CONTROL_ROLES = /^(button|link|tab|menuitem\w*|option|treeitem|checkbox|radio|switch|slider|combobox|textbox)$/;
+const CONTROL_ROLES = /^(button|link|tab|menuitem\w*|option|treeitem)$/;
+const FIELD_ROLES = /^(checkbox|radio|switch|slider|spinbutton|combobox|textbox|searchbox)$/;
 
 /** @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} box */
 function isShown(element, style, box) {
@@ -98,6 +99,7 @@ function isCovered(control, box, overlay, isFixed) {
 function nativeKind(element, role) {
   if (element.matches("input:is([type=submit], [type=button], [type=reset], [type=image])")) return "control";
   if (element.matches("input, select, textarea, [contenteditable]:not([contenteditable=false])")) return "field";
+  if (FIELD_ROLES.test(role)) return "field";
   const isControl = element.matches("a[href], button") || (CONTROL_ROLES.test(role) && element.localName !== "option");
   return isControl ? "control" : null;
 }
@@ -125,7 +127,7 @@ function controlStates(element) {
   const isCurrent = "[aria-selected=true], [aria-current]:not([aria-current=false]), :not(input).active, .selected";
   return (
     (element.matches(":disabled, [aria-disabled=true], .disabled, .disabled > a") ? STATE.disabled : 0) |
-    (field.readOnly ? STATE.readOnly : 0) |
+    (field.readOnly || element.ariaReadOnly === "true" ? STATE.readOnly : 0) |
     (element.matches("[required], [aria-required=true]") ? STATE.required : 0) |
     (element.matches("input:checked, [aria-checked=true], [aria-pressed=true]") ? STATE.checked : 0) |
     (element.matches(`option:checked, li.active > a, ${isCurrent}`) ? STATE.selected : 0) |

@@ -1,0 +1,160 @@
+//! Widgets of real libraries. The pages, and what is done on each, are in `tests/widgets`.
+
+use crate::support::{Agent, Reply, Site, Workspace, assert_has, repo};
+use indexmap::IndexMap;
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+const FIELD: &str = ":is([role=combobox], [role=slider], [role=switch], [role=checkbox], [role=group], \
+                     [contenteditable=true], [aria-haspopup], input):not([aria-hidden=true])";
+
+#[derive(Deserialize)]
+struct Case {
+    fields: Vec<String>,
+    /// Each begins with what is done, and ends with the state that follows.
+    steps: Vec<IndexMap<String, Value>>,
+    then: Vec<String>,
+}
+
+fn site() -> Site {
+    let built = repo("host/tests/widgets/dist");
+    assert!(built.is_dir(), "run `make host/tests/widgets/dist`, or `make test`");
+    Site::serve(move |call| {
+        let name = &call.path[1..];
+        let file = || std::fs::read_to_string(built.join(name)).unwrap_or_default();
+        match name.rsplit_once('.') {
+            Some((_, "js")) => Reply::script(&file()),
+            Some(_) => Reply::style(&file()),
+            None if name == "people" => Reply::json(json!(["Ann", "Bob"])).after_ms(200),
+            None => Reply::html(format!(
+                "<html lang=en><link rel=stylesheet href={name}.css><main></main><script src={name}.js></script>"
+            )),
+        }
+    })
+}
+
+/// The fields of a reply's DOM, as the cases write them.
+fn fields_in(reply: &str) -> Vec<String> {
+    let is_a_field =
+        Regex::new(r#"^<(input|select|textarea) | widget=| role="(checkbox|switch|radio|slider)""#).unwrap();
+    let describe = |tag: &str| {
+        let attribute = |name: &str| Some(tag.split_once(&format!(" {name}=\""))?.1.split_once('"')?.0);
+        let label = ["caption", "label", "aria-label"].into_iter().find_map(attribute).unwrap_or_default();
+        let star = if tag.contains(" required") { "*" } else { "" };
+        let [widget, value] = ["widget", "value"].map(|name| attribute(name).unwrap_or_default());
+        let label = label.trim_end_matches(|c: char| c == '*' || c.is_whitespace());
+        format!("{label}{star} | {widget} | {value}").replace("  ", " ").trim().to_string()
+    };
+    let tags = reply.lines().filter_map(|line| Some(line.trim().split_once(" selector=")?.0));
+    tags.filter(|tag| is_a_field.is_match(tag)).map(describe).collect()
+}
+
+fn browser_step(verb: &str, value: &Value, selector: &str) -> Value {
+    match verb {
+        "select" => json!({ "select_option": { "selector": selector, "value": value } }),
+        "fill" => json!({ "type": { "selector": selector, "text": value, "finish": true } }),
+        "upload" => json!({ "upload_file": { "selector": selector, "path": value } }),
+        "drag" => json!({ "drag": { "selector": selector, "to": value } }),
+        _ if *value == true => json!({ "check": selector }),
+        _ => json!({ "uncheck": selector }),
+    }
+}
+
+fn operate(page: &str) {
+    let cases = std::fs::read_to_string(repo("host/tests/widgets/cases.yaml")).unwrap();
+    let case = &serde_yaml::from_str::<IndexMap<String, Case>>(&cases).unwrap()[page];
+    let (site, workspace) = (site(), Workspace::new().with_file("scan.txt", "A scan"));
+    let mut agent = Agent::start(&workspace, json!({ "screenshot": false }));
+    assert_eq!(fields_in(&agent.step(json!({ "goto": format!("{}{page}", site.url) }))), case.fields);
+    for step in &case.steps {
+        let ((verb, value), (state, expected)) = (step.first().unwrap(), step.last().unwrap());
+        let selector = step.get("at").map_or(format!("#{state} {FIELD}"), |at| at.as_str().unwrap().into());
+        let action = browser_step(verb, value, &selector);
+        match (step.get("frame"), step.get("fails")) {
+            (Some(frame), _) => {
+                agent.step(json!([{ "switch_to_frame": frame }, action, { "switch_to_main_frame": true }]));
+            }
+            (_, Some(reason)) => assert_has(agent.act(json!({ "browser_step": action })), reason.as_str().unwrap()),
+            _ => {
+                let reply = agent.step(action);
+                step.get("logs").iter().for_each(|part| assert_has(&reply, part.as_str().unwrap()));
+            }
+        }
+        agent.assert(json!({ "type": "localstorage_value", "key": state, "expected": expected }));
+    }
+    agent.assert(json!({ "type": "localstorage_value", "key": "submitted", "expected": "no" }));
+    // No popup is left over the form, and a dialog around it is still open.
+    assert_eq!(fields_in(&agent.step(json!({ "click": "#save" }))), case.then);
+    agent.assert(json!({ "type": "localstorage_value", "key": "submitted", "expected": "yes" }));
+}
+
+#[test]
+fn react_select() {
+    operate("react-select");
+}
+
+#[test]
+fn mui_in_a_dialog() {
+    operate("mui");
+}
+
+#[test]
+fn radix_with_a_command_list_and_a_calendar_in_a_dialog() {
+    operate("radix");
+}
+
+#[test]
+fn ant_design() {
+    operate("antd");
+}
+
+#[test]
+fn rich_text_and_code_editors() {
+    operate("editors");
+}
+
+#[test]
+fn pickers_masks_and_dropdowns_around_native_fields() {
+    operate("classic");
+}
+
+#[test]
+fn drag_and_drop() {
+    operate("boards");
+}
+
+#[test]
+fn widgets_of_no_library() {
+    operate("handmade");
+}
+
+#[test]
+fn an_option_that_is_out_of_bounds_is_not_picked() {
+    let site = Site::page(
+        r#"<button role=combobox aria-label=Action aria-controls=list onclick="list.hidden = !list.hidden"></button>
+        <ul id=list role=listbox hidden onclick="fetch('/picked/' + (this.previousElementSibling.innerText = event.target.innerText))">
+        <li role=option>Shred<li role=option>Print</ul>"#,
+    );
+    let charter = json!({ "target": site.url, "out_of_bounds": [{ "control": "Shred" }] });
+    let workspace = Workspace::new();
+    let mut agent = Agent::start(&workspace, json!({ "charter": charter }));
+    let choose = |value| json!({ "select_option": { "selector": "button", "value": value } });
+    assert_has(agent.act(json!({ "browser_step": choose("Shr"), "why": "it is there" })), "out of bounds");
+    assert_has(agent.step(choose("")), "select \"Print\"");
+    assert_eq!(site.lines().iter().filter(|it| it.contains("picked")).collect::<Vec<_>>(), ["GET /picked/Print"]);
+}
+
+#[test]
+fn typing_leaves_suggestions_open_until_they_are_in_the_way() {
+    let site = Site::page(
+        r#"<input role=combobox oninput="list.hidden = false" onblur="list.hidden = true"><br>
+        <ul id=list role=listbox hidden style="position: absolute; margin: 0; width: 200px; height: 90px"><li role=option>Paris</ul>
+        <button onclick="fetch('/sent')">Send</button>"#,
+    );
+    let workspace = Workspace::new();
+    let mut agent = Agent::start(&workspace, json!({}));
+    assert_has(agent.step(json!([{ "goto": site.url }, { "type": { "selector": "input", "text": "Pa" } }])), "Paris");
+    agent.step(json!({ "click": "button" }));
+    site.assert_got("GET /sent");
+}
