@@ -148,8 +148,8 @@ fn an_option_that_is_out_of_bounds_is_not_picked() {
 #[test]
 fn typing_leaves_suggestions_open_until_they_are_in_the_way() {
     let site = Site::page(
-        r#"<input role=combobox oninput="list.hidden = false" onblur="list.hidden = true"><br>
-        <ul id=list role=listbox hidden style="position: absolute; margin: 0; width: 200px; height: 90px"><li role=option>Paris</ul>
+        r#"<input role=combobox oninput="towns.hidden = false" onblur="towns.hidden = true"><br>
+        <ul id=towns role=listbox hidden style="position: absolute; margin: 0; width: 200px; height: 90px"><li role=option>Paris</ul>
         <button onclick="fetch('/sent')">Send</button>"#,
     );
     let workspace = Workspace::new();
