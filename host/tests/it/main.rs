@@ -29,4 +29,5 @@ mod sandbox;
 mod scale;
 mod secrets;
 mod support;
+mod widgets;
 mod writes;

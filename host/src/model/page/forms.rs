@@ -178,9 +178,7 @@ impl Parts<'_> {
         let page = self.page;
         let is_typed = |id: &NodeId| {
             let node = page.node(*id);
-            node.takes_text()
-                && !matches!(node.attribute("widget"), Some("choice" | "choices"))
-                && !page.is_about_any(*id, NARROWING)
+            node.takes_text() && !page.is_about_any(*id, NARROWING)
         };
         if page.is_about_any(field, NARROWING) && page.node(field).takes_text() {
             return page.is_about_any(button, &["search", "apply"]);

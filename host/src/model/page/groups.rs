@@ -67,13 +67,15 @@ impl Observation {
         let texts = self.subtree(id).filter(|it| !self.node(*it).text.trim().is_empty()).take(3).count();
         // The rows of a form look alike too, and so do the columns of a page.
         let has_actions = holds(|it| it.role == "button") && !holds(|it| it.is(States::FIELD) && it.role != "checkbox");
-        let is_form_row = texts < 3 && holds(|it| it.is(States::FIELD)) && !has_actions;
+
         let is_a_title = |it: NodeId| {
             !self.node(it).text.trim().is_empty()
                 && self.lineage(it).take_while(|it| *it >= id).all(|it| self.node(it).role != "button")
         };
         let is_an_entry =
             texts >= 2 || (has_actions && self.subtree(id).any(|it| is_a_title(it) && self.node(it).tag != "label"));
+        let is_form_row =
+            texts < 3 && holds(|it| it.is(States::FIELD) && (it.value.is_some() || it.tag == "input")) && !has_actions;
         let is_layout = holds(|it| it.tag == "h1" || it.tag == "main");
         (is_an_entry && !is_form_row && !is_layout)
             .then(|| [&node.tag, node.first_class(), &first.tag, first.first_class()])
