@@ -3,6 +3,11 @@
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
+/// For what outlasts a run and belongs to no project.
+pub fn cache_folder() -> Option<PathBuf> {
+    std::env::var_os("EXPLORE_CACHE_DIR").map(Into::into).or_else(|| Some(dirs::cache_dir()?.join("explore")))
+}
+
 #[derive(Clone)]
 pub struct ProjectDir {
     pub root: PathBuf,

@@ -46,6 +46,8 @@ impl Explorer<'_> {
             let shared = self.shared.clone();
             let _alone = shared.acting.write().await;
             ids.extend(self.confirm(&trail, step, lead_ins).await?);
+            // The page may hold in memory a token that the replay has used up.
+            self.is_page_stale |= self.sessions.active.catch_up().await?;
         }
         self.recheck_time += since.elapsed();
         Ok(ids)

@@ -4,6 +4,7 @@ use crate::findings::{Finding, Repro, Screenshots};
 use crate::model::action::{Action, Verb};
 use crate::model::page::Observation;
 use crate::model::probe::Trail;
+use crate::model::role::Role;
 use crate::model::verdict::Verdict;
 use crate::plugin::PluginSet;
 use crate::transport::Attempt;
@@ -123,6 +124,8 @@ impl Replayer {
         if is_of_the_api {
             sessions.parked.retain(|parked| !parked.is_spare);
             self.api_sessions = Some(sessions);
+        } else {
+            sessions.active.hand_over().await;
         }
         Ok(replay)
     }
@@ -176,8 +179,12 @@ pub async fn lead_in(
             let _ = sessions.active.load(&action.value).await?;
         }
         // Where the login form comes up only on the way, it is dealt with there.
-        if sessions.active.role != role {
-            pool.main().sign_in_if_asked(&mut sessions.active).await?;
+        let is_diverted = action.verb == Verb::Navigate && sessions.active.page.url() != action.value;
+        let may_have_ended = role == Role::Main && is_diverted && pool.main().has_used_a_code();
+        if (sessions.active.role != role || may_have_ended)
+            && pool.main().sign_in_if_asked(&mut sessions.active).await?
+        {
+            let _ = sessions.active.load(&action.value).await?;
         }
     }
     let page = &sessions.active.page;

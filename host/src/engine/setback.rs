@@ -1,4 +1,5 @@
-//! What spoils a step through no fault of the app: an outage, or a session that has expired. The step is done again.
+//! What spoils a step through no fault of the app: an outage, a development server that reloads the page, or a session
+//! that has expired or been replaced. The step is done again.
 
 use super::Explorer;
 use super::step::ends_at_a_login_form;
@@ -6,10 +7,12 @@ use super::travel::Destination;
 use crate::knowledge::memory::Keys;
 use crate::knowledge::way::Way;
 use crate::model::action::Action;
+use crate::model::http::Request;
 use crate::model::page::route_of;
 use crate::model::probe::{Probe, Trail};
 use crate::model::role::Role;
-use crate::transport::pool::Disruption;
+use crate::transport::login::Share;
+use crate::transport::pool::{Disruption, refusal_of};
 use anyhow::Result;
 
 pub enum Setback {
@@ -34,6 +37,7 @@ impl Explorer<'_> {
                 Setback::TargetLost(format!("at the step \"{}\", {reason}", probe.summary))
             }
             Some(setback) => setback,
+            None if self.was_overtaken(probe, trail, tries).await? => Setback::TryAgain,
             None if self.renew_session(probe, trail).await? => Setback::TryAgain,
             None => return Ok(None),
         };
@@ -73,6 +77,26 @@ impl Explorer<'_> {
         })
     }
 
+    /// Whether a trail was turned away because another worker had been given a newer cookie or token.
+    async fn was_overtaken(&mut self, probe: &Probe, trail: &Trail, tries: usize) -> Result<bool> {
+        let session = &self.sessions.active;
+        let is_turned_away = || ends_at_a_login_form(probe, trail) || !self.refusals_in(trail).is_empty();
+        let may_be = |_: &&Share| self.plan.workers > 1 && tries < 3 && trail.actions().all(keeps_to_its_session);
+        let Some(share) = session.share.as_ref().filter(may_be).filter(|_| is_turned_away()) else { return Ok(false) };
+        let is_the_first = share.take_turns();
+        Ok(session.catch_up().await? || is_the_first)
+    }
+
+    /// The requests that were answered as a visitor's would be, by method and route.
+    fn refusals_in(&self, trail: &Trail) -> Vec<String> {
+        let is_refused = |it: &&Request| match it.kind.as_str() {
+            "document" => it.status == Some(401) || (it.status == Some(403) && self.pool.turns_visitors_away),
+            _ => it.is_api() && it.status == Some(401),
+        };
+        let requests = trail.results().iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.own);
+        requests.filter(is_refused).map(|it| format!("{} {}", it.method, route_of(&it.url))).collect()
+    }
+
     fn is_signed_in_by_typing(&mut self) -> bool {
         self.sessions.active.role == Role::Main && !self.plan.charter.is_api_only() && self.pool.main().can_type()
     }
@@ -90,9 +114,7 @@ impl Explorer<'_> {
             return Ok(was_lost);
         }
         // A page that is drawn by a script may only get a 401, and show no login form.
-        let requests = trail.results().iter().flat_map(|page| &page.snapshot.requests);
-        let refused = requests.filter(|it| it.own && it.status == Some(401) && (it.is_api() || it.kind == "document"));
-        let mut names: Vec<_> = refused.map(|it| format!("{} {}", it.method, route_of(&it.url))).collect();
+        let mut names = self.refusals_in(trail);
         names.retain(|name| !self.state().always_refused.contains(name));
         if names.is_empty() {
             return Ok(false);
@@ -100,8 +122,9 @@ impl Explorer<'_> {
         if is_the_first {
             let mut session = self.pool.open_signed_in(Role::Main).await?;
             if session.role == Role::Main {
+                let status = trail.results().iter().find_map(|page| refusal_of(page)).unwrap_or(401);
                 let earlier = std::mem::take(&mut self.sessions.active.support);
-                session.support.splice(..0, earlier.into_iter().chain([format!("{} answered 401", names[0])]));
+                session.support.splice(..0, earlier.into_iter().chain([format!("{} answered {status}", names[0])]));
                 (self.sessions.active, self.has_renewed_its_session) = (session, true);
                 return Ok(true);
             }

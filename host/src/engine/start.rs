@@ -10,6 +10,7 @@ use crate::transport::Failure;
 use crate::transport::client::Limits;
 use crate::transport::driver::{Miss, NetworkFault};
 use crate::transport::login::LoginForm;
+use crate::transport::pool::refusal_of;
 use anyhow::Result;
 
 const LOOSEN_THE_BOUNDS: &str = "loosen `out_of_bounds`, or start elsewhere with --url";
@@ -31,13 +32,25 @@ impl Explorer<'_> {
         self.sessions.active.guard.enter(Phase::Starting);
         let attempt = self.pool.load(&mut self.sessions.active, target).await?;
         self.sessions.active.guard.enter(Phase::Exploring);
-        if let Some(problem) = self.start_problem(attempt.err()) {
+        let refusal = refusal_of(&self.sessions.active.page).filter(|_| self.pool.main().can_type());
+        self.pool.turns_visitors_away = refusal.is_some();
+        let problem = match refusal {
+            Some(_) => self.pool.main().http_refusal(),
+            None => self.start_problem(attempt.err()),
+        };
+        if let Some(problem) = problem {
             return Ok(Start::Blocked(problem));
         }
-        self.look().await?;
+        if refusal.is_none() {
+            self.look().await?;
+        }
         self.sign_in_at_the_start().await?;
         if let Some(outage) = self.pool.outage() {
             return Ok(Start::Blocked(outage));
+        }
+        let is_still_out = self.sessions.active.role != Role::Main && self.has_next_to_no_controls();
+        if let Some((status, problem)) = refusal.filter(|_| is_still_out).zip(self.pool.why_never_signed_in()) {
+            return Ok(Start::Blocked(format!("{target} answers {status}, and {problem}")));
         }
         if self.pool.main().can_type() {
             self.look().await?;
@@ -90,6 +103,10 @@ impl Explorer<'_> {
         Ok(())
     }
 
+    fn has_next_to_no_controls(&self) -> bool {
+        self.sessions.active.page.controls(self.sessions.active.page.ids()).count() < 3
+    }
+
     fn start_problem(&self, failure: Option<Failure>) -> Option<String> {
         let target = &self.plan.charter.target;
         let document = self.sessions.active.page.snapshot.requests.iter().rfind(|request| request.kind == "document");
@@ -120,11 +137,10 @@ impl Explorer<'_> {
             }
             (Some(refused), _) => Some(format!("{refused}; {LOOSEN_THE_BOUNDS}")),
             (None, Some(request))
-                if matches!(request.status, Some(401 | 404 | 502..=504))
-                    && self.sessions.active.page.controls(self.sessions.active.page.ids()).count() < 3 =>
+                if matches!(request.status, Some(401 | 404 | 502..=504)) && self.has_next_to_no_controls() =>
             {
                 let fix = if request.status == Some(401) {
-                    "give a token or headers in `auth_context`"
+                    "give a user name and a password, a token or headers in `auth_context`"
                 } else {
                     "check that the app is up, or pass a page of it with --url"
                 };

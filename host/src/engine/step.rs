@@ -38,6 +38,8 @@ enum EarlyStop {
     TooManyActions,
     #[error("it would end a session that cannot be signed in to again")]
     LastSession,
+    #[error("the server reloaded the page")]
+    Reloaded,
     /// With the lens's reason.
     #[error("{0}")]
     GaveUp(String),
@@ -66,6 +68,7 @@ impl Explorer<'_> {
         self.is_on_common_ground = is_everyones || (self.is_on_common_ground && start.snapshot.operation.is_some());
         let (step_start, way) = (self.step_start(&start), self.sessions.active.way.clone());
         let mut trail = Trail::starting_on(start.clone(), &probe.lens, &probe.intent);
+        self.pool.forget_reloads();
         let cut_short = self.carry_out(probe, &mut trail).await?.map(|it| it.to_string());
         drop(acting);
         if let Some(setback) = self.setback_in(keys, probe, &trail, &way, tries).await? {
@@ -220,7 +223,10 @@ impl Explorer<'_> {
                 if trail.turns.len() == MOST_ACTIONS {
                     return Ok(Some(EarlyStop::TooManyActions));
                 }
-                if step.verb == Verb::SignOut && !self.pool.main().can_type() {
+                if trail.results().last().is_some_and(|page| page.snapshot.was_reloaded) {
+                    return Ok(Some(EarlyStop::Reloaded));
+                }
+                if step.verb == Verb::SignOut && !self.pool.main().can_spare_a_session() {
                     return Ok(Some(EarlyStop::LastSession));
                 }
                 let step = step.marked(&mut marks, || self.pool.transport.guard.mint_mark());
@@ -247,6 +253,11 @@ impl Explorer<'_> {
                 Next::GiveUp(reason) => return Ok(Some(EarlyStop::GaveUp(reason))),
                 Next::Done(more) => break claims.extend(more),
             }
+        }
+        let ends_on_a_page = trail.actions().last().is_some_and(|it| it.request.is_none());
+        if ends_on_a_page && self.sessions.active.wait_for_a_debounce().await? {
+            self.pool.watch(&self.sessions.active.page.snapshot);
+            *trail = trail.reread_as(&self.sessions.active.page);
         }
         if let Err(fault) = claims
             .into_iter()

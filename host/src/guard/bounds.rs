@@ -113,6 +113,10 @@ impl Bounds {
         self.prohibitions.iter().flat_map(|prohibition| &prohibition.rules)
     }
 
+    pub fn origins(&self) -> Vec<String> {
+        Vec::from_iter(indexmap::IndexSet::<_>::from_iter(self.origins.iter().map(Origin::ascii_serialization)))
+    }
+
     pub(super) fn has_origin(&self, url: &Url) -> bool {
         self.origins.contains(&url.origin())
     }

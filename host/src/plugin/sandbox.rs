@@ -81,8 +81,7 @@ impl Sandbox {
 
 /// Without a usable cache folder, plugins are compiled on every run.
 fn compile_cache() -> Option<Cache> {
-    let folder =
-        std::env::var_os("EXPLORE_CACHE_DIR").map(Into::into).or_else(|| Some(dirs::cache_dir()?.join("explore")))?;
+    let folder = crate::config::project_dir::cache_folder()?;
     let mut config = CacheConfig::new();
     config.with_directory(std::path::absolute(folder).ok()?.join("compiled"));
     Cache::new(config).ok()

@@ -1,6 +1,7 @@
 //! The HTTP client, for the requests that no page makes.
 
 use super::proxy::Proxy;
+use crate::config::charter::Charter;
 use crate::config::secrets::Secrets;
 use crate::guard::Permit;
 use crate::model::http::{Message, Request, body_text, is_loopback, is_media};
@@ -50,6 +51,16 @@ pub struct Network {
     /// The certificates, in DER, of the authorities to trust beside the system's.
     pub(super) authorities: Vec<Vec<u8>>,
     pub(super) accepts_invalid_certificates: bool,
+}
+
+impl Network {
+    pub fn of(charter: &Charter) -> Result<Self> {
+        Ok(Self {
+            proxy: charter.proxy.as_ref().map(Proxy::read).transpose()?,
+            authorities: charter.authorities.clone(),
+            accepts_invalid_certificates: charter.insecure,
+        })
+    }
 }
 
 #[derive(Clone)]

@@ -14,10 +14,14 @@ use url::Url;
 
 const LARGEST_MIB: usize = 32;
 
-/// The server that should give the contract does not answer.
+/// The server that should give the contract does not answer, or does not let the run in.
 #[derive(Debug, thiserror::Error)]
-#[error("it does not answer ({0}); start the app, or pass another --contract")]
-pub struct Unreachable(String);
+pub enum Unreachable {
+    #[error("it does not answer ({0}); start the app, or pass another --contract")]
+    NoAnswer(String),
+    #[error("it refused the user name and the password; check those of `as`")]
+    Refused,
+}
 
 impl Transport {
     /// A file, beside the charter or in the working folder, or else an address.
@@ -37,10 +41,14 @@ impl Transport {
     pub async fn fetch_contract(&self, base: &Url, address: &str) -> Result<Contract> {
         let message = Call::new("GET", base.join(address)?, Role::Anonymous).message(&[]);
         let limits = Limits { longest_body: LARGEST_MIB << 20, ..Limits::default() };
-        let exchange = self.send(&message, Purpose::Discovery, limits).await.map_err(|it| anyhow!("it is {it}"))?;
+        let exchange = self.send_as(Role::Main, &message, Purpose::Discovery, limits).await;
+        let exchange = exchange.map_err(|it| anyhow!("it is {it}"))?;
         let answer = exchange.unmasked();
         match answer.status {
-            None => bail!(Unreachable(answer.outcome())),
+            None => bail!(Unreachable::NoAnswer(answer.outcome())),
+            Some(401) if self.http_login(Role::Main).is_some_and(|it| it.refusal().is_some()) => {
+                bail!(Unreachable::Refused)
+            }
             Some(200) => Contract::parse(answer.response_body.as_ref().context("it is not text of at most 32 MiB")?),
             Some(status) => bail!("it answers {status}; give its final address, or a copy of the file"),
         }

@@ -1,13 +1,15 @@
 //! The narrow interface between the engine and whatever shows it pages.
 
-use crate::config::charter::SessionState;
+use crate::config::charter::{SessionState, StorageState};
 use crate::guard::{Guard, Input, Permit};
 use crate::model::http::Headers;
 use crate::model::locator::Selector;
 use crate::model::page::{Node, Snapshot};
+use crate::transport::login::HttpLogin;
 use anyhow::{Result, bail};
 use async_trait::async_trait;
 use indexmap::IndexMap;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use std::sync::Arc;
 use url::Url;
@@ -42,6 +44,24 @@ pub trait Tab: Send + Sync {
         Ok(Headers::new())
     }
 
+    /// Its cookies and storage.
+    fn storage(&self) -> Arc<dyn Storage> {
+        Arc::new(Mutex::new(StorageState::default()))
+    }
+
+    /// Has the app's own HTTP challenges answered with a password.
+    fn answer_challenges(&mut self, _login: Arc<HttpLogin>) {}
+
+    /// Whether the app has asked this tab for the password by HTTP, and has taken it.
+    fn has_passed_a_challenge(&self) -> bool {
+        false
+    }
+
+    /// Whether the page is waiting for a pause in the typing, after which it may save.
+    async fn is_debouncing(&self) -> bool {
+        false
+    }
+
     /// A PNG of the viewport.
     async fn screenshot(&mut self, outlined: Option<&Node>) -> Result<Vec<u8>>;
 
@@ -51,6 +71,16 @@ pub trait Tab: Send + Sync {
     fn live_page(&self) -> Result<&dyn LivePage> {
         bail!(Miss::NoBrowser)
     }
+}
+
+/// The cookies and the storage of a tab, which last for as long as this is held.
+#[async_trait]
+pub trait Storage: Send + Sync {
+    /// All cookies, and what these origins have stored.
+    async fn read(&self, origins: &[String]) -> Result<StorageState>;
+
+    /// Sets these cookies, items and stores, and leaves the others.
+    async fn write(&self, state: &StorageState) -> Result<()>;
 }
 
 /// What a snapshot cannot tell or do. A frame is named by the handle of its element.
@@ -88,14 +118,17 @@ pub struct Location {
     pub stored: Option<String>,
 }
 
-/// The driver of a run whose target is the API. Its tabs only hold headers.
+/// The driver of a run whose target is the API. Its tabs only hold headers and cookies.
 #[derive(Default)]
-pub struct NoBrowser(Headers);
+pub struct NoBrowser {
+    headers: Headers,
+    storage: Arc<Mutex<StorageState>>,
+}
 
 #[async_trait]
 impl Driver for NoBrowser {
     async fn open(&self, state: &SessionState, _: &Arc<Guard>) -> Result<Box<dyn Tab>> {
-        Ok(Box::new(Self(state.headers.clone())))
+        Ok(Box::new(Self { headers: state.headers.clone(), storage: Arc::new(state.storage.clone().into()) }))
     }
 }
 
@@ -109,8 +142,13 @@ impl Tab for NoBrowser {
         Ok(Snapshot::default())
     }
 
-    async fn credentials(&self, _: &Url) -> Result<Headers> {
-        Ok(self.0.clone())
+    async fn credentials(&self, url: &Url) -> Result<Headers> {
+        let cookies = self.storage.lock().cookie_header(url).map(|value| ("cookie".into(), value));
+        Ok(self.headers.iter().cloned().chain(cookies).collect())
+    }
+
+    fn storage(&self) -> Arc<dyn Storage> {
+        self.storage.clone()
     }
 
     async fn screenshot(&mut self, _: Option<&Node>) -> Result<Vec<u8>> {
@@ -157,6 +195,8 @@ pub enum NetworkFault {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wait {
     Usual,
+    /// Also waits out the timers that typing has set.
+    Debounced,
     /// Also waits out slow timers, before a suspicion is believed.
     AtRest,
 }

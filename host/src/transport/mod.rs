@@ -22,9 +22,11 @@ use anyhow::{Result, ensure};
 use browser::{Browser, BrowserOptions};
 use client::{Client, Exchange, Limits, Network};
 use driver::{Driver, NoBrowser};
-use proxy::Proxy;
+use login::HttpLogin;
 use session::Session;
+use std::collections::HashMap;
 use std::sync::Arc;
+use url::Url;
 
 /// Chromium starts with the first tab, and ends when the last clone is dropped.
 #[derive(Clone)]
@@ -33,6 +35,8 @@ pub struct Transport {
     client: Client,
     pub guard: Arc<Guard>,
     pub secrets: Secrets,
+    /// Of each account that has a user name and a password.
+    http_logins: Arc<HashMap<Role, Arc<HttpLogin>>>,
 }
 
 impl Transport {
@@ -43,11 +47,7 @@ impl Transport {
             charter.target
         );
         options.check(charter, guard.bounds())?;
-        let network = Network {
-            proxy: charter.proxy.as_ref().map(Proxy::read).transpose()?,
-            authorities: charter.authorities.clone(),
-            accepts_invalid_certificates: charter.insecure,
-        };
+        let network = Network::of(charter)?;
         let client = Client::new(&charter.target, &network)?;
         let (guard, secrets) = (Arc::new(guard), Secrets::of(charter));
         network.proxy.iter().filter_map(|proxy| proxy.credentials()?.1).for_each(|password| secrets.add(&password));
@@ -57,7 +57,12 @@ impl Transport {
         } else {
             Arc::new(Browser::new(options, guard.clone(), secrets.clone()))
         };
-        Ok(Self { driver, client, guard, secrets })
+        let http_logins = charter.accounts.iter().filter_map(|(role, account)| {
+            let (username, password) =
+                (account.username.as_ref()?.read().ok()?, account.password.as_ref()?.read().ok()?);
+            Some((*role, Arc::new(HttpLogin::new(username, password))))
+        });
+        Ok(Self { driver, client, guard, secrets, http_logins: Arc::new(http_logins.collect()) })
     }
 
     #[cfg(test)]
@@ -76,6 +81,7 @@ impl Transport {
 
     /// A blank tab with cookies and storage of its own.
     pub async fn open(&self, state: &SessionState, role: Role) -> Result<Session> {
+        state.storage.secrets().iter().for_each(|secret| self.secrets.add_issued(secret));
         Ok(Session::new(self.driver.open(state, &self.guard).await?, self.guard.clone(), role))
     }
 
@@ -92,5 +98,37 @@ impl Transport {
             self.guard.note_response(exchange.unmasked());
         }
         Ok(exchange)
+    }
+
+    fn http_login(&self, role: Role) -> Option<Arc<HttpLogin>> {
+        self.http_logins.get(&role).cloned()
+    }
+
+    /// Sends a request, and answers with an account's password if the app asks for one by HTTP.
+    async fn send_as(
+        &self,
+        role: Role,
+        message: &Message,
+        purpose: Purpose,
+        limits: Limits,
+    ) -> Result<Exchange, Refusal> {
+        let is_signed = message.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization"));
+        let url = Url::parse(&message.url).ok().filter(|url| self.guard.is_own(url) && !is_signed);
+        let Some((login, url)) = self.http_login(role).zip(url) else {
+            return self.send(message, purpose, limits).await;
+        };
+        let signed = login.opens(&url).then(|| login.signed(message)).flatten();
+        let first = self.send(signed.as_ref().unwrap_or(message), purpose, limits).await?;
+        let Some(realm) = login.note_challenge(first.unmasked()) else { return Ok(first) };
+        let Some(again) = login.signed(message) else { return Ok(first) };
+        // Only a Digest answer differs the second time.
+        if signed.is_some_and(|it| it.headers == again.headers) || !login.may_answer(&realm).await {
+            return Ok(first);
+        }
+        let second = self.send(&again, purpose, limits).await?;
+        if let Some(status) = second.unmasked().status {
+            login.note_outcome(&realm, &message.url, status != 401);
+        }
+        Ok(second)
     }
 }

@@ -1,6 +1,8 @@
 //! One tab as one role. Every action on it passes the guard.
 
+use super::login::{HttpLogin, Share};
 use super::{Attempt, Failure};
+use crate::config::charter::{Cookie, StorageState};
 use crate::guard::Guard;
 use crate::knowledge::way::Way;
 use crate::model::action::{Action, Verb};
@@ -9,7 +11,7 @@ use crate::model::locator::Locator;
 use crate::model::page::{NodeId, Observation, Snapshot, States, address_of};
 use crate::model::probe::{Move, Turn};
 use crate::model::role::Role;
-use crate::transport::driver::{Landing, LivePage, Matches, Miss, Tab, Wait};
+use crate::transport::driver::{Landing, LivePage, Matches, Miss, Storage, Tab, Wait};
 use anyhow::Result;
 use std::sync::Arc;
 use url::Url;
@@ -28,6 +30,10 @@ pub struct Session {
     pub exchanged: Option<Headers>,
     /// It is a second session of its role, or one that was signed out, and ends with its probe.
     pub is_spare: bool,
+    /// It is set where other contexts use the same session of the app.
+    pub share: Option<Share>,
+    /// Who it is once the app has taken a password by HTTP.
+    account: Option<Role>,
     /// The address that the latest action asked for, before any redirect.
     asked: Option<String>,
 }
@@ -48,6 +54,8 @@ impl Session {
             support: Vec::new(),
             exchanged: None,
             is_spare: false,
+            share: None,
+            account: None,
             asked: None,
         }
     }
@@ -56,13 +64,21 @@ impl Session {
     pub async fn make(&mut self, step: &Move, wait: Wait) -> Result<Attempt> {
         let before = self.page.clone();
         let action = step.on(&before);
+        let _turn = match &self.share {
+            Some(share) => share.turn().await,
+            None => None,
+        };
+        self.catch_up().await?;
+        if action.verb == Verb::ExpireSession {
+            self.hand_over().await;
+        }
         let landing = match self.guard.permit_action(&before, &action, step.target).await {
             Ok(permit) => self.tab.perform(permit).await?,
             Err(refusal) => return Ok(Err(Failure::Refused { what: action.to_string(), refusal })),
         };
         self.asked = (action.verb == Verb::Navigate).then(|| action.value.clone());
         if action.verb.ends_the_session() {
-            (self.role, self.is_spare) = (Role::Anonymous, true);
+            (self.role, self.is_spare, self.share) = (Role::Anonymous, true, None);
         }
         self.observe(wait).await?;
         if let Landing::Missed(miss) = landing {
@@ -156,6 +172,58 @@ impl Session {
         Ok(self.page.clone())
     }
 
+    /// Waits for what the page does after a pause in the typing, and says whether there was anything to wait for.
+    pub async fn wait_for_a_debounce(&mut self) -> Result<bool> {
+        let is_debouncing = self.tab.is_debouncing().await;
+        if is_debouncing {
+            self.observe(Wait::Debounced).await?;
+        }
+        Ok(is_debouncing)
+    }
+
+    /// Takes over what the app has given to another context of its session, and says whether there was anything.
+    pub async fn catch_up(&self) -> Result<bool> {
+        let Some(share) = &self.share else { return Ok(false) };
+        share.take_over().await
+    }
+
+    /// Leaves its session to the other contexts, if it shares one.
+    pub async fn hand_over(&mut self) {
+        if let Some(share) = self.share.take() {
+            share.leave().await;
+        }
+    }
+
+    pub fn storage(&self) -> Arc<dyn Storage> {
+        self.tab.storage()
+    }
+
+    pub fn answer_challenges(&mut self, account: Role, login: Arc<HttpLogin>) {
+        self.account = Some(account);
+        self.tab.answer_challenges(login);
+    }
+
+    pub fn has_passed_a_challenge(&self) -> bool {
+        self.tab.has_passed_a_challenge()
+    }
+
+    /// Takes in the new values that the answer to a direct request gives to its cookies.
+    pub async fn renew_cookies(&mut self, answer: &Request) -> Result<()> {
+        let set = answer.response_headers.iter().filter(|(name, _)| name == "set-cookie");
+        let mut given: Vec<_> = set.filter_map(|(_, line)| line.split(';').next()?.trim().split_once('=')).collect();
+        // A session that has been signed out must be able to try its old cookie.
+        given.retain(|(_, value)| !value.is_empty() && !self.is_spare);
+        let Some(url) = Url::parse(&answer.url).ok().filter(|_| !given.is_empty()) else { return Ok(()) };
+        let value_for = |name: &str| given.iter().rfind(|(it, _)| *it == name).map(|(_, value)| value.to_string());
+        for (_, header) in self.exchanged.iter_mut().flatten().filter(|(name, _)| name == "cookie") {
+            let renewed = |it: Cookie| format!("{}={}", it.name, value_for(&it.name).unwrap_or(it.value));
+            *header = Vec::from_iter(Cookie::all_in(header, &url).map(renewed)).join("; ");
+        }
+        let sent = self.storage().read(&[]).await?.cookies.into_iter().filter(|it| it.goes_to(&url));
+        let cookies = sent.filter_map(|it| Some(Cookie { value: value_for(&it.name)?, ..it })).collect();
+        self.storage().write(&StorageState { cookies, ..StorageState::default() }).await
+    }
+
     /// Reads the page again as the role that the session now has.
     pub async fn become_role(&mut self, role: Role) -> Result<()> {
         self.role = role;
@@ -195,6 +263,7 @@ impl Session {
     }
 
     pub async fn credentials(&self, url: &Url) -> Result<Headers> {
+        self.catch_up().await?;
         self.tab.credentials(url).await
     }
 
@@ -211,6 +280,11 @@ impl Session {
             snapshot.requests.extend(stopped);
         }
         self.back_off_if_asked(&snapshot.requests);
+        let is_let_in = |_: &Role| self.role == Role::Anonymous && !self.is_spare && self.has_passed_a_challenge();
+        if let Some(account) = self.account.filter(is_let_in) {
+            self.role = account;
+            self.support.push(format!("gave the password of `{account}` by HTTP authentication"));
+        }
         self.page = Arc::new(self.page.followed_by(snapshot, self.role));
         self.guard.note_page(&self.page);
         Ok(())

@@ -1,7 +1,7 @@
 //! Signing in through a form, and staying signed in.
 
 use crate::support::{Call, Reply, Site, Workspace, assert_has};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 const PASSWORD: &str = "pass phrase&1";
 const FORM: &str = "<h1>Sign in</h1><form method=post action=/login><label>Email <input name=user></label>\
@@ -162,22 +162,81 @@ fn login_steps_operate_a_form_that_cannot_be_guessed() {
     assert_eq!(explore_as(&site, &format!("{{login_steps: {steps}}}"), member()).steps("identity"), ["as"; 4]);
 }
 
+const CODE_SECRET: &str = "JBSWY3DPEHPK3PXP";
+
+/// It takes each code once, and `/d` fails. The code's form follows the password's, unless it has the password too.
+fn two_factor(code_form: String) -> Site {
+    let totp = totp_rs::Builder::new()
+        .with_secret(totp_rs::Secret::try_from_base32(CODE_SECRET).unwrap())
+        .build_noncompliant();
+    let is_spent = AtomicBool::new(false);
+    Site::serve(move |call| {
+        let values = call.body.split('&').filter_map(|pair| pair.strip_prefix("c="));
+        match (call.line().as_str(), call.header("cookie").contains("in=1")) {
+            ("POST /code", _)
+                if totp.check_current(&String::from_iter(values)).is_some()
+                    && !is_spent.swap(true, Ordering::Relaxed) =>
+            {
+                Reply::redirect("/").header("set-cookie", "in=1")
+            }
+            ("POST /login" | "POST /code", _) => Reply::html(&code_form),
+            ("GET /d", true) => Reply::html("Broken").status(500),
+            (_, true) => Reply::html(INSIDE),
+            _ => Reply::html(if code_form.contains("secret") { &code_form } else { FORM }),
+        }
+    })
+}
+
 #[test]
-fn a_one_time_code_is_worked_out_and_typed() {
-    const SECRET: &str = "JBSWY3DPEHPK3PXP";
-    let totp =
-        totp_rs::Builder::new().with_secret(totp_rs::Secret::try_from_base32(SECRET).unwrap()).build_noncompliant();
-    let site = Site::serve(move |call| match call.line().as_str() {
-        "POST /code" if totp.check_current(call.body.trim_start_matches("otp=")).is_some() => {
-            Reply::redirect("/").header("set-cookie", "in=1")
-        }
-        "POST /login" | "POST /code" => {
-            Reply::html("<form method=post action=/code><label>Authentication code <input name=otp></label></form>")
-        }
-        _ => Reply::html(if call.header("cookie").contains("in=1") { INSIDE } else { FORM }),
-    });
-    assert_eq!(explore_as(&site, &format!("{{totp: {SECRET}}}"), member()).steps("identity"), ["as"; 4]);
+fn a_one_time_code_is_sent_once_in_any_field_and_its_session_serves_the_replays() {
+    let form = |fields: &str| format!("<form method=post action=/code>{fields}</form>");
+    let sends_itself = "this.value.length == 6 && fetch('/code', {method: 'POST', body: 'c=' + this.value})\
+        .then(() => setTimeout(() => location = '/', 200))";
+    for code_form in [
+        form("<input name=c><button type=button>Erneut senden</button><button>Weiter</button>"),
+        form(&format!("{}<button>Verify</button>", "<input name=c maxlength=1>".repeat(6))),
+        form(&format!("<input name=c autocomplete=one-time-code oninput=\"{sends_itself}\">")),
+        form("<input name=user><input type=password name=secret><input name=c><button>Sign in</button>"),
+    ] {
+        let site = two_factor(code_form.clone());
+        let run = explore_as(&site, &format!("{{totp: {CODE_SECRET}}}"), member());
+        assert_eq!(run.findings(), ["fail http-error"], "{code_form}: {:?}", run.stop());
+        assert_eq!(site.writes().iter().filter(|line| *line == "POST /code").count(), 1, "{code_form}");
+    }
+    let site = two_factor(form("<label>Authentication code <input name=c></label>"));
     assert_has(explore_as(&site, "{}", member()).stop().1, "the account has no `totp`");
+}
+
+#[test]
+fn a_login_is_found_behind_a_refusal_in_any_menu_and_language() {
+    const FINNISH: &str = "<div><p><input id=u placeholder=Tunnus><p><input id=p type=password><button>Näytä</button>\
+        <p><button style=width:200px onclick=\"fetch('/login', {method: 'POST', body: new URLSearchParams({p: p.value})})\
+        .then(() => location = '/')\">Jatka</button></div>";
+    let drawn_on_a_click = "<button aria-haspopup=true onclick='menu.innerHTML = items.innerHTML'>☰</button><p id=menu></p>\
+        <template id=items><button>Ohje</button><button onclick=\"location = '/ovi'\">Sisään</button></template>";
+    for (wall, status, door) in [
+        ("<details><summary>Valikko</summary><a href=/ohje>Ohje</a> <a href=/ovi>Sisään</a></details>", 403, "/ovi"),
+        (drawn_on_a_click, 401, "/ovi"),
+        ("<h1>403</h1>", 403, "/accounts/login/"),
+    ] {
+        let site = Site::serve(move |call| match call.path.as_str() {
+            "/login" if call.body.contains("pass+phrase") => Reply::json("{}").header("set-cookie", "in=1"),
+            _ if call.header("cookie").contains("in=1") => Reply::html("<a href=/a>Alfa</a>"),
+            path if path == door => Reply::html(FINNISH),
+            _ => Reply::html(wall).status(status),
+        });
+        let run = member().walk(&[&site.url]);
+        assert_eq!(run.assert_no_finding().steps("identity"), ["as"], "{wall}");
+    }
+}
+
+#[test]
+fn the_search_for_a_login_keeps_to_the_bounds_and_says_when_there_is_none() {
+    let site = Site::serve(|_| Reply::html("<a href=/private>Lisää</a>").status(403));
+    let run = member().walk(&[&site.url, "--out-of-bounds", "url: /private"]);
+    assert_eq!(run.code, 3);
+    assert_has(run.stop().1, "answers 403, and no login form was found");
+    assert!(!site.lines().contains(&"GET /private".into()));
 }
 
 #[test]

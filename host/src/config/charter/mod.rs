@@ -7,14 +7,16 @@ mod project;
 mod resolve;
 mod rule;
 mod sign_in;
+mod storage_state;
 
-pub use account::{Account, Accounts, Setting};
+pub use account::{Account, Accounts, AuthContext, Setting};
 pub use draft::{Draft, Prohibition};
 pub use limits::{Rate, TimeLimit, Writes};
 pub use project::Project;
 pub use resolve::Source;
 pub use rule::{Ban, Rule};
 pub use sign_in::{AccountError, LoginStep, SessionState, SignIn, totp};
+pub use storage_state::{Cookie, Database, Item, OriginStorage, StorageState, Store};
 
 use crate::config::secrets::AddressTokens;
 use crate::model::call::Call;
@@ -68,6 +70,11 @@ pub struct Charter {
 }
 
 impl Charter {
+    /// An address of each origin that it names as the app's.
+    pub fn own_addresses(&self) -> impl Iterator<Item = &Url> {
+        [&self.target].into_iter().chain(&self.api_base).chain(&self.origins)
+    }
+
     /// Whether the target is the API itself, so that there are no pages to explore.
     pub fn is_api_only(&self) -> bool {
         let bare = |url: &Url| url.as_str().trim_end_matches('/').to_string();

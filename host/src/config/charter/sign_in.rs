@@ -1,14 +1,12 @@
 //! An account with its values read: all that it takes to be signed in.
 
-use super::{Account, Setting};
-use crate::config::yaml;
+use super::{Account, Cookie, Setting, StorageState};
 use crate::model::locator::Locator;
 use crate::model::written;
-use anyhow::{Context, Result, anyhow};
-use indexmap::IndexMap;
+use anyhow::{Result, anyhow};
 use serde::Deserialize;
-use std::path::Path;
 use totp_rs::{Builder, Secret, Totp};
+use url::Url;
 
 /// One of `login_steps`. A text may be `env:NAME`, or hold `{{username}}`, `{{password}}` or `{{totp}}`.
 #[derive(Clone, Debug, Deserialize)]
@@ -40,7 +38,7 @@ pub enum LoginStep {
 pub struct SignIn {
     pub username: String,
     pub password: String,
-    totp: Option<Totp>,
+    pub totp: Option<Totp>,
     pub login_url: Option<String>,
     pub steps: Vec<LoginStep>,
     pub session_state: SessionState,
@@ -53,16 +51,20 @@ pub struct SignIn {
 pub struct SessionState {
     /// Sent to the app's origins only.
     pub headers: Vec<(String, String)>,
-    /// As the DevTools protocol takes them.
-    pub cookies: Vec<serde_json::Map<String, serde_json::Value>>,
-    /// By origin.
-    pub local_storage: IndexMap<String, IndexMap<String, String>>,
+    pub storage: StorageState,
 }
 
 impl SessionState {
-    pub fn secrets(&self) -> impl Iterator<Item = &str> {
-        let cookies = self.cookies.iter().filter_map(|cookie| cookie.get("value")?.as_str());
-        cookies.chain(self.local_storage.values().flat_map(IndexMap::values).map(String::as_str))
+    /// Makes a `Cookie` header real cookies of the app's hosts, which its scripts can read and its server replace.
+    pub fn set_cookies_from_the_header<'a>(&mut self, addresses: impl Iterator<Item = &'a Url>) {
+        let mut addresses: Vec<_> = addresses.collect();
+        addresses.sort_by_key(|url| (url.host_str(), url.scheme()));
+        addresses.dedup_by_key(|url| url.host_str());
+        for (_, header) in
+            self.headers.extract_if(.., |(name, value)| name.eq_ignore_ascii_case("cookie") && value.contains('='))
+        {
+            self.storage.cookies.extend(addresses.iter().flat_map(|url| Cookie::all_in(&header, url)));
+        }
     }
 }
 
@@ -79,13 +81,9 @@ impl SignIn {
             return Err(AccountError::Variables(unset));
         }
         let value = |setting: &Option<Setting>| setting.as_ref().and_then(|it| it.read().ok());
-        let mut session_state = account
-            .storage_state
-            .as_deref()
-            .map(storage_state)
-            .transpose()
-            .map_err(AccountError::Invalid)?
-            .unwrap_or_default();
+        let storage = account.storage_state.as_deref().map(StorageState::read).transpose();
+        let storage = storage.map_err(AccountError::Invalid)?.unwrap_or_default();
+        let mut session_state = SessionState { storage, headers: Vec::new() };
         session_state.headers.extend(
             value(&account.token)
                 .map(|token| ("Authorization".into(), format!("Bearer {}", token.trim_start_matches("Bearer ")))),
@@ -93,8 +91,9 @@ impl SignIn {
         session_state
             .headers
             .extend(account.headers.iter().filter_map(|(name, setting)| Some((name.clone(), setting.read().ok()?))));
-        let sources: Vec<_> =
+        let mut sources: Vec<_> =
             account.settings().map(|(name, setting)| format!("the {name} from {setting:?}")).collect();
+        sources.extend(account.storage_state.iter().map(|file| format!("the storage state in {}", file.display())));
         Ok(Self {
             username: value(&account.username).unwrap_or_default(),
             password: value(&account.password).unwrap_or_default(),
@@ -111,14 +110,8 @@ impl SignIn {
         !self.password.is_empty() || !self.steps.is_empty()
     }
 
-    pub fn one_time_code(&self) -> Option<String> {
-        self.totp.as_ref().map(|totp| totp.generate_current().to_string())
-    }
-
-    pub fn expand(&self, text: &Setting) -> String {
-        let text = text.read().unwrap_or_default();
-        let code = self.one_time_code().unwrap_or_default();
-        text.replace("{{totp}}", &code).replace("{{username}}", &self.username).replace("{{password}}", &self.password)
+    pub fn expand(&self, text: &str) -> String {
+        text.replace("{{username}}", &self.username).replace("{{password}}", &self.password)
     }
 }
 
@@ -132,35 +125,4 @@ pub fn totp(secret: &str) -> Result<Totp> {
         .ok()
         .or_else(plain)
         .ok_or_else(|| anyhow!("`totp` is neither a Base32 secret nor an otpauth:// address"))
-}
-
-/// The file that Playwright's `context.storageState()` writes.
-fn storage_state(file: &Path) -> Result<SessionState> {
-    #[derive(Deserialize)]
-    struct State {
-        #[serde(default)]
-        cookies: Vec<serde_json::Map<String, serde_json::Value>>,
-        #[serde(default)]
-        origins: Vec<Origin>,
-    }
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Origin {
-        origin: String,
-        #[serde(default)]
-        local_storage: Vec<Item>,
-    }
-    #[derive(Deserialize)]
-    struct Item {
-        name: String,
-        value: String,
-    }
-    let State { mut cookies, origins } = yaml::typed(yaml::read_input(file)?)
-        .with_context(|| format!("{} is no Playwright storage state", file.display()))?;
-    // Playwright writes -1 for a session cookie, which Chromium takes for one that has expired.
-    cookies.iter_mut().for_each(|cookie| cookie.retain(|key, value| key != "expires" || value.as_f64() > Some(0.0)));
-    let items = |origin: Origin| {
-        (origin.origin, origin.local_storage.into_iter().map(|it| (it.name, it.value)).collect::<IndexMap<_, _>>())
-    };
-    Ok(SessionState { cookies, local_storage: origins.into_iter().map(items).collect(), ..SessionState::default() })
 }

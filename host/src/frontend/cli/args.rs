@@ -6,6 +6,7 @@ use super::demo::DemoArgs;
 use super::export::ExportArgs;
 use super::init::InitArgs;
 use super::judge::JudgeArgs;
+use super::login::LoginArgs;
 use super::merge::MergeArgs;
 use super::plugin::PluginCommand;
 use super::replay::ReplayArgs;
@@ -54,6 +55,8 @@ pub enum Command {
     Demo(Box<DemoArgs>),
     /// Look at an app and write a commented charter
     Init(InitArgs),
+    /// Sign in by hand in a visible browser, and save the storage state for a charter
+    Login(LoginArgs),
     /// Show how a charter is understood; sends no request
     Check(Box<CheckArgs>),
     /// Judge a stored run again, with no browser

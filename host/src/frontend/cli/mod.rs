@@ -9,6 +9,7 @@ mod demo;
 mod export;
 mod init;
 mod judge;
+mod login;
 mod merge;
 mod plugin;
 mod progress;
@@ -68,6 +69,7 @@ async fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::Merge(args)) => merge::run(&args),
         Some(Command::Report { session }) => export::report(&session),
         Some(Command::Init(args)) => init::run(&args).await,
+        Some(Command::Login(args)) => login::run(&args).await,
         Some(Command::Schema { of }) => {
             say!("{:#}", of.schema().as_value());
             Ok(Exit::Clean)

@@ -31,6 +31,9 @@ pub struct Snapshot {
     /// The addresses that the page asks for again and again by itself.
     #[serde(skip_serializing)]
     pub polled: Vec<String>,
+    /// The page has reloaded itself because of its server, and so has lost what was done on it.
+    #[serde(skip)]
+    pub was_reloaded: bool,
     /// These three cover the time since the snapshot before.
     pub changes: Vec<String>,
     pub events: Vec<PageEvent>,

@@ -4,6 +4,7 @@
 //! connection and protocol types directly.
 
 use anyhow::{Context, Result, anyhow};
+use chromiumoxide::cdp::browser_protocol::target::{AttachToTargetParams, TargetId};
 use chromiumoxide::error::CdpError;
 use chromiumoxide::types::{EventMessage, Message, MethodId};
 use chromiumoxide::{Command, Connection, Method};
@@ -81,6 +82,12 @@ impl Cdp {
 
     pub fn session(&self, id: &str) -> Self {
         Self { tasks: self.tasks.clone(), session: Some(id.into()) }
+    }
+
+    /// A session of a target.
+    pub async fn attach(&self, target: &TargetId) -> Result<Self> {
+        let attach = AttachToTargetParams { target_id: target.clone(), flatten: Some(true) };
+        Ok(self.session(self.call(attach).await?.session_id.as_ref()))
     }
 
     pub fn is_closed(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use super::bodies;
 use super::cdp::{Cdp, Event};
+use super::challenges::{self, Challenges};
+use super::habits::Habits;
 use super::traffic::{self, Traffic};
 use super::watcher::{self, Source, Watcher};
 use crate::config::secrets::Secrets;
@@ -9,8 +11,7 @@ use crate::guard::{Channel, Guard, Outgoing, Permit};
 use crate::transport::proxy::Proxy;
 use anyhow::Result;
 use chromiumoxide::cdp::browser_protocol::fetch::{
-    AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams, EnableParams,
-    FailRequestParams, HeaderEntry,
+    ContinueRequestParams, EnableParams, FailRequestParams, HeaderEntry,
 };
 use chromiumoxide::cdp::browser_protocol::network::ErrorReason;
 use chromiumoxide::cdp::browser_protocol::page::{
@@ -29,21 +30,28 @@ use url::Url;
 /// No page takes the body of a request whose end it does not see.
 const MOST_BODIES: usize = 64;
 
+/// What goes for all pages and workers of a context.
+#[derive(Clone)]
+struct ContextState {
+    guard: Arc<Guard>,
+    headers: Vec<(String, String)>,
+    challenges: Option<Arc<Challenges>>,
+}
+
 #[derive(Clone)]
 struct PageState {
-    /// `None` for someone else's page in a browser that we did not start.
-    guard: Option<Arc<Guard>>,
-    headers: Vec<(String, String)>,
+    context: String,
     is_offline: bool,
 }
 
 pub struct Interceptor {
     /// For the requests that come from no known page.
     pub guard: Arc<Guard>,
+    pub habits: Arc<Mutex<Habits>>,
     secrets: Secrets,
     proxy: Option<Proxy>,
-    /// The guard of each context of ours. One that has closed stays, lest a late popup of it pass for another's.
-    contexts: Mutex<HashMap<String, Arc<Guard>>>,
+    /// Each context of ours. One that has closed stays, lest a late popup of it pass for another's.
+    contexts: Mutex<HashMap<String, ContextState>>,
     /// Of each context's current page, to which the workers that its pages share report.
     current: Mutex<HashMap<String, Weak<Mutex<Traffic>>>>,
     /// By the id of a page or of a worker that pages share. Their requests give it as that of their frame.
@@ -63,6 +71,7 @@ impl Interceptor {
             guard,
             secrets,
             proxy,
+            habits: Arc::default(),
             contexts: Mutex::default(),
             pages: Mutex::default(),
             frames: Mutex::default(),
@@ -80,18 +89,27 @@ impl Interceptor {
     }
 
     pub fn add_context(&self, context: &str, guard: &Arc<Guard>) {
-        self.contexts.lock().insert(context.into(), guard.clone());
+        let state = ContextState { guard: guard.clone(), headers: Vec::new(), challenges: None };
+        self.contexts.lock().insert(context.into(), state);
     }
 
     /// Says whether the page is one of ours.
     pub fn add_page(&self, page: &str, context: &str) -> bool {
-        let state =
-            PageState { guard: self.contexts.lock().get(context).cloned(), headers: Vec::new(), is_offline: false };
-        self.pages.lock().entry(page.into()).or_insert(state).guard.is_some()
+        self.pages.lock().entry(page.into()).or_insert(PageState { context: context.into(), is_offline: false });
+        self.contexts.lock().contains_key(context)
     }
 
-    pub fn add_headers(&self, page: &str, headers: &[(String, String)]) {
-        self.pages.lock().entry(page.into()).and_modify(|state| state.headers = headers.into());
+    /// They go with every request to the app, and to no other origin.
+    pub fn set_headers(&self, context: &str, headers: &[(String, String)]) {
+        self.contexts.lock().entry(context.into()).and_modify(|state| state.headers = headers.into());
+    }
+
+    pub fn set_challenges(&self, context: &str, challenges: Challenges) {
+        self.contexts.lock().entry(context.into()).and_modify(|state| state.challenges = Some(challenges.into()));
+    }
+
+    pub fn challenges_of(&self, context: &str) -> Option<Arc<Challenges>> {
+        self.contexts.lock().get(context)?.challenges.clone()
     }
 
     pub fn set_offline(&self, page: &str, is_offline: bool) {
@@ -152,7 +170,7 @@ impl Interceptor {
     /// Watches a worker that the pages of one of our contexts share, and lets go of anyone else's.
     fn adopt(self: &Arc<Self>, cdp: &Cdp, event: &Event) {
         let (id, context) = (event.text("/targetInfo/targetId"), event.text("/targetInfo/browserContextId"));
-        let Some(guard) = self.contexts.lock().get(context).cloned() else {
+        let Some(ContextState { guard, .. }) = self.contexts.lock().get(context).cloned() else {
             return let_go(cdp, event);
         };
         self.add_page(id, context);
@@ -169,13 +187,22 @@ impl Interceptor {
         }
     }
 
+    /// The page or the shared worker that a frame belongs to, by its id.
+    fn page_of(&self, frame: &str) -> (String, Option<PageState>) {
+        let page = self.frames.lock().get(frame).cloned().unwrap_or_else(|| frame.into());
+        let state = self.pages.lock().get(&page).cloned();
+        (page, state)
+    }
+
     fn decide(&self, cdp: &Cdp, event: &Event) {
         let (id, frame) = (event.text("/requestId").to_string(), event.text("/frameId"));
         let is_document = event.text("/resourceType") == "Document";
-        let page = self.frames.lock().get(frame).cloned().unwrap_or_else(|| frame.into());
-        let state = self.pages.lock().get(&page).cloned();
-        let Some(guard) = state.as_ref().map_or(Some(&self.guard), |it| it.guard.as_ref()) else {
-            return cdp.send(ContinueRequestParams::new(id));
+        let (page, state) = self.page_of(frame);
+        let (guard, headers) = match state.as_ref().map(|it| self.contexts.lock().get(&it.context).cloned()) {
+            None => (self.guard.clone(), Vec::new()),
+            Some(Some(context)) => (context.guard, context.headers),
+            // Someone else's page, in a browser that we did not start.
+            Some(None) => return cdp.send(ContinueRequestParams::new(id)),
         };
         // The bounds know the target by its masked address.
         let url = Url::parse(event.text("/request/url")).ok().map(|url| self.secrets.target_tokens.as_known(url));
@@ -198,7 +225,7 @@ impl Interceptor {
             };
             guard.permit_outgoing(request).ok()
         });
-        let (headers, is_offline) = state.map(|it| (it.headers, it.is_offline)).unwrap_or_default();
+        let is_offline = state.is_some_and(|it| it.is_offline);
         match permit {
             Some(_) if is_offline => cdp.send(FailRequestParams::new(id, ErrorReason::InternetDisconnected)),
             Some(permit) => self.release(cdp, event, &permit, headers),
@@ -219,20 +246,23 @@ impl Interceptor {
         cdp.send(ContinueRequestParams { headers, ..ContinueRequestParams::new(event.text("/requestId").to_string()) });
     }
 
-    /// Answers the proxy's challenge once for each request. A server's is declined, so that its 401 shows.
+    /// Answers the proxy's challenge once for each request, and a server's only if it is the app's.
     fn authenticate(&self, cdp: &Cdp, event: &Event) {
         let id = event.text("/requestId").to_string();
-        let is_first_ask =
-            || event.text("/authChallenge/source") == "Proxy" && self.stopped.lock().insert(format!("auth {id}"));
-        let response = match self.proxy.as_ref().and_then(Proxy::credentials).filter(|_| is_first_ask()) {
-            Some((username, password)) => AuthChallengeResponse {
-                response: AuthChallengeResponseResponse::ProvideCredentials,
-                username: Some(username),
-                password,
-            },
-            None => AuthChallengeResponse::new(AuthChallengeResponseResponse::CancelAuth),
-        };
-        cdp.send(ContinueWithAuthParams::new(id, response));
+        if event.text("/authChallenge/source") == "Proxy" {
+            let is_first_ask = self.stopped.lock().insert(format!("auth {id}"));
+            return challenges::reply(
+                cdp,
+                id,
+                self.proxy.as_ref().and_then(Proxy::credentials).filter(|_| is_first_ask),
+            );
+        }
+        let of_its_context = self.page_of(event.text("/frameId")).1.and_then(|it| self.challenges_of(&it.context));
+        let url = Url::parse(event.text("/request/url")).ok().filter(|url| self.guard.is_own(url));
+        match of_its_context.zip(url) {
+            Some((challenges, url)) => challenges.answer(cdp, event, &self.secrets.target_tokens.as_known(url)),
+            None => challenges::reply(cdp, id, None),
+        }
     }
 }
 

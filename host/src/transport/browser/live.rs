@@ -24,7 +24,7 @@ impl LivePage for BrowserTab {
     }
 
     async fn cookie(&self, name: &str) -> Result<Option<String>> {
-        Ok(self.cookies().await?.into_iter().find(|cookie| cookie.name == name).map(|cookie| cookie.value))
+        Ok(self.context.cookies().await?.into_iter().find(|cookie| cookie.name == name).map(|cookie| cookie.value))
     }
 
     async fn attach(&self, input: Permit<Input<'_>>, content: &[u8]) -> Result<()> {

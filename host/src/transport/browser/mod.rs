@@ -1,9 +1,13 @@
 //! Real Chromium behind the driver interface.
 
+mod answers;
 mod bodies;
+mod by_hand;
 mod cdp;
+mod challenges;
 mod console;
 mod frames;
+mod habits;
 mod input;
 mod interceptor;
 mod keys;
@@ -13,6 +17,8 @@ mod page;
 mod remote;
 mod screenshot;
 mod sockets;
+mod storage;
+mod streams;
 mod tab;
 mod traffic;
 mod watcher;
@@ -24,6 +30,7 @@ use crate::transport::client::Network;
 use crate::transport::driver::{Driver, Tab, Viewport};
 use anyhow::{Result, bail, ensure};
 use async_trait::async_trait;
+pub use by_hand::Window;
 use cdp::Cdp;
 use chromiumoxide::cdp::browser_protocol::browser::GetVersionParams;
 use interceptor::Interceptor;
@@ -126,7 +133,6 @@ impl Driver for Browser {
 
     async fn open(&self, state: &SessionState, guard: &Arc<Guard>) -> Result<Box<dyn Tab>> {
         let (cdp, interceptor) = self.running().await?;
-        state.secrets().for_each(|secret| self.secrets.add_issued(secret));
         Ok(Box::new(BrowserTab::open(&cdp, interceptor, self.secrets.clone(), &self.options, state, guard).await?))
     }
 }

@@ -1,5 +1,6 @@
 //! One page of the browser: runs the in-page script in its frames, waits for its end state and reads it.
 
+use super::answers::{Answers, Cause};
 use super::cdp::{BrowserGone, Cdp};
 use super::frames::{self, FrameId, TOP};
 use super::interceptor::Interceptor;
@@ -27,6 +28,8 @@ const SCRIPT: &str = concat!(
     "(() => {\n",
     include_str!("script/activity.js"),
     include_str!("script/clock.js"),
+    include_str!("script/effects.js"),
+    include_str!("script/session.js"),
     include_str!("script/naming.js"),
     include_str!("script/states.js"),
     include_str!("script/looks.js"),
@@ -54,24 +57,20 @@ pub struct Page {
 }
 
 impl Page {
-    /// `headers` go with every request to the app, and to no other origin.
     pub async fn open(
         browser: &Cdp,
         context: &BrowserContextId,
         interceptor: Arc<Interceptor>,
         guard: Arc<Guard>,
-        headers: &[(String, String)],
     ) -> Result<Self> {
         let create = target::CreateTargetParams {
             browser_context_id: Some(context.clone()),
             ..target::CreateTargetParams::new("about:blank")
         };
         let target = browser.call(create).await?.target_id;
-        let attach = target::AttachToTargetParams { target_id: target.clone(), flatten: Some(true) };
-        let cdp = browser.session(browser.call(attach).await?.session_id.as_ref());
-        let traffic = Arc::default();
+        let cdp = browser.attach(&target).await?;
+        let traffic = Arc::new(Mutex::new(Traffic::new(Answers::new(interceptor.habits.clone()))));
         interceptor.add_page(target.as_ref(), context.as_ref());
-        interceptor.add_headers(target.as_ref(), headers);
         let watcher = Watcher {
             cdp: cdp.clone(),
             source: Source::Page,
@@ -125,10 +124,15 @@ impl Page {
 
     /// Calls a function in every frame that was read. A frame that has gone meanwhile is no error.
     pub async fn script_everywhere(&self, function: &str, arguments: Value) -> Result<()> {
+        self.ask_everywhere(function, arguments).await.map(drop)
+    }
+
+    /// The same, and says whether it returned `true` in any.
+    pub async fn ask_everywhere(&self, function: &str, arguments: Value) -> Result<bool> {
         let inner = self.frame_owners.keys().map(|frame| self.script::<Value>(*frame, function, arguments.clone()));
-        let (top, _) =
+        let (top, inner) =
             tokio::join!(self.script::<Value>(TOP, function, arguments.clone()), futures::future::join_all(inner));
-        top.map(drop)
+        Ok(top? == true || inner.into_iter().flatten().any(|it| it == true))
     }
 
     /// Waits for a command that needs the page's main thread, and frees that thread if a script holds it.
@@ -147,6 +151,9 @@ impl Page {
     }
 
     pub async fn observe(&mut self, wait: Wait) -> Result<Snapshot> {
+        if wait == Wait::Debounced {
+            self.traffic.lock().answers.cause = Cause::Input;
+        }
         let mut attempts = 1..3;
         let mut snapshot = loop {
             let settled = self.settle(wait).await?;
@@ -166,9 +173,7 @@ impl Page {
             inner.extend(self.read(frame).await.ok().map(|content| frames::Frame { id: frame, is_own, content }));
         }
         self.frame_owners = frames::stitch(&mut snapshot, inner);
-        let (requests, events) = self.traffic.lock().take(&snapshot.polled);
-        snapshot.requests = requests;
-        snapshot.events.extend(events);
+        self.traffic.lock().report_in(&mut snapshot);
         Ok(snapshot)
     }
 
@@ -182,6 +187,7 @@ impl Page {
         let deadline = Instant::now() + SETTLE_LIMIT;
         let (still_ms, timer_horizon_ms, limit_ms) = match wait {
             Wait::Usual => (30, 600, 2000),
+            Wait::Debounced => (30, 600, 4000),
             Wait::AtRest => (250, 2500, 4000),
         };
         while Instant::now() < deadline {
@@ -190,8 +196,15 @@ impl Page {
                 sleep(POLL).await;
                 continue;
             }
-            match self.script_everywhere("quiet", json!([still_ms, timer_horizon_ms, limit_ms])).await {
-                Ok(()) if self.activity()? == (false, started) => return Ok(true),
+            match self.ask_everywhere("quiet", json!([still_ms, timer_horizon_ms, limit_ms, wait != Wait::Usual])).await
+            {
+                Ok(has_drawn_a_message) if self.activity()? == (false, started) => {
+                    let answers = &mut self.traffic.lock().answers;
+                    answers.note_drawn(has_drawn_a_message);
+                    if !answers.are_awaited() {
+                        return Ok(true);
+                    }
+                }
                 Err(error) if error.is::<BrowserGone>() => return Err(error),
                 // A navigation took the script's context away, or a request began meanwhile.
                 _ => sleep(POLL).await,

@@ -1,21 +1,24 @@
 //! A browser context of its own, with its pages and the conditions that a probe can put it in.
 
 use super::BrowserOptions;
+use super::answers::Cause;
 use super::cdp::{BrowserGone, Cdp};
+use super::challenges::Challenges;
 use super::interceptor::Interceptor;
 use super::page::Page;
-use crate::config::charter::SessionState;
+use super::storage::ContextStorage;
+use crate::config::charter::{SessionState, StorageState};
 use crate::config::secrets::Secrets;
 use crate::guard::{Guard, Input, Permit};
 use crate::model::action::{Action, Verb};
 use crate::model::http::Headers;
 use crate::model::page::{Node, Snapshot};
-use crate::transport::driver::{Landing, LivePage, Miss, Tab, Viewport, Wait};
+use crate::transport::client::Network;
+use crate::transport::driver::{Landing, LivePage, Miss, Storage, Tab, Viewport, Wait};
+use crate::transport::login::HttpLogin;
 use anyhow::{Context, Result, ensure};
 use async_trait::async_trait;
-use chromiumoxide::cdp::browser_protocol::browser::{
-    self, BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
-};
+use chromiumoxide::cdp::browser_protocol::browser::{self, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams};
 use chromiumoxide::cdp::browser_protocol::{emulation, network, page, security, storage, target};
 use clap::ValueEnum;
 use indexmap::IndexMap;
@@ -35,7 +38,7 @@ struct Conditions {
 
 pub struct BrowserTab {
     browser: Cdp,
-    context: BrowserContextId,
+    pub(super) context: Arc<ContextStorage>,
     interceptor: Arc<Interceptor>,
     guard: Arc<Guard>,
     secrets: Secrets,
@@ -58,24 +61,11 @@ impl BrowserTab {
         guard: &Arc<Guard>,
     ) -> Result<Self> {
         let BrowserOptions { viewport, ref network, .. } = *options;
-        let denied = guard.bounds().denied_hosts();
-        let (proxy_server, proxy_bypass_list) =
-            network.proxy.as_ref().map(|it| (it.server(), it.bypass_list(&denied))).unzip();
-        let create = target::CreateBrowserContextParams {
-            // A browser that outlives us is not left with our pages open and unguarded.
-            dispose_on_detach: Some(true),
-            proxy_server,
-            proxy_bypass_list,
-            ..Default::default()
-        };
-        let context = browser.call(create).await?.browser_context_id;
-        interceptor.add_context(context.as_ref(), guard);
-        if network.accepts_invalid_certificates {
-            browser.call(security::SetIgnoreCertificateErrorsParams::new(true)).await?;
-        }
-        let browser_context_id = Some(context.clone());
+        let context = Arc::new(new_context(browser, network, &guard.bounds().denied_hosts()).await?);
+        interceptor.add_context(context.id.as_ref(), guard);
+        interceptor.set_headers(context.id.as_ref(), &state.headers);
         browser.send(SetDownloadBehaviorParams {
-            browser_context_id: browser_context_id.clone(),
+            browser_context_id: Some(context.id.clone()),
             ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny)
         });
         let conditions = Conditions { size: viewport.size(), ..Conditions::default() };
@@ -92,25 +82,23 @@ impl BrowserTab {
             viewport,
             clock_scripts: Vec::new(),
         };
+        // No page of another origin can be opened, so its storage would only cost time.
+        let mut stored = state.storage.clone();
+        stored.origins.retain(|it| Url::parse(&it.origin).is_ok_and(|url| guard.is_own(&url)));
+        tab.context.write(&stored).await?;
         tab.add_page().await?;
-        if !state.cookies.is_empty() {
-            let cookies = serde_json::from_value(json!(state.cookies))
-                .context("the storage state holds a cookie that is not valid")?;
-            browser.call(storage::SetCookiesParams { cookies, browser_context_id }).await?;
-        }
-        if !state.local_storage.is_empty() {
-            let seed = format!("__explore.seedStorage({})", json!(state.local_storage));
-            tab.page().cdp.call(page::AddScriptToEvaluateOnNewDocumentParams::new(seed)).await?;
-        }
+        tab.seed_session_storage(&stored).await?;
         Ok(tab)
     }
 
-    pub(super) async fn cookies(&self) -> Result<Vec<network::Cookie>> {
-        Ok(self
-            .browser
-            .call(storage::GetCookiesParams { browser_context_id: Some(self.context.clone()) })
-            .await?
-            .cookies)
+    /// It belongs to a page, and so cannot be written beforehand.
+    async fn seed_session_storage(&self, stored: &StorageState) -> Result<()> {
+        for origin in stored.origins.iter().filter(|it| !it.session_storage.is_empty()) {
+            let seed =
+                format!("__explore.seedSessionStorage({}, {})", json!(origin.origin), json!(origin.session_storage));
+            self.page().cdp.call(page::AddScriptToEvaluateOnNewDocumentParams::new(seed)).await?;
+        }
+        Ok(())
     }
 
     pub(super) fn page(&self) -> &Page {
@@ -119,10 +107,8 @@ impl BrowserTab {
 
     async fn add_page(&mut self) -> Result<()> {
         ensure!(self.pages.len() < MOST_PAGES, "{MOST_PAGES} tabs are open already");
-        self.pages.push(
-            Page::open(&self.browser, &self.context, self.interceptor.clone(), self.guard.clone(), &self.headers)
-                .await?,
-        );
+        self.pages
+            .push(Page::open(&self.browser, &self.context.id, self.interceptor.clone(), self.guard.clone()).await?);
         self.note_current_page();
         let (width, height) = self.conditions.size;
         self.page().cdp.call(emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)).await.map(drop)
@@ -134,7 +120,8 @@ impl BrowserTab {
     }
 
     fn note_current_page(&self) {
-        self.interceptor.set_current(self.context.as_ref(), &self.page().traffic);
+        self.interceptor.set_current(self.context.id.as_ref(), &self.page().traffic);
+        self.context.set_page(Some(self.page().cdp.clone()));
     }
 
     async fn navigate(&self, address: &str) -> Result<()> {
@@ -201,14 +188,33 @@ impl BrowserTab {
             Verb::SetLocale => self.apply(Conditions { locale: Some(value.into()), ..now }).await,
             Verb::AgeClock => self.age_clock(value).await,
             Verb::ExpireSession => {
-                let browser_context_id = Some(self.context.clone());
-                self.interceptor.add_headers(self.page().target.as_ref(), &[]);
+                ensure!(!self.has_passed_a_challenge(), "the browser keeps a password that was given by HTTP");
+                let browser_context_id = Some(self.context.id.clone());
+                self.interceptor.set_headers(self.context.id.as_ref(), &[]);
                 self.browser.call(storage::ClearCookiesParams { browser_context_id }).await?;
                 self.page().script_everywhere("spoilTokens", json!([])).await
             }
             _ => self.page().dispatch(action, target).await,
         }
     }
+}
+
+/// A context with cookies and storage of its own, whose requests go by way of the network's proxy.
+pub async fn new_context(browser: &Cdp, network: &Network, denied_hosts: &[String]) -> Result<ContextStorage> {
+    let (proxy_server, proxy_bypass_list) =
+        network.proxy.as_ref().map(|it| (it.server(), it.bypass_list(denied_hosts))).unzip();
+    let create = target::CreateBrowserContextParams {
+        // A browser that outlives us is not left with our pages open and unguarded.
+        dispose_on_detach: Some(true),
+        proxy_server,
+        proxy_bypass_list,
+        ..Default::default()
+    };
+    let context = ContextStorage::new(browser, browser.call(create).await?.browser_context_id);
+    if network.accepts_invalid_certificates {
+        browser.call(security::SetIgnoreCertificateErrorsParams::new(true)).await?;
+    }
+    Ok(context)
 }
 
 fn size_of(text: &str) -> Result<(i64, i64)> {
@@ -224,6 +230,8 @@ fn size_of(text: &str) -> Result<(i64, i64)> {
 #[async_trait]
 impl Tab for BrowserTab {
     async fn perform(&mut self, input: Permit<Input<'_>>) -> Result<Landing> {
+        let loads = matches!(input.action.verb, Verb::Navigate | Verb::Reload | Verb::Back | Verb::Forward);
+        self.page().traffic.lock().answers.cause = if loads { Cause::Load } else { Cause::Input };
         match self.dispatch(input.action, input.target).await {
             Ok(()) => Ok(Landing::Landed),
             Err(error) if error.is::<BrowserGone>() => Err(error),
@@ -234,9 +242,15 @@ impl Tab for BrowserTab {
     async fn observe(&mut self, wait: Wait) -> Result<Snapshot> {
         let current = self.pages.len() - 1;
         let mut snapshot = self.pages[current].observe(wait).await?;
+        self.interceptor.challenges_of(self.context.id.as_ref()).iter().for_each(|it| it.note_passed(None));
         if snapshot.requests.iter().any(|request| request.own) {
             // A session cookie may be echoed anywhere, and no request header that we are shown holds it.
-            self.cookies().await.into_iter().flatten().for_each(|cookie| self.secrets.add_issued(&cookie.value));
+            self.context
+                .cookies()
+                .await
+                .into_iter()
+                .flatten()
+                .for_each(|cookie| self.secrets.add_issued(&cookie.value));
         }
         self.secrets.mask_snapshot(&mut snapshot);
         Ok(snapshot)
@@ -266,7 +280,23 @@ impl Tab for BrowserTab {
     fn add_headers(&mut self, headers: Headers) {
         self.headers.retain(|(known, _)| headers.iter().all(|(name, _)| !name.eq_ignore_ascii_case(known)));
         self.headers.extend(headers);
-        self.pages.iter().for_each(|page| self.interceptor.add_headers(page.target.as_ref(), &self.headers));
+        self.interceptor.set_headers(self.context.id.as_ref(), &self.headers);
+    }
+
+    fn storage(&self) -> Arc<dyn Storage> {
+        self.context.clone()
+    }
+
+    fn answer_challenges(&mut self, login: Arc<HttpLogin>) {
+        self.interceptor.set_challenges(self.context.id.as_ref(), Challenges::new(login));
+    }
+
+    fn has_passed_a_challenge(&self) -> bool {
+        self.interceptor.challenges_of(self.context.id.as_ref()).is_some_and(|it| it.have_let_it_in())
+    }
+
+    async fn is_debouncing(&self) -> bool {
+        self.page().ask_everywhere("isDebouncing", json!([])).await.unwrap_or(false)
     }
 
     fn live_page(&self) -> Result<&dyn LivePage> {
@@ -280,6 +310,10 @@ impl Tab for BrowserTab {
 
 impl Drop for BrowserTab {
     fn drop(&mut self) {
-        self.browser.send(target::DisposeBrowserContextParams::new(self.context.clone()));
+        // The context may stay until its session has been handed over.
+        if Arc::strong_count(&self.context) > 1 {
+            self.context.set_page(None);
+            self.pages.drain(..).for_each(|page| self.browser.send(target::CloseTargetParams::new(page.target)));
+        }
     }
 }

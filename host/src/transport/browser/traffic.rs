@@ -1,5 +1,6 @@
 //! What one page and its workers report between observations, and whether any of it is still under way.
 
+use super::answers::Answers;
 use super::bodies;
 use super::cdp::Event;
 use super::console::Console;
@@ -8,7 +9,7 @@ use super::interceptor::Interceptor;
 use crate::config::secrets::is_secret_header;
 use crate::guard::Guard;
 use crate::model::http::{Headers, Request, is_media};
-use crate::model::page::{PageEvent, route_of};
+use crate::model::page::{Snapshot, route_of};
 use chromiumoxide::cdp::browser_protocol::network::GetResponseBodyReturns;
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -54,6 +55,9 @@ pub struct Traffic {
     /// The error answers as they came off the wire. Without CORS headers, the page is told only of a failure.
     overheard: HashMap<String, (u16, Headers)>,
     pub console: Console,
+    pub answers: Answers,
+    /// A development server has made the page reload itself.
+    was_reloaded: bool,
     pub is_navigating: bool,
     /// Grows with every request that starts, so that a wait can tell whether any did.
     pub started: u64,
@@ -67,9 +71,30 @@ pub struct Traffic {
 }
 
 impl Traffic {
+    pub fn new(answers: Answers) -> Self {
+        Self { answers, ..Self::default() }
+    }
+
     pub fn is_busy(&self) -> bool {
         let now = Instant::now();
-        self.is_navigating || self.in_flight.values().any(|flight| flight.deadline.is_none_or(|end| now < end))
+        let is_in_flight = |flight: &PendingRequest| flight.deadline.is_none_or(|end| now < end);
+        self.is_navigating || self.in_flight.values().any(is_in_flight) || self.answers.are_awaited()
+    }
+
+    /// A request since the last reading, unless it is background noise.
+    pub fn awaited(&self, id: &str) -> Option<&Request> {
+        let request = self.requests.get(id).filter(|_| !self.of_a_service_worker.contains(id));
+        request.filter(|it| !self.background.contains(&poll_key(it)))
+    }
+
+    /// A script is reloading the page. That is the app's own doing, unless a part of it failed to load or its server
+    /// gave the word.
+    pub fn note_reload(&mut self) {
+        let is_missing =
+            |it: &Request| it.kind == "script" && it.own && (it.status >= Some(404) || it.is_unavailable());
+        let has_written = self.requests.values().any(|it| it.is_write() && it.own && it.kind != "ping");
+        let was_told_to = self.answers.explain_a_reload() && !has_written;
+        self.was_reloaded |= was_told_to || self.requests.values().any(is_missing);
     }
 
     /// Takes what is still unanswered for long polls, so that later steps do not wait for them again.
@@ -79,8 +104,9 @@ impl Traffic {
         self.is_navigating = false;
     }
 
-    pub fn take(&mut self, polled: &[String]) -> (Vec<Request>, Vec<PageEvent>) {
-        self.background.extend(polled.iter().map(|address| format!("GET {address}")));
+    /// Adds all that has happened to a reading, and starts afresh.
+    pub fn report_in(&mut self, snapshot: &mut Snapshot) {
+        self.background.extend(snapshot.polled.iter().map(|address| format!("GET {address}")));
         let mut kept = Vec::new();
         for (id, mut request) in self.requests.drain(..) {
             if let Some((status, headers)) = self.overheard.remove(&id).filter(|_| request.failure.is_some()) {
@@ -102,12 +128,16 @@ impl Traffic {
         self.passed_on.clear();
         self.of_a_service_worker.clear();
         self.overheard.clear();
-        (kept, self.console.take())
+        (snapshot.requests, snapshot.was_reloaded) = (kept, std::mem::take(&mut self.was_reloaded));
+        snapshot.events.extend(self.console.take());
+        snapshot.changes.extend(self.answers.has_spoken.then(|| "socket".into()));
+        self.answers.conclude();
     }
 
     /// The page has loaded another document, so that the requests of the one before will not finish.
     pub fn arrive(&mut self, loader: &str) {
         self.in_flight.retain(|_, flight| flight.loader == loader);
+        self.answers.arrive();
     }
 
     /// Keeps the page from settling until `finish` is called for a WebSocket's message.
@@ -244,7 +274,8 @@ impl Traffic {
             None if length > Some(Request::LONGEST_BODY) => self.console.cut(too_long(request)),
             None => {}
         }
-        Some(request)
+        self.expect_an_outcome(id);
+        self.requests.get(id)
     }
 }
 

@@ -113,13 +113,19 @@ impl Watcher {
                 };
                 state.start(event, sender, &self.guard);
             }
-            "Network.responseReceived" => state.receive(event, &self.interceptor),
+            "Network.responseReceived" => {
+                let challenges =
+                    self.interceptor.challenges_of(&self.context).filter(|_| event.params["response"]["status"] != 401);
+                challenges.iter().for_each(|it| it.note_passed(Some(event.text("/response/url"))));
+                state.receive(event, &self.interceptor);
+            }
             "Network.responseReceivedExtraInfo" => state.overhear(event),
             "Network.loadingFailed" => state.fail(event, &self.interceptor),
             "Network.loadingFinished" if state.wants_body(id) => self.read_body(id.into(), traffic.clone()),
             "Network.loadingFinished" => state.finish(id),
             _ => {}
         }
+        state.follow_channels(event, self.traffic.is_none());
     }
 
     /// Bodies vanish at the next navigation, so each is read as soon as it is complete.
@@ -138,6 +144,7 @@ impl Watcher {
             "Page.frameStoppedLoading" if is_main => state.is_navigating = false,
             "Page.domContentEventFired" => state.is_navigating = false,
             "Page.frameNavigated" if is_main => state.arrive(event.text("/frame/loaderId")),
+            "Page.frameRequestedNavigation" if is_main && event.text("/reason") == "reload" => state.note_reload(),
             "Page.javascriptDialogOpening" => self.answer_dialog(event, state),
             "Runtime.executionContextCreated"
                 if event.params["context"]["auxData"]["isDefault"] == true

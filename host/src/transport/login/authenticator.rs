@@ -1,9 +1,15 @@
 //! Signs sessions in as one role, and remembers why it could not.
 
-use super::form::{Entrance, Login, LoginForm, sign_in};
-use crate::config::charter::{Account, AccountError, SessionState, Setting, SignIn};
+use super::HttpLogin;
+use super::code::Codes;
+use super::form::{Entrance, LoginForm};
+use super::search::Effort;
+use super::shared::SharedSession;
+use super::typing::{Login, Typist};
+use crate::config::charter::{Account, AccountError, Charter, SessionState, Setting, SignIn};
 use crate::model::http::Request;
 use crate::model::role::Role;
+use crate::transport::Transport;
 use crate::transport::session::Session;
 use anyhow::Result;
 use std::collections::HashSet;
@@ -18,7 +24,14 @@ pub struct Authenticator {
     account: Arc<Result<SignIn, String>>,
     /// The user gave the account or a part of it, and so expects the run to use it.
     is_given: bool,
+    http_login: Option<Arc<HttpLogin>>,
+    codes: Option<Arc<Codes>>,
+    /// A session that cannot be had again at will: one that was given, or that took a one-time code.
+    shared: Arc<SharedSession>,
     has_signed_in: Arc<AtomicBool>,
+    has_used_a_code: Arc<AtomicBool>,
+    /// A full search has found no login form.
+    has_searched_in_vain: bool,
     /// Where signing in has worked.
     entrance: Option<Entrance>,
     failures: Arc<Failures>,
@@ -51,9 +64,10 @@ fn is_given(account: &Account) -> bool {
 }
 
 impl Authenticator {
-    pub fn new(role: Role, account: Option<&Account>) -> Self {
+    pub fn new(role: Role, charter: &Charter, transport: &Transport) -> Self {
+        let account = charter.accounts.get(&role);
         let is_given = account.is_some_and(is_given);
-        let account = match account.map(SignIn::read) {
+        let mut account = match account.map(SignIn::read) {
             None => Err(format!(
                 "the charter has no such account; add `auth_context: {{{role}: {{username: env:NAME, password: env:NAME}}}}`"
             )),
@@ -61,8 +75,19 @@ impl Authenticator {
             Some(Err(AccountError::Invalid(error))) => Err(format!("{error:#}")),
             Some(Ok(account)) => Ok(account),
         };
+        account.iter_mut().for_each(|it| it.session_state.set_cookies_from_the_header(charter.own_addresses()));
+        let codes = account.as_ref().ok().and_then(|it| {
+            let name = format!("{} {}", charter.target.origin().ascii_serialization(), it.username);
+            Some(Arc::new(Codes::new(it.totp.clone()?, &name)))
+        });
+        let stored = account.as_ref().map(|it| it.session_state.storage.clone()).unwrap_or_default();
         Self {
             role,
+            http_login: transport.http_login(role),
+            codes,
+            shared: SharedSession::new(stored),
+            has_used_a_code: Arc::default(),
+            has_searched_in_vain: false,
             account: account.into(),
             is_given,
             has_signed_in: Arc::default(),
@@ -81,13 +106,42 @@ impl Authenticator {
         self.account().err()
     }
 
-    /// What a new tab must carry, and who it then is.
-    pub fn initial_state(&self) -> (SessionState, Role) {
-        match self.account() {
-            Ok(account) if !account.can_type() => (account.session_state.clone(), self.role),
-            Ok(account) => (account.session_state.clone(), Role::Anonymous),
-            Err(_) => (SessionState::default(), Role::Anonymous),
-        }
+    /// A blank session with all that needs no typing.
+    pub async fn open(&self, transport: &Transport) -> Result<Session> {
+        let Ok(account) = self.account() else {
+            return transport.open(&SessionState::default(), Role::Anonymous).await;
+        };
+        let current = self.shared.current().await;
+        let is_in = !account.can_type() || (current.is_some() && self.has_used_a_code());
+        let state = SessionState {
+            headers: account.session_state.headers.clone(),
+            storage: current.clone().unwrap_or_default(),
+        };
+        let mut session = transport.open(&state, if is_in { self.role } else { Role::Anonymous }).await?;
+        session.share = current.map(|known| self.shared.share(session.storage(), known));
+        self.http_login.iter().for_each(|login| session.answer_challenges(self.role, login.clone()));
+        Ok(session)
+    }
+
+    /// Another code may be half a minute away, so its sessions are copies of one.
+    pub fn has_used_a_code(&self) -> bool {
+        self.has_used_a_code.load(Ordering::Relaxed)
+    }
+
+    /// Whether a session may be ended, since another can be had at once.
+    pub fn can_spare_a_session(&self) -> bool {
+        self.can_type() && !self.has_used_a_code() && !self.is_in_by_http_alone()
+    }
+
+    /// The app has taken the password by HTTP, and has shown no login form.
+    pub fn is_in_by_http_alone(&self) -> bool {
+        self.entrance.is_none() && self.http_login.as_ref().is_some_and(|it| it.is_accepted())
+    }
+
+    /// With the fix.
+    pub fn http_refusal(&self) -> Option<String> {
+        let url = self.http_login.as_ref()?.refusal().filter(|_| !self.has_signed_in.load(Ordering::Relaxed))?;
+        Some(format!("signing in at {url} failed: HTTP authentication refused the password; check {}", self.sources()))
     }
 
     pub fn can_type(&self) -> bool {
@@ -107,7 +161,11 @@ impl Authenticator {
     /// What kept the run out, with the fix.
     pub fn login_problem(&self) -> Option<String> {
         let rejected = |it: &Rejection| format!("signing in at {} failed: {}", it.place, it.problem);
-        self.failures.rejection.get().map(rejected).or(self.failures.login_required.get().cloned())
+        self.failures.rejection.get().map(rejected).or_else(|| self.http_refusal()).or(self
+            .failures
+            .login_required
+            .get()
+            .cloned())
     }
 
     /// With the fix. `None` also where no account was given.
@@ -115,13 +173,15 @@ impl Authenticator {
         if !self.is_given || self.has_signed_in.load(Ordering::Relaxed) {
             return None;
         }
-        let no_form =
-            || "no login form was found; give `login_url`, `login_steps` or `storage_state` in `auth_context`".into();
-        let is_stored = |state: &SessionState| !state.cookies.is_empty() || !state.local_storage.is_empty();
+        let no_form = || {
+            "no login form was found; give `login_url` or `login_steps` in `auth_context`, or run `explore login`"
+                .into()
+        };
         self.login_problem().or_else(|| match &*self.account {
             Err(problem) => Some(problem.clone()),
             // What needs no typing is taken to work until a login form says otherwise.
-            Ok(account) if !account.can_type() || is_stored(&account.session_state) => None,
+            Ok(account) if !account.can_type() || !account.session_state.storage.is_empty() => None,
+            Ok(_) if self.is_in_by_http_alone() => None,
             Ok(_) => Some(self.failures.dead_end.get().cloned().unwrap_or_else(no_form)),
         })
     }
@@ -138,8 +198,20 @@ impl Authenticator {
     /// Signs in from wherever the session is, if that takes typing.
     pub async fn sign_in(&mut self, session: &mut Session) -> Result<()> {
         let Some(account) = self.account().ok().filter(|account| account.can_type()) else { return Ok(()) };
-        match sign_in(session, account, self.role).await? {
+        // Behind HTTP authentication it is as likely a form that adds a user.
+        if self.is_in_by_http_alone() && LoginForm::is_in_doubt(&session.page) {
+            return Ok(());
+        }
+        let is_likely_in = self.is_in_by_http_alone() || session.share.is_some();
+        let is_worth_it = self.entrance.is_some() || !(self.has_searched_in_vain || is_likely_in);
+        let effort = if is_worth_it { Effort::Full } else { Effort::Little };
+        let mut typist = Typist::new(account, self.codes.as_deref());
+        match typist.sign_in(session, self.role, effort).await? {
             (Login::Done, entrance) => {
+                session.share = None;
+                if typist.has_used_a_code() {
+                    self.share(session).await?;
+                }
                 self.entrance.get_or_insert(entrance);
                 self.note_signed_in();
             }
@@ -151,13 +223,26 @@ impl Authenticator {
                     .dead_end
                     .get_or_init(|| format!("the login is unavailable: {answer}; check that it is up"));
             }
-            (Login::NoForm, _) => self.note_dead_end(session),
+            (Login::NoForm, _) => {
+                self.has_searched_in_vain = true;
+                self.note_dead_end(session);
+            }
             (Login::Rejected(_), _) if self.entrance.is_some() => {
                 self.forbidden_pages.insert(session.page.url().into());
             }
             (Login::Rejected(answer), _) => self.give_up(session.page.url(), &answer),
         }
         Ok(())
+    }
+
+    /// Has later sessions go on with this one.
+    async fn share(&self, session: &mut Session) -> Result<()> {
+        let mut state = session.storage().read(&session.guard.bounds().origins()).await?;
+        state.origins.retain(|it| !it.is_empty());
+        self.shared.replace(state.clone()).await;
+        session.share = Some(self.shared.share(session.storage(), state));
+        self.has_used_a_code.store(true, Ordering::Relaxed);
+        session.catch_up().await.map(drop)
     }
 
     fn note_dead_end(&self, session: &Session) {
@@ -177,7 +262,10 @@ impl Authenticator {
 
     /// For an address that asks for a login which cannot be given.
     pub fn note_login_required(&self, url: &str) {
-        let unsatisfied = |it: &SignIn| format!("it was not satisfied by {}; renew that", it.sources);
+        let unsatisfied = |it: &SignIn| {
+            let how = if it.session_state.storage.is_empty() { "" } else { " with `explore login`" };
+            format!("it was not satisfied by {}; renew that{how}", it.sources)
+        };
         let fix = self.account().map_or_else(String::clone, unsatisfied);
         self.failures.login_required.get_or_init(|| format!("{url} asks for a login; {fix}"));
     }
@@ -195,7 +283,7 @@ impl Authenticator {
             self.note_login_required(session.page.url());
             return Ok(false);
         }
-        let was_lost = session.role != Role::Anonymous;
+        let was_lost = session.role != Role::Anonymous && !self.is_in_by_http_alone();
         if was_lost {
             session.support.push("the session was lost".into());
         }

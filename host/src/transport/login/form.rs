@@ -1,26 +1,13 @@
-//! Finds the login form and signs in.
+//! Recognises a login form, by its words or by its shape.
 
-use super::steps;
-use crate::config::charter::{LoginStep, SignIn};
-use crate::guard::Phase;
-use crate::model::action::{Action, Verb};
-use crate::model::page::route_of;
-use crate::model::page::{FOREIGN_FRAME, Form, NodeId, Observation, States};
-use crate::model::role::Role;
-use crate::transport::driver::Wait;
-use crate::transport::session::Session;
-use anyhow::Result;
-use url::Url;
+use super::code;
+use super::search::is_a_login_address;
+use crate::model::page::{FOREIGN_FRAME, NodeId, Observation, States, route_of};
 
 /// A page with no more controls than this offers nothing but its login form.
-const FEW_CONTROLS: usize = 12;
-
-pub enum Login {
-    Done,
-    NoForm,
-    /// With what the app answered.
-    Rejected(String),
-}
+pub const FEW_CONTROLS: usize = 12;
+/// How far above a password field with no `<form>` the rest of its form may be.
+const WIDEST_REACH: usize = 8;
 
 /// Where an account signs in.
 #[derive(Clone)]
@@ -30,176 +17,159 @@ pub struct Entrance {
 }
 
 impl Entrance {
+    pub(super) fn at(page: &Observation) -> Self {
+        Self { url: page.url().into(), form: LoginForm::signature(page) }
+    }
+
     /// A form that only looks like a login may change the account, so a session that is signed in fills in no other.
     pub fn is_on(&self, page: &Observation) -> bool {
         route_of(&self.url) == page.route || (self.form.is_some() && self.form == LoginForm::signature(page))
     }
 }
 
+#[derive(Default)]
 pub struct LoginForm {
-    username: Option<NodeId>,
-    password: Option<NodeId>,
-    submit: Option<NodeId>,
+    pub(super) username: Option<NodeId>,
+    pub(super) password: Option<NodeId>,
+    /// The field or the boxes that say that they take a one-time code.
+    pub(super) code: Vec<NodeId>,
+    /// A field after the password that does not say what it takes.
+    pub(super) further: Option<NodeId>,
+    pub(super) submit: Option<NodeId>,
+}
+
+/// Credentials go to no other origin, so not into another site's frame either.
+pub fn is_the_apps(page: &Observation, id: NodeId) -> bool {
+    page.lineage(id).all(|it| page.node(it).attribute(FOREIGN_FRAME).is_none())
 }
 
 impl LoginForm {
     /// A form that asks for an existing account: for both parts, or on a page about signing in, for one of them.
     pub fn on(page: &Observation) -> Option<Self> {
-        // Credentials go to no other origin, so not into another site's frame either.
-        let is_the_apps =
-            |form: &&Form| page.lineage(form.container).all(|id| page.node(id).attribute(FOREIGN_FRAME).is_none());
-        page.forms().iter().filter(is_the_apps).find_map(|form| Self::of(page, form))
+        Self::find(page, is_a_login_address(page.url()))
     }
 
-    fn of(page: &Observation, form: &Form) -> Option<Self> {
-        let typed = form
-            .fields
-            .iter()
-            .copied()
-            .filter(|id| page.node(*id).takes_text() && !page.node(*id).is(States::READ_ONLY));
-        let (passwords, others): (Vec<_>, Vec<_>) = typed.partition(|id| page.node(*id).input_type() == "password");
-        let submits = |concepts: &[&str]| form.submit.is_some_and(|id| page.is_about_any(id, concepts));
+    /// `is_expected` where something else than the form says that this is a login.
+    pub(super) fn find(page: &Observation, is_expected: bool) -> Option<Self> {
+        let forms = page.forms().iter().filter(|form| is_the_apps(page, form.container));
+        let logins = forms.filter_map(|form| {
+            let is_loose = form.submit.is_none() && page.node(form.container).tag != "form";
+            let password = form.fields.iter().copied().find(|id| page.node(*id).input_type() == "password");
+            let around = password.filter(|_| is_loose).and_then(|id| surroundings(page, id));
+            let fields = around.map_or(form.fields.clone(), |it| page.controls(page.subtree(it)).collect());
+            Self::of(page, &fields, form.submit.or_else(|| button_after(page, *form.fields.last()?)), is_expected)
+        });
+        // A form to register may stand beside it.
+        let says =
+            |id: Option<NodeId>| id.is_some_and(|id| page.is_about_any(id, &["sign-in"]) || is_current(page, id));
+        logins.min_by_key(|it| (it.password.is_none(), !says(it.submit) && !says(it.password)))
+    }
+
+    fn of(page: &Observation, fields: &[NodeId], submit: Option<NodeId>, is_expected: bool) -> Option<Self> {
+        let mut typed = fields.to_vec();
+        typed.retain(|id| page.node(*id).takes_text() && !page.node(*id).is(States::READ_ONLY));
+        let has_a_password = typed.iter().any(|id| page.node(*id).input_type() == "password");
+        let boxes = if has_a_password { code::boxes_on(page) } else { Vec::new() };
+        let is_a_code = |id: &mut NodeId| boxes.contains(id) || code::says_that_it_takes_one(page, *id);
+        let code: Vec<_> = typed.extract_if(1.min(typed.len()).., is_a_code).collect();
+        let (passwords, others): (Vec<_>, Vec<_>) =
+            typed.into_iter().partition(|id| page.node(*id).input_type() == "password");
+        let submits = |concepts: &[&str]| submit.is_some_and(|id| page.is_about_any(id, concepts));
         let says_sign_in = submits(&["sign-in"]) || (page.is_about("sign-in") && submits(&["proceed"]));
+        let is_new = |id: &NodeId| page.node(*id).attribute("autocomplete") == Some("new-password");
+        let names_the_user =
+            |id: &NodeId| page.is_about_any(*id, &["email", "username"]) || page.node(*id).input_type() == "email";
         let is_login = match (others.as_slice(), passwords.as_slice()) {
-            ([_], [password]) => says_sign_in || page.node(*password).attribute("autocomplete") != Some("new-password"),
-            ([] | [_, _], [_]) => says_sign_in,
-            ([only], []) => says_sign_in && page.is_about_any(*only, &["email", "username"]),
+            ([_], [password]) => says_sign_in || !is_new(password),
+            ([], [password]) => says_sign_in || (is_expected && !is_new(password)),
+            ([first, second], [password]) => {
+                let ends_in_a_code = first < password && password < second && is_current(page, *password);
+                says_sign_in || (is_expected && !is_new(password)) || ends_in_a_code
+            }
+            ([only], []) if says_sign_in => names_the_user(only),
+            ([only], []) => {
+                let is_aside = page.region(*only) == "contentinfo" || submits(&["subscribe", "search", "send"]);
+                let asks_for_nothing_else = page.forms().len() == 1 && !page.is_about_any(*only, &["search"]);
+                is_expected && !is_aside && asks_for_nothing_else && !code::says_that_it_takes_one(page, *only)
+            }
             _ => false,
         };
         let has_other_purpose = submits(&["register", "save", "delete", "add", "edit"]) && !submits(&["sign-in"]);
-        let username =
-            others.iter().find(|id| page.is_about_any(**id, &["email", "username"])).or(others.first()).copied();
-        (is_login && !has_other_purpose).then(|| Self {
-            username,
-            password: passwords.first().copied(),
-            submit: form.submit,
-        })
+        let password = passwords.first().copied();
+        let username = others.iter().find(|id| names_the_user(id)).or(others.first()).copied();
+        let further = others.iter().copied().find(|id| Some(*id) != username && Some(*id) > password);
+        (is_login && !has_other_purpose).then_some(Self { username, password, code, further, submit })
     }
 
     /// Equal for one form on any page and in any session.
     fn signature(page: &Observation) -> Option<String> {
-        let Self { username, password, submit } = Self::on(page)?;
+        let Self { username, password, submit, .. } = Self::on(page)?;
         Some(format!("{:?}", [username, password, submit].map(|id| id.map(|id| page.node(id).name.clone()))))
+    }
+
+    /// Whether the page has a form that only its shape makes a login.
+    pub(super) fn is_in_doubt(page: &Observation) -> bool {
+        let says_so = |it: &Self| it.submit.is_some_and(|id| page.is_about_any(id, &["sign-in"]));
+        Self::on(page).is_some_and(|it| !says_so(&it) && !page.is_about("sign-in") && !is_a_login_address(page.url()))
     }
 
     /// Whether the page is there to be signed in on, as opposed to having a login box at its side.
     pub fn bars(page: &Observation) -> bool {
-        Self::on(page).is_some() && (page.is_about("sign-in") || page.controls(page.ids()).count() <= FEW_CONTROLS)
+        let is_all_there_is = || page.controls(page.ids()).count() <= FEW_CONTROLS;
+        Self::on(page).is_some() && (page.is_about("sign-in") || is_a_login_address(page.url()) || is_all_there_is())
     }
 }
 
-/// Signs in once, and also returns where. The way that the session came by is kept, with none of
-/// the typing in it.
-pub async fn sign_in(session: &mut Session, account: &SignIn, role: Role) -> Result<(Login, Entrance)> {
-    let way = session.way.clone();
-    session.guard.enter(Phase::SigningIn);
-    let outcome = operate(session, account).await;
-    session.guard.enter(Phase::Exploring);
-    session.way = way;
-    if session.page.url() != session.way.last.url {
-        session.way.arrive(session.page.url());
-    }
-    if let Ok((Login::Done, _)) = outcome {
-        session.become_role(role).await?;
-        session.support.push(format!("signed in as `{role}`"));
-    }
-    outcome
+fn is_current(page: &Observation, id: NodeId) -> bool {
+    page.node(id).attribute("autocomplete") == Some("current-password")
 }
 
-async fn operate(session: &mut Session, account: &SignIn) -> Result<(Login, Entrance)> {
-    let has_a_form = matches!(account.steps.first(), Some(LoginStep::Goto(_))) || reach_form(session, account).await?;
-    let entrance = Entrance { url: session.page.url().into(), form: LoginForm::signature(&session.page) };
-    let login = match has_a_form {
-        _ if !account.steps.is_empty() => steps::follow(session, account).await?,
-        false => Login::NoForm,
-        true => match submit(session, account).await? {
-            Login::Done => give_code(session, account).await?,
-            refused => refused,
-        },
+/// What holds a password field and the field before it, where no `<form>` and no known word does.
+fn surroundings(page: &Observation, password: NodeId) -> Option<NodeId> {
+    let has_another = |around: &NodeId| page.controls(*around..password).any(|id| page.node(id).takes_text());
+    page.lineage(password).take(WIDEST_REACH).find(has_another)
+}
+
+/// The button that sends a field, in any language: the widest of those next after it. One that shows the password or
+/// helps with a forgotten one is smaller.
+pub fn button_after(page: &Observation, field: NodeId) -> Option<NodeId> {
+    let is_a_button = |id: &NodeId| {
+        let node = page.node(*id);
+        let is_named = node.name.chars().any(char::is_alphabetic) && node.rect[2] > node.rect[3];
+        let has_other_purpose = page.is_about_any(*id, &["cancel", "back", "password", "sign-out"]);
+        !node.is(States::FIELD) && node.href.is_none() && is_named && !has_other_purpose
     };
-    Ok((login, entrance))
+    let around = page.lineage(field).take(WIDEST_REACH).find(|it| page.node(*it).tag == "form");
+    let around = around.or_else(|| page.lineage(field).take(WIDEST_REACH).last())?;
+    let is_before_the_next_field = |id: &NodeId| !page.node(*id).takes_text() || page.node(*id).rect[2] <= 90;
+    let after = page.controls(field + 1..page.subtree(around).end).take_while(is_before_the_next_field);
+    after.filter(is_a_button).take(3).min_by_key(|id| -page.node(*id).rect[2])
 }
 
-/// The field for a second factor, on a page that asks for little else.
-fn code_field(page: &Observation) -> Option<NodeId> {
-    let mut fields = page.controls(page.ids()).filter(|id| page.node(*id).takes_text());
-    let only = fields.next().filter(|_| fields.next().is_none())?;
-    page.is_about_any(only, &["one-time-code"]).then_some(only)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::page::Snapshot;
+    use crate::model::role::Role;
 
-async fn give_code(session: &mut Session, account: &SignIn) -> Result<Login> {
-    let page = session.page.clone();
-    let Some(field) = code_field(&page).map(|id| page.locator(id)) else { return Ok(Login::Done) };
-    let Some(code) = account.one_time_code() else {
-        return Ok(Login::Rejected("the app asks for a one-time code, and the account has no `totp`".into()));
-    };
-    let _ = session.repeat(&Action::new(Verb::Fill, Some(field.clone()), code), Wait::Usual).await?;
-    // Some forms submit themselves at the last digit.
-    let _ = session.repeat(&Action::new(Verb::Press, Some(field), "Enter"), Wait::Usual).await?;
-    Ok(if code_field(&session.page).is_none() { Login::Done } else { Login::Rejected(answer(&page, &session.page)) })
-}
-
-async fn reach_form(session: &mut Session, account: &SignIn) -> Result<bool> {
-    let given = account.login_url.as_ref().and_then(|address| Url::parse(session.page.url()).ok()?.join(address).ok());
-    if let Some(url) = given.filter(|_| LoginForm::on(&session.page).is_none()) {
-        let _ = session.load(url.as_str()).await?;
+    fn form_at(path: &str, html: &str) -> Option<LoginForm> {
+        let snapshot = Snapshot::from_html(&format!("http://app.test{path}").parse().unwrap(), html);
+        LoginForm::on(&Observation::new(snapshot, Role::Anonymous, crate::config::lexicon::builtin()))
     }
-    // The link may be in an account menu.
-    for concepts in [&["sign-in"][..], &["sign-in", "account"], &["sign-in"]] {
-        let page = session.page.clone();
-        if LoginForm::on(&page).is_some() {
-            break;
-        }
-        let opener =
-            page.controls(page.ids()).find(|id| page.is_about_any(*id, concepts) && !page.node(*id).is(States::FIELD));
-        if let Some(id) = opener {
-            let _ = session.click(id).await?;
+
+    #[test]
+    fn one_field_is_a_login_in_any_language_only_at_a_logins_address() {
+        for field in ["<input name=tunnus>", "<input type=password>"] {
+            let html = format!("<form>{field}<button>Jatka</button></form>");
+            assert!(form_at("/kirjaudu", &html).is_some() && form_at("/asetukset", &html).is_none(), "{field}");
         }
     }
-    Ok(LoginForm::on(&session.page).is_some())
-}
 
-async fn submit(session: &mut Session, credentials: &SignIn) -> Result<Login> {
-    // A login in two stages asks for the name first.
-    for _stage in 0..2 {
-        let page = session.page.clone();
-        let Some(form) = LoginForm::on(&page) else { break };
-        let entries = [(form.username, &credentials.username), (form.password, &credentials.password)];
-        let fills = entries
-            .into_iter()
-            .filter_map(|(field, value)| Some(Action::new(Verb::Fill, Some(page.locator(field?)), value)));
-        let submission = match form.submit {
-            Some(button) => Action::click(page.locator(button)),
-            None => Action::new(Verb::Press, form.password.or(form.username).map(|id| page.locator(id)), "Enter"),
-        };
-        for action in fills.chain([submission]) {
-            // The reason would quote the action, and with it the password.
-            if session.repeat(&action, Wait::Usual).await?.is_err() {
-                return Ok(Login::Rejected("the login form could not be operated".into()));
-            }
-        }
-        if LoginForm::on(&session.page).is_some() {
-            session.rest().await?;
-        }
-        if form.password.is_some() {
-            // An error page has no login form either.
-            let mut posts = session.page.snapshot.requests.iter().filter(|it| it.kind == "document" && it.is_write());
-            let has_failed = posts.any(|it| it.blocked || it.is_unavailable() || it.status >= Some(400));
-            return Ok(if !has_failed && LoginForm::on(&session.page).is_none() {
-                Login::Done
-            } else {
-                Login::Rejected(answer(&page, &session.page))
-            });
-        }
+    #[test]
+    fn a_code_on_the_passwords_form_is_not_taken_for_the_user_name() {
+        let html =
+            "<form><input name=a><input type=password><input autocomplete=one-time-code><button>Los</button></form>";
+        let form = form_at("/", html).unwrap();
+        assert!(form.username < form.password && form.password < form.code.first().copied());
     }
-    Ok(Login::Rejected("the form never asked for a password".into()))
-}
-
-/// What the page says now that it did not say before.
-fn answer(before: &Observation, after: &Observation) -> String {
-    let known: Vec<_> = before.lines(None).into_iter().map(|line| line.text).collect();
-    let new = after.lines(None).into_iter().map(|line| line.text).find(|text| !known.contains(text));
-    new.map_or("the login form stayed".into(), |text| {
-        format!("the app answered \"{}\"", text.chars().take(160).collect::<String>())
-    })
 }

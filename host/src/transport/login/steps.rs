@@ -1,7 +1,8 @@
 //! Signing in by the steps that a charter spells out.
 
-use super::form::{Login, LoginForm};
-use crate::config::charter::{LoginStep, SignIn};
+use super::form::LoginForm;
+use super::typing::{Login, Typist};
+use crate::config::charter::LoginStep;
 use crate::model::action::Verb;
 use crate::model::locator::Locator;
 use crate::model::page::NodeId;
@@ -16,16 +17,16 @@ enum Outcome {
     Failed(String),
 }
 
-pub async fn follow(session: &mut Session, account: &SignIn) -> Result<Login> {
-    for (index, step) in account.steps.iter().enumerate() {
-        if let Outcome::Failed(problem) = take(session, step, account).await? {
+pub async fn follow(session: &mut Session, typist: &mut Typist<'_>) -> Result<Login> {
+    for (index, step) in typist.account.steps.iter().enumerate() {
+        if let Outcome::Failed(problem) = take(session, step, typist).await? {
             return Ok(Login::Rejected(format!("login step {} failed: {problem}", index + 1)));
         }
     }
     Ok(if LoginForm::bars(&session.page) { Login::Rejected("the login form stayed".into()) } else { Login::Done })
 }
 
-async fn take(session: &mut Session, step: &LoginStep, account: &SignIn) -> Result<Outcome> {
+async fn take(session: &mut Session, step: &LoginStep, typist: &mut Typist<'_>) -> Result<Outcome> {
     let (verb, locator, value) = match step {
         LoginStep::Goto(address) => {
             let url = Url::parse(session.page.url()).and_then(|base| base.join(address));
@@ -44,7 +45,11 @@ async fn take(session: &mut Session, step: &LoginStep, account: &SignIn) -> Resu
         LoginStep::Click(locator) => (Verb::Click, locator, String::new()),
         LoginStep::Check(locator) => (Verb::Check, locator, String::new()),
         LoginStep::Type { selector, text } => {
-            (Verb::Fill, selector, text.as_ref().map(|it| account.expand(it)).unwrap_or_default())
+            let mut text = text.as_ref().and_then(|it| it.read().ok()).unwrap_or_default();
+            if text.contains("{{totp}}") {
+                text = text.replace("{{totp}}", &typist.code().await.unwrap_or_default());
+            }
+            (Verb::Fill, selector, typist.account.expand(&text))
         }
         LoginStep::SelectOption { selector, value } => (Verb::Select, selector, value.clone()),
         LoginStep::Press { selector, key } => (Verb::Press, selector, key.clone()),

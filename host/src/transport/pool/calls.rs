@@ -1,6 +1,7 @@
 //! Sends a probe's direct requests, with the credentials of the role that each names.
 
 use super::{RoleSessions, SessionPool};
+use crate::config::secrets::is_secret_header;
 use crate::guard::{Purpose, Refusal};
 use crate::model::action::Action;
 use crate::model::call::{Call, created_id};
@@ -16,6 +17,9 @@ use anyhow::{Result, anyhow, ensure};
 use std::sync::Arc;
 use url::Url;
 
+const MOST_ENDPOINTS_READ: usize = 50;
+const MOST_TRIES_FOR_A_CHALLENGE: usize = 5;
+
 impl SessionPool<'_> {
     pub(super) async fn send(
         &mut self,
@@ -30,7 +34,9 @@ impl SessionPool<'_> {
             return Ok(Err(Failure::missed(sending(call), Miss::NoCreatedId)));
         };
         // No role is signed in for a request that will be refused.
-        if let Err(refusal) = self.transport.guard.check_call(&copies[0]) {
+        let is_the_only_session = call.sender == Role::Spare && !self.main().can_spare_a_session();
+        let sender = if is_the_only_session { Role::Main } else { call.sender };
+        if let Err(refusal) = self.transport.guard.check_call(&Call { sender, ..copies[0].clone() }) {
             return Ok(Err(refused(call, refusal)));
         }
         let purpose = Purpose::Test(call.sender);
@@ -73,26 +79,39 @@ impl SessionPool<'_> {
         copies: &[Call],
         purpose: Purpose,
     ) -> Result<Attempt<Vec<Request>>> {
-        let credentials = match self.credentials(sessions, &copies[0]).await? {
-            Ok(credentials) => credentials,
-            Err(failure) => return Ok(Err(failure)),
-        };
-        let send = async |call: &Call| {
-            let exchange = self.transport.send(&call.message(&credentials), purpose, Limits::default()).await;
-            Ok(exchange.map_err(|refusal| refused(call, refusal))?.masked(&self.transport.secrets))
-        };
-        Ok(futures::future::join_all(copies.iter().map(send)).await.into_iter().collect())
-    }
-
-    async fn credentials(&mut self, sessions: &mut RoleSessions, call: &Call) -> Result<Attempt<Headers>> {
-        let session = match call.sender {
-            Role::Anonymous => return Ok(Ok(Headers::new())),
-            role if role == sessions.active.role => &mut sessions.active,
+        let session = match copies[0].sender {
+            Role::Anonymous => None,
+            role if role == sessions.active.role => Some(&mut sessions.active),
             role => match self.parked(&mut sessions.parked, role).await? {
-                Ok(session) => session,
+                Ok(session) => Some(session),
                 Err(failure) => return Ok(Err(failure)),
             },
         };
+        let (credentials, mut session) = match session {
+            Some(session) => (self.credentials(session, &copies[0]).await?, Some(session)),
+            None => (Headers::new(), None),
+        };
+        // A probe that sets the credentials itself, or has signed out, means to be refused.
+        let is_plain = !copies[0].headers.keys().any(|name| is_secret_header(name));
+        let role = if is_plain { copies[0].sender } else { Role::Anonymous };
+        let transport = &self.transport;
+        let send =
+            async |call: &Call| transport.send_as(role, &call.message(&credentials), purpose, Limits::default()).await;
+        let mut answers = Vec::new();
+        for exchange in futures::future::join_all(copies.iter().map(send)).await {
+            let exchange = match exchange {
+                Ok(exchange) => exchange,
+                Err(refusal) => return Ok(Err(refused(&copies[0], refusal))),
+            };
+            if let Some(session) = session.as_mut().filter(|_| is_plain) {
+                session.renew_cookies(exchange.unmasked()).await?;
+            }
+            answers.push(exchange.masked(&transport.secrets));
+        }
+        Ok(Ok(answers))
+    }
+
+    async fn credentials(&mut self, session: &mut Session, call: &Call) -> Result<Headers> {
         let carried = session.credentials(&Url::parse(&call.url)?).await?;
         // An API that the pages do not call may not take their cookies.
         let is_beyond_the_pages = {
@@ -104,7 +123,7 @@ impl SessionPool<'_> {
         {
             self.exchange_password(session, call.sender.account()).await;
         }
-        Ok(Ok(session.exchanged.clone().filter(|it| !it.is_empty()).unwrap_or(carried)))
+        Ok(session.exchanged.clone().filter(|it| !it.is_empty()).unwrap_or(carried))
     }
 
     /// Whether a 401 may come from a token that has expired. A request that a new token did not help gets no more.
@@ -124,7 +143,7 @@ impl SessionPool<'_> {
                 .is_some_and(|token| had_worked() || (!token.is_empty() && !self.acceptance.lock().has_refused(call)))
     }
 
-    /// Signs in at the login endpoint, or else by HTTP Basic where the contract takes that.
+    /// Signs in at the login endpoint, or else by HTTP authentication where the API asks for that or its contract takes it.
     pub(super) async fn exchange_password(&mut self, session: &mut Session, role: Role) {
         let Some((username, password)) = self.authenticator(role).password() else { return };
         let (login, takes_basic) = {
@@ -135,6 +154,7 @@ impl SessionPool<'_> {
         let earlier_signs = self.signs.len();
         let outcome = match login {
             Some(call) => self.ask_for_a_token(&call).await,
+            None if let Some(outcome) = self.try_a_challenge(role).await => outcome.map(|()| Headers::new()),
             None if takes_basic => Ok(basic_credentials(&username, &password)),
             None => Err(anyhow!("no login endpoint is known; list it in `endpoints`, or give a `token`")),
         };
@@ -150,6 +170,24 @@ impl SessionPool<'_> {
             // Where the pages let the account in, its cookies may still do.
             Err(_) => {}
         }
+    }
+
+    /// Reads a few endpoints until one asks for the password by HTTP. `None` if none does.
+    async fn try_a_challenge(&self, role: Role) -> Option<Result<()>> {
+        let login = self.transport.http_login(role)?;
+        let mut reads: Vec<_> = {
+            let endpoints = &self.knowledge.read().endpoints;
+            let gets = endpoints.all.iter().enumerate().filter(|(_, it)| it.method == "GET").take(MOST_ENDPOINTS_READ);
+            gets.map(|(index, _)| endpoints.operation(index)).collect()
+        };
+        reads.sort_by_key(|it| (!it.secured, it.guessed));
+        let has_an_outcome = || login.is_accepted() || login.refusal().is_some();
+        for operation in reads.iter().take(MOST_TRIES_FOR_A_CHALLENGE).take_while(|_| !has_an_outcome()) {
+            let message = Call::new("GET", &operation.url, role).message(&[]);
+            let _ = self.transport.send_as(role, &message, Purpose::Test(role), Limits::default()).await;
+        }
+        let refusal = login.refusal().map(|url| anyhow!("HTTP authentication at {url} refused the password"));
+        has_an_outcome().then(|| refusal.map_or(Ok(()), Err))
     }
 
     async fn ask_for_a_token(&mut self, login: &Call) -> Result<Headers> {

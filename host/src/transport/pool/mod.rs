@@ -9,12 +9,13 @@ pub use outage::Disruption;
 pub use profile::Restoration;
 
 use super::driver::{Miss, Wait};
-use super::login::Authenticator;
+use super::login::{Authenticator, LoginForm};
 use super::session::Session;
 use super::{Attempt, Failure, Transport};
 use crate::config::charter::Charter;
 use crate::knowledge::Knowledge;
 use crate::model::action::{Action, Verb};
+use crate::model::page::Observation;
 use crate::model::probe::{Trail, Turn};
 use crate::model::role::Role;
 use acceptance::Acceptance;
@@ -41,6 +42,8 @@ impl From<Session> for RoleSessions {
 pub struct SessionPool<'a> {
     pub charter: &'a Charter,
     pub transport: Transport,
+    /// The target answers a visitor with 401 or 403, so that is also what a lost session gets.
+    pub turns_visitors_away: bool,
     knowledge: Arc<RwLock<Knowledge>>,
     authenticators: IndexMap<Role, Authenticator>,
     /// Workers sign in one at a time, so that a wrong password is tried once.
@@ -49,20 +52,24 @@ pub struct SessionPool<'a> {
     availability: Arc<parking_lot::Mutex<Availability>>,
     /// This worker's requests that may have met an outage, since it last waited one out.
     signs: Vec<Exchange>,
+    /// The same for the address of a page that a development server has reloaded.
+    reloaded: Option<String>,
 }
 
 impl<'a> SessionPool<'a> {
     pub fn new(charter: &'a Charter, transport: Transport, knowledge: Arc<RwLock<Knowledge>>) -> Self {
         let authenticators =
-            charter.accounts.iter().map(|(role, account)| (*role, Authenticator::new(*role, Some(account))));
+            charter.accounts.keys().map(|role| (*role, Authenticator::new(*role, charter, &transport))).collect();
         Self {
             charter,
             transport,
+            turns_visitors_away: false,
             knowledge,
-            authenticators: authenticators.collect(),
+            authenticators,
             sign_in_lock: Arc::default(),
             acceptance: Arc::default(),
             availability: Arc::default(),
+            reloaded: None,
             signs: Vec::new(),
         }
     }
@@ -71,18 +78,20 @@ impl<'a> SessionPool<'a> {
         Self {
             charter: self.charter,
             transport: self.transport.for_another_worker(),
+            turns_visitors_away: self.turns_visitors_away,
             knowledge: self.knowledge.clone(),
             authenticators: self.authenticators.clone(),
             sign_in_lock: self.sign_in_lock.clone(),
             acceptance: self.acceptance.clone(),
             availability: self.availability.clone(),
+            reloaded: None,
             signs: Vec::new(),
         }
     }
 
     /// That of a role with no account only says so.
     fn authenticator(&mut self, role: Role) -> &mut Authenticator {
-        self.authenticators.entry(role).or_insert_with(|| Authenticator::new(role, None))
+        self.authenticators.entry(role).or_insert_with(|| Authenticator::new(role, self.charter, &self.transport))
     }
 
     /// Of the role that the run explores as.
@@ -104,30 +113,48 @@ impl<'a> SessionPool<'a> {
 
     /// Why a role cannot sign in, if it cannot.
     pub fn problem_of(&self, role: Role) -> Option<String> {
-        self.authenticators.get(&role).unwrap_or(&Authenticator::new(role, None)).problem().cloned()
+        let problem =
+            |it: &Authenticator| it.problem().cloned().or_else(|| it.http_refusal().filter(|_| role != Role::Main));
+        self.authenticators
+            .get(&role)
+            .map_or_else(|| problem(&Authenticator::new(role, self.charter, &self.transport)), problem)
     }
 
     /// A blank session that carries a role's token, headers or stored state, if it has any.
     pub async fn open(&mut self, role: Role) -> Result<Session> {
-        let (state, role) = self.authenticator(role).initial_state();
-        self.transport.open(&state, role).await
+        let transport = self.transport.clone();
+        self.authenticator(role).open(&transport).await
     }
 
     /// A session that is also signed in, if its login form or endpoint can be found.
     pub async fn open_signed_in(&mut self, role: Role) -> Result<Session> {
-        let (mut session, charter) = (self.open(role).await?, self.charter);
         let _turn = self.sign_in_lock.clone().lock_owned().await;
+        let (mut session, charter) = (self.open(role).await?, self.charter);
         let known_login_url = self.main().login_url().map(String::from);
         if charter.is_api_only() {
             self.exchange_password(&mut session, role).await;
         } else if self.authenticator(role).can_type() {
+            // A copy of a session ends with the original.
+            if session.role == role {
+                let _ = session.load(charter.target.as_str()).await?;
+                if is_turned_away(&session.page) {
+                    session.role = Role::Anonymous;
+                }
+            }
             // A login within a flow, such as a checkout, may not be there for a fresh visitor.
             for start in known_login_url.as_deref().into_iter().chain([charter.target.as_str()]) {
                 if session.role != role {
                     let _ = session.load(start).await?;
-                    self.authenticator(role).sign_in(&mut session).await?;
+                    let has_no_form = self.main().is_in_by_http_alone() && session.role == role;
+                    if !has_no_form {
+                        self.authenticator(role).sign_in(&mut session).await?;
+                    }
                     self.watch(&session.page.snapshot);
                 }
+            }
+            // Only some of its addresses ask for the password, which is then given.
+            if session.role != role && self.authenticator(role).is_in_by_http_alone() {
+                session.become_role(role).await?;
             }
         }
         Ok(session)
@@ -193,4 +220,17 @@ impl<'a> SessionPool<'a> {
         }
         Ok(sessions.active.load(&url).await?.map(|_| Turn { action: action.clone(), target: None }))
     }
+}
+
+/// Whether the app has shown a page as it would to a visitor who must sign in.
+fn is_turned_away(page: &Observation) -> bool {
+    let calls = || page.snapshot.requests.iter().filter(|it| it.own && it.is_call());
+    let has_no_data = calls().any(|it| it.status == Some(401)) && !calls().any(|it| it.succeeded());
+    LoginForm::bars(page) || refusal_of(page).is_some() || has_no_data
+}
+
+/// The 401 or the 403 with which a page itself was answered.
+pub fn refusal_of(page: &Observation) -> Option<u16> {
+    let mut documents = page.snapshot.requests.iter().filter(|it| it.own && it.kind == "document");
+    documents.find(|it| !matches!(it.status, Some(300..=399)))?.status.filter(|it| matches!(it, 401 | 403))
 }

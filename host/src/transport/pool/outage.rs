@@ -7,7 +7,7 @@ use super::SessionPool;
 use crate::guard::Purpose;
 use crate::model::call::Call;
 use crate::model::http::Request;
-use crate::model::page::{Snapshot, route_of};
+use crate::model::page::{Snapshot, address_of, route_of};
 use crate::model::role::Role;
 use crate::transport::client::Limits;
 use crate::transport::session::Session;
@@ -89,6 +89,14 @@ impl SessionPool<'_> {
     /// Takes in a reading of a page. `wait_out` then deals with its signs.
     pub fn watch(&mut self, snapshot: &Snapshot) {
         self.watch_requests(&snapshot.requests, snapshot.settled);
+        if snapshot.was_reloaded {
+            self.reloaded = Some(address_of(&snapshot.url));
+        }
+    }
+
+    /// A reload on the way to a page spoils nothing that starts there.
+    pub fn forget_reloads(&mut self) {
+        self.reloaded = None;
     }
 
     pub fn watch_requests(&mut self, requests: &[Request], is_settled: bool) {
@@ -113,6 +121,16 @@ impl SessionPool<'_> {
 
     /// Waits until the app answers, if there are signs that it does not. The work has been done `tries` times.
     pub async fn wait_out(&mut self, tries: usize) -> Result<Disruption> {
+        let reloaded = self.reloaded.take().filter(|_| tries < MOST_TRIES);
+        Ok(match (self.wait_for_an_answer(tries).await?, reloaded) {
+            (Disruption::None, Some(page)) => {
+                Disruption::Passed(format!("tried again after the server reloaded {page}"))
+            }
+            (disruption, _) => disruption,
+        })
+    }
+
+    async fn wait_for_an_answer(&mut self, tries: usize) -> Result<Disruption> {
         let signs = std::mem::take(&mut self.signs);
         let (sign, witnesses) = {
             let known = self.availability.lock();
@@ -136,6 +154,7 @@ impl SessionPool<'_> {
             }
             sleep(BETWEEN_CHECKS).await;
         }
+        checker.hand_over().await;
         let mut known = self.availability.lock();
         let what = format!("{} → {}", sign.name, sign.outcome);
         if known.outage.take().is_some() || has_waited {
@@ -188,7 +207,7 @@ impl SessionPool<'_> {
     async fn answers(&self, checker: &mut Session, url: &str) -> Result<bool> {
         if self.charter.is_api_only() {
             let message = Call::new("GET", url, Role::Main).message(&checker.credentials(&Url::parse(url)?).await?);
-            let exchange = self.transport.send(&message, Purpose::Discovery, Limits::default()).await;
+            let exchange = self.transport.send_as(Role::Main, &message, Purpose::Discovery, Limits::default()).await;
             return Ok(exchange.ok().is_none_or(|it| !it.unmasked().is_unavailable()));
         }
         // Through the browser, which may reach what this machine does not.

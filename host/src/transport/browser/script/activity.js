@@ -1,5 +1,5 @@
 // Watches what the page is doing, so that "settled" is a fact and not a guess.
-/* exported handlers, volatile, connection, isBackground, mark, pause, takeActivity */
+/* exported handlers, volatile, connection, isBackground, isTimed, mark, pause, takeActivity */
 
 /** A longer interval is a clock, whose first tick is no effect of anything. */
 const LONGEST_ONE_OFF_INTERVAL = 600;
@@ -18,6 +18,7 @@ const recurring = new Set();
 /** @type {Map<string, number>} how often background timers asked for each address */
 const polls = new Map();
 let isInBackground = false;
+let isInALongTimer = false;
 /** @type {Set<Node>} */
 const recentlyChanged = new Set();
 const nativeSetTimeout = window.setTimeout.bind(window);
@@ -65,6 +66,7 @@ function noteMutations(records) {
     const name = record.attributeName;
     if (name && /** @type {Element} */ (element).getAttribute(name) === record.oldValue) continue;
     recentlyChanged.add(element);
+    noteChange(record, element);
     activity.changedAt = now();
     activity.changes.add("dom");
   }
@@ -108,6 +110,11 @@ function isBackground(node) {
   return volatile.has(node) && isLeaf(node);
 }
 
+/** Whether what runs now was started by the clock, and by no action. */
+function isTimed() {
+  return isInBackground || isInALongTimer;
+}
+
 intercept(window, "setTimeout", (original, self, [callback, delay = 0, ...rest]) => {
   if (typeof callback !== "function") return original.call(self, callback, delay, ...rest);
   const kind = `${delay} ${String(callback).slice(0, 80)}`;
@@ -116,9 +123,15 @@ intercept(window, "setTimeout", (original, self, [callback, delay = 0, ...rest])
     scheduled.delete(id);
     if (timers.delete(id) && delay > 0) activity.changedAt = now();
     firings.set(kind, (firings.get(kind) ?? 0) + 1);
-    return recurring.has(kind) ? runInBackground(callback, window, args) : callback.apply(window, args);
+    isInALongTimer = delay > LONGEST_DEBOUNCE;
+    try {
+      return recurring.has(kind) ? runInBackground(callback, window, args) : callback.apply(window, args);
+    } finally {
+      isInALongTimer = false;
+    }
   };
   const id = original.call(self, fire, delay, ...rest);
+  if (!recurring.has(kind)) noteTimer(id, Number(delay));
   scheduled.set(id, { delay: Number(delay), fire: () => fire(...rest), repeats: false });
   if (delay > 0 && !recurring.has(kind)) timers.set(id, Number(delay));
   return id;
@@ -128,11 +141,13 @@ intercept(window, "setInterval", (original, self, [callback, delay = 0, ...rest]
   if (typeof callback !== "function") return original.call(self, callback, delay, ...rest);
   // RxJS makes its one-off timers from intervals, so the first firing after an action is that action's effect.
   const fire = () => {
-    if (!timers.delete(id)) return runInBackground(callback, window, rest);
+    const isADebounce = debounces.delete(id);
+    if (!timers.delete(id) && !isADebounce) return runInBackground(callback, window, rest);
     activity.changedAt = now();
     return callback.apply(window, rest);
   };
   const id = original.call(self, fire, delay);
+  noteTimer(id, Number(delay));
   if (!isInBackground && delay <= LONGEST_ONE_OFF_INTERVAL) timers.set(id, Number(delay));
   scheduled.set(id, { delay: Number(delay), fire, repeats: true });
   return id;
@@ -194,6 +209,7 @@ addEventListener(
 function mark(target) {
   mutations.takeRecords();
   firings.clear();
+  forgetEffects();
   Object.assign(activity, { changedAt: now(), changes: new Set(), target, focused: document.activeElement });
 }
 

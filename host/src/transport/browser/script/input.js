@@ -1,5 +1,5 @@
 // Prepares real input: finds a point that hits the target, or says why there is none.
-/* exported aim, aimThrough, attachFile, attachGivenFile, seedStorage, spoilTokens, focusField, setValue, dropFocus, outline */
+/* exported aim, aimThrough, attachFile, attachGivenFile, focusField, setValue, dropFocus, outline */
 
 /**
  * @typedef {{outcome: "at", x: number, y: number, reveals?: boolean}
@@ -137,20 +137,6 @@ function attach(handle, file) {
 /** @param {Element} field */
 function announceChange(field) {
   for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
-}
-
-/** Fills an empty storage, so that what the app changes later stays. @param {Record<string, object>} byOrigin */
-function seedStorage(byOrigin) {
-  if (byOrigin[location.origin] && localStorage.length === 0) Object.assign(localStorage, byOrigin[location.origin]);
-}
-
-/** Makes the stored tokens invalid, as time would, while the page still takes itself for signed in. */
-function spoilTokens() {
-  for (const store of [localStorage, sessionStorage]) {
-    for (const key of Object.keys(store).filter((it) => /token|jwt|auth|session/i.test(it))) {
-      store[key] = store[key].replace(/[\w-]{8}(?<=[\w.-]{20})(?![\w.-])/g, "expired0");
-    }
-  }
 }
 
 /** Focuses an element, selecting a field's text if it is to be replaced. @param {number} handle @param {boolean} selectAll */

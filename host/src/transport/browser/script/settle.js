@@ -47,16 +47,17 @@ function isAnimating() {
 /**
  * Resolves once the DOM has been still for `stillMs`, with no short animation and no timer of up to `horizonMs`
  * pending. Whatever is still changing after `limitMs` is taken for background noise.
- * @param {number} stillMs @param {number} horizonMs @param {number} limitMs
+ * @param {number} stillMs @param {number} horizonMs @param {number} limitMs @param {boolean} awaitsDebounces
+ * @returns {Promise<boolean>} whether the page has drawn a message from its server
  */
-async function quiet(stillMs, horizonMs, limitMs) {
-  if (!runsScripts()) return;
+async function quiet(stillMs, horizonMs, limitMs, awaitsDebounces) {
+  if (!runsScripts()) return false;
   const start = now();
   /** @param {number} ms @param {number} leastPause */
   const isStillFor = async (ms, leastPause) => {
     const wait = Math.max(activity.changedAt, start) + ms - now();
     await pause(Math.ceil(Math.max(wait, leastPause)));
-    const isWaiting = [...timers.values()].some((delay) => delay <= horizonMs);
+    const isWaiting = [...timers.values()].some((delay) => delay <= horizonMs) || (awaitsDebounces && isDebouncing());
     return now() - activity.changedAt >= ms && !isWaiting && !isAnimating();
   };
   for (;;) {
@@ -65,9 +66,13 @@ async function quiet(stillMs, horizonMs, limitMs) {
     // The reading is timed to end with the wait.
     const isPromising = await isStillFor(Math.max(LEAST_WAIT, stillMs - readingTime), LEAST_WAIT);
     if (isPromising) read();
-    if (await isStillFor(stillMs, 1)) return;
-    if (now() - start > limitMs) return recentlyChanged.forEach((node) => volatile.add(node));
+    if (await isStillFor(stillMs, 1)) break;
+    if (now() - start > limitMs) {
+      recentlyChanged.forEach((node) => volatile.add(node));
+      break;
+    }
   }
+  return hasDrawnAMessage();
 }
 
 /** One JSON string, which crosses the wire much faster than an object. */

@@ -33,9 +33,10 @@
   async function ask(url, message) {
     const id = nextId++;
     const answer = new NativePromise((resolve) => waiting.set(id, resolve));
-    if (typeof message !== "string") scope.__exploreAsk(stringify({ id, url }));
+    const isTimed = scope.__explore?.isTimed() ?? false;
+    if (typeof message !== "string") scope.__exploreAsk(stringify({ id, url, isTimed }));
     const text = typeof message === "string" ? message : await new Blob([message]).text();
-    scope.__exploreAsk(stringify({ id, url, text }));
+    scope.__exploreAsk(stringify({ id, url, text, isTimed }));
     return answer;
   }
 
