@@ -25,6 +25,9 @@
  */
 
 const MOST_ELEMENTS = 15000;
+/** Past that limit only long lists are cut at first, so that a dialog or a footer after them is still read. */
+const RESERVE = 2000;
+const SHORT_LIST = 50;
 /** Past these, nameless fields are the cells of a large table. */
 const MOST_CAPTIONS = 150;
 const DEEPEST = 200;
@@ -186,6 +189,7 @@ class Capture {
     let holdsControls = false;
     /** @type {Captured | undefined} */
     let previous;
+    let position = 0;
     for (const child of drawnChildren(element)) {
       if (child.nodeType === Node.TEXT_NODE) {
         const whole = collapse(child.nodeValue ?? "");
@@ -194,7 +198,7 @@ class Capture {
         if (previous) previous.tail = (previous.tail ?? "") + text;
         else node.text = (node.text ?? "") + text;
       } else if (child instanceof Element && !SKIPPED.test(child.localName)) {
-        const isFull = this.nodes.length >= MOST_ELEMENTS;
+        const isFull = this.nodes.length >= MOST_ELEMENTS + (++position <= SHORT_LIST ? RESERVE : 0);
         if (isFull || depth >= DEEPEST) {
           const limit = isFull ? `past the first ${MOST_ELEMENTS}` : `more than ${DEEPEST} levels deep`;
           this.cuts.add(`the page's elements ${limit} were not read`);

@@ -89,6 +89,9 @@ function findOverlay() {
 /** @param {Element} control @param {DOMRect} box @param {Element | null} overlay @param {boolean} isFixed */
 function isCovered(control, box, overlay, isFixed) {
   if (control.closest("[inert]")) return true;
+  // A modal menu turns the pointer off for the rest of the page.
+  const isPointerOff = document.body.style.pointerEvents === "none" && !control.matches(":disabled");
+  if (isPointerOff && getComputedStyle(control).pointerEvents === "none") return true;
   if (!overlay || overlay.contains(control)) return false;
   if (!isFixed) return true;
   const hit = elementAt(box.x + box.width / 2, box.y + box.height / 2);
