@@ -31,13 +31,21 @@ impl Subject {
 
     pub fn of_control(page: &Observation, id: NodeId, topics: &[String]) -> Self {
         let url = page.node(id).href.as_deref().and_then(|href| Url::parse(href).ok());
-        let words = [page.label(id)].into_iter().chain(
-            url.as_ref().map(|url| decoded(&address_of(url.as_str())).split('?').next().unwrap_or_default().into()),
-        );
+        // What its address shares with the page's says nothing of the link itself.
+        let segments = |url: &str| {
+            Vec::from_iter(
+                address_of(url).split('?').next().unwrap_or_default().split('/').map(|it| decoded(it).into_owned()),
+            )
+        };
+        let (here, there) = (segments(page.url()), url.as_ref().map(|it| segments(it.as_str())).unwrap_or_default());
+        let shared = here.iter().zip(&there).take_while(|(one, other)| one == other).count();
+        let leads_up = shared < here.len() && there[shared..].iter().all(String::is_empty);
+        let path = there[if leads_up { 0 } else { shared }..].join("/");
+        let words = [page.label(id), path.clone()];
         let mut concepts: Concepts = page.topics_of(id).iter().chain(topics).cloned().collect();
         // The way to a new record may have its kind or its parent after the verb.
-        concepts.extend(url.iter().flat_map(|url| page.lexicon.concepts(url.path())).filter(|it| it == "add"));
-        Self { concepts, words: words.map(|text| Normal::of(&text)).collect(), url }
+        concepts.extend(page.lexicon.concepts(&path).into_iter().filter(|it| it == "add"));
+        Self { concepts, words: words.map(|text| Normal::of(&text)).into(), url }
     }
 
     pub fn all_words(&self) -> Normal {

@@ -1,7 +1,7 @@
 //! The probes not yet tried, on every page seen, and which of them comes next.
 
 use super::coverage::Coverage;
-use super::leads::{Leads, is_a_detour};
+use super::leads::{Leads, detour_of};
 use crate::config::focus::Subject;
 use crate::engine::plan::Plan;
 use crate::guard::Guard;
@@ -105,7 +105,7 @@ pub struct Candidate {
     pub opener: Option<Arc<Action>>,
     allowance: Allowance,
     is_lost: bool,
-    is_a_detour: bool,
+    detour: f64,
     /// The part of its score that does not change as the run goes on.
     worth: f64,
     /// How much it bears on the goal: 1 if it is about what the goal names, and more if it also does what it asks.
@@ -161,7 +161,7 @@ impl Candidate {
             - PER_TWIN_TRIED * count(self.twin)
             - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
             - PER_STEP_IN_SECTION * count(self.section)
-            - DETOUR * f64::from(self.is_a_detour && *is_on_the_way)
+            - DETOUR * self.detour * f64::from(*is_on_the_way)
             - crowding
             - reaching
     }
@@ -220,7 +220,7 @@ impl<'a> Frontier<'a> {
                 // A goal is about its pages first.
                 Some(_) => 0.0,
                 None => {
-                    let own = self.leads.of_probe(plan, page, probe, &subject, page_relevance);
+                    let own = self.leads.of_probe(plan, memory, page, probe, &subject, page_relevance);
                     known.map_or_else(|| self.leads.of_a_new_probe(page, probe), |it| it.relevance).max(own)
                 }
             };
@@ -232,7 +232,7 @@ impl<'a> Frontier<'a> {
                 area: WorkArea { route: route.clone(), flow: flow.map(Into::into) },
                 opener: known.map_or_else(|| opener.clone(), |known| known.opener.clone()),
                 allowance: memory.allowance(keys),
-                is_a_detour: is_a_detour(&plan.focus, page, probe) && !plan.is_chosen(&probe.lens),
+                detour: detour_of(&plan.focus, page, probe, relevance),
                 is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
                 worth: probe.priority - OLD_GROUND * f64::from(self.old_ground.contains(key))
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))

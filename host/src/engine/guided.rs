@@ -4,8 +4,8 @@ use super::step::StepStart;
 use super::{Explorer, Outcome, Setup, Start};
 use crate::findings::store::log::{DropCause, Row, Step, Stop, StopKind};
 use crate::findings::{Finding, Repro, Reproduction, Screenshots, Sighting};
-use crate::knowledge::memory::Keys;
-use crate::knowledge::routes::Routes;
+use crate::knowledge::memory::{Keys, PathMemory};
+
 use crate::model::page::Observation;
 use crate::model::probe::{OncePer, Probe, Trail};
 use crate::model::verdict::Verdict;
@@ -91,7 +91,7 @@ impl<'a> Guided<'a> {
             claims: Vec::new(),
             follow_up: None,
         };
-        let keys = Keys::of(start, &probe, &Routes::default());
+        let keys = Keys::of(start, &probe, &PathMemory::default());
         if let Some((step, ..)) = self.taken.iter().find(|(step, ..)| step.key == keys.key && !is_a_recheck) {
             bail!(
                 "step {} did this in the same state, with the result: {}. Pass `recheck: true` to do it again",

@@ -3,7 +3,7 @@
 use super::plan::Plan;
 use crate::config::charter::Writes;
 use crate::config::focus::{Focus, Subject};
-use crate::knowledge::memory::is_about_a_made_record;
+use crate::knowledge::memory::PathMemory;
 use crate::model::lexicon::Normal;
 use crate::model::mark::marks_in;
 use crate::model::page::Observation;
@@ -16,6 +16,8 @@ const WEAKER_SIGN: f64 = 0.2;
 const WANTED_ACT: f64 = 0.45;
 /// A record of ours is the only kind that may be changed, with a goal or without.
 const OWN_RECORD: f64 = 0.3;
+/// For the way to change a stored record, where that is not allowed.
+const ONLY_TO_LOOK_AT: f64 = 0.4;
 const MOST_WORDS: usize = 60;
 const MOST_STEPS_TO_THE_GOAL: usize = 30;
 
@@ -61,13 +63,21 @@ impl Leads {
         if self.words.iter().any(|word| subject.says(word)) { 1.0 } else { focus.relevance(subject) }
     }
 
-    pub fn of_probe(&self, plan: &Plan, page: &Observation, probe: &Probe, subject: &Subject, of_page: f64) -> f64 {
+    pub fn of_probe(
+        &self,
+        plan: &Plan,
+        memory: &PathMemory,
+        page: &Observation,
+        probe: &Probe,
+        subject: &Subject,
+        of_page: f64,
+    ) -> f64 {
         let (focus, target) = (&plan.focus, probe.target());
         let own = self.relevance(focus, subject);
         let is_beside =
             page.region(target) != "dialog" && page.lineage(target).any(|id| page.node(id).role == "complementary");
         let is_content = matches!(page.region(target), "main" | "" | "dialog") && !is_beside;
-        let is_ours = probe.intent == "use" && is_about_a_made_record(page, target);
+        let is_ours = probe.intent == "use" && memory.is_about_our_record(page, target);
         let is_in_a_wanted_row = || {
             let text = page.item_of(target).map(|row| Normal::of(&page.text(row, 300))).unwrap_or_default();
             self.words.iter().any(|word| text.contains(word))
@@ -82,13 +92,14 @@ impl Leads {
             probe.intent == "use" && is_allowed && (focus.is_wanted_act(subject) || probe.form_sent(page).is_some());
 
         // The page of one kind of record also has controls that add other kinds.
+
         let certainty = if own >= 1.0 || probe.form_sent(page).is_some() || (is_ours && changes) { 1.0 } else { 0.5 };
         // A link or a menu leads away, so the page that it is on says nothing for it.
         let stays = is_content && (probe.destination(page).is_none() || acts || is_ours);
         let relevance =
             if stays { own.max(around) * STRONGER_SIGN + own.min(around) * WEAKER_SIGN } else { own * STRONGER_SIGN };
 
-        relevance
+        relevance * if is_allowed { 1.0 } else { ONLY_TO_LOOK_AT }
             + WANTED_ACT * certainty * f64::from(acts && relevance >= STRONGER_SIGN)
             + OWN_RECORD * f64::from(is_ours && changes)
     }
@@ -100,9 +111,15 @@ impl Leads {
     }
 }
 
-/// Whether a probe tests something else than what a user does on the way to making a record.
-pub fn is_a_detour(focus: &Focus, page: &Observation, probe: &Probe) -> bool {
+/// How far a probe is off the way to making a record, from 0 to 1: it tests something else than plain use, or it sends a
+/// form that the goal is not about.
+pub fn detour_of(focus: &Focus, page: &Observation, probe: &Probe, relevance: f64) -> f64 {
     let is_one_move = matches!(probe.moves.as_slice(), [only] if only.target.is_some()) && probe.claims.is_empty();
     let is_plain_use = probe.intent == "use" && (is_one_move || probe.topics.iter().any(|it| it == "form"));
-    focus.wants_a_record_made_or_changed() && (!is_plain_use || page.snapshot.operation.is_some())
+    match () {
+        () if !focus.wants_a_record_made_or_changed() => 0.0,
+        () if !is_plain_use || page.snapshot.operation.is_some() => 1.0,
+        () if relevance < STRONGER_SIGN && !is_one_move => 0.5,
+        () => 0.0,
+    }
 }

@@ -23,7 +23,7 @@ impl Explorer<'_> {
     pub(super) fn survey_of(&self, page: &Arc<Observation>, place: Place) -> Offers {
         let RunState { memory, frontier, coverage, share, reporter, .. } = &mut *self.state();
         let probes: Vec<_> =
-            self.plugin_set.propose(page).into_iter().map(|it| (Keys::of(page, &it, &memory.routes), it)).collect();
+            self.plugin_set.propose(page).into_iter().map(|it| (Keys::of(page, &it, memory), it)).collect();
         share.iter_mut().for_each(|share| share.note(page, &probes, place.is_common_ground));
         let mut offers = Offers::new();
         for (keys, probe) in probes.into_iter().filter(|(keys, _)| !memory.is_spent(keys)) {

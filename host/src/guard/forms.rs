@@ -45,6 +45,7 @@ impl Entries {
         let was = match action.verb {
             Verb::Fill => self.content_of(page, field, ownership),
             Verb::Select if node.takes_text() => self.content_of(page, field, ownership),
+            Verb::Select if node.takes_text() => self.content_of(page, field, ownership),
             Verb::Check if !node.is(States::CHECKED) => Content::Blank,
             _ => Content::Stored,
         };
@@ -166,7 +167,7 @@ impl Entries {
     }
 }
 
-/// A number, a date or a colour in a field is as likely a default as a record's.
+/// A number, a date, a colour or a lone sign in a field is as likely a default as a record's.
 fn is_free_text(field: &Node) -> bool {
     // A list with nothing typed into it says no more of its record than a select does.
     let is_picked = field.widget() == "date" || (field.is_a_choice() && !field.has_value());

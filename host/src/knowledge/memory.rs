@@ -6,7 +6,7 @@ use crate::model::locator::Description;
 use crate::model::mark::{marks_in, without_run};
 use crate::model::page::{Departure, NodeId, Observation, address_of, without_digits};
 use crate::model::probe::{OncePer, Probe, Trail};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// How many members of a family are tried: enough for the odd item, few enough for an endless calendar.
@@ -34,13 +34,14 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub fn of(page: &Observation, probe: &Probe, routes: &Routes) -> Self {
+    pub fn of(page: &Observation, probe: &Probe, memory: &PathMemory) -> Self {
+        let routes = &memory.routes;
         let locator = page.describe(probe.target());
         let destination = probe.destination(page);
         let route = route_of_page(page, routes);
         let state = page.state().replacen(&page.route, &route, 1);
         // What is stored may only be looked at, so it must not use up what is tried on a record of ours.
-        let whose = if is_about_a_made_record(page, probe.target()) { " ours" } else { "" };
+        let whose = if memory.is_about_our_record(page, probe.target()) { " ours" } else { "" };
         let place = match probe.once_per {
             OncePer::App => format!("* {}", page.identity),
             OncePer::Route => format!("{route} {}{whose}", page.identity),
@@ -105,19 +106,6 @@ fn route_of_page(page: &Observation, routes: &Routes) -> String {
     if page.snapshot.operation.is_some() { page.route.clone() } else { routes.route_of(page.url()) }
 }
 
-/// Whether a control's row, its form or else its page has a mark.
-pub fn is_about_a_made_record(page: &Observation, control: NodeId) -> bool {
-    let has_a_mark = |text: &str| marks_in(text).next().is_some();
-    let is_in_a_marked_form = || {
-        let fields = page.form_of(control).filter(|form| form.submit == Some(control)).map(|form| &form.fields);
-        fields.into_iter().flatten().any(|id| page.node(*id).value.as_deref().is_some_and(has_a_mark))
-    };
-    page.item_of(control).is_some_and(|row| has_a_mark(&page.text(row, 300)))
-        || has_a_mark(&page.node(control).name)
-        || (matches!(page.region(control), "main" | "" | "dialog")
-            && (has_a_mark(page.heading()) || has_a_mark(&page.snapshot.title) || is_in_a_marked_form()))
-}
-
 /// Everything is a count of some name. A name is kept only as a hash, and a `Counter` reads its count with no lookup,
 /// so that ranking stays cheap when tens of thousands of probes wait.
 #[derive(Default)]
@@ -126,6 +114,7 @@ pub struct PathMemory {
     counts: Vec<u32>,
     pub steps: usize,
     pub routes: Routes,
+    marks: HashSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -237,6 +226,22 @@ impl PathMemory {
         route_of_page(page, &self.routes)
     }
 
+    /// Whether a control's row, its form or else its page has a mark that a step of this run typed.
+    pub fn is_about_our_record(&self, page: &Observation, control: NodeId) -> bool {
+        if self.marks.is_empty() {
+            return false;
+        }
+        let has_a_mark = |text: &str| marks_in(text).any(|mark| self.marks.contains(&mark));
+        let is_in_a_marked_form = || {
+            let fields = page.form_of(control).filter(|form| form.submit == Some(control)).map(|form| &form.fields);
+            fields.into_iter().flatten().any(|id| page.node(*id).value.as_deref().is_some_and(has_a_mark))
+        };
+        page.item_of(control).is_some_and(|row| has_a_mark(&page.text(row, 300)))
+            || has_a_mark(&page.node(control).name)
+            || (matches!(page.region(control), "main" | "" | "dialog")
+                && (has_a_mark(page.heading()) || has_a_mark(&page.snapshot.title) || is_in_a_marked_form()))
+    }
+
     /// For a probe that was attempted, whether or not it became a step.
     pub fn note_attempt(&mut self, keys: &Keys) {
         keys.used_by_an_attempt().for_each(|(tally, name)| self.add(tally, name));
@@ -262,6 +267,7 @@ impl PathMemory {
 
     pub fn note_step(&mut self, keys: &Keys, trail: &Trail) {
         self.steps += 1;
+        self.marks.extend(trail.actions().flat_map(|it| &it.marks).cloned());
         // A button that was clicked in passing is not worth a step of its own.
         for (page, action) in trail.pages.iter().zip(trail.actions()) {
             self.add(Tally::Tried, &input(page, [action.clone()]));

@@ -37,13 +37,14 @@ class Oracle(exports.Oracle):
     def conclude(self, id): return ORACLES[id].conclude(id)
 "#;
 
-/// A JavaScript plugin is one file, so each part goes into a block of its own.
+/// A JavaScript plugin is one file, so each part goes into a block of its own. It names the first version of the
+/// interface, whose sources must still build.
 fn js_entry(parts: &[String]) -> String {
     let block = |part: &String| {
         let (imports, body): (Vec<_>, Vec<_>) = part.lines().partition(|line| line.starts_with("import "));
         let body = body.join("\n").replace("export const lens =", "const lens = lenses[lenses.length] =");
         let body = body.replace("export const oracle =", "const oracle = oracles[oracles.length] =");
-        format!("{}\n{{\n{body}\n}}\n", imports.join("\n"))
+        format!("{}\n{{\n{body}\n}}\n", imports.join("\n").replace("@1.1.0", "@1.0.0"))
     };
     format!("const lenses = [], oracles = [];\n{}{JS_EXPORTS}", String::from_iter(parts.iter().map(block)))
 }

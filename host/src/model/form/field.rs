@@ -109,7 +109,8 @@ fn kind_of(node: &Node, topics: &Concepts, lexicon: &Lexicon) -> Kind {
     };
     let is_styled_as_a_date = || lexicon.concepts(node.attribute("class").unwrap_or_default()).contains("date");
     match (node.attribute("widget").unwrap_or_default(), node.role.as_str(), node.input_type()) {
-        ("choice", ..) => Kind::Choice,
+        // One that can be typed into may keep any text, and the driver picks an option if it does not.
+        ("choice", ..) if !node.takes_text() => Kind::Choice,
         ("choices", ..) => Kind::Choices,
         ("tags", ..) => Kind::Tags,
         ("editor", ..) => Kind::LongText,

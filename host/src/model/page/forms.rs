@@ -59,7 +59,19 @@ impl Observation {
                 submit: parts.submit_of(container, &fields),
                 fields,
             };
-            by_container.into_iter().map(form).collect()
+            let mut forms: Vec<Form> = Vec::new();
+            for form in by_container.into_iter().map(form) {
+                // The parts of a loose form may lie at different depths.
+                match forms.iter_mut().find(|it| it.submit.is_some() && it.submit == form.submit) {
+                    Some(whole) => {
+                        whole.container = whole.container.min(form.container);
+                        whole.fields.extend(form.fields);
+                        whole.fields.sort_unstable();
+                    }
+                    None => forms.push(form),
+                }
+            }
+            forms
         })
     }
 
@@ -138,7 +150,7 @@ impl Parts<'_> {
     /// A wizard or a dialog often keeps its button just outside the form.
     fn button_after(&self, form: NodeId) -> Option<NodeId> {
         let page = self.page;
-        let is_after = |id: &NodeId| *id >= page.subtree(form).end;
+        let is_after = |id: &NodeId| *id >= page.subtree(form).end && self.dialog_of(*id) == self.dialog_of(form);
         let mut near = page.lineage(form).skip(1).take(2).flat_map(|it| self.loose_submits(it));
         let in_its_dialog = || {
             let buttons = self.loose_submits(self.dialog_of(form)?).filter(is_after);
@@ -154,14 +166,18 @@ impl Parts<'_> {
             let node = page.node(id);
             let beside = node.parent.map_or(0, |parent| self.within(&self.buttons, parent).len());
             node.role == "button"
-                && node.name.matches(char::is_alphabetic).count() > 1
                 && !self.opens_something(id)
+                && node.name.matches(char::is_alphabetic).count() > 1
                 && !page.is_about_any(id, &["filter", "sort", "more", "edit", "download", "upload", "all", "refresh"])
                 && beside <= MOST_IN_A_BUTTON_ROW
                 && !matches!(page.region(id), "navigation" | "banner")
         };
         self.within(&self.buttons, within).iter().copied().filter(move |id| {
             (page.is_about_any(*id, SUBMITTING) || has_an_unknown_verb(*id))
+                && page
+                    .node(*id)
+                    .attribute("aria-expanded")
+                    .is_none_or(|_| page.node(*id).attribute("aria-haspopup") == Some("dialog"))
                 && self.row_of(*id).is_none_or(|row| row <= within)
                 && page.lineage(*id).all(|it| page.node(it).tag != "form")
         })
@@ -176,11 +192,14 @@ impl Parts<'_> {
     /// A toolbar has a search box and filters beside a button that opens something else.
     fn suits(&self, button: NodeId, field: NodeId) -> bool {
         let page = self.page;
+        let is_in_a_menu = |id| matches!(page.region(id), "navigation" | "banner");
         let is_typed = |id: &NodeId| {
             let node = page.node(*id);
             node.takes_text() && !page.is_about_any(*id, NARROWING)
         };
-        if page.is_about_any(field, NARROWING) && page.node(field).takes_text() {
+        if self.dialog_of(field) != self.dialog_of(button) || (is_in_a_menu(field) && !is_in_a_menu(button)) {
+            return false;
+        } else if page.is_about_any(field, NARROWING) && page.node(field).takes_text() {
             return page.is_about_any(button, &["search", "apply"]);
         }
         let around = page.lineage(field).find(|id| page.subtree(*id).contains(&button)).unwrap_or(0);

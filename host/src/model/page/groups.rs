@@ -31,6 +31,7 @@ impl Observation {
                         by_shape.entry(shape).or_default().push(child);
                     }
                 }
+                self.join_odd_ones(&mut by_shape);
                 // A row is an item even when it is the only one.
                 let is_a_group = |it: &Vec<_>| self.is_marked_as_item(it[0]) || (it.len() > 1 && !self.are_columns(it));
                 for members in by_shape.into_values().filter(is_a_group) {
@@ -44,6 +45,19 @@ impl Observation {
 
     fn is_marked_as_item(&self, id: NodeId) -> bool {
         matches!(self.node(id).role.as_str(), "row" | "listitem")
+    }
+
+    /// The chosen entry of a list has a class of its own, and the same parts as the others.
+    fn join_odd_ones(&self, by_shape: &mut IndexMap<[&str; 4], Vec<NodeId>>) {
+        let parts =
+            |id: NodeId| Vec::from_iter(self.children(id).map(|it| (&self.node(it).tag, self.node(it).first_class())));
+        let odd: Vec<_> = by_shape.iter().filter(|(_, it)| it.len() == 1).map(|(shape, it)| (*shape, it[0])).collect();
+        for (shape, id) in odd.into_iter().filter(|(_, id)| self.children(*id).count() > 1) {
+            if let Some(others) = by_shape.values_mut().find(|it| it.len() > 1 && parts(it[0]) == parts(id)) {
+                others.insert(others.partition_point(|it| *it < id), id);
+                by_shape.shift_remove(&shape);
+            }
+        }
     }
 
     /// Two parts of a page that each have a name of their own.

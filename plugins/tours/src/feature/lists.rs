@@ -5,6 +5,8 @@ use explore_sdk::{Action, Element, Page, Priority, Probe, Script, ScriptResult, 
 pub const SCROLL: &str = "scroll";
 const SHORTEST_FEED: usize = 5;
 const MOST_SCROLLS: usize = 3;
+/// In elements. A whole part of the page may listen for drags too.
+const LARGEST_CARD: u32 = 80;
 
 pub fn probes(page: &Page) -> impl Iterator<Item = Probe> {
     [scroll_for_more(page), edit_in_place(page), drag(page)].into_iter().flatten()
@@ -14,9 +16,10 @@ fn scroll_for_more(page: &Page) -> Option<Probe> {
     let list = page.main_list().filter(|it| it.members.len() >= SHORTEST_FEED)?;
     let last = page.element(*list.members.last()?)?;
     let has_a_pager = page.controls().iter().any(|it| it.id >= last.end && it.is_about_any(&["more", "pagination"]));
+    let is_covered = page.controls_in(&last).iter().any(|it| it.is(States::COVERED));
     let reason = format!("the list of {} entries runs past the window, and has no pager", list.members.len());
     let probe = Probe::new(&page.element(list.container)?, "scroll to the end of the list", reason);
-    (last.rect.y > page.viewport().1 as i32 && !has_a_pager)
+    (last.rect.y > page.viewport().1 as i32 && !has_a_pager && !is_covered)
         .then(|| probe.scripted(SCROLL).priority(Priority::HIGH.lowered()))
 }
 
@@ -55,7 +58,8 @@ fn edit_in_place(page: &Page) -> Option<Probe> {
 
 /// To another drop zone, or else to the place of another entry. A record of ours is moved if there is one.
 fn drag(page: &Page) -> Option<Probe> {
-    let things = page.visible("[drags]");
+    let mut things = page.visible("[drags]");
+    things.retain(|it| it.end - it.id <= LARGEST_CARD && !it.is(States::COVERED));
     let text_of = |it: &Element| page.item_of(it).map_or_else(|| it.text.clone(), |item| item.text);
     let thing = things.iter().find(|it| mark_in(&text_of(it)).is_some()).or(things.first())?;
     let zone = page.visible("[drops]").into_iter().find(|it| !it.contains(thing.id) && it.attribute("drags").is_none());
