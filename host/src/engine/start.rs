@@ -137,7 +137,9 @@ impl Explorer<'_> {
             }
             (Some(refused), _) => Some(format!("{refused}; {LOOSEN_THE_BOUNDS}")),
             (None, Some(request))
-                if matches!(request.status, Some(401 | 404 | 502..=504)) && self.has_next_to_no_controls() =>
+                if request.own
+                    && matches!(request.status, Some(401 | 404 | 502..=504))
+                    && self.has_next_to_no_controls() =>
             {
                 let fix = if request.status == Some(401) {
                     "give a user name and a password, a token or headers in `auth_context`"

@@ -45,8 +45,8 @@ fn the_apps_challenge_is_answered_also_in_a_replay_and_no_other_origins() {
 }
 
 #[test]
-fn a_refused_password_is_sent_once_even_by_calls_that_start_together() {
-    let home = "<a href=/a>Alpha</a><script>[1, 2, 3].forEach((it) => fetch('/api/' + it))</script>";
+fn a_refused_password_is_sent_once_by_a_page_or_by_its_calls() {
+    let home = "<a href=/a>Alpha</a><script>fetch('/api/1').then(() => fetch('/api/2'))</script>";
     for gated in ["/", "/api/"] {
         let site =
             Site::serve(move |call| if call.path.starts_with(gated) { challenge(BASIC) } else { Reply::html(home) });

@@ -217,6 +217,11 @@ fn a_login_is_found_behind_a_refusal_in_any_menu_and_language() {
     for (wall, status, door) in [
         ("<details><summary>Valikko</summary><a href=/ohje>Ohje</a> <a href=/ovi>Sisään</a></details>", 403, "/ovi"),
         (drawn_on_a_click, 401, "/ovi"),
+        (
+            "<p onmouseenter='menu.hidden = false'>Tili <button id=menu hidden onclick=\"location = '/ovi'\">Sisään</button>",
+            403,
+            "/ovi",
+        ),
         ("<h1>403</h1>", 403, "/accounts/login/"),
     ] {
         let site = Site::serve(move |call| match call.path.as_str() {

@@ -40,7 +40,9 @@ fn a_sockets_answer_is_waited_for_past_a_receipt_and_among_heartbeats_and_pushes
         socket.onopen = () => setInterval(() => socket.send('still here'), 100);
         socket.onmessage = ({{data}}) => data.startsWith('<') ? view.innerHTML = data : price.textContent = data</script>"
     ));
-    let run = Workspace::new().walk(&[&site.url, "--writes", "any"]);
+    let run = Workspace::new()
+        .with_file("c.yaml", format!("target: {}\norigins: [http://{host}]", site.url))
+        .walk(&["c.yaml", "--writes", "any"]);
     run.assert_no_finding();
     site.assert_got("GET /yearly");
     assert!(!run.steps("observed").concat().contains("still busy"), "{:?}", run.steps("observed"));
@@ -66,7 +68,9 @@ fn a_stream_is_read_to_its_end_and_one_that_has_none_holds_nothing_up() {
         const listen = () => new EventSource('http://{host}/events').onmessage = ({{data, target}}) =>
           data.startsWith('<') && (one.innerHTML = data, target.close());
         const read = async () => {{
-          for await (const piece of (await fetch('http://{host}/fetched')).body) two.innerHTML = new TextDecoder().decode(piece);
+          let text = '';
+          for await (const piece of (await fetch('http://{host}/fetched')).body)
+            two.innerHTML = text += new TextDecoder().decode(piece);
         }};
         new EventSource('http://{host}/endless')</script>"
     ));
@@ -74,6 +78,35 @@ fn a_stream_is_read_to_its_end_and_one_that_has_none_holds_nothing_up() {
     run.assert_no_finding();
     ["GET /events", "GET /fetched"].iter().for_each(|line| site.assert_got(line));
     assert!(!run.steps("observed").concat().contains("still busy"), "{:?}", run.steps("observed"));
+}
+
+#[test]
+fn the_outcome_of_a_write_may_come_over_a_stream_that_was_open_already() {
+    let jobs = Arc::new(AtomicUsize::new(0));
+    let started = jobs.clone();
+    let host = serve(move |mut stream| {
+        let known = started.load(Ordering::Relaxed);
+        BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty)?;
+        stream
+            .write_all(b"HTTP/1.1 200 OK\r\naccess-control-allow-origin: *\r\ncontent-type: text/event-stream\r\n\r\n")
+            .ok()?;
+        while started.load(Ordering::Relaxed) == known {
+            stream.write_all(b": waiting\n\n").ok()?;
+            sleep(Duration::from_millis(50));
+        }
+        sleep(Duration::from_millis(800));
+        stream.write_all(b"data: <a href=/built>Result</a>\n\n").ok()
+    });
+    let site = Site::serve(move |call| match call.line().as_str() {
+        "POST /jobs" => Reply::json(jobs.fetch_add(1, Ordering::Relaxed)).status(202),
+        "GET /" => Reply::html(format!(
+            "<p id=view><button onclick=\"fetch('/jobs', {{method: 'POST'}})\">Build</button></p>
+            <script>new EventSource('http://{host}/').onmessage = ({{data}}) => view.innerHTML = data</script>"
+        )),
+        _ => Reply::html("<h1>Result</h1>"),
+    });
+    Workspace::new().walk(&[&site.url, "--writes", "any"]).assert_no_finding();
+    site.assert_got("GET /built");
 }
 
 #[test]

@@ -12,6 +12,7 @@ use url::Url;
 const SECOND: Duration = Duration::from_secs(1);
 /// Messages that are closer together than this are one piece.
 const ONE_PIECE: Duration = Duration::from_millis(60);
+const PROMPT: Duration = Duration::from_millis(200);
 /// How long more may follow an answer that the page has drawn, and one that may be only a receipt.
 const AFTER_A_DRAWN_ANSWER: Duration = Duration::from_millis(300);
 const AFTER_A_RECEIPT: Duration = Duration::from_millis(1500);
@@ -76,6 +77,13 @@ impl Question {
 
     fn has_pieces(&self) -> bool {
         self.heard.first().zip(self.heard.last()).is_some_and(|(first, last)| last.0 - first.0 > ONE_PIECE)
+    }
+
+    /// What comes late in a load and draws nothing is as likely the first of the pushes, and not worth waiting for.
+    fn is_answered(&self, habits: &Habits) -> bool {
+        let is_worth_it =
+            |at: &Instant| self.is_of_an_input || self.is_drawn == Some(true) || *at - self.since < PROMPT;
+        self.heard.iter().any(|(at, shape)| !habits.is_routine(shape) && is_worth_it(at))
     }
 
     /// What still flows then will not stop.
@@ -193,7 +201,7 @@ impl Answers {
 
     /// For a write whose response holds nothing to show. It `is_promised` if that says that more is to come.
     pub fn note_receipt(&mut self, endpoint: String, is_promised: bool) {
-        if self.channels.values().any(|it| it.is_standing) {
+        if self.channels.values().any(|it| it.is_standing) && self.questions.iter().all(|it| it.key != endpoint) {
             let (family, longest) = if is_promised { ("promise", 5 * SECOND) } else { ("receipt", AFTER_A_RECEIPT) };
             self.ask(Kind::Outcome, family, endpoint, [longest, Duration::ZERO]);
         }
@@ -264,7 +272,8 @@ impl Answers {
                 // One that had ended would not be here.
                 Kind::Stream => drop(habits.endless.insert(question.key)),
                 _ => {
-                    habits.note_outcome(&question.key, &question.family(), !question.heard.is_empty());
+                    let is_answered = question.is_answered(&habits);
+                    habits.note_outcome(&question.key, &question.family(), is_answered);
                     if question.has_pieces() {
                         habits.brief.remove(&question.key);
                     } else if !question.heard.is_empty() {

@@ -8,7 +8,12 @@ use chromiumoxide::cdp::browser_protocol::fetch::{
 use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 use url::Url;
+
+/// Chromium gives a password that it has just been told to every request that is challenged next. Those that started
+/// together get this long to be challenged first, so that only one tries it.
+const TIME_TO_GATHER: Duration = Duration::from_millis(200);
 
 /// The challenges that one context has answered with its account's password.
 pub struct Challenges {
@@ -33,7 +38,11 @@ impl Challenges {
         if is_repeated || !matches!(event.text("/authChallenge/scheme"), "basic" | "digest") {
             return reply(&cdp, id, None);
         }
+        let may_have_company = event.text("/resourceType") != "Document" && !self.login.is_accepted_in(&realm);
         tokio::spawn(async move {
+            if may_have_company {
+                tokio::time::sleep(TIME_TO_GATHER).await;
+            }
             let may_answer = self.login.may_answer(&realm).await;
             self.answered.lock().extend(may_answer.then(|| (id.clone(), (realm, url))));
             reply(&cdp, id, may_answer.then(|| (self.login.username.clone(), Some(self.login.password.clone()))));

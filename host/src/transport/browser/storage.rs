@@ -2,6 +2,7 @@
 
 use super::cdp::Cdp;
 use crate::config::charter::{Cookie, OriginStorage, StorageState};
+use crate::config::yaml::without_empty_keys;
 use crate::transport::driver::Storage;
 use anyhow::{Context, Result, anyhow, bail};
 use async_trait::async_trait;
@@ -174,7 +175,7 @@ fn stored_form(cookie: network::Cookie) -> Cookie {
 
 fn devtools_form(cookie: &Cookie) -> Value {
     let has_one = cookie.has_cross_site_ancestor.unwrap_or(true);
-    json!({
+    without_empty_keys(json!({
         "name": cookie.name,
         "value": cookie.value,
         "domain": cookie.domain,
@@ -185,5 +186,5 @@ fn devtools_form(cookie: &Cookie) -> Value {
         "secure": cookie.secure,
         "sameSite": cookie.same_site,
         "partitionKey": cookie.partition_key.as_ref().map(|it| json!({"topLevelSite": it, "hasCrossSiteAncestor": has_one})),
-    })
+    }))
 }

@@ -35,7 +35,10 @@ impl Traffic {
             "Network.requestWillBeSent" if event.text("/type") == "EventSource" => {
                 self.open(id, Medium::Events, |_| true)
             }
-            "Network.responseReceived" => self.open(id, Medium::Body, says_that_it_streams),
+            "Network.responseReceived" => {
+                self.open(id, Medium::Body, says_that_it_streams);
+                self.expect_an_outcome(id);
+            }
             "Network.dataReceived" => {
                 self.open(id, Medium::Body, |it| it.is_call() && it.response_header("content-length").is_none());
                 if self.answers.is_a_body(id) {
@@ -47,11 +50,15 @@ impl Traffic {
         }
     }
 
-    /// For a call whose response is complete.
+    /// For a call that has got its response's head, or its body. One that the page does not read never completes.
     pub fn expect_an_outcome(&mut self, id: &str) {
-        let Some(request) = self.awaited(id).filter(|it| it.is_write() && it.succeeded()) else { return };
+        let Some(request) = self.awaited(id).filter(|it| it.is_call() && it.is_write() && it.succeeded()) else {
+            return;
+        };
+        let declared = request.response_header("content-length").and_then(|it| it.parse().ok());
+        let length = declared.or(request.response_body.as_ref().map(String::len));
         let is_promised = request.status == Some(202);
-        if is_promised || request.response_body.as_ref().is_none_or(|it| it.len() <= LONGEST_RECEIPT) {
+        if is_promised || request.status == Some(204) || length.is_some_and(|it| it <= LONGEST_RECEIPT) {
             self.answers.note_receipt(format!("{} {}", request.method, route_of(&request.url)), is_promised);
         }
     }

@@ -17,12 +17,16 @@ const USUAL_PATHS: &[&str] =
     &["login", "signin", "sign-in", "users/sign_in", "accounts/login/", "user/login", "auth/login", "account/login"];
 const MOST_OPENERS: usize = 8;
 const MOST_LINKS: usize = 10;
+/// Its height in pixels.
+const TOP_BAR: i32 = 100;
 
 /// Developers name their routes in few ways, whatever the language of the pages.
 static LOGIN_ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    let names = "log[-_]?[io]n|sign[-_]?[io]n|auth|authenticate|sessions?/new|anmeld(en|ung)|connexion|acceso|entrar\
+    let names = "log[-_]?[io]n|sign[-_]?[io]n|sessions?/new|anmeld(en|ung)|connexion|acceso|entrar\
         |ingresar|iniciar[-_]?sesion|accedi|inloggen|logga[-_]?in|kirjaudu|logowanie|prihlaseni|vk?hod|giris|masuk";
-    Regex::new(&format!(r"(?i)(^|[/=_.:#-])({names})(\.\w+)?/?($|[?&;#])")).expect("the pattern is fixed")
+    // Deeper in a path, `auth` is as likely a page of the settings.
+    Regex::new(&format!(r"(?i)(^|[/=_.:#-])({names})(\.\w+)?/?($|[;#])|^/(#/)?auth(enticate)?/?$"))
+        .expect("the pattern is fixed")
 });
 static OTHER_ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)regist|sign[-_]?(up|out)|log[-_]?o(ut|ff)|inscri|cadastr|join|forgot|reset").expect("it is fixed")
@@ -171,7 +175,7 @@ fn openers_on(page: &Observation) -> Vec<(Verb, NodeId)> {
             page.is_about_any(id, &["account"]),
             holders.iter().any(|holder| page.subtree(*holder).contains(&id)),
             node.tag == "summary" || opens.iter().any(|name| node.attribute(name).is_some()),
-            matches!(page.region(id), "banner" | "navigation") || node.rect[1] < 100,
+            matches!(page.region(id), "banner" | "navigation") || node.rect[1] < TOP_BAR,
             is_small,
         ];
         Some(reasons).filter(|it| it.contains(&true))
@@ -181,7 +185,12 @@ fn openers_on(page: &Observation) -> Vec<(Verb, NodeId)> {
     // The account's menu is mostly the last of its bar.
     ranked.sort_by(|first, second| second.cmp(first));
     let clicks = ranked.into_iter().take(MOST_OPENERS).map(|(_, id)| (Verb::Click, id));
-    holders.into_iter().take(2).map(|id| (Verb::Hover, id)).chain(clicks).collect()
+    // A script may show a menu when the pointer rests on what holds it.
+    let hidden = page.ids().filter(|id| page.node(*id).is(States::CONTROL) && !page.node(*id).is_reachable());
+    let menus = hidden.filter(|id| is_a_button(page, *id)).filter_map(shown_around);
+    let hovered = IndexSet::<_>::from_iter(holders.iter().copied().chain(menus));
+    let hovers = hovered.into_iter().filter(|id| page.node(*id).rect[3] < TOP_BAR).take(MOST_OPENERS / 2);
+    hovers.map(|id| (Verb::Hover, id)).chain(clicks).collect()
 }
 
 /// Hidden ones too. Those that pass on where to return to come first, and then those in the page's top bar.
@@ -229,7 +238,7 @@ mod tests {
         for path in ["/de/anmelden", "/users/sign_in?next=/a", "/index.php?page=login", "/#/auth", "/site-login.php"] {
             assert!(is_a_login_address(&format!("http://a{path}")), "{path}");
         }
-        for path in ["/auth/forgot", "/authors", "/blog/logins", "/help?next=/login", "/catalogin"] {
+        for path in ["/auth/forgot", "/settings/auth", "/authors", "/blog/logins", "/help?next=/login", "/catalogin"] {
             assert!(!is_a_login_address(&format!("http://a{path}")), "{path}");
         }
     }
