@@ -254,11 +254,7 @@ impl Explorer<'_> {
                 Next::Done(more) => break claims.extend(more),
             }
         }
-        let ends_on_a_page = trail.actions().last().is_some_and(|it| it.request.is_none());
-        if ends_on_a_page && self.sessions.active.wait_for_a_debounce().await? {
-            self.pool.watch(&self.sessions.active.page.snapshot);
-            *trail = trail.reread_as(&self.sessions.active.page);
-        }
+        self.pool.wait_for_a_debounce(&mut self.sessions.active, trail).await?;
         if let Err(fault) = claims
             .into_iter()
             .try_for_each(|claim| trail.expect(Expectation { value: marks.apply(&claim.value), ..claim }))

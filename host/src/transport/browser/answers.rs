@@ -19,6 +19,9 @@ const AFTER_A_RECEIPT: Duration = Duration::from_millis(1500);
 /// A page that is told to reload may first fetch what has changed.
 const UNTIL_A_RELOAD: Duration = Duration::from_secs(2);
 
+/// Stands as the channel of an outcome that a response has promised.
+const PROMISE: &str = "promise";
+
 /// Why the page is doing what it does now.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Cause {
@@ -72,7 +75,7 @@ struct Question {
 
 impl Question {
     fn family(&self) -> String {
-        format!("{:?} {}", self.kind, self.channel)
+        format!("{:?} {} {}", self.kind, self.channel, self.is_of_an_input)
     }
 
     fn has_pieces(&self) -> bool {
@@ -139,7 +142,8 @@ impl Answers {
         let (channel, patience) = (channel.into(), longest[usize::from(!is_of_an_input)]);
         let mut question =
             Question { kind, key, channel, is_of_an_input, since, patience, heard: Vec::new(), is_drawn: None };
-        question.patience = self.habits.lock().patience_with(&question.key, &question.family(), patience);
+        let is_weighty = is_of_an_input && (kind == Kind::Message || question.channel == PROMISE);
+        question.patience = self.habits.lock().patience_with(&question.key, &question.family(), patience, is_weighty);
         // What is sent again and again must not hold the page for ever.
         let is_repeated = self.questions.iter().filter(|it| it.key == question.key).count() >= 3;
         if self.cause != Cause::None && !is_repeated {
@@ -202,7 +206,7 @@ impl Answers {
     /// For a write whose response holds nothing to show. It `is_promised` if that says that more is to come.
     pub fn note_receipt(&mut self, endpoint: String, is_promised: bool) {
         if self.channels.values().any(|it| it.is_standing) && self.questions.iter().all(|it| it.key != endpoint) {
-            let (family, longest) = if is_promised { ("promise", 5 * SECOND) } else { ("receipt", AFTER_A_RECEIPT) };
+            let (family, longest) = if is_promised { (PROMISE, 5 * SECOND) } else { ("receipt", AFTER_A_RECEIPT) };
             self.ask(Kind::Outcome, family, endpoint, [longest, Duration::ZERO]);
         }
     }
@@ -322,7 +326,7 @@ mod tests {
             answers.conclude();
             is_awaited
         };
-        assert_eq!(["seen 1", "seen 2", "scrolled", "typed"].map(&mut is_awaited), [true, false, true, false]);
+        assert_eq!(["seen 1", "seen 2", "scrolled", "open"].map(&mut is_awaited), [true, false, true, true]);
     }
 
     #[test]

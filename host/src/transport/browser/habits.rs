@@ -31,7 +31,7 @@ struct Record {
 pub struct Habits {
     /// How often each shape came or went by itself.
     unprompted: HashMap<String, usize>,
-    /// By question, and by kind of question.
+    /// By question, and by family of questions.
     records: HashMap<String, Record>,
     /// The questions whose answer came in one piece.
     pub brief: HashSet<String>,
@@ -58,22 +58,23 @@ impl Habits {
         self.unprompted.remove(shape);
     }
 
-    pub fn note_outcome(&mut self, question: &str, kind: &str, is_answered: bool) {
-        for key in [question, kind] {
+    pub fn note_outcome(&mut self, question: &str, family: &str, is_answered: bool) {
+        let tells_of_its_family = is_answered || !self.records.contains_key(question);
+        for key in [question].into_iter().chain(tells_of_its_family.then_some(family)) {
             let record = self.records.entry(key.into()).or_default();
             record.was_answered |= is_answered;
             record.misses_in_a_row = if is_answered { 0 } else { record.misses_in_a_row + 1 };
         }
     }
 
-    /// How long an answer is worth waiting for, up to `longest`.
-    pub fn patience_with(&self, question: &str, kind: &str, longest: Duration) -> Duration {
+    /// How long an answer is worth waiting for, up to `longest`. A new question that `is_weighty` always gets a chance.
+    pub fn patience_with(&self, question: &str, family: &str, longest: Duration, is_weighty: bool) -> Duration {
         let of = |key| self.records.get(key).map_or((false, 0), |it| (it.was_answered, it.misses_in_a_row));
-        match (of(question), of(kind)) {
-            ((true, 0), _) => longest,
-            ((true, 1), _) | ((false, 0), (true, 2..)) => longest.min(WAIT_IN_DOUBT),
-            ((_, 1..), _) | (_, (false, 2..)) => Duration::ZERO,
-            _ => longest,
+        match (of(question), of(family)) {
+            ((true, 0), _) | ((false, 0), (_, 0..=1)) => longest,
+            ((true, 1), _) => longest.min(WAIT_IN_DOUBT),
+            ((false, 0), (was_answered, _)) if was_answered || is_weighty => longest.min(WAIT_IN_DOUBT),
+            _ => Duration::ZERO,
         }
     }
 }

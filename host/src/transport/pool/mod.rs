@@ -206,6 +206,16 @@ impl<'a> SessionPool<'a> {
         Ok(attempt.map(|turn| trail.push(turn, sessions.active.page.clone())))
     }
 
+    /// Adds to a trail's last page what it does after a pause in the typing, such as saving a field.
+    pub async fn wait_for_a_debounce(&mut self, session: &mut Session, trail: &mut Trail) -> Result<()> {
+        let ends_on_a_page = trail.actions().last().is_some_and(|it| it.request.is_none());
+        if ends_on_a_page && session.wait_for_a_debounce().await? {
+            self.watch(&session.page.snapshot);
+            *trail = trail.reread_as(&session.page);
+        }
+        Ok(())
+    }
+
     /// Carries out a `become` action: opens the current address in that role's session.
     async fn switch_role(&mut self, sessions: &mut RoleSessions, action: &Action) -> Result<Attempt> {
         let role = match action.value.parse::<Role>() {
