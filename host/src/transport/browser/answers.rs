@@ -12,11 +12,15 @@ use url::Url;
 const SECOND: Duration = Duration::from_secs(1);
 /// Messages that are closer together than this are one piece.
 const ONE_PIECE: Duration = Duration::from_millis(60);
+const PROMPT: Duration = Duration::from_millis(200);
 /// How long more may follow an answer that the page has drawn, and one that may be only a receipt.
 const AFTER_A_DRAWN_ANSWER: Duration = Duration::from_millis(300);
 const AFTER_A_RECEIPT: Duration = Duration::from_millis(1500);
 /// A page that is told to reload may first fetch what has changed.
 const UNTIL_A_RELOAD: Duration = Duration::from_secs(2);
+
+/// Stands as the channel of an outcome that a response has promised.
+const PROMISE: &str = "promise";
 
 /// Why the page is doing what it does now.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -71,11 +75,18 @@ struct Question {
 
 impl Question {
     fn family(&self) -> String {
-        format!("{:?} {}", self.kind, self.channel)
+        format!("{:?} {} {}", self.kind, self.channel, self.is_of_an_input)
     }
 
     fn has_pieces(&self) -> bool {
         self.heard.first().zip(self.heard.last()).is_some_and(|(first, last)| last.0 - first.0 > ONE_PIECE)
+    }
+
+    /// What comes late in a load and draws nothing is as likely the first of the pushes, and not worth waiting for.
+    fn is_answered(&self, habits: &Habits) -> bool {
+        let is_worth_it =
+            |at: &Instant| self.is_of_an_input || self.is_drawn == Some(true) || *at - self.since < PROMPT;
+        self.heard.iter().any(|(at, shape)| !habits.is_routine(shape) && is_worth_it(at))
     }
 
     /// What still flows then will not stop.
@@ -131,7 +142,8 @@ impl Answers {
         let (channel, patience) = (channel.into(), longest[usize::from(!is_of_an_input)]);
         let mut question =
             Question { kind, key, channel, is_of_an_input, since, patience, heard: Vec::new(), is_drawn: None };
-        question.patience = self.habits.lock().patience_with(&question.key, &question.family(), patience);
+        let is_weighty = is_of_an_input && (kind == Kind::Message || question.channel == PROMISE);
+        question.patience = self.habits.lock().patience_with(&question.key, &question.family(), patience, is_weighty);
         // What is sent again and again must not hold the page for ever.
         let is_repeated = self.questions.iter().filter(|it| it.key == question.key).count() >= 3;
         if self.cause != Cause::None && !is_repeated {
@@ -193,8 +205,8 @@ impl Answers {
 
     /// For a write whose response holds nothing to show. It `is_promised` if that says that more is to come.
     pub fn note_receipt(&mut self, endpoint: String, is_promised: bool) {
-        if self.channels.values().any(|it| it.is_standing) {
-            let (family, longest) = if is_promised { ("promise", 5 * SECOND) } else { ("receipt", AFTER_A_RECEIPT) };
+        if self.channels.values().any(|it| it.is_standing) && self.questions.iter().all(|it| it.key != endpoint) {
+            let (family, longest) = if is_promised { (PROMISE, 5 * SECOND) } else { ("receipt", AFTER_A_RECEIPT) };
             self.ask(Kind::Outcome, family, endpoint, [longest, Duration::ZERO]);
         }
     }
@@ -264,7 +276,8 @@ impl Answers {
                 // One that had ended would not be here.
                 Kind::Stream => drop(habits.endless.insert(question.key)),
                 _ => {
-                    habits.note_outcome(&question.key, &question.family(), !question.heard.is_empty());
+                    let is_answered = question.is_answered(&habits);
+                    habits.note_outcome(&question.key, &question.family(), is_answered);
                     if question.has_pieces() {
                         habits.brief.remove(&question.key);
                     } else if !question.heard.is_empty() {
@@ -313,7 +326,7 @@ mod tests {
             answers.conclude();
             is_awaited
         };
-        assert_eq!(["seen 1", "seen 2", "scrolled", "typed"].map(&mut is_awaited), [true, false, true, false]);
+        assert_eq!(["seen 1", "seen 2", "scrolled", "open"].map(&mut is_awaited), [true, false, true, true]);
     }
 
     #[test]
