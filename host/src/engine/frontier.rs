@@ -21,6 +21,8 @@ const GOAL: f64 = 0.7;
 const UNREACHED_SCOPE: f64 = 0.25;
 const CHOSEN_LENS: f64 = 0.75;
 const UNSEEN_ROUTE: f64 = 0.1;
+/// Most of an app is behind its forms, and a dialog is a long way to come back to.
+const UNSENT_FORM: f64 = 0.2;
 const OLD_GROUND: f64 = 0.8;
 /// Until the goal's record has been made and changed.
 const DETOUR: f64 = 0.6;
@@ -235,6 +237,7 @@ impl<'a> Frontier<'a> {
                 detour: detour_of(&plan.focus, page, probe, relevance),
                 is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
                 worth: probe.priority - OLD_GROUND * f64::from(self.old_ground.contains(key))
+                    + UNSENT_FORM * f64::from(probe.form_sent(page).is_some())
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
                     + JITTER * f64::from(jitter) / f64::from(u16::MAX)
                     - PER_SEGMENT_OF_A_LINK * depth as f64

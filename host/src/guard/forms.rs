@@ -169,11 +169,13 @@ impl Entries {
 
 /// A number, a date, a colour or a lone sign in a field is as likely a default as a record's.
 fn is_free_text(field: &Node) -> bool {
+    let is_a_sign = field.has_value() && field.value.as_deref().is_some_and(|it| it.len() <= 2 && gist(it).is_empty());
     // A list with nothing typed into it says no more of its record than a select does.
     let is_picked = field.widget() == "date" || (field.is_a_choice() && !field.has_value());
     matches!(field.input_type(), "" | "text" | "email" | "tel" | "url" | "password")
         && field.role != "spinbutton"
         && !is_picked
+        && !is_a_sign
 }
 
 fn is_required(field: &Node) -> bool {

@@ -69,6 +69,16 @@ fn a_button_that_waits_for_a_choice_of_plain_buttons_gets_one() {
 }
 
 #[test]
+fn a_button_that_is_busy_for_a_while_is_waited_for() {
+    let site = Site::page(
+        r#"<form onsubmit="event.preventDefault(); go.disabled = true; setTimeout(() => this.outerHTML = '<a href=/receipt>Kuitti</a>', 1500)">
+        <input aria-label=Nimi><button id=go>Varaa</button></form>"#,
+    );
+    Workspace::new().walk(&[&site.url, "--max-steps", "2"]);
+    site.assert_got("GET /receipt");
+}
+
+#[test]
 fn a_missing_parent_is_made_first() {
     let has_a_shelf = AtomicBool::new(false);
     let site = Site::serve(move |call| match (call.method.as_str(), call.path.as_str()) {

@@ -71,7 +71,11 @@ pub fn choice_buttons(page: &Observation, form: &Form) -> Vec<NodeId> {
     let choice_in = |parent: NodeId| {
         let buttons: Vec<_> = page.children(parent).filter(is_plain).collect();
         let is_chosen = |id: &NodeId| page.node(*id).states.intersects(States::CHECKED | States::SELECTED);
-        (buttons.len() > 1 && !buttons.iter().any(is_chosen)).then(|| buttons[buttons.len() / 2])
+        // All but one of the choices may be taken.
+        let is_the_last_one =
+            |id: &NodeId| page.node(*id).name.contains(char::is_numeric) && page.topics_of(*id).is_empty();
+        ((buttons.len() > 1 || buttons.iter().any(is_the_last_one)) && !buttons.iter().any(is_chosen))
+            .then(|| buttons[buttons.len() / 2])
     };
     page.subtree(form.container).filter(|id| page.node(*id).role != "toolbar").filter_map(choice_in).collect()
 }

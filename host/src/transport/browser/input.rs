@@ -58,7 +58,12 @@ impl Page {
             Verb::Check | Verb::Uncheck if target()?.is(States::CHECKED) == (action.verb == Verb::Check) => Ok(()),
             Verb::Check | Verb::Uncheck => self.click(target()?, 1).await,
             Verb::Hover => self.point_at(target()?).await.map(drop),
-            Verb::Scroll => self.aim(target()?).await.map(drop),
+            // What is covered has been scrolled to all the same.
+            Verb::Scroll => match self.aim_once(target()?.handle).await? {
+                Aim::Gone => bail!(Miss::Gone),
+                Aim::OutOfReach => bail!(Miss::OutOfReach),
+                Aim::At(_) | Aim::Covered { .. } => Ok(()),
+            },
             Verb::Fill => self.type_password(target()?, value).await,
             Verb::Press => {
                 if let Ok(node) = target() {

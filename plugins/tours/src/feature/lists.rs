@@ -3,7 +3,7 @@
 use explore_sdk::{Action, Element, Page, Priority, Probe, Script, ScriptResult, States, mark_in};
 
 pub const SCROLL: &str = "scroll";
-const SHORTEST_FEED: usize = 5;
+const SHORTEST_FEED: usize = 8;
 const MOST_SCROLLS: usize = 3;
 /// In elements. A whole part of the page may listen for drags too.
 const LARGEST_CARD: u32 = 80;
@@ -20,7 +20,7 @@ fn scroll_for_more(page: &Page) -> Option<Probe> {
     let reason = format!("the list of {} entries runs past the window, and has no pager", list.members.len());
     let probe = Probe::new(&page.element(list.container)?, "scroll to the end of the list", reason);
     (last.rect.y > page.viewport().1 as i32 && !has_a_pager && !is_covered)
-        .then(|| probe.scripted(SCROLL).priority(Priority::HIGH.lowered()))
+        .then(|| probe.scripted(SCROLL).priority(Priority::NORMAL.raised()))
 }
 
 /// What loads more may lie below the last entry, in the list's own box or at the end of the page.
@@ -59,7 +59,7 @@ fn edit_in_place(page: &Page) -> Option<Probe> {
 /// To another drop zone, or else to the place of another entry. A record of ours is moved if there is one.
 fn drag(page: &Page) -> Option<Probe> {
     let mut things = page.visible("[drags]");
-    things.retain(|it| it.end - it.id <= LARGEST_CARD && !it.is(States::COVERED));
+    things.retain(|it| it.end - it.id <= LARGEST_CARD && it.role != "region" && !it.is(States::COVERED));
     let text_of = |it: &Element| page.item_of(it).map_or_else(|| it.text.clone(), |item| item.text);
     let thing = things.iter().find(|it| mark_in(&text_of(it)).is_some()).or(things.first())?;
     let zone = page.visible("[drops]").into_iter().find(|it| !it.contains(thing.id) && it.attribute("drags").is_none());

@@ -14,6 +14,8 @@ const ADVANCING: &[&str] = &["add-to-cart", "checkout", "proceed", "place-order"
 const LONGEST_MENU: usize = 12;
 /// The entries of a menu may each lead somewhere new, so those outside the sample keep this share of their priority.
 const UNSAMPLED_WEIGHT: f32 = 0.7;
+const LONGEST_TOOLBAR: usize = 4;
+const IN_A_PALETTE_WEIGHT: f32 = 0.2;
 
 pub struct Feature;
 
@@ -73,6 +75,16 @@ impl Unsampled {
                 let weight = if group.members.len() > LONGEST_MENU { 0.0 } else { UNSAMPLED_WEIGHT };
                 (member, weight)
             }));
+        }
+        // A palette or a row of stars is one choice, although each of its buttons has a name of its own.
+        let mut buttons = page.usable_controls();
+        buttons.retain(|it| {
+            it.role == "button" && it.topics.is_empty() && it.name.matches(char::is_alphabetic).count() <= 2
+        });
+        for row in buttons.chunk_by(|one, other| one.parent == other.parent).filter(|row| row.len() > LONGEST_TOOLBAR) {
+            let sampled = sample(row.iter().map(|it| it.id).collect());
+            left_out
+                .extend(row.iter().filter(|it| !sampled.contains(&it.id)).map(|it| (it.clone(), IN_A_PALETTE_WEIGHT)));
         }
         Self(left_out)
     }

@@ -5,6 +5,8 @@
 const LEAST_WAIT = 8;
 /** A reading is stale this long after it was made, whatever happened. */
 const SHELF_LIFE = 50;
+/** How long a timer may be that a busy button waits for. */
+const LONGEST_WORK = 2500;
 /** These change what a reading holds, with no mutation. */
 const STIRRING = [
   "load",
@@ -44,6 +46,12 @@ function isAnimating() {
   });
 }
 
+/** Whether the button that was pressed has turned itself off, or says that it is at work. */
+function isTargetBusy() {
+  const button = activity.target?.isConnected ? activity.target.closest("button, [type=submit]") : null;
+  return Boolean(button?.matches(":disabled, [aria-busy=true]") || /(…|\.{3})\s*$/.test(button?.textContent ?? ""));
+}
+
 /**
  * Resolves once the DOM has been still for `stillMs`, with no short animation and no timer of up to `horizonMs`
  * pending. Whatever is still changing after `limitMs` is taken for background noise.
@@ -57,7 +65,8 @@ async function quiet(stillMs, horizonMs, limitMs, awaitsDebounces) {
   const isStillFor = async (ms, leastPause) => {
     const wait = Math.max(activity.changedAt, start) + ms - now();
     await pause(Math.ceil(Math.max(wait, leastPause)));
-    const isWaiting = [...timers.values()].some((delay) => delay <= horizonMs) || (awaitsDebounces && isDebouncing());
+    const horizon = isTargetBusy() ? Math.max(horizonMs, LONGEST_WORK) : horizonMs;
+    const isWaiting = [...timers.values()].some((delay) => delay <= horizon) || (awaitsDebounces && isDebouncing());
     return now() - activity.changedAt >= ms && !isWaiting && !isAnimating();
   };
   for (;;) {
