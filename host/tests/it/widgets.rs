@@ -1,6 +1,6 @@
 //! Widgets of real libraries. The pages, and what is done on each, are in `tests/widgets`.
 
-use crate::support::{Agent, Reply, Site, Workspace, assert_has, repo};
+use crate::support::{Agent, Reply, Site, Workspace, assert_has, node_modules, repo};
 use indexmap::IndexMap;
 use regex::Regex;
 use serde::Deserialize;
@@ -157,4 +157,42 @@ fn typing_leaves_suggestions_open_until_they_are_in_the_way() {
     assert_has(agent.step(json!([{ "goto": site.url }, { "type": { "selector": "input", "text": "Pa" } }])), "Paris");
     agent.step(json!({ "click": "button" }));
     site.assert_got("GET /sent");
+}
+
+#[test]
+fn a_choice_and_a_drag_are_replayed_and_exported() {
+    let site = Site::page(
+        r#"<button role=combobox aria-label=Size id=size aria-controls=sizes onclick="sizes.hidden = false"></button>
+        <ul id=sizes role=listbox hidden onclick="size.innerText = event.target.innerText; this.hidden = true">
+        <li role=option>Large<li role=option>Small</ul> <div draggable=true>Parcel</div>
+        <div id=van style="height: 90px" ondragover="return false"
+          ondrop="if (size.innerText == 'Large') throw Error('It does not fit')">Van</div>"#,
+    );
+    let workspace = Workspace::new();
+    let mut agent = Agent::start(&workspace, json!({ "charter": { "target": site.url } }));
+    let steps = json!([
+        { "select_option": { "selector": "#size", "value": "" } },
+        { "drag": { "selector": "text=Parcel", "to": "#van" } },
+    ]);
+    assert_has(agent.step(steps), "F-001 fail console-error");
+    agent.call("end_exploration", json!({}));
+
+    let test = workspace.run(&["export", "F-001", "--as", "playwright"]).stdout;
+    std::fs::write(workspace.path("bug.spec.mjs"), &test).unwrap();
+    std::os::unix::fs::symlink(node_modules(), workspace.path("node_modules")).unwrap();
+    let mut playwright = workspace.program(node_modules().join(".bin/playwright"));
+    playwright.args(["test", "--reporter=line"]).env("EXPLORE_BROWSER", explore::find_chromium(None).unwrap());
+    assert!(!test.contains("spawnSync"), "{test}");
+    assert_has(String::from_utf8(playwright.output().unwrap().stdout).unwrap(), "Error: It does not fit");
+}
+
+#[test]
+fn a_secret_among_the_options_is_masked() {
+    let site = Site::page("<input type=password><select><option>First<option>key sesame-4711</select>");
+    let workspace = Workspace::new();
+    let mut agent = Agent::start(&workspace, json!({}));
+    agent.step(json!([{ "goto": site.url }, { "type": { "selector": "input", "text": "sesame-4711" } }]));
+    let reply = agent.step(json!({ "select_option": { "selector": "select", "value": "" } }));
+    assert_has(&reply, "select \"key ***\"");
+    assert!(!reply.contains("sesame"), "{reply}");
 }

@@ -31,7 +31,7 @@ impl LivePage for BrowserTab {
         let name = &input.action.value;
         let kind = mime_guess::from_path(name).first_raw();
         let file = json!({ "name": name, "type": kind, "base64": BASE64_STANDARD.encode(content) });
-        self.page().operate(&self.guard, &input, Some(file)).await.map(drop)
+        self.page().operate(&self.guard, &self.secrets, &input, Some(file)).await.map(drop)
     }
 
     fn answer_dialogs(&self, accept: bool, text: &str) {

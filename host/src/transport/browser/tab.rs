@@ -39,7 +39,7 @@ pub struct BrowserTab {
     context: BrowserContextId,
     interceptor: Arc<Interceptor>,
     pub(super) guard: Arc<Guard>,
-    secrets: Secrets,
+    pub(super) secrets: Secrets,
     headers: Vec<(String, String)>,
     /// The current page is the last.
     pages: Vec<Page>,
@@ -226,7 +226,7 @@ fn size_of(text: &str) -> Result<(i64, i64)> {
 impl Tab for BrowserTab {
     async fn perform(&mut self, input: Permit<Input<'_>>) -> Result<Landing> {
         let landing = match widgets::is_an_operation(&input) {
-            true => self.page().operate(&self.guard, &input, None).await.map(Landing::Entered),
+            true => self.page().operate(&self.guard, &self.secrets, &input, None).await.map(Landing::Entered),
             false => self.dispatch(input.action, input.target).await.map(|()| Landing::Landed),
         };
         match landing {

@@ -4,6 +4,7 @@ use super::cdp::BrowserGone;
 use super::frames;
 use super::input::Point;
 use super::page::Page;
+use crate::config::secrets::Secrets;
 use crate::guard::{Guard, Input, Permit};
 use crate::model::action::Verb;
 use crate::model::page::States;
@@ -70,7 +71,13 @@ pub fn is_an_operation(input: &Input) -> bool {
 
 impl Page {
     /// `file` is what to upload in place of a made-up one.
-    pub async fn operate(&self, guard: &Guard, input: &Permit<Input<'_>>, file: Option<Value>) -> Result<Entered> {
+    pub async fn operate(
+        &self,
+        guard: &Guard,
+        secrets: &Secrets,
+        input: &Permit<Input<'_>>,
+        file: Option<Value>,
+    ) -> Result<Entered> {
         let (action, target) = (input.action, input.target.context("the action needs a target")?);
         let (frame, deadline) = (frames::split(target.handle).0, Instant::now() + OPERATION_LIMIT);
         let to = input.destination().map(|node| frames::split(node.handle));
@@ -88,6 +95,11 @@ impl Page {
         });
         let mut gesture = self.script_on(target.handle, "operate", order).await?;
         let (mut entered, mut is_held) = (Entered::default(), false);
+        // These texts come from the page, and go into the log as a snapshot's do.
+        let masked = |mut text: String| {
+            secrets.mask_known(&mut text);
+            text
+        };
         while Instant::now() < deadline {
             let mut refusal = None;
             match gesture {
@@ -106,12 +118,16 @@ impl Page {
                 }
                 Gesture::Insert { text } => self.type_text(&text).await?,
                 Gesture::Ask { option } => {
+                    let option = masked(option);
                     refusal = guard.permit_option(input, &option).err().map(|it| format!("\"{option}\": {it}"));
                     entered.option = refusal.is_none().then_some(option);
                 }
                 Gesture::Rest => drop(self.settle(Wait::Usual).await?),
-                Gesture::Fail { reason } => bail!(Miss::NotTaken(reason)),
-                Gesture::Finish { by_widget, value } => return Ok(Entered { by_widget, value, ..entered }),
+                Gesture::Fail { reason } => bail!(Miss::NotTaken(masked(reason))),
+                Gesture::Finish { by_widget, value } => {
+                    let value = value.map(|value| if value == action.value { value } else { masked(value) });
+                    return Ok(Entered { by_widget, value, ..entered });
+                }
             }
             let answer = json!([{ "refusal": refusal, "requests": self.traffic.lock().started }]);
             gesture = match self.script(frame, "proceed", answer).await {

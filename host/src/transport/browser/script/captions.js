@@ -61,7 +61,10 @@ function isCloseTo(caption, part) {
   const range = part.ownerDocument.createRange();
   range.selectNode(caption);
   const [words, box] = [range.getBoundingClientRect(), part.getBoundingClientRect()];
-  return box.top - words.bottom < FURTHEST_CAPTION && captionText(caption).length <= LONGEST_CAPTION;
+  // A block of several texts is some other part of the page.
+  const isBlock =
+    caption instanceof Element && !caption.matches("label") && linesWithin(caption, () => false).length > 2;
+  return !isBlock && box.top - words.bottom < FURTHEST_CAPTION && captionText(caption).length <= LONGEST_CAPTION;
 }
 
 /** @param {Field} field @returns {Node | null} */

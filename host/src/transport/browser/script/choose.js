@@ -4,7 +4,7 @@
 /** What is typed into a list that offers nothing until it is searched. */
 const PROBES = ["a", "e", "an", "1", "test"];
 const NO_CHOICE =
-  /^\W*(none|all|any|n\/a|empty|unassigned|clear\b.*|loading\W*|searching\W*|no (\w+ )?(options?|results?|data|match\w*|items?)\b.*|(create|add) (new\b|["“']).*)\W*$/i;
+  /^\W*(none|(all|any)( \w+)?|no \w+|n\/a|empty|unassigned|clear\b.*|loading\W*|searching\W*|no (\w+ )?(options?|results?|data|match\w*|items?)\b.*|(create|add) (new\b|["“']).*)\W*$/i;
 
 /** @param {Element} option */
 function optionText(option) {

@@ -53,7 +53,9 @@ function popupOf({ element, surface }) {
   const named = controlledBy(element).filter((it) => it.checkVisibility({ visibilityProperty: true }));
   const tied = named.map((it) => floatingLayer(it, element) ?? it).find(isOpen);
   if (tied) return tied;
-  const lists = [...operation.changed].filter((it) => it.matches("[role=listbox]") && isOpen(it));
+  const lists = [...operation.changed].filter(
+    (it) => it.matches("[role=listbox], :has(> [role=option])") && isOpen(it),
+  );
   const layers = new Set([...operation.changed].map((it) => (it.isConnected ? floatingLayer(it, element) : null)));
   const isPopup = (/** @type {Element} */ it) =>
     it.clientHeight > 16 &&

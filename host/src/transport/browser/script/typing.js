@@ -127,21 +127,29 @@ async function fillChoice(field, text) {
 
 /** @param {Field} field @param {string} text */
 async function slide({ element }, text) {
-  const read = () => Number(element.ariaValueNow);
+  const sliders = () => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(`[role=${element.role}]`)]);
+  const position = sliders().indexOf(element);
+  // A page may draw its slider anew after each step.
+  const read = () => {
+    if (!element.isConnected) element = sliders()[position] ?? element;
+    return Number(element.ariaValueNow);
+  };
   const [least, most] = [element.ariaValueMin ?? -Infinity, element.ariaValueMax ?? Infinity].map(Number);
   const wanted = Math.min(most, Math.max(least, Number(text)));
   if (!text.trim() || Number.isNaN(wanted)) throw new Failure("it takes only a number");
   const start = read();
-  element.focus();
   /** @param {string} key @param {number} times @returns {Promise<number>} how far it went */
   const press = async (key, times) => {
     const from = read();
-    await pressKeys(...Array(times).fill(key));
-    await until(() => read() !== from, 100);
+    for (let left = times, last = NaN; left > 0 && read() !== last; left--) {
+      last = read();
+      element.focus();
+      if (hasFocus(element)) await pressKeys(key);
+      await until(() => read() !== last, 100);
+    }
     return Math.abs(read() - from);
   };
-  if (hasFocus(element) && wanted !== start && (wanted === least || wanted === most))
-    await press(wanted === least ? "Home" : "End", 1);
+  if (wanted !== start && (wanted === least || wanted === most)) await press(wanted === least ? "Home" : "End", 1);
   for (const [down, up] of [
     ["PageDown", "PageUp"],
     ["ArrowDown", "ArrowUp"],
@@ -149,7 +157,7 @@ async function slide({ element }, text) {
   ]) {
     const key = () => (wanted > read() ? up : down);
     const isFar = Math.abs(wanted - read()) > (most - least) / 10;
-    if (wanted === read() || !hasFocus(element) || (up === "PageUp" && !isFar)) continue;
+    if (wanted === read() || (up === "PageUp" && !isFar)) continue;
     const step = await press(key(), 1);
     const times = step && Math.min(200, Math.round(Math.abs(wanted - read()) / step));
     if (times) await press(key(), times);

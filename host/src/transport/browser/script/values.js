@@ -50,7 +50,7 @@ function shownParts({ element, surface, twin }) {
     "[aria-hidden=true], [aria-live]:not([role=alert]), [role=img], [data-placeholder=''], button[aria-label], legend, label, select, i";
   const lists = controlledBy(element);
   const isList = (/** @type {Element} */ part) =>
-    lists.includes(part) || (isFloating(part) && !(isInView(part) && isFloatingLabel(part, surface)));
+    lists.some((list) => list === part) || (isFloating(part) && !(isInView(part) && isFloatingLabel(part, surface)));
   const isLeftOut = (/** @type {Element} */ part) => part.matches(noValue) || isList(part);
   const parts = linesWithin(surface, isLeftOut).map((line) => line.replace(/^[×✕✖]\s*|\s*[×✕✖▾▼⌄]$/g, ""));
   return parts.filter((part) => part && (Boolean(twin?.value) || !isPrompt(part)));
