@@ -164,7 +164,7 @@ fn a_choice_and_a_drag_are_replayed_and_exported() {
     let site = Site::page(
         r#"<button role=combobox aria-label=Size id=size aria-controls=sizes onclick="sizes.hidden = false"></button>
         <ul id=sizes role=listbox hidden onclick="size.innerText = event.target.innerText; this.hidden = true">
-        <li role=option>Large<li role=option>Small</ul> <div draggable=true>Parcel</div>
+        <li role=option>Large<li role=option>Small</ul> <div id=parcel draggable=true>Parcel</div>
         <div id=van style="height: 90px" ondragover="return false"
           ondrop="if (size.innerText == 'Large') throw Error('It does not fit')">Van</div>"#,
     );
@@ -175,15 +175,17 @@ fn a_choice_and_a_drag_are_replayed_and_exported() {
         { "drag": { "selector": "text=Parcel", "to": "#van" } },
     ]);
     assert_has(agent.step(steps), "F-001 fail console-error");
-    agent.call("end_exploration", json!({}));
+    let ending = agent.call("end_exploration", json!({}));
+    let findings = ending.rsplit("**Report:** ").next().unwrap().trim().replace("report.html", "findings");
+    let file = std::fs::read_dir(workspace.path(&findings)).unwrap().next().unwrap().unwrap().path();
 
-    let test = workspace.run(&["export", "F-001", "--as", "playwright"]).stdout;
+    let test = workspace.run(&["export", file.to_str().unwrap(), "--as", "playwright"]).stdout;
     std::fs::write(workspace.path("bug.spec.mjs"), &test).unwrap();
     std::os::unix::fs::symlink(node_modules(), workspace.path("node_modules")).unwrap();
     let mut playwright = workspace.program(node_modules().join(".bin/playwright"));
     playwright.args(["test", "--reporter=line"]).env("EXPLORE_BROWSER", explore::find_chromium(None).unwrap());
     assert!(!test.contains("spawnSync"), "{test}");
-    assert_has(String::from_utf8(playwright.output().unwrap().stdout).unwrap(), "Error: It does not fit");
+    assert_has(String::from_utf8(playwright.output().unwrap().stdout).unwrap(), "\"Error: It does not fit");
 }
 
 #[test]

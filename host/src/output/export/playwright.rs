@@ -37,8 +37,12 @@ fn statement(action: &Action) -> Option<String> {
         Verb::Select if action.by_widget => Some(format!("choose({}, {value})", locator(action.target.as_ref()?))),
         _ if action.by_widget => None,
         Verb::Drag => {
-            let is_known = |it: &Description| !it.name.is_empty() || !it.hint.is_empty();
-            let to = action.to.as_ref().filter(|to| to.description().is_none_or(is_known))?;
+            // Playwright would find a plain element's wrapper, or another of its class.
+            let is_known = |it: &Description| {
+                (!it.role.is_empty() && !it.name.is_empty()) || !(it.hint.is_empty() || it.hint.starts_with("class="))
+            };
+            let to = action.to.as_ref()?;
+            action.target.iter().chain([to]).all(|it| it.description().is_none_or(is_known)).then_some(())?;
             on_target(format!("dragTo({}, {{ steps: 10 }})", locator(to)))
         }
         Verb::Fill => on_target(format!("fill({value})")),
