@@ -43,7 +43,7 @@ pub struct BrowserTab {
     pub(super) context: Arc<ContextStorage>,
     interceptor: Arc<Interceptor>,
     pub(super) guard: Arc<Guard>,
-    secrets: Secrets,
+    pub(super) secrets: Secrets,
     headers: Vec<(String, String)>,
     /// The current page is the last.
     pages: Vec<Page>,
@@ -235,7 +235,7 @@ impl Tab for BrowserTab {
         let loads = matches!(input.action.verb, Verb::Navigate | Verb::Reload | Verb::Back | Verb::Forward);
         self.page().traffic.lock().answers.cause = if loads { Cause::Load } else { Cause::Input };
         let landing = match widgets::is_an_operation(&input) {
-            true => self.page().operate(&self.guard, &input, None).await.map(Landing::Entered),
+            true => self.page().operate(&self.guard, &self.secrets, &input, None).await.map(Landing::Entered),
             false => self.dispatch(input.action, input.target).await.map(|()| Landing::Landed),
         };
         match landing {
