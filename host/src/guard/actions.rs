@@ -124,7 +124,9 @@ impl Guard {
         }
         let own = match Subject::of(control, state, &self.bounds.usernames) {
             // An empty form may also be that of a stored record that holds nothing yet.
-            Subject::NewRecord(_) if self.bounds.keeps_existing_data() && !says_that_it_adds(control) => {
+            Subject::NewRecord(_) | Subject::UnwrittenPage(_)
+                if self.bounds.keeps_existing_data() && !says_that_it_adds(control) =>
+            {
                 Subject::Stored
             }
             subject => subject,
@@ -200,7 +202,10 @@ fn learn_from(state: &mut State, control: &Control, subject: &Subject) {
             state.ownership.has_address(page.url())
                 || state.entries.content_of_form(page, form, &state.ownership) != Content::Stored
         }),
-        subject => matches!(subject, Subject::NewRecord(_) | Subject::OurRow(_) | Subject::Cart | Subject::CartLine),
+        subject => matches!(
+            subject,
+            Subject::NewRecord(_) | Subject::UnwrittenPage(_) | Subject::OurRow(_) | Subject::Cart | Subject::CartLine
+        ),
     };
     match subject {
         _ if action.marks.is_empty() => {}

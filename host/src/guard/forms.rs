@@ -4,7 +4,7 @@ use super::operation::has_a_word_for_changing;
 use super::ownership::Ownership;
 use crate::model::action::{Action, Verb};
 use crate::model::mark::marks_in;
-use crate::model::page::{Form, Node, NodeId, Observation, States};
+use crate::model::page::{Form, Node, NodeId, Observation, States, address_of, is_id};
 use std::collections::{HashMap, HashSet};
 
 const MOST_FIELDS_REMEMBERED: usize = 5000;
@@ -126,6 +126,23 @@ impl Entries {
             && texts().any(is_the_login)
             && texts().any(|id| page.node(id).tag == "textarea" && content(id) == Content::Blank)
             && texts().all(|id| content(id) == Content::Blank || is_the_senders(id))
+    }
+
+    /// One script may serve every page by its name, and then the editor of a page that does not exist is empty.
+    pub fn is_an_unwritten_page(&self, page: &Observation, form: &Form, ownership: &Ownership) -> bool {
+        let [text] = form.fields[..] else { return false };
+        let address = address_of(page.url());
+        let only_saves = |id: NodeId| {
+            !page.is_about_any(id, &["edit", "delete", "change-status"]) && !has_a_word_for_changing(&page.label(id))
+        };
+        page.node(text).tag == "textarea"
+            && self.content_of(page, text, ownership) == Content::Blank
+            && page.node(form.container).attribute("method").is_some()
+            && page.node(form.container).attribute("action").is_none_or(|it| it.is_empty() || it == address)
+            && form.submit.is_some_and(only_saves)
+            && address.contains('?')
+            && !address.split(['/', '?', '=', '&']).any(is_id)
+            && !["settings", "account", "admin"].iter().any(|it| page.is_about(it))
     }
 
     /// A form that makes a record may have defaults, but it starts with an empty field that must be filled.

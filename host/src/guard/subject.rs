@@ -3,7 +3,7 @@
 use super::control::Control;
 use super::forms::Content;
 use super::{State, profile};
-use crate::model::page::{Form, NodeId, Observation, States, is_id};
+use crate::model::page::{Form, NodeId, Observation, States, address_of, is_id};
 use crate::model::role::Role;
 use std::collections::HashSet;
 
@@ -19,6 +19,8 @@ pub enum Subject {
     Search,
     /// A form that held nothing, with the names of its fields.
     NewRecord(Vec<String>),
+    /// A lone, empty text at this address, which names no id: a page of a wiki that has not been written yet.
+    UnwrittenPage(String),
     /// A form or a page that shows a record of ours, among other things.
     OurPage,
     /// A row of ours, with the ids that belong to the other rows and to its page.
@@ -102,6 +104,9 @@ impl Subject {
             false => state.entries.content_of_form(page, form, &state.ownership),
         };
         match content {
+            _ if is_a_member && state.entries.is_an_unwritten_page(page, form, &state.ownership) => {
+                Some(Self::UnwrittenPage(address_of(page.url())))
+            }
             Content::Blank if form.fields.contains(&id) || only_submits(control, form) => {
                 Some(Self::NewRecord(names()))
             }

@@ -170,6 +170,16 @@ fn a_date_alone_is_a_setting_of_a_stored_record_and_no_new_one() {
 }
 
 #[test]
+fn an_empty_editor_at_a_name_writes_a_new_page_and_one_at_an_id_does_not() {
+    let editor = "<h1>Edit</h1><form method=post><textarea name=t></textarea><button>Save</button></form>";
+    let mut run = Run::with("");
+    run.open("/w?id=plans&do=edit", editor).fill("textarea").click("button").allows("POST /w?id=plans&do=edit t=MARK");
+    run.stops("POST /w?id=start&do=edit t=MARK");
+    run.open("/w?id=7&do=edit", editor).fill("textarea");
+    assert!(run.act(Verb::Click, Some("button"), "").is_err());
+}
+
+#[test]
 fn a_put_from_a_blank_form_passes_only_as_a_call_to_add() {
     let mut run = Run::with("");
     run.open("/", FORM).fill("input").click("button").allows("PUT /api/add_entries title=MARK");

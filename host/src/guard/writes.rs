@@ -5,6 +5,7 @@ use super::subject::Subject;
 use super::{Channel, Guard, Refusal, State};
 use crate::config::charter::Writes;
 use crate::model::http::{SOCKET, is_read};
+use crate::model::page::address_of;
 use std::collections::HashSet;
 
 /// Keys whose values may differ between two reads of one list.
@@ -106,6 +107,11 @@ impl Guard {
             _ if has_a_misplaced_mark => false,
             _ if ownership.has_all_named_by(operation) => true,
             Subject::NewRecord(names) => self.makes_a_record(state, operation, names),
+            Subject::UnwrittenPage(address) => {
+                let is_its_own_form = operation.method == "POST" && address_of(operation.url.as_str()) == *address;
+                (is_its_own_form && !removes && ownership.is_marked(operation))
+                    || self.makes_a_record(state, operation, &[])
+            }
             Subject::OurPage => {
                 names_only_ours() || ownership.is_marked(operation) || self.makes_a_record(state, operation, &[])
             }

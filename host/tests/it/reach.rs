@@ -45,8 +45,8 @@ fn a_given_value_is_used_and_a_value_that_worked_is_remembered() {
     assert_eq!(run.covered("Varaa"), "done: the app took it");
     assert_has(run.covered("Kerros"), "not-reached: no form");
     let counts: Vec<_> = site.calls().iter().filter(|it| !sent(it, "b").is_empty()).map(|it| sent(it, "b")).collect();
-    let first_number = counts.iter().position(|it| it == "2").unwrap();
-    assert!(counts.len() > first_number + 1 && counts[first_number..].iter().all(|it| it == "2"), "{counts:?}");
+    let first_number = counts.iter().position(|it| it == "3").unwrap();
+    assert!(counts.len() > first_number + 1 && counts[first_number..].iter().all(|it| it == "3"), "{counts:?}");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn the_goals_record_is_made_and_edited_before_the_shared_navigation() {
             (_, "/entries/7") => page(&format!("<h1>{}</h1><a href=/entries/7/edit>Muokkaa</a>", saved.lock())),
             (_, "/entries/7/edit") => form(&saved.lock()),
             (_, path) if path.ends_with("/new") => form(""),
-            _ => page("<h1>Lista</h1>"),
+            _ => page("<h1>Kaikki</h1>"),
         }
     });
     Workspace::new().walk(&[&site.url, "--goal", "Create and edit an entry", "--max-steps", "4"]).assert_no_finding();

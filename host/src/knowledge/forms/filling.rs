@@ -265,7 +265,8 @@ impl<'a> Filling<'a> {
         let was_needed =
             self.known.is_some_and(|it| it.refused.contains_key(&field.key) && it.worked.contains_key(&field.key));
         let is_unset = if field.kind == Kind::Toggle { !field.node.is(States::CHECKED) } else { field.is_empty() };
-        let has_room = self.extent == Extent::All && self.at - self.start < MOST_FILLS;
+        let has_room =
+            self.entered.contains_key(&field.key) || (self.extent == Extent::All && self.at - self.start < MOST_FILLS);
         (was_needed && is_unset && field.kind != Kind::Radio)
             || (is_blank(field, all) && (has_room || may_be_needed(field, all)))
     }
@@ -295,7 +296,8 @@ impl<'a> Filling<'a> {
     /// A value that the field has not had yet.
     fn other_entry(&self, field: &Field, message: &str) -> Option<Move> {
         let mut all = self.values().entries_for(field, message);
-        if field.kind.is_typed() && !field.is_required() && !field.is_empty() {
+        if field.kind.is_typed() && !field.is_required() && (!field.is_empty() || self.entered.contains_key(&field.key))
+        {
             all.insert(if field.is_a_reference() { 0 } else { all.len().min(2) }, Entry::new(Verb::Fill, ""));
         }
         let tried = self.entered.get(&field.key).map_or(&[][..], Vec::as_slice);

@@ -2,6 +2,8 @@
 
 mod blanks;
 mod filling;
+#[cfg(test)]
+mod tests;
 
 pub use blanks::Extent;
 pub use filling::{Filling, Progress};

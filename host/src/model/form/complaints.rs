@@ -120,6 +120,7 @@ impl<'a> Complaints<'a> {
                     self.in_json(inner, named(key).filter(|_| is_a_field).or(beside), all);
                 }
             }
+            Value::Array(path) if path.last().and_then(Value::as_str).and_then(named).is_some() => {}
             Value::Array(items) => items.iter().for_each(|item| self.in_json(item, around, all)),
             Value::String(text) if named(text).is_none() && text.chars().count() < LONGEST_MESSAGE => match around {
                 Some(field) => all.push(about(field, text)),

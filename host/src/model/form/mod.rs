@@ -5,8 +5,7 @@ mod field;
 mod locale;
 mod outcome;
 mod pattern;
-#[cfg(test)]
-mod tests;
+
 mod texts;
 mod values;
 

@@ -1,6 +1,8 @@
 // Drags an element onto another with the real pointer, which serves HTML's drag and drop too.
 /* exported drag, canBeDragged, takesDrops */
 
+/** A framework's root listens for every event. */
+const MOST_OWN_LISTENERS = 30;
 /** In milliseconds. Some lists begin a drag only after a long press. */
 const LONG_PRESS = 350;
 const DRAG_STEPS = 6;
@@ -14,15 +16,15 @@ function canBeDragged(element) {
   if (isExplained && element.ariaDescribedByElements?.some((it) => /\bdrag/i.test(it.textContent))) return true;
   // A list may make its item draggable only once it is pressed.
   const list = element.parentElement && handlers.get(element.parentElement);
-  return Boolean(list?.has("dragover") && (list.has("pointerdown") || list.has("mousedown")));
+  return Boolean(list && list.size < MOST_OWN_LISTENERS && list.has("dragover") && (list.has("pointerdown") || list.has("mousedown")));
 }
 
 /** @param {Element} element */
 function takesDrops(element) {
   if (element === document.body) return false;
   const types = handlers.get(element);
-  // A framework's root listens for every event, and an editor for text that is dropped into it.
-  if (types) return (types.has("drop") || types.has("dragover")) && types.size < 30 && !element.matches(":read-write");
+  // An editor listens for text that is dropped into it.
+  if (types) return (types.has("drop") || types.has("dragover")) && types.size < MOST_OWN_LISTENERS && !element.matches(":read-write");
   if (!/^(div|ul|ol|li|section|td|tr|label)$/.test(element.localName)) return false;
   return element.hasAttribute("aria-dropeffect") || listensTo(element, "drop", "onDrop");
 }

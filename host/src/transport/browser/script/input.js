@@ -74,10 +74,17 @@ async function aim(handle) {
   if (container) return { outcome: "at", ...container, reveals: true };
   const box = element.getBoundingClientRect();
   const cover = elementAt(box.x + box.width / 2, box.y + box.height / 2);
-  const mayPass = [...scheduled.values()].some((timer) => !timer.repeats) || document.getAnimations().length > 0;
   if (!cover) return { outcome: "outOfReach" };
+  const isUnderWay = [...scheduled.values()].some((timer) => !timer.repeats) || document.getAnimations().length > 0;
+  const mayPass = isUnderWay && floats(cover);
   if (await closeSuggestions(element)) return aim(handle);
   return { outcome: "covered", by: `<${cover.localName}> "${nameOf(cover, true).slice(0, 40)}"`, mayPass };
+}
+
+/** Whether it lies over the page, as a toast or a loading mask does. @param {Element | null} cover @returns {boolean} */
+function floats(cover) {
+  if (!cover || cover === document.body) return false;
+  return /fixed|absolute/.test(getComputedStyle(cover).position) || floats(cover.parentElement);
 }
 
 /**

@@ -1,5 +1,5 @@
-use super::*;
 use crate::config::lexicon;
+use crate::model::form::{Outcome, Submission, Values};
 use crate::model::http::Request;
 use crate::model::page::{Observation, Snapshot};
 use crate::model::role::Role;
