@@ -62,6 +62,7 @@ pub fn rows(forms: &Forms) -> Vec<Row> {
 fn advice(obstacle: &Obstacle) -> String {
     match &obstacle.field {
         Some(_) if obstacle.lacks_a_parent => "; make such a record first".into(),
+        Some(_) if obstacle.was_given => "; that is the charter's value, so change it under `values`".into(),
         Some(label) => {
             format!("; give it a value with `values: {{{}: VALUE}}`", serde_json::Value::from(label.as_str()))
         }

@@ -1,5 +1,6 @@
 //! The loop: observe, decide, check path memory, act, wait for the end state, judge, write the step.
 
+mod actions;
 mod coverage;
 mod cuts;
 mod ending;

@@ -1,6 +1,7 @@
 //! One step: carry out a probe, wait for its end state, judge it and write it down.
 
 use super::Explorer;
+use super::actions::EarlyStop;
 use super::observed::describe;
 use super::run_state::RunState;
 use super::setback::Setback;
@@ -8,17 +9,18 @@ use super::unfinished::obstacle_in;
 use crate::config::focus::Subject;
 use crate::findings::store::log::Step;
 use crate::findings::store::{Decision, Recording};
+use crate::knowledge::forms::ends_refused;
 use crate::knowledge::memory::Keys;
 use crate::model::action::{Action, Verb};
 use crate::model::http::Request;
-use crate::model::mark::Substitution;
+
 use crate::model::page::{Observation, address_of};
-use crate::model::probe::Expectation;
-use crate::model::probe::{MOST_ACTIONS, Move, Next, Probe, Trail, Turn};
+
+use crate::model::probe::{Probe, Trail, Turn};
 use crate::model::role::Role;
-use crate::plugin::PluginKind;
+
 use crate::transport::Failure;
-use crate::transport::driver::{Miss, Wait};
+use crate::transport::driver::Miss;
 use crate::transport::login::LoginForm;
 use anyhow::Result;
 use std::sync::Arc;
@@ -30,21 +32,6 @@ pub struct StepStart {
     /// The ways to its first page, the shortest first.
     pub lead_ins: Vec<Vec<Action>>,
     at_ms: u64,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum EarlyStop {
-    #[error("it reached the limit of {MOST_ACTIONS} actions")]
-    TooManyActions,
-    #[error("it would end a session that cannot be signed in to again")]
-    LastSession,
-    #[error("the server reloaded the page")]
-    Reloaded,
-    /// With the lens's reason.
-    #[error("{0}")]
-    GaveUp(String),
-    #[error(transparent)]
-    Failed(#[from] Failure),
 }
 
 impl Explorer<'_> {
@@ -102,9 +89,10 @@ impl Explorer<'_> {
         let is_refused = |it: &Request| it.kind == "document" && it.status >= Some(400) && it.url == trail.last().url();
         self.is_page_stale |= trail.last().snapshot.requests.iter().any(is_refused);
         let needs_login = ends_at_a_login_form(probe, &trail);
-        // A form that was given up on still holds its values and its errors.
+        // A form that was refused or given up on still holds its values and its errors.
         let is_left_half_done = cut_short.is_some() && probe.form_sent(&start).is_some();
-        let is_spoilt = is_left_half_done || leaves_a_bad_value(&trail) || shows_a_stopped_write(&trail);
+        let is_spoilt =
+            is_left_half_done || ends_refused(&trail) || leaves_a_bad_value(&trail) || shows_a_stopped_write(&trail);
         let leads_to = self.conclude_step(step_start, keys, probe, trail, cut_short).await?;
         self.sessions.parked.retain(|waiting| !waiting.is_spare);
         let since = Instant::now();
@@ -218,61 +206,6 @@ impl Explorer<'_> {
         let (direct, whole) = (session.way.direct(), session.way.whole());
         // In a fresh context a flow is empty, so the direct way there would be a wasted replay.
         if session.page.flow_shown().is_some() || direct == whole { vec![whole] } else { vec![direct, whole] }
-    }
-
-    /// Returns why the probe stopped before its end, if it did.
-    async fn carry_out(&mut self, probe: &Probe, trail: &mut Trail) -> Result<Option<EarlyStop>> {
-        let (mut moves, mut claims) = (probe.moves.clone(), probe.claims.clone());
-        let mut marks = Substitution::default();
-        loop {
-            let proposed_on = trail.last().clone();
-            for step in moves {
-                if trail.turns.len() == MOST_ACTIONS {
-                    return Ok(Some(EarlyStop::TooManyActions));
-                }
-                if trail.results().last().is_some_and(|page| page.snapshot.was_reloaded) {
-                    return Ok(Some(EarlyStop::Reloaded));
-                }
-                if step.verb == Verb::SignOut && !self.pool.main().can_spare_a_session() {
-                    return Ok(Some(EarlyStop::LastSession));
-                }
-                let step = step.marked(&mut marks, || self.pool.transport.guard.mint_mark());
-                let target = match step.target.map(|id| self.sessions.active.page.counterpart(&proposed_on, id)) {
-                    Some(None) => return Ok(Some(Failure::missed(step.on(&proposed_on), Miss::Gone).into())),
-                    target => target.flatten(),
-                };
-                let is_a_scripts_entry = probe.follow_up.is_some() && step.verb.is_entry();
-                let to = step.to.and_then(|id| self.sessions.active.page.counterpart(&proposed_on, id));
-                let outcome = match step.verb {
-                    Verb::Become | Verb::Request => {
-                        self.pool.play(&mut self.sessions, &step.on(&proposed_on), Wait::Usual, trail).await?
-                    }
-                    _ => {
-                        let attempt = self.sessions.active.make(&Move { target, to, ..step }, Wait::Usual).await?;
-                        self.pool.watch(&self.sessions.active.page.snapshot);
-                        attempt.map(|turn| trail.push(turn, self.sessions.active.page.clone()))
-                    }
-                };
-                match outcome {
-                    Err(failure) if is_a_scripts_entry && self.skips_field(trail, target, &failure) => {}
-                    Err(failure) => return Ok(Some(failure.into())),
-                    Ok(()) => {}
-                }
-            }
-            match probe.follow_up.as_ref().map_or(Next::Done(Vec::new()), |plan| self.plugin_set.advance(plan, trail)) {
-                Next::Act(more) => moves = more,
-                Next::GiveUp(reason) => return Ok(Some(EarlyStop::GaveUp(reason))),
-                Next::Done(more) => break claims.extend(more),
-            }
-        }
-        self.pool.wait_for_a_debounce(&mut self.sessions.active, trail).await?;
-        if let Err(fault) = claims
-            .into_iter()
-            .try_for_each(|claim| trail.expect(Expectation { value: marks.apply(&claim.value), ..claim }))
-        {
-            self.plugin_set.fault(PluginKind::Lens, &probe.lens, fault);
-        }
-        Ok(None)
     }
 
     /// Adds a trail's pages to what is known, and says whether any of it was new.

@@ -14,6 +14,8 @@ pub struct LatestAction {
     pub control: String,
     /// Where it leads, if it is a plain link.
     pub link: Option<Url>,
+    /// The address and the body of the form that it sent, with what that was judged by. A double click sends it twice.
+    pub sent: Option<(Url, String, Subject)>,
     /// A dialog or a menu that shows next belongs to it.
     may_open_a_popup: bool,
 }
@@ -23,6 +25,7 @@ impl LatestAction {
         let page = control.page;
         Self {
             subject,
+            sent: None,
             url: page.url().into(),
             control: control.name(),
             link: control.href().filter(|_| !control.may_send_a_write()).and_then(|href| Url::parse(href).ok()),

@@ -108,7 +108,9 @@ impl Guard {
             if is_write { state.note_write(operation, &subject) } else { state.note_read(operation, &subject) }
         }
         if request.channel == Channel::Navigation {
-            self.doing.lock().latest.subject = Subject::Page;
+            let latest = &mut self.doing.lock().latest;
+            latest.sent = (!is_read(request.method)).then(|| (request.url.clone(), request.body.into(), subject));
+            latest.subject = Subject::Page;
         }
         let is_sibling = request.channel == Channel::Call
             && request.method == "GET"
@@ -129,7 +131,11 @@ impl Guard {
         let referrer = request.headers.iter().find(|(name, _)| name == "referer").map(|(_, url)| url.as_str());
         let has_moved = referrer.is_some_and(|url| address_of(url) != address_of(&latest.url));
         let has_left = latest.link.as_ref().is_some_and(|link| link.fragment().is_some() || has_moved);
-        if has_left && !is_read(request.method) && request.channel == Channel::Call {
+        if let Some((.., subject)) =
+            latest.sent.as_ref().filter(|(url, body, _)| url == request.url && body == request.body)
+        {
+            subject.clone()
+        } else if has_left && !is_read(request.method) && request.channel == Channel::Call {
             Subject::Page
         } else {
             latest.subject.clone()

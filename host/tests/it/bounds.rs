@@ -139,7 +139,7 @@ fn rules_keep_out_of_paths_requests_and_controls() {
 #[test]
 fn a_ban_on_orders_covers_a_last_button_of_any_name() {
     let site = Site::page(
-        "<h1>Checkout</h1><form method=post action=/done><label>City <input></label><button>Make it so</button></form>",
+        "<h1>Checkout</h1><form method=post action=/done><label>City <input name=city></label><button>Make it so</button></form>",
     );
     explore(&site, "out_of_bounds: [Do not place orders]");
     assert_eq!(site.writes(), [""; 0]);

@@ -87,3 +87,15 @@ fn a_plain_saved_after_the_session_has_expired_is_convicted() {
     let run = workspace.walk(&["c.yaml", "--url", &site.url, "--heuristic", "staleness", "--writes", "any"]);
     assert_eq!(run.findings(), ["fail api-ui"]);
 }
+
+#[test]
+fn a_double_click_on_a_plain_form_reaches_the_server() {
+    let site =
+        Site::serve(
+            |call| if call.method == "POST" { Reply::html("Saved").after_ms(300) } else { Reply::html(NEW_BOOK) },
+        );
+    let run = Workspace::new().explore(&[&site.url, "--heuristic", "repeat", "--max-steps", "3"]);
+    let observed = run.steps("observed").join("\n");
+    assert_has(run.steps("action").join("\n"), "double-click");
+    assert!(!observed.contains("blocked by the bounds"), "{observed}");
+}

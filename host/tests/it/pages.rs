@@ -168,7 +168,7 @@ fn forms_in_frames_are_operated_also_from_another_site_and_far_down() {
         _ => Reply::json("{}"),
     });
     explore(&site).assert_no_finding();
-    widget.assert_got("GET /sent?city=Springfield");
+    assert!(widget.lines().iter().any(|it| it.starts_with("GET /sent?city=") && it.contains("zq")));
     site.assert_got("GET /deep");
 }
 
@@ -214,7 +214,7 @@ fn a_huge_and_chatty_page_costs_a_few_steps_and_a_bounded_record() {
         Site::page(format!("<table>{rows}</table><script>setInterval(() => console.warn(Math.random()), 10)</script>"));
     let workspace = Workspace::new();
     let run = workspace.walk(&[&site.url]);
-    assert_eq!((run.stop().0, run.steps("key").len()), ("exhausted", 3), "{}", run.stderr);
+    assert_eq!((run.stop().0, run.steps("key").len()), ("exhausted", 4), "three rows and one scroll: {}", run.stderr);
     let console = workspace.files(format!("{}/console.log", run.json["evidence"].as_str().unwrap())).remove(0).1;
     assert!(console.len() < 50_000);
     assert_has(String::from_utf8_lossy(&console), "warn");

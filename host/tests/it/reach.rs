@@ -79,6 +79,21 @@ fn a_button_that_is_busy_for_a_while_is_waited_for() {
 }
 
 #[test]
+fn a_dropdown_with_no_roles_is_opened_when_the_form_is_refused() {
+    let site = Site::serve(|call| match sent(call, "kind").as_str() {
+        "" => Reply::html(format!(
+            r#"<form method=post><p><input aria-label=Nazwa name=a></p><div><b>Typ</b>
+            <div><div onclick="list.hidden = false">Wybierz…</div><input type=hidden name=kind id=kind>
+            <ul hidden id=list><li onclick="kind.value = 1">woda<li onclick="kind.value = 2">gleba</ul></div>{}</div>
+            <p><input aria-label=Opis name=b></p><button>Zapisz</button></form>"#,
+            if call.method == "POST" { "<p class=error>Wybierz typ</p>" } else { "" }
+        )),
+        _ => Reply::html("<h1>Gotowe</h1>"),
+    });
+    assert_eq!(Workspace::new().walk(&[&site.url, "--max-steps", "1"]).covered("Zapisz"), "done: the app took it");
+}
+
+#[test]
 fn a_missing_parent_is_made_first() {
     let has_a_shelf = AtomicBool::new(false);
     let site = Site::serve(move |call| match (call.method.as_str(), call.path.as_str()) {

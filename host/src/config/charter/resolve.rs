@@ -5,6 +5,7 @@ use super::{AccountError, Ban, Charter, Draft, Prohibition, Project, SignIn};
 use crate::config::environment::Variables;
 use crate::config::secrets::{AddressTokens, Secrets};
 use crate::model::call::Call;
+use crate::model::form::gist;
 use crate::model::http::{MASK, is_loopback};
 use crate::model::role::Role;
 use anyhow::{Context, Result, bail, ensure};
@@ -212,6 +213,12 @@ fn move_urls(draft: &mut Draft, old: &Url, new: &Url) {
 fn check_values(charter: &Charter, variables: &Variables) -> Result<()> {
     let secrets = Secrets::of(charter);
     for (name, value) in &charter.values {
+        ensure!(
+            !gist(name).is_empty(),
+            "`values`: \"{name}\" names no field; write a label or a name, as in {{Room: B12}}"
+        );
+        let twin = charter.values.keys().find(|other| *other != name && gist(other) == gist(name));
+        ensure!(twin.is_none(), "`values`: `{name}` is given twice, also as `{}`; keep one", twin.unwrap_or(name));
         ensure!(
             !value.starts_with("env:") && !value.contains("{{"),
             "`values`: `{name}` names a variable that has no value; set it with --var, or write the value itself"

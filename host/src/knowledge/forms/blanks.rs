@@ -71,11 +71,15 @@ pub fn choice_buttons(page: &Observation, form: &Form) -> Vec<NodeId> {
     let choice_in = |parent: NodeId| {
         let buttons: Vec<_> = page.children(parent).filter(is_plain).collect();
         let is_chosen = |id: &NodeId| page.node(*id).states.intersects(States::CHECKED | States::SELECTED);
+        // A dropdown with no roles keeps its value in a hidden input. Once it is open, its options are such a row.
+        let opens_a_list =
+            || parent != form.container && page.children(parent).any(|id| page.node(id).input_type() == "hidden");
         // All but one of the choices may be taken.
         let is_the_last_one =
             |id: &NodeId| page.node(*id).name.contains(char::is_numeric) && page.topics_of(*id).is_empty();
-        ((buttons.len() > 1 || buttons.iter().any(is_the_last_one)) && !buttons.iter().any(is_chosen))
-            .then(|| buttons[buttons.len() / 2])
+        ((buttons.len() > 1 || buttons.iter().any(is_the_last_one) || (!buttons.is_empty() && opens_a_list()))
+            && !buttons.iter().any(is_chosen))
+        .then(|| buttons[buttons.len() / 2])
     };
     page.subtree(form.container).filter(|id| page.node(*id).role != "toolbar").filter_map(choice_in).collect()
 }

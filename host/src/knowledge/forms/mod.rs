@@ -8,9 +8,9 @@ mod tests;
 pub use blanks::Extent;
 pub use filling::{Filling, Progress};
 
-use crate::model::form::{Entry, Field, Outcome, Values, gist};
+use crate::model::form::{Complaints, Entry, Field, Outcome, Values, gist};
 use crate::model::mark::without_marks;
-use crate::model::page::{Form, NodeId, Observation, without_digits};
+use crate::model::page::{Departure, Form, NodeId, Observation, without_digits};
 use crate::model::probe::Trail;
 use indexmap::IndexMap;
 use jiff::civil::Date;
@@ -32,6 +32,8 @@ pub struct Obstacle {
     pub message: String,
     /// The field offers nothing to choose, so another record must be made first.
     pub lacks_a_parent: bool,
+    /// The charter gave the value that was refused.
+    pub was_given: bool,
 }
 
 impl std::fmt::Display for Obstacle {
@@ -125,7 +127,7 @@ impl Forms {
         let status = match outcome {
             Some(Outcome::Accepted) => FormStatus::Accepted,
             Some(Outcome::Failed(message)) => {
-                FormStatus::Stuck(Obstacle { field: None, message, lacks_a_parent: false })
+                FormStatus::Stuck(Obstacle { field: None, message, lacks_a_parent: false, was_given: false })
             }
             _ if has_given_up => FormStatus::Stuck(filling.obstacle()),
             _ => return None,
@@ -159,17 +161,32 @@ fn first_form_of(trail: &Trail) -> Option<(usize, &Form)> {
     })
 }
 
+/// Whether a trail ends on the form that it sent, with an error at a field.
+pub fn ends_refused(trail: &Trail) -> bool {
+    first_form_of(trail).is_some_and(|(at, form)| {
+        let (start, last) = (&trail.pages[at], trail.last());
+        let shown = last.same_form(start, form).map(|form| Complaints::on(last, Some(form), Some(start)).certain());
+        shown.into_iter().flatten().any(|it| it.field.is_some())
+    })
+}
+
+/// One script may serve every form, by a word or two in the query. A longer query is a list's filter.
+fn place_of(page: &Observation) -> String {
+    let query = Departure::between("http://elsewhere.invalid/", page.url()).query_family;
+    if query.matches('=').count() <= 2 { page.route.clone() + &query } else { page.route.clone() }
+}
+
 /// A form of the layout is the same on every page.
 fn key_of(page: &Observation, form: &Form) -> String {
     let is_content = matches!(page.region(form.container), "main" | "" | "dialog") && form.submit.is_some();
     let first = page.fields_of(form).into_iter().next().map(|it| it.key).unwrap_or_default();
     let button = form.submit.map(|id| without_digits(&page.label(id))).unwrap_or_default();
-    without_marks(&format!("{} {first} {button}", if is_content { &page.route } else { "" })).into()
+    without_marks(&format!("{} {first} {button}", if is_content { place_of(page) } else { String::new() })).into()
 }
 
 fn name_of(page: &Observation, form: &Form) -> String {
     let typed = form.fields.iter().find(|id| page.node(**id).takes_text());
     let first = typed.or(form.fields.first()).map(|id| page.label(*id)).unwrap_or_default();
     let button = form.submit.map(|id| format!(" … \"{}\"", page.label(id))).unwrap_or_default();
-    format!("\"{first}\"{button} at {}", page.route)
+    format!("\"{first}\"{button} at {}", place_of(page))
 }

@@ -68,6 +68,11 @@ fn a_message_gives_the_format_the_length_or_the_limit() {
 }
 
 #[test]
+fn a_code_that_is_taken_keeps_its_shape() {
+    assert_eq!(values("pl", "<input name=a value=XY-1234>", "Ten kod jest już zajęty")[0], "XY-5951");
+}
+
+#[test]
 fn a_file_is_of_a_type_that_the_field_accepts() {
     assert!(first("<input type=file accept=application/pdf>").ends_with(".pdf"));
     assert!(first("<input type=file accept='.heic, image/*'>").ends_with(".png"));
@@ -120,6 +125,18 @@ fn a_refusal_names_its_field_by_label_place_colour_or_key() {
         assert_eq!(blamed(outcome(&form(TYPED, "", ""), Some(("fetch", 422, body)))), ["effort"], "{body}");
     }
     assert_eq!(outcome(&form(TYPED, "", ""), None), Outcome::Refused(Vec::new()));
+}
+
+#[test]
+fn an_error_that_was_there_before_is_a_refusal_still() {
+    let refused = form(TYPED, "", "<p class=error>Schon vergeben</p>");
+    let (before, mut snapshot) = (page(&refused), page(&refused).snapshot);
+    let post =
+        Request { method: "POST".into(), kind: "document".into(), own: true, status: Some(200), ..Request::default() };
+    (snapshot.requests, snapshot.changes) = (vec![post], vec!["document".into()]);
+    let after = Observation::new(snapshot, Role::Main, lexicon::builtin());
+    let submission = Submission { start: &before, before: &before, form: &before.forms()[0], after: &after };
+    assert_eq!(blamed(submission.outcome(&[])), ["effort"]);
 }
 
 #[test]

@@ -30,9 +30,9 @@ pub struct Complaints<'a> {
 }
 
 impl<'a> Complaints<'a> {
-    /// `start` is the page before anything was entered.
-    pub fn on(page: &'a Observation, form: Option<&Form>, start: &Observation) -> Self {
-        let known: HashSet<_> = start.lines(None).into_iter().map(|line| line.text).collect();
+    /// `start` is the page before anything was entered, whose lines are no complaints.
+    pub fn on(page: &'a Observation, form: Option<&Form>, start: Option<&Observation>) -> Self {
+        let known: HashSet<_> = start.into_iter().flat_map(|it| it.lines(None)).map(|line| line.text).collect();
         let is_a_message = |line: &Line| {
             let is_a_value = |id: NodeId| page.node(id).states.intersects(States::FIELD | States::VOLATILE);
             line.text.matches(char::is_alphabetic).count() > 1
@@ -184,7 +184,9 @@ impl<'a> Complaints<'a> {
             // After the last field, a message is as likely about the whole form.
             let above = within(wrapper).rfind(|it| it.id < node).filter(|_| within(wrapper).any(|it| it.id > node))?;
             let part = page.lineage(node).find(|id| page.node(*id).parent == Some(wrapper))?;
-            (above.id..page.subtree(part).end).all(|id| page.node(id).tag != "label").then_some(above)
+            let stands_alone =
+                page.lines(Some(part)).iter().all(|line| self.news.iter().any(|it| it.node == line.node));
+            (stands_alone && (above.id..part).all(|id| page.node(id).tag != "label")).then_some(above)
         };
         self.fields.iter().find(refers).or_else(beside)
     }

@@ -37,7 +37,7 @@ impl Submission<'_> {
             return Outcome::Failed(describe(request));
         }
         let again = after.same_form(before, form);
-        let complaints = Complaints::on(after, again, start);
+        let complaints = Complaints::on(after, again, Some(start));
         let mut certain = complaints.certain();
         if let Some(request) = writes().find(|it| it.status >= Some(400)).filter(|_| !is_written) {
             certain.extend(complaints.news.iter().flat_map(|line| complaints.possible(line)));
@@ -50,6 +50,11 @@ impl Submission<'_> {
             // A form that is refused may send its user elsewhere, with a message.
             let says_failure = |it: &Complaint| after.lexicon.concepts(&it.message).iter().any(|it| it == "failure");
             let is_refused = !is_listed && certain.iter().any(says_failure);
+            let asks_for_a_password =
+                |page: &Observation| page.controls(page.ids()).any(|id| page.node(id).input_type() == "password");
+            if !is_listed && asks_for_a_password(after) && !asks_for_a_password(before) && after.is_about("sign-in") {
+                return Outcome::Failed("it ran into a login form".into());
+            }
             return if is_refused { Outcome::Refused(certain) } else { Outcome::Accepted };
         };
 
@@ -66,6 +71,11 @@ impl Submission<'_> {
             return Outcome::Accepted;
         } else if !certain.is_empty() {
             return Outcome::Refused(certain);
+        }
+        // A form that began with an error may come back with the same one.
+        let standing = (is_redrawn && !was_cleared).then(|| Complaints::on(after, Some(again), None).certain());
+        if let Some(standing) = standing.filter(|all| all.iter().any(|it| it.field.is_some())) {
+            return Outcome::Refused(standing);
         }
         let is_redirected = writes().any(|it| it.status >= Some(300)) || (after.changed("url") && !is_redrawn);
         if is_redirected || complaints.news.iter().any(|line| complaints.says_success(&line.text)) {

@@ -106,6 +106,10 @@ impl Values<'_> {
         };
         texts.truncate(3);
         texts.extend(examples_in(message));
+        // The app's example has the right shape, and may be taken.
+        texts.extend(
+            examples_in(field.text()).iter().filter(|it| **it == field.text()).flat_map(|it| with_other_digits(it)),
+        );
         for number in numbers_in(message, field).into_iter().filter(|it| *it >= 1.0) {
             let length = (number as usize).min(LONGEST_ASKED_FOR);
             let filler = format!("{mark} {SENTENCE} ");
@@ -222,6 +226,13 @@ pub fn may_reach_someone(text: &str) -> bool {
 fn examples_in(text: &str) -> Vec<String> {
     let found = EXAMPLE.find_iter(text).map(|it| it.as_str());
     found.filter(|it| !may_reach_someone(it) && date_format_in(it).is_none()).map(Into::into).collect()
+}
+
+/// The same code with another number at its end.
+fn with_other_digits(code: &str) -> Option<String> {
+    let last = NUMBER.find_iter(code).last().filter(|it| (2..=9).contains(&it.len()))?;
+    let next = (last.as_str().parse::<u64>().ok()? * 21 + 37) % 10_u64.pow(last.len() as u32);
+    Some(format!("{}{next:0width$}{}", &code[..last.start()], &code[last.end()..], width = last.len()))
 }
 
 /// Other than those of the field's own label and value.

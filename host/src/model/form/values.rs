@@ -1,7 +1,7 @@
 //! What to enter into a field, within the limits that it states.
 
 use super::field::{Field, Kind};
-use super::locale::Locale;
+use super::locale::{Locale, date_format_in};
 use super::pattern::Pattern;
 use super::texts::may_reach_someone;
 use crate::model::action::Verb;
@@ -73,8 +73,13 @@ impl<'a> Values<'a> {
         }
     }
 
-    /// The entry for a value that a charter gives.
-    pub fn given(field: &Field, value: &str) -> Entry {
+    /// The entry for a value that a charter gives. An ISO date takes the format that the field or its message spells out.
+    pub fn given(field: &Field, value: &str, message: &str) -> Entry {
+        let hints = [message, &field.label, field.attribute("placeholder").unwrap_or_default()].join(" ");
+        let is_plain_text = matches!(field.node.input_type(), "" | "text") && field.node.widget().is_empty();
+        if let (Ok(day), Some(format), true) = (value.parse::<Date>(), date_format_in(&hints), is_plain_text) {
+            return Entry::new(Verb::Fill, day.strftime(&format).to_string());
+        }
         let verb = match field.kind {
             Kind::Toggle if matches!(value.to_lowercase().as_str(), "false" | "no" | "off" | "0") => Verb::Uncheck,
             Kind::Toggle | Kind::Radio => Verb::Check,

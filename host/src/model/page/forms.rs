@@ -117,7 +117,11 @@ impl Parts<'_> {
         let outermost = self.row_of(field).max(dialog).unwrap_or(0);
         let near = page.lineage(field).take(WIDEST_REACH + 1).take_while(|id| *id >= outermost);
         let has_a_button = |id: &NodeId| {
-            let is_anothers = |button: NodeId| self.helped_field(button).is_some_and(|it| it != field);
+            // Beside one field of several, a button that says nothing known shows a password or looks something up.
+            let is_one_of_several = page.node(*id).parent.is_some_and(|it| self.within(&self.fields, it).len() > 1);
+            let only_helps = |button: NodeId| is_one_of_several && !page.is_about_any(button, SUBMITTING);
+            let is_anothers =
+                |button: NodeId| self.helped_field(button).is_some_and(|it| it != field || only_helps(button));
             self.loose_submits(*id).any(|it| it > field && !is_anothers(it) && self.suits(it, field))
         };
         near.chain(dialog.filter(|it| *it == outermost)).find(has_a_button).unwrap_or(field)

@@ -10,6 +10,7 @@ const SEARCH: &str = "search";
 const EDIT: &str = "edit";
 const FILL: &str = "fill";
 const BARE: &str = "bare";
+const ENTER: &str = "enter";
 const SUFFIX: &str = "-edited";
 /// The host reads no more of a field's text than this, so a longer one would be saved cut off.
 const LONGEST_VALUE: usize = 2000;
@@ -33,6 +34,7 @@ pub fn probes(page: &Page, forms: &[Form]) -> (Vec<Probe>, Vec<ElementId>) {
             let blanks: Vec<_> = form.blanks(page).into_iter().map(|(field, _)| field).collect();
             probes.extend(probe(page, form, &blanks));
             probes.extend(bare_probe(form, &blanks));
+            probes.extend(enter_probe(page, form, &blanks));
         }
     }
     (probes, handled)
@@ -85,6 +87,14 @@ fn bare_probe(form: &Form, blanks: &[Element]) -> Option<Probe> {
     Some(probe.scripted(BARE).priority(Priority::NORMAL.lowered()))
 }
 
+/// A button that only stands near a lone field may have nothing to do with it.
+fn enter_probe(page: &Page, form: &Form, blanks: &[Element]) -> Option<Probe> {
+    let ([field], [_]) = (form.fields.as_slice(), blanks) else { return None };
+    let is_a_guess = form.submit.as_ref()?.topics.is_empty() && page.element(form.container)?.tag != "form";
+    let probe = Probe::new(field, format!("fill in {} and press Enter", field.label), "no <form> ties it to a button");
+    (is_a_guess && field.tag == "input" && field.takes_text()).then(|| probe.scripted(ENTER).priority(Priority::LOW))
+}
+
 /// A mark shows it in any language. Otherwise most of the form is filled in, and its button saves.
 fn holds_a_record(form: &Form, field: &Element, blanks: &[Element]) -> bool {
     let is_complete = blanks.iter().all(|it| !it.is(States::REQUIRED));
@@ -99,6 +109,10 @@ pub fn submit(script: &mut Script) -> ScriptResult {
     match script.plan() {
         SEARCH => search(script),
         EDIT => edit_and_look_again(script),
+        ENTER => {
+            script.complete_form()?;
+            script.act(Action::press(&script.target()?, "Enter")).map(drop)
+        }
         BARE => script.send_form(Extent::Required).map(drop),
         _ => script.send_form(Extent::All).map(drop),
     }

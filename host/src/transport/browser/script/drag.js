@@ -16,7 +16,12 @@ function canBeDragged(element) {
   if (isExplained && element.ariaDescribedByElements?.some((it) => /\bdrag/i.test(it.textContent))) return true;
   // A list may make its item draggable only once it is pressed.
   const list = element.parentElement && handlers.get(element.parentElement);
-  return Boolean(list && list.size < MOST_OWN_LISTENERS && list.has("dragover") && (list.has("pointerdown") || list.has("mousedown")));
+  return Boolean(
+    list &&
+    list.size < MOST_OWN_LISTENERS &&
+    list.has("dragover") &&
+    (list.has("pointerdown") || list.has("mousedown")),
+  );
 }
 
 /** @param {Element} element */
@@ -24,7 +29,10 @@ function takesDrops(element) {
   if (element === document.body) return false;
   const types = handlers.get(element);
   // An editor listens for text that is dropped into it.
-  if (types) return (types.has("drop") || types.has("dragover")) && types.size < MOST_OWN_LISTENERS && !element.matches(":read-write");
+  if (types)
+    return (
+      (types.has("drop") || types.has("dragover")) && types.size < MOST_OWN_LISTENERS && !element.matches(":read-write")
+    );
   if (!/^(div|ul|ol|li|section|td|tr|label)$/.test(element.localName)) return false;
   return element.hasAttribute("aria-dropeffect") || listensTo(element, "drop", "onDrop");
 }

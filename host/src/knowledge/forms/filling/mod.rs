@@ -2,19 +2,18 @@
 //!
 //! Plugins keep no state, so the next action is worked out from the trail each time.
 
-use super::blanks::{Extent, choice_buttons, is_blank, is_left_out, may_be_needed};
+mod entries;
+
+use super::blanks::Extent;
 use super::{Forms, KnownForm, Obstacle, key_of};
 use crate::model::action::Verb;
-use crate::model::form::{Complaint, Complaints, Entry, Field, Kind, Outcome, Submission, Values, gist};
+use crate::model::form::{Complaint, Entry, Field, Kind, Outcome, Submission};
 use crate::model::mark::as_asked_for;
 use crate::model::page::{Form, NodeId, Observation, States};
 use crate::model::probe::{MOST_ACTIONS, Move, Trail};
 use std::collections::{HashMap, HashSet};
 
 const MOST_SENDS: usize = 8;
-/// Past this many actions, optional fields stay empty, which leaves room to answer refusals.
-const MOST_FILLS: usize = 22;
-const MOST_VALUES_BEFORE_SENDING: usize = 4;
 /// Kept for what a lens does with the form afterwards.
 const SPARE_ACTIONS: usize = 4;
 
@@ -138,11 +137,12 @@ impl<'a> Filling<'a> {
         };
         if let Some(field) = fields.iter().find(has_no_options) {
             let message = "it offers nothing to choose".into();
-            return Obstacle { field: Some(field.label.clone()), message, lacks_a_parent: true };
+            return Obstacle { field: Some(field.label.clone()), message, lacks_a_parent: true, was_given: false };
         }
         let named = complaints
             .iter()
             .find_map(|it| Some((fields.iter().find(|field| Some(&field.key) == it.field.as_ref())?, it)));
+        let was_given = named.is_some_and(|(field, _)| self.forms.given_for(field).is_some());
         let (field, message) = match (named, complaints.first(), self.form) {
             (Some((field, it)), ..) => {
                 let failure = self.unfillable(field).map(|reason| format!(" ({reason})")).unwrap_or_default();
@@ -153,16 +153,11 @@ impl<'a> Filling<'a> {
             _ if self.sends > 0 => (None, "sending it changes nothing".into()),
             _ => (None, "its button stays disabled".into()),
         };
-        Obstacle { field, message, lacks_a_parent: false }
+        Obstacle { field, message, lacks_a_parent: false, was_given }
     }
 
     fn page(&self) -> &'a Observation {
         &self.trail.pages[self.at]
-    }
-
-    fn values(&self) -> Values<'a> {
-        let page = self.page();
-        self.forms.values(page.node(0).attribute("lang").unwrap_or_default(), &page.lexicon)
     }
 
     fn act(&self, next: Move) -> Progress {
@@ -236,134 +231,6 @@ impl<'a> Filling<'a> {
         self.touched.iter().any(is_new)
     }
 
-    fn is_open(&self, field: &Field) -> bool {
-        field.is_usable() && !self.touched.contains(&field.key) && self.unfillable(field).is_none()
-    }
-
-    fn unfillable(&self, field: &Field) -> Option<&String> {
-        self.known?.unfillable.get(&field.key)
-    }
-
-    fn lacks_a_value(&self, field: &Field, all: &[Field]) -> bool {
-        if !self.is_open(field) || self.extent == Extent::None {
-            return false;
-        }
-        if let Some((_, value)) = self.forms.given_for(field) {
-            let is_ticked = field.node.is(States::CHECKED);
-            return match field.kind {
-                Kind::Radio => {
-                    !is_ticked
-                        && [field.label.as_str(), field.attribute("value").unwrap_or_default()]
-                            .iter()
-                            .any(|it| gist(it) == gist(value))
-                }
-                Kind::Toggle => is_ticked != (Values::given(field, value).verb == Verb::Check),
-                _ => gist(field.text()) != gist(value) && (field.is_empty() || !self.entered.contains_key(&field.key)),
-            };
-        }
-        // What an earlier try had to set or change is needed, whatever the form says.
-        let was_needed =
-            self.known.is_some_and(|it| it.refused.contains_key(&field.key) && it.worked.contains_key(&field.key));
-        let is_unset = if field.kind == Kind::Toggle { !field.node.is(States::CHECKED) } else { field.is_empty() };
-        let has_room =
-            self.entered.contains_key(&field.key) || (self.extent == Extent::All && self.at - self.start < MOST_FILLS);
-        (was_needed && is_unset && field.kind != Kind::Radio)
-            || (is_blank(field, all) && (has_room || may_be_needed(field, all)))
-    }
-
-    fn is_refused(&self, field: &Field, entry: &Entry) -> bool {
-        let earlier = self.known.and_then(|it| it.refused.get(&field.key));
-        [self.refused.get(&field.key), earlier].into_iter().flatten().any(|all| all.contains(entry))
-    }
-
-    /// The charter's, what was entered before the app emptied the field, what worked before, or else a made-up one.
-    fn first_entry(&self, field: &Field) -> Option<Entry> {
-        if let Some((_, value)) = self.forms.given_for(field) {
-            return Some(Values::given(field, value));
-        }
-        let own = self.entered.get(&field.key).and_then(|all| all.last());
-        // The options of a list may have changed since.
-        let worked = self.known.and_then(|it| it.worked.get(&field.key)).filter(|it| match &field.options {
-            Some(options) => options.contains(&it.value),
-            None => it.verb != Verb::Select || field.kind.is_typed(),
-        });
-        own.or(worked).cloned().or_else(|| {
-            let all = self.values().entries_for(field, "");
-            all.iter().find(|it| !self.is_refused(field, it)).or(all.first()).cloned()
-        })
-    }
-
-    /// A value that the field has not had yet.
-    fn other_entry(&self, field: &Field, message: &str) -> Option<Move> {
-        let mut all = self.values().entries_for(field, message);
-        if field.kind.is_typed() && !field.is_required() && (!field.is_empty() || self.entered.contains_key(&field.key))
-        {
-            all.insert(if field.is_a_reference() { 0 } else { all.len().min(2) }, Entry::new(Verb::Fill, ""));
-        }
-        let tried = self.entered.get(&field.key).map_or(&[][..], Vec::as_slice);
-        let picks = tried.iter().filter(|it| it.verb == Verb::Select).count();
-        let is_new = |entry: &Entry| match entry.verb {
-            Verb::Select if entry.value.is_empty() => picks < 2,
-            Verb::Check if field.kind == Kind::Radio => !field.node.is(States::CHECKED) && tried.len() < 3,
-            _ => !tried.contains(entry) && !self.is_refused(field, entry),
-        };
-        let entry = match self.forms.given_for(field) {
-            Some((_, value)) => Some(Values::given(field, value)).filter(|it| !tried.contains(it)),
-            None => all.into_iter().find(is_new),
-        };
-        entry.map(|entry| Move::new(entry.verb, Some(field.id), entry.value))
-    }
-
-    /// The next change that the latest refusal calls for.
-    fn correction(&self, form: &Form) -> Option<Move> {
-        let fields = self.page().fields_of(form);
-        let mut open = fields.iter().filter(|it| self.is_open(it));
-        if self.complaints.iter().any(|it| it.field.is_some()) {
-            return open.find_map(|field| self.other_entry(field, &message_about(field, &self.complaints)?));
-        }
-        let message = self.complaints.first().map_or("", |it| &it.message);
-        let is_ours = |field: &&Field| self.entered.contains_key(&field.key) && self.forms.given_for(field).is_none();
-        match self.guess? {
-            Guess::FillWhatWasLeftOut => self.left_out(form),
-            Guess::ChangeDatesAndNumbers => open
-                .filter(is_ours)
-                .filter(|it| matches!(it.kind, Kind::Date | Kind::Number | Kind::Time))
-                .find_map(|field| self.other_entry(field, message)),
-            Guess::ClearWhatIsOptional => open
-                .filter(is_ours)
-                .find(|it| it.kind.is_typed() && !it.is_empty() && !it.is_required() && it.id != fields[0].id)
-                .map(|field| Move::new(Verb::Fill, Some(field.id), "")),
-        }
-    }
-
-    fn left_out(&self, form: &Form) -> Option<Move> {
-        let (page, fields) = (self.page(), self.page().fields_of(form));
-        let is_untried = |field: &&Field| self.is_open(field) && !self.entered.contains_key(&field.key);
-        let mut left_out = fields.iter().filter(is_untried).filter(|it| is_left_out(it, &fields));
-        left_out.find_map(|field| self.other_entry(field, "")).or_else(|| {
-            let button =
-                choice_buttons(page, form).into_iter().find(|id| !self.touched.contains(&row_key(page, *id)))?;
-            Some(Move::new(Verb::Click, Some(button), ""))
-        })
-    }
-
-    /// A form that checks its fields as they are typed keeps its button disabled until they are right.
-    fn enabling_move(&self, form: &Form) -> Option<Move> {
-        form.submit.filter(|id| self.page().node(*id).is(States::DISABLED))?;
-        let (fields, complaints) = (self.page().fields_of(form), self.shown_complaints());
-        let has_tries_left =
-            |field: &&Field| self.entered.get(&field.key).is_none_or(|all| all.len() < MOST_VALUES_BEFORE_SENDING);
-        let mut usable =
-            fields.iter().filter(|it| it.is_usable() && self.unfillable(it).is_none()).filter(has_tries_left);
-        usable
-            .find_map(|field| self.other_entry(field, &message_about(field, &complaints)?))
-            .or_else(|| self.left_out(form))
-    }
-
-    fn shown_complaints(&self) -> Vec<Complaint> {
-        Complaints::on(self.page(), self.form, &self.trail.pages[self.start]).certain()
-    }
-
     /// With no button, Enter sends a line, and leaving a longer text saves it.
     fn submission(&self, form: &Form) -> Option<Move> {
         let page = self.page();
@@ -376,12 +243,6 @@ impl<'a> Filling<'a> {
             .rfind(|it| it.kind.is_typed() && it.kind != Kind::LongText && it.is_usable());
         Some(line.map_or_else(|| Move::new(Verb::Blur, None, ""), |it| Move::new(Verb::Press, Some(it.id), "Enter")))
     }
-}
-
-fn message_about(field: &Field, complaints: &[Complaint]) -> Option<String> {
-    let about: Vec<_> =
-        complaints.iter().filter(|it| it.field.as_ref() == Some(&field.key)).map(|it| it.message.as_str()).collect();
-    (!about.is_empty()).then(|| about.join(" "))
 }
 
 /// Equal for the buttons of one row.
