@@ -50,7 +50,7 @@ fn a_lens_cannot_leave_the_bounds_or_act_without_end() {
     assert_eq!(outside.lines(), [""; 0]);
     assert_has(run.covered("leads outside"), "leave at once");
     assert_has(run.covered("leave by script"), "leads outside");
-    assert_eq!((run.steps("lens"), &run.log["steps"][0]["actions"]), (vec!["tireless".into()], &12.into()));
+    assert_eq!((run.steps("lens"), &run.log["steps"][0]["actions"]), (vec!["tireless".into()], &48.into()));
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_file_that_is_no_plugin_of_this_version_is_refused_by_name() {
         (wat::parse_str("(module)").unwrap(), "core WebAssembly module"),
         (builtin[..2000].to_vec(), "not a valid component"),
         (wat::parse_str("(component)").unwrap(), "exports neither"),
-        (importing("1.9.0"), "built for plugin interface 1.9.0, and this explore accepts 1.0 to 1.0; upgrade explore"),
+        (importing("1.9.0"), "built for plugin interface 1.9.0, and this explore accepts 1.0 to 1.1; upgrade explore"),
         (importing("0.3.0"), "build the plugin again"),
     ] {
         let run = Workspace::new().with_file("odd.wasm", bytes).run(&["plugin", "check", "odd.wasm"]);

@@ -115,7 +115,7 @@ fn made_up_addresses_and_numbers_reach_nobody() {
     Workspace::new().walk(&[&site.url, "--max-steps", "1"]);
     let sent = |name| site.calls().iter().find_map(|call| field(call, name)).unwrap();
     assert!(sent("copy").ends_with("@example.org"), "{}", sent("copy"));
-    assert_eq!(sent("phone"), "12025550143");
+    assert_eq!(sent("phone"), "07700900123");
 }
 
 #[test]
