@@ -41,6 +41,9 @@ impl Subject {
         let shared = here.iter().zip(&there).take_while(|(one, other)| one == other).count();
         let leads_up = shared < here.len() && there[shared..].iter().all(String::is_empty);
         let path = there[if leads_up { 0 } else { shared }..].join("/");
+        let fragment =
+            url.as_ref().and_then(Url::fragment).filter(|it| !it.starts_with(['/', '!'])).unwrap_or_default();
+        let path = format!("{path} {}", decoded(fragment));
         let words = [page.label(id), path.clone()];
         let mut concepts: Concepts = page.topics_of(id).iter().chain(topics).cloned().collect();
         // The way to a new record may have its kind or its parent after the verb.

@@ -15,7 +15,10 @@ impl Explorer<'_> {
     /// Lets a script go on without a field that took no value, unless it has been told so before.
     pub(super) fn skips_field(&mut self, trail: &mut Trail, field: Option<NodeId>, failure: &Failure) -> bool {
         let miss = match failure {
-            Failure::Missed { miss: Miss::Covered(_), .. } if trail.turns.is_empty() => return false,
+            // A form that nothing was entered into is not worth sending.
+            Failure::Missed { miss: Miss::Covered(_), .. } | Failure::Refused { .. } if trail.turns.is_empty() => {
+                return false;
+            }
             Failure::Missed { miss, .. } => miss.to_string(),
             Failure::Refused { refusal: refusal @ Refusal::Irreversible, .. } => refusal.to_string(),
             _ => return false,
@@ -30,8 +33,8 @@ impl Explorer<'_> {
         true
     }
 
-    pub(super) fn learn_from_form(&self, keys: &Keys, trail: &Trail, has_given_up: bool) {
-        let status = self.plugin_set.knowledge.write().forms.learn(trail, has_given_up);
+    pub(super) fn learn_from_form(&self, keys: &Keys, trail: &Trail, cut_short: Option<&str>) {
+        let status = self.plugin_set.knowledge.write().forms.learn(trail, cut_short);
         let RunState { frontier, memory, .. } = &mut *self.state();
         frontier.note_step(&keys.key, trail, status == Some(FormStatus::Accepted));
         match status {

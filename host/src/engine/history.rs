@@ -28,7 +28,7 @@ impl Explorer<'_> {
                 self.state().memory.steps = step - 1;
                 self.state().memory.note_attempt(&decision.keys);
                 self.state().memory.note_step(&decision.keys, &trail);
-                self.learn_from_form(&decision.keys, &trail, decision.shortfall.is_some());
+                self.learn_from_form(&decision.keys, &trail, decision.shortfall.as_deref());
                 is_common_ground = decision.ends_on_common_ground;
                 match &decision.shortfall {
                     Some(reason) => {

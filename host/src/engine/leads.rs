@@ -27,8 +27,8 @@ pub struct Leads {
     words: Vec<Normal>,
     /// The address on which the latest step stayed, with that step's relevance.
     latest: Option<(String, f64)>,
-    /// How many forms that the goal is about were taken, and how many steps there have been.
-    forms_sent: usize,
+    /// Whether a record that the goal is about has been made and then changed.
+    has_changed_it: bool,
     steps: usize,
 }
 
@@ -41,7 +41,9 @@ impl Leads {
         let is_stored =
             trail.results().iter().any(|page| page.follows_a_write()) || marks_in(trail.last().url()).next().is_none();
         if relevance >= 1.0 && has_sent_a_form && is_stored {
-            self.forms_sent += 1;
+            let held_a_mark =
+                |id| trail.first().node(id).value.as_deref().is_some_and(|it| marks_in(it).next().is_some());
+            self.has_changed_it |= trail.turns.first().and_then(|it| it.target).is_some_and(held_a_mark);
             self.words.extend(trail.actions().flat_map(|it| &it.marks).map(|mark| Normal::of(mark)));
             self.words.truncate(MOST_WORDS);
         }
@@ -49,7 +51,7 @@ impl Leads {
 
     /// Whether the goal's record is still to be made and changed, and there is hope of that.
     pub fn is_on_the_way(&self) -> bool {
-        self.forms_sent < 2 && self.steps < MOST_STEPS_TO_THE_GOAL
+        !self.has_changed_it && self.steps < MOST_STEPS_TO_THE_GOAL
     }
 
     /// Makes the words of a label count like the goal's, and returns them.
@@ -74,9 +76,11 @@ impl Leads {
     ) -> f64 {
         let (focus, target) = (&plan.focus, probe.target());
         let own = self.relevance(focus, subject);
+        // The button of a long form may be in a bar of its own.
+        let place = probe.form_sent(page).map_or(target, |form| form.fields[0]);
         let is_beside =
-            page.region(target) != "dialog" && page.lineage(target).any(|id| page.node(id).role == "complementary");
-        let is_content = matches!(page.region(target), "main" | "" | "dialog") && !is_beside;
+            page.region(place) != "dialog" && page.lineage(place).any(|id| page.node(id).role == "complementary");
+        let is_content = matches!(page.region(place), "main" | "" | "dialog") && !is_beside;
         let is_ours = probe.intent == "use" && memory.is_about_our_record(page, target);
         let is_in_a_wanted_row = || {
             let text = page.item_of(target).map(|row| Normal::of(&page.text(row, 300))).unwrap_or_default();
@@ -85,11 +89,19 @@ impl Leads {
         let around = if is_ours && is_in_a_wanted_row() { 1.0 } else { of_page };
         let is_about =
             |concept: &str| page.is_about_any(target, &[concept]) || probe.topics.iter().any(|it| it == concept);
-        let changes = is_about("edit");
+        // The first link of a row opens its record, which is the way to change it.
+        let first_link = |row| page.subtree(row).find(|id| page.node(*id).href.is_some());
+        let opens_ours = is_ours
+            && self.is_on_the_way()
+            && focus.wants_a_record_made_or_changed()
+            && page.item_of(target).and_then(first_link) == Some(target)
+            && is_in_a_wanted_row();
+        let changes = is_about("edit") || opens_ours;
         let is_allowed =
             is_ours || plan.bounds.writes == Writes::Any || !(changes || is_about("delete") || is_about("settings"));
-        let acts =
-            probe.intent == "use" && is_allowed && (focus.is_wanted_act(subject) || probe.form_sent(page).is_some());
+        let acts = probe.intent == "use"
+            && is_allowed
+            && (focus.is_wanted_act(subject) || opens_ours || probe.form_sent(page).is_some());
 
         // The page of one kind of record also has controls that add other kinds.
 

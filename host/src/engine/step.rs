@@ -132,7 +132,7 @@ impl Explorer<'_> {
         self.state().memory.note_step(keys, &trail);
         let n = self.steps();
         let shortfall = self.shortfall_of(probe, &trail, cut_short.as_deref());
-        self.learn_from_form(keys, &trail, cut_short.is_some());
+        self.learn_from_form(keys, &trail, cut_short.as_deref());
         match &shortfall {
             Some(reason) => self.state().coverage.probes.note(&keys.key, &probe.lens, &probe.summary, Some(n), reason),
             None => self.state().coverage.probes.forget(&keys.key),

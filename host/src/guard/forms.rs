@@ -153,9 +153,18 @@ impl Entries {
         let free: Vec<_> = texts.iter().copied().filter(|id| is_free_text(page.node(*id))).collect();
         let Some(first) = free.first().or(texts.first()) else { return Content::Stored };
         let adds = form.submit.is_some_and(|id| page.is_about_any(id, &["add", "register"]));
+        let page_says = |concepts: &[&str]| {
+            let named = [page.heading(), &page.route].map(|text| page.lexicon.concepts(text));
+            named.iter().any(|it| concepts.iter().any(|concept| it.contains(*concept)))
+        };
         // A lone date or number is a setting of what the page shows.
         if free.is_empty() && form.fields.len() == 1 && !adds {
             return Content::Stored;
+        }
+        // Its date may have a default, and its lists say nothing while they are empty.
+        let has_an_empty_list = texts.iter().any(|id| page.node(*id).is_a_choice() && !page.node(*id).has_value());
+        if free.is_empty() && has_an_empty_list && page_says(&["add"]) && !page_says(&["edit"]) {
+            return Content::Blank;
         }
         if content(first) != Content::Blank {
             return content(first);
@@ -166,10 +175,6 @@ impl Entries {
             matches!(page.node(*id).role.as_str(), "checkbox" | "switch")
                 && page.node(*id).is(States::CHECKED)
                 && !is_ours
-        };
-        let page_says = |concepts: &[&str]| {
-            let named = [page.heading(), &page.route].map(|text| page.lexicon.concepts(text));
-            named.iter().any(|it| concepts.iter().any(|concept| it.contains(*concept)))
         };
         let overwrites = |id: NodeId| page.is_about_any(id, &["edit"]) || has_a_word_for_changing(&page.label(id));
         let is_stored = if form.submit.is_some_and(overwrites) && !adds && !page_says(&["add"]) {

@@ -180,6 +180,14 @@ fn an_empty_editor_at_a_name_writes_a_new_page_and_one_at_an_id_does_not() {
 }
 
 #[test]
+fn a_form_of_a_date_and_empty_lists_is_blank_where_its_page_says_that_it_adds() {
+    let form =
+        "<form><input type=date value=2027-01-01><input id=p role=combobox widget=choice><button>Los</button></form>";
+    Run::with("").open("/", &format!("<h1>Add entry</h1>{form}")).fill("#p").click("button").allows("POST /e p=MARK");
+    Run::with("").open("/", &format!("<h1>Entry</h1>{form}")).fill("#p").click("button").stops("POST /e p=MARK");
+}
+
+#[test]
 fn a_put_from_a_blank_form_passes_only_as_a_call_to_add() {
     let mut run = Run::with("");
     run.open("/", FORM).fill("input").click("button").allows("PUT /api/add_entries title=MARK");

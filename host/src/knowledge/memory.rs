@@ -239,7 +239,8 @@ impl PathMemory {
         page.item_of(control).is_some_and(|row| has_a_mark(&page.text(row, 300)))
             || has_a_mark(&page.node(control).name)
             || (matches!(page.region(control), "main" | "" | "dialog")
-                && (has_a_mark(page.heading()) || has_a_mark(&page.snapshot.title) || is_in_a_marked_form()))
+                && (has_a_mark(page.heading()) || has_a_mark(&page.snapshot.title)))
+            || is_in_a_marked_form()
     }
 
     /// For a probe that was attempted, whether or not it became a step.

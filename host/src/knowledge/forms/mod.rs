@@ -36,6 +36,12 @@ pub struct Obstacle {
     pub was_given: bool,
 }
 
+impl Obstacle {
+    fn of_no_field(message: String) -> Self {
+        Self { field: None, message, lacks_a_parent: false, was_given: false }
+    }
+}
+
 impl std::fmt::Display for Obstacle {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match &self.field {
@@ -115,8 +121,9 @@ impl Forms {
         self.note_seen(&trail.pages[at], form).unfillable.insert(field.key, reason).is_none()
     }
 
-    /// Takes in a trail that may have sent a form in good faith, and returns how that went.
-    pub fn learn(&mut self, trail: &Trail, has_given_up: bool) -> Option<FormStatus> {
+    /// Takes in a trail that may have sent a form in good faith, and returns how that went. `cut_short` is why its
+    /// probe stopped early, which may be for the bounds and not for the app.
+    pub fn learn(&mut self, trail: &Trail, cut_short: Option<&str>) -> Option<FormStatus> {
         let (start, form) = first_form_of(trail)?;
         let page = &trail.pages[start];
         if trail.intent != "use" || page.is_a_search(form) {
@@ -124,13 +131,14 @@ impl Forms {
         }
         let mut filling = Filling::new(self, trail, start, form, Extent::All);
         let outcome = filling.follow().map(|(_, outcome)| outcome);
-        let status = match outcome {
-            Some(Outcome::Accepted) => FormStatus::Accepted,
-            Some(Outcome::Failed(message)) => {
-                FormStatus::Stuck(Obstacle { field: None, message, lacks_a_parent: false, was_given: false })
+        let status = match (outcome, cut_short) {
+            (Some(Outcome::Accepted), _) => FormStatus::Accepted,
+            (Some(Outcome::Failed(message)), _) => FormStatus::Stuck(Obstacle::of_no_field(message)),
+            (_, Some(reason)) => {
+                let own = Some(filling.obstacle()).filter(|it| reason.ends_with(&it.to_string()));
+                FormStatus::Stuck(own.unwrap_or_else(|| Obstacle::of_no_field(reason.into())))
             }
-            _ if has_given_up => FormStatus::Stuck(filling.obstacle()),
-            _ => return None,
+            (_, None) => return None,
         };
         let (entered, refused) = filling.into_lessons();
         if status == FormStatus::Accepted {

@@ -92,7 +92,13 @@ impl Submission<'_> {
         }
         let has_effect =
             is_written || !answers.is_empty() || ["storage", "value", "style"].iter().any(|it| after.changed(it));
-        if has_effect || is_loaded { Outcome::Accepted } else { Outcome::Refused(Vec::new()) }
+        // A form that is meant to be posted has not been taken before it was.
+        let posts = before.node(form.container).attribute("method").is_some_and(|it| it.eq_ignore_ascii_case("post"));
+        if (has_effect && (is_written || !posts)) || is_loaded {
+            Outcome::Accepted
+        } else {
+            Outcome::Refused(Vec::new())
+        }
     }
 
     /// Whether what was typed shows in more places than before, other than in a complaint.

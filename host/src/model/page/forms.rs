@@ -142,7 +142,7 @@ impl Parts<'_> {
         let rank = |id: NodeId| match (page.node(id).input_type(), page.node(id).tag.as_str()) {
             ("submit", _) => Some(0),
             ("", "button") if !self.opens_something(id) => Some(if by_words(id) { 0 } else { 1 }),
-            _ => by_words(id).then_some(2),
+            _ => (by_words(id) && !self.opens_something(id)).then_some(2),
         };
         let own = self.within(&self.buttons, container).iter().chain(linked);
         let best = own.filter_map(|id| Some((rank(*id)?, is_out_of_place(*id), *id))).min();

@@ -66,7 +66,7 @@ fn probe(page: &Page, form: &Form, blanks: &[Element]) -> Option<Probe> {
         format!("fill in {}{} and submit with {how}", names.join(", "), if shown.len() > 4 { ", …" } else { "" });
     let reason =
         format!("the form of \"{}\" has {} empty field(s) and was not submitted yet", first.label, blanks.len());
-    let priority = match target.region.as_str() {
+    let priority = match first.region.as_str() {
         _ if target.is_about_any(ADVANCING) => Priority::VERY_HIGH,
         "contentinfo" => Priority::LOWEST.raised(),
         _ if blanks.is_empty() || form.has_password() => Priority::LOW,
