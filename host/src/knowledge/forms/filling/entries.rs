@@ -6,6 +6,7 @@ use crate::model::action::Verb;
 use crate::model::form::{Complaint, Complaints, Entry, Field, Kind, Values, gist};
 use crate::model::page::{Form, States};
 use crate::model::probe::Move;
+use crate::model::role::Role;
 
 /// Past this many actions, optional fields stay empty, which leaves room to answer refusals.
 const MOST_FILLS: usize = 22;
@@ -82,6 +83,12 @@ impl<'a> Filling<'a> {
 
     /// A value that the field has not had yet.
     fn other_entry(&self, field: &Field, message: &str) -> Option<Move> {
+        // Another try would be a guess at the account's secret.
+        let is_signed_in = self.page().identity != Role::Anonymous;
+        let is_a_second_factor = field.is_about(&["one-time-code"]) && gist(&field.label) != "code";
+        if is_a_second_factor || (field.kind == Kind::Password && is_signed_in) {
+            return None;
+        }
         let mut all = self.values().entries_for(field, message);
         if field.kind.is_typed() && !field.is_required() && (!field.is_empty() || self.entered.contains_key(&field.key))
         {
