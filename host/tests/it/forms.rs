@@ -95,7 +95,8 @@ fn a_double_click_on_a_plain_form_reaches_the_server() {
             |call| if call.method == "POST" { Reply::html("Saved").after_ms(300) } else { Reply::html(NEW_BOOK) },
         );
     let run = Workspace::new().explore(&[&site.url, "--heuristic", "repeat", "--max-steps", "3"]);
-    let observed = run.steps("observed").join("\n");
-    assert_has(run.steps("action").join("\n"), "double-click");
+    let step = run.steps("action").iter().position(|it| it.contains("double-click")).unwrap();
+    let observed = &run.steps("observed")[step];
+    assert_has(observed, "POST /books → 200");
     assert!(!observed.contains("blocked by the bounds"), "{observed}");
 }
