@@ -44,9 +44,10 @@ fn js_entry(parts: &[String]) -> String {
         let (imports, body): (Vec<_>, Vec<_>) = part.lines().partition(|line| line.starts_with("import "));
         let body = body.join("\n").replace("export const lens =", "const lens = lenses[lenses.length] =");
         let body = body.replace("export const oracle =", "const oracle = oracles[oracles.length] =");
-        format!("{}\n{{\n{body}\n}}\n", imports.join("\n").replace("@1.1.0", "@1.0.0"))
+        format!("{}\n{{\n{body}\n}}\n", imports.join("\n"))
     };
     format!("const lenses = [], oracles = [];\n{}{JS_EXPORTS}", String::from_iter(parts.iter().map(block)))
+        .replace("@1.1.0", "@1.0.0")
 }
 
 /// Builds [`JOINT`], and runs the cases of all its parts.
