@@ -81,7 +81,9 @@ export const oracle = {
 /** @param {Observation} page @param {Element} control @param {Set<number>} focusable */
 function needsKey(page, control, focusable) {
   const { states, rect } = control;
-  if (!states.visible || states.field || states.disabled || states.covered) return false;
+  // The browser operates its own fields, but a script must do that for a switch that it draws.
+  const isDrawnToggle = control.tag !== "input" && ["switch", "checkbox"].includes(control.role);
+  if (!states.visible || (states.field && !isDrawnToggle) || states.disabled || states.covered) return false;
   if (control.topics.includes("sign-out") || ARROW_KEY_ROLES.test(control.role)) return false;
   if (focusable.has(control.id)) return true;
   // A click on a backdrop, or on a card around a link, is a shortcut for something that a keyboard does another way.
