@@ -265,10 +265,14 @@ impl<'a> Explorer<'a> {
                     return Err(error);
                 }
                 Err(error) if tab_losses == MOST_TAB_LOSSES => return Err(error),
-                Err(error) => {
+                // A browser that is dying may still be asked for the new tab.
+                Err(error) => loop {
                     tab_losses += 1;
-                    self.replace_tab(&error).await?;
-                }
+                    match self.replace_tab(&error).await {
+                        Err(again) if tab_losses < MOST_TAB_LOSSES && !again.is::<std::io::Error>() => {}
+                        replaced => break replaced?,
+                    }
+                },
             }
         }
     }
