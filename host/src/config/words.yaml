@@ -111,6 +111,10 @@ title: {kind: grammar, words: [title, alphabetical, alphabetically, 名稱, 名�
 refresh: {words: [refresh, reload, 重新整理, 刷新, 再読み込み]}
 increase: {words: [increase, increment, plus, add one, 增加, 増やす], exact: ["+"]}
 decrease: {words: [decrease, decrement, minus, remove one, 減少, 减少, 減らす], exact: ["-", −, –]}
+exclusive: {kind: grammar, words: [default, primary, standard, 預設, 默认, 既定, デフォルト]}
+notify: {kind: grammar, words: [notify, notification, watcher, 通知]}
+view: {kind: grammar, exact: [view, open, show, details, view details, 查看, 詳細]}
+draft: {kind: grammar, words: [draft, unpublished, pending review, entwurf, 草稿, 下書き]}
 undo: {words: [undo, undone, reversible, 復原, 撤销, 還原, 元に戻]}
 language:
   kind: grammar

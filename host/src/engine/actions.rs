@@ -1,18 +1,22 @@
 //! Carries out a probe's actions, asking its lens for more until it is done.
 
 use super::Explorer;
+use crate::knowledge::records::attempt_key;
 use crate::model::action::Verb;
 use crate::model::mark::Substitution;
-use crate::model::probe::{Expectation, MOST_ACTIONS, Move, Next, Probe, Trail};
-use crate::plugin::PluginKind;
+use crate::model::page::NodeId;
+use crate::model::probe::{Expectation, MOST_ACTIONS, MOST_ACTIONS_IF_LONG, Move, Next, Probe, Trail};
+use crate::plugin::{PluginKind, ProbeNotes};
 use crate::transport::Failure;
 use crate::transport::driver::{Miss, Wait};
 use anyhow::Result;
+use parking_lot::Mutex;
+use std::sync::Arc;
 
 #[derive(Debug, thiserror::Error)]
 pub enum EarlyStop {
-    #[error("it reached the limit of {MOST_ACTIONS} actions")]
-    TooManyActions,
+    #[error("it reached the limit of {0} actions")]
+    TooManyActions(usize),
     #[error("it would end a session that cannot be signed in to again")]
     LastSession,
     #[error("the server reloaded the page")]
@@ -27,13 +31,42 @@ pub enum EarlyStop {
 impl Explorer<'_> {
     /// Returns why the probe stopped before its end, if it did.
     pub(super) async fn carry_out(&mut self, probe: &Probe, trail: &mut Trail) -> Result<Option<EarlyStop>> {
-        let (mut moves, mut claims) = (probe.moves.clone(), probe.claims.clone());
-        let mut marks = Substitution::default();
+        let (mut claims, mut marks, notes) = (probe.claims.clone(), Substitution::default(), Arc::default());
+        let early_stop = self.act(probe, trail, &mut claims, &mut marks, &notes).await?;
+        match (&early_stop, &probe.follow_up) {
+            (None, _) => self.pool.wait_for_a_debounce(&mut self.sessions.active, trail).await?,
+            (Some(_), Some(plan)) if probe.is_long => {
+                notes.lock().has_stopped = true;
+                claims = if let Next::Done(so_far) = self.plugin_set.advance(plan, trail, &notes) {
+                    so_far
+                } else {
+                    Vec::new()
+                };
+            }
+            _ => claims.clear(),
+        }
+        let expect =
+            |claim: Expectation<NodeId>| trail.expect(Expectation { value: marks.apply(&claim.value), ..claim });
+        if let Err(fault) = claims.into_iter().try_for_each(expect) {
+            self.plugin_set.fault(PluginKind::Lens, &probe.lens, fault);
+        }
+        Ok(early_stop)
+    }
+
+    async fn act(
+        &mut self,
+        probe: &Probe,
+        trail: &mut Trail,
+        claims: &mut Vec<Expectation<NodeId>>,
+        marks: &mut Substitution,
+        notes: &Arc<Mutex<ProbeNotes>>,
+    ) -> Result<Option<EarlyStop>> {
+        let (mut moves, most) = (probe.moves.clone(), if probe.is_long { MOST_ACTIONS_IF_LONG } else { MOST_ACTIONS });
         loop {
             let proposed_on = trail.last().clone();
             for step in moves {
-                if trail.turns.len() == MOST_ACTIONS {
-                    return Ok(Some(EarlyStop::TooManyActions));
+                if trail.turns.len() == most {
+                    return Ok(Some(EarlyStop::TooManyActions(most)));
                 }
                 if trail.results().last().is_some_and(|page| page.snapshot.was_reloaded) {
                     return Ok(Some(EarlyStop::Reloaded));
@@ -41,7 +74,8 @@ impl Explorer<'_> {
                 if step.verb == Verb::SignOut && !self.pool.main().can_spare_a_session() {
                     return Ok(Some(EarlyStop::LastSession));
                 }
-                let step = step.marked(&mut marks, || self.pool.transport.guard.mint_mark());
+                let key = probe.is_long.then(|| attempt_key(&proposed_on, &step.on(&proposed_on)));
+                let step = step.marked(marks, || self.pool.transport.guard.mint_mark());
                 let target = match step.target.map(|id| self.sessions.active.page.counterpart(&proposed_on, id)) {
                     Some(None) => return Ok(Some(Failure::missed(step.on(&proposed_on), Miss::Gone).into())),
                     target => target.flatten(),
@@ -60,22 +94,26 @@ impl Explorer<'_> {
                 };
                 match outcome {
                     Err(failure) if is_a_scripts_entry && self.skips_field(trail, target, &failure) => {}
+                    // The way to a record has other controls to try.
+                    Err(failure @ (Failure::Missed { .. } | Failure::Refused { .. }))
+                        if key.clone().is_some_and(|it| notes.lock().missed.insert(it)) && !trail.turns.is_empty() =>
+                    {
+                        *trail = trail.seen_again_as(&self.sessions.active.page);
+                        self.sessions.active.support.push(failure.to_string());
+                    }
                     Err(failure) => return Ok(Some(failure.into())),
                     Ok(()) => {}
                 }
             }
-            match probe.follow_up.as_ref().map_or(Next::Done(Vec::new()), |plan| self.plugin_set.advance(plan, trail)) {
+            match probe
+                .follow_up
+                .as_ref()
+                .map_or(Next::Done(Vec::new()), |plan| self.plugin_set.advance(plan, trail, notes))
+            {
                 Next::Act(more) => moves = more,
                 Next::GiveUp(reason) => return Ok(Some(EarlyStop::GaveUp(reason))),
                 Next::Done(more) => break claims.extend(more),
             }
-        }
-        self.pool.wait_for_a_debounce(&mut self.sessions.active, trail).await?;
-        if let Err(fault) = claims
-            .into_iter()
-            .try_for_each(|claim| trail.expect(Expectation { value: marks.apply(&claim.value), ..claim }))
-        {
-            self.plugin_set.fault(PluginKind::Lens, &probe.lens, fault);
         }
         Ok(None)
     }

@@ -1,10 +1,11 @@
 //! When a run stops, and what it then writes.
 
+use super::cleanup::Cleanup;
 use super::coverage::Tallies;
 use super::frontier::Offers;
 use super::run_state::RunState;
 use super::share::Share;
-use super::{Explorer, Outcome, unless_untested};
+use super::{Explorer, Outcome, cleanup, unless_untested};
 use crate::findings::Screenshots;
 use crate::findings::store::log::{Covered, DropCause, Ending, Row, Stop, StopKind};
 use crate::model::role::Role;
@@ -37,7 +38,7 @@ impl Explorer<'_> {
         if self.steps() + under_way >= charter.max_steps {
             return Some(Stop::new(StopKind::MaxSteps, format!("all {} steps were used", charter.max_steps)));
         }
-        charter.time_limit.filter(|it| self.started.elapsed() + self.time_to_verify(*it) >= *it).map(out_of_time)
+        charter.time_limit.filter(|it| self.started.elapsed() + self.time_to_finish(*it) >= *it).map(out_of_time)
     }
 
     pub(super) fn abandon_step(&mut self, reason: &str) -> Result<()> {
@@ -62,6 +63,23 @@ impl Explorer<'_> {
         self.abandon_step("the run ended before it could be rechecked")
     }
 
+    /// What it does not get to stays listed as kept.
+    pub(super) async fn clean_up(&mut self, most: Duration) {
+        let clean_up = async {
+            // A run may have been cut off between changing the profile and putting it back.
+            self.restore_profiles().await?;
+            if self.plan.keeps_records
+                || self.pool.outage().is_some()
+                || cleanup::time_needed(&self.pool.transport.guard.records().read()).is_zero()
+            {
+                return anyhow::Ok(());
+            }
+            self.sessions.active.restore().await?;
+            Cleanup::new(&mut self.pool, &mut self.sessions).run(0).await
+        };
+        let _ = tokio::time::timeout(most, clean_up).await;
+    }
+
     pub(super) fn finish(mut self, stop: Stop) -> Result<Outcome> {
         self.flush()?;
         let (verdicts, tables) = self.plugin_set.conclude();
@@ -78,7 +96,9 @@ impl Explorer<'_> {
         self.plugin_set.take_notices().iter().for_each(|notice| state.reporter.notice(notice));
 
         let (findings, dropped_hypotheses) = state.findings.take_parts();
-        let ending = Ending { dropped_hypotheses, stop_reason, coverage, tables };
+        let untried = format!("`explore clean {}` deals with it", state.store.session.display());
+        let records = cleanup::rows(&self.pool.transport.guard.records().read(), &untried);
+        let ending = Ending { dropped_hypotheses, stop_reason, coverage, records, tables };
         state.store.finish(&self.plan.criteria, &findings, &ending)?;
         let (steps, states) = (state.store.steps(), self.plugin_set.knowledge.read().state_count());
         Ok(Outcome { steps, states, has_started: steps + states > 0, findings, ending })

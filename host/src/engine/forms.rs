@@ -28,7 +28,7 @@ impl Explorer<'_> {
             return false;
         }
         let label = trail.last().label(field);
-        *trail = trail.reread_as(&self.sessions.active.page);
+        *trail = trail.seen_again_as(&self.sessions.active.page);
         self.sessions.active.support.push(format!("left \"{label}\" as it was: {miss}"));
         true
     }

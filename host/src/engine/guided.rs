@@ -1,7 +1,7 @@
 //! A run whose steps an agent chooses. The charter's bounds, path memory, oracles and log hold as in any other.
 
 use super::step::StepStart;
-use super::{Explorer, Outcome, Setup, Start};
+use super::{Explorer, Outcome, Setup, Start, TIME_TO_CLEAN_UP};
 use crate::findings::store::log::{DropCause, Row, Step, Stop, StopKind};
 use crate::findings::{Finding, Repro, Reproduction, Screenshots, Sighting};
 use crate::knowledge::memory::{Keys, PathMemory};
@@ -90,6 +90,7 @@ impl<'a> Guided<'a> {
             moves: Vec::new(),
             claims: Vec::new(),
             follow_up: None,
+            is_long: false,
         };
         let keys = Keys::of(start, &probe, &PathMemory::default());
         if let Some((step, ..)) = self.taken.iter().find(|(step, ..)| step.key == keys.key && !is_a_recheck) {
@@ -117,7 +118,7 @@ impl<'a> Guided<'a> {
         let lead_in = step_start.lead_ins.last().cloned().unwrap_or_default();
         let leads_to = self.explorer.conclude_step(step_start, &keys, &probe, trail.clone(), cut_short).await?;
         let step = self.explorer.write_step(leads_to)?;
-        let repro = Repro::of(&trail, &lead_in, &lead_in);
+        let repro = self.explorer.repro_of(&trail, &lead_in, &lead_in);
         self.taken.extend(step.clone().map(|step| (step, trail, repro)));
         Ok(step)
     }
@@ -200,7 +201,7 @@ impl<'a> Guided<'a> {
         if verifies {
             explorer.verify().await?;
         }
-        explorer.restore_profiles().await?;
+        explorer.clean_up(TIME_TO_CLEAN_UP).await;
         let stop = explorer
             .goal_met()
             .or_else(|| explorer.limit_reached())

@@ -3,7 +3,7 @@
 
 use super::Explorer;
 use super::frontier::Place;
-use super::replay::{lead_in, repeat_probe};
+use super::replay::{Pictures, lead_in, repeat_probe};
 use super::run_state::RunState;
 use super::setback::Setback;
 use crate::config::focus::Subject;
@@ -67,7 +67,8 @@ impl Explorer<'_> {
         let mut tries = 0;
         let repeated = loop {
             let start = lead_in(&mut self.pool, &mut self.sessions, repro).await?;
-            let repeated = repeat_probe(&mut self.pool, &mut self.sessions, repro, start).await?;
+            let repeated =
+                repeat_probe(&mut self.pool, &mut self.sessions, repro, start, &mut Pictures::default()).await?;
             tries += 1;
             match self.wait_for_the_app(tries).await? {
                 None => break repeated,

@@ -1,6 +1,7 @@
 //! The loop: observe, decide, check path memory, act, wait for the end state, judge, write the step.
 
 mod actions;
+mod cleanup;
 mod coverage;
 mod cuts;
 mod ending;
@@ -26,10 +27,11 @@ mod travel;
 mod unfinished;
 mod untested;
 mod verify;
+mod walking;
 
 use crate::engine::plan::Plan;
 use crate::findings::store::log::{Ending, Step, Stop, StopKind};
-use crate::findings::store::{Earlier, Recording, Store, StoredRun};
+use crate::findings::store::{Earlier, Recording, Store, StoredRun, journal};
 use crate::findings::{Finding, Findings};
 use crate::knowledge::memory::PathMemory;
 use crate::model::role::Role;
@@ -40,8 +42,8 @@ use crate::transport::pool::{RoleSessions, SessionPool};
 use anyhow::Result;
 use coverage::Coverage;
 use frontier::{Frontier, Offers, WorkArea};
-use futures::TryStreamExt;
 use futures::stream::FuturesUnordered;
+use futures::{FutureExt, TryStreamExt};
 use replay::Replayer;
 use run_state::{RunState, Shared};
 use setback::Setback;
@@ -55,6 +57,7 @@ use tokio::sync::RwLockReadGuard;
 use tokio::time::Instant;
 use travel::Destination;
 
+pub use cleanup::clean;
 pub use guided::{AGENT, Guided, PendingStep};
 pub use replay::Recurrence;
 pub use untested::unless_untested;
@@ -65,6 +68,8 @@ const MOST_TAB_LOSSES: usize = 3;
 const MOST_FINDINGS_REVISITED: usize = 20;
 
 const TIME_TO_RESTORE: Duration = Duration::from_secs(15);
+/// How long a run may go on cleaning up, unless it has a time limit. Past that it gets a quarter more.
+const TIME_TO_CLEAN_UP: Duration = Duration::from_secs(300);
 
 /// Hears of a run's progress.
 pub trait Reporter {
@@ -104,10 +109,11 @@ pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> R
         tokio::time::sleep_until(plan.started + limit).await;
         ending::out_of_time(limit)
     };
+    let interrupt = interrupt.shared();
     let cut_off = async {
         tokio::select! {
             stop = deadline => stop,
-            () = interrupt => Stop::new(StopKind::Interrupted, "stopped by a signal"),
+            () = interrupt.clone() => Stop::new(StopKind::Interrupted, "stopped by a signal"),
         }
     };
     tokio::pin!(cut_off);
@@ -123,8 +129,16 @@ pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> R
             _ = cut_off => {}
         }
     }
-    // A run may have been cut off between changing the profile and putting it back.
-    let _ = tokio::time::timeout(TIME_TO_RESTORE, lead.restore_profiles()).await;
+    let time_left = |limit: Duration| limit.saturating_sub(plan.started.elapsed()) + TIME_TO_RESTORE.max(limit / 4);
+    // A run that is interrupted may be resumed, and keeps its records.
+    let is_interrupted = tokio::select! {
+        biased;
+        () = interrupt.clone() => true,
+        () = lead.clean_up(plan.charter.time_limit.map_or(TIME_TO_CLEAN_UP, time_left)) => false,
+    };
+    if is_interrupted {
+        let _ = tokio::time::timeout(TIME_TO_RESTORE, lead.restore_profiles()).await;
+    }
     lead.finish(stop)
 }
 
@@ -157,10 +171,11 @@ struct Explorer<'a> {
 impl<'a> Explorer<'a> {
     async fn new(setup: Setup<'a>) -> Result<Self> {
         let Setup { plan, transport, store, reporter, seed, earlier, resumed } = setup;
+        journal::attach(&mut transport.guard.records().write(), &store.session)?;
         let state = RunState {
             store,
             reporter,
-            memory: PathMemory::default(),
+            memory: PathMemory::new(transport.guard.records()),
             frontier: Frontier::new(seed, &earlier.keys),
             coverage: Coverage::new(plan),
             findings: Findings::new(&plan.criteria, earlier),

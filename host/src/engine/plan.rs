@@ -40,6 +40,8 @@ pub struct Plan {
     /// How many browser contexts explore at once.
     pub workers: usize,
     pub shard: Option<Shard>,
+    /// The run leaves what it made and changed.
+    pub keeps_records: bool,
     /// When the time limit began to run.
     pub started: Instant,
 }
@@ -105,6 +107,7 @@ impl Plan {
             contract: None,
             workers: 1,
             shard: None,
+            keeps_records: false,
             started: Instant::now(),
         };
         plan.check_policy().with_context(|| format!("policy {}", plan.criteria.policy.name))?;

@@ -9,6 +9,7 @@ use crate::model::probe::Trail;
 use crate::model::verdict::Verdict;
 use anyhow::Result;
 use indexmap::IndexMap;
+use std::collections::HashMap;
 use tokio::time::Instant;
 
 /// A weaker suspicion that does not show again is not worth a further try.
@@ -37,7 +38,7 @@ impl Explorer<'_> {
         self.unchecked = doubtful;
         for verdict in plain {
             let shots = Screenshots { before: None, after: screenshot(&mut self.sessions, &verdict, &trail).await? };
-            let repro = Repro::of(&trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in);
+            let repro = self.repro_of(&trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in);
             ids.push(
                 self.state().file(Sighting::new(verdict, &trail, step, repro, Reproduction::NotReplayed), &shots)?,
             );
@@ -56,14 +57,17 @@ impl Explorer<'_> {
     async fn confirm(&mut self, trail: &Trail, step: usize, lead_ins: &[Vec<Action>]) -> Result<Vec<String>> {
         let whole = lead_ins.last().map_or(&[][..], Vec::as_slice);
         let (mut ids, mut obstacle) = (Vec::new(), None);
+        let ends: HashMap<_, _> =
+            self.unchecked.iter().map(|it| (it.fingerprint.clone(), self.end_of(trail, it))).collect();
         // The whole way is tried twice, which tells what is intermittent from what is gone.
         for (index, lead_in) in lead_ins.iter().map(Vec::as_slice).chain([whole]).enumerate() {
             let is_a_retry = index == lead_ins.len();
             if !self.unchecked.iter().any(|it| !is_a_retry || (obstacle.is_none() && it.strength >= STRONG)) {
                 break;
             }
-            let repro = Repro::of(trail, lead_in, whole);
-            let wanted: Vec<_> = self.unchecked.iter().map(Suspicion::from).collect();
+            let end = self.unchecked.iter().map(|it| ends[&it.fingerprint]).max().unwrap_or(0);
+            let repro = self.repro_of(&trail.up_to(end), lead_in, whole);
+            let wanted: Vec<_> = self.unchecked.iter().map(|it| suspicion_in(trail, it)).collect();
             let replay = self.replayer.replay(&mut self.pool, &repro, &wanted, false).await;
             let setting = if repro.probe.operation.is_some() { "from another session" } else { "in a fresh context" };
             self.sessions.active.support.push(format!("replayed {} action(s) {setting}", repro.repro.len()));
@@ -75,17 +79,36 @@ impl Explorer<'_> {
             for (fingerprint, shots) in shown {
                 let reproduction = Reproduction::Played { shown: 2, tries: 2 + usize::from(is_a_retry) };
                 for verdict in Vec::from_iter(self.unchecked.extract_if(.., |it| it.fingerprint == fingerprint)) {
+                    let repro = self.repro_of(&trail.up_to(ends[&fingerprint]), lead_in, whole);
                     ids.push(
-                        self.state()
-                            .file(Sighting::new(verdict, trail, step, repro.clone(), reproduction.clone()), &shots)?,
+                        self.state().file(Sighting::new(verdict, trail, step, repro, reproduction.clone()), &shots)?,
                     );
                 }
             }
         }
         while let Some(verdict) = self.unchecked.pop() {
-            ids.extend(self.give_up_on(verdict, trail, step, Repro::of(trail, whole, whole), obstacle.clone()).await?);
+            ids.extend(
+                self.give_up_on(verdict, trail, step, self.repro_of(trail, whole, whole), obstacle.clone()).await?,
+            );
         }
         Ok(ids)
+    }
+
+    pub(super) fn repro_of(&self, trail: &Trail, lead_in: &[Action], whole: &[Action]) -> Repro {
+        Repro::of(trail, lead_in, whole).with_recipes(&self.pool.transport.guard.records().read())
+    }
+
+    /// The last page that a verdict needs. A long probe goes on to test other things.
+    fn end_of(&self, trail: &Trail, verdict: &Verdict) -> usize {
+        let shows_by = |page: &usize| {
+            let verdicts = self.plugin_set.judge_again(&trail.up_to(*page), |id| id == verdict.oracle);
+            verdicts.iter().any(|it| it.fingerprint == verdict.fingerprint)
+        };
+        verdict
+            .page
+            .filter(|page| trail.is_long && *page < trail.turns.len())
+            .filter(shows_by)
+            .unwrap_or(trail.turns.len())
     }
 
     /// What could not be replayed is inconclusive, and what did not show again is dropped.
@@ -105,5 +128,14 @@ impl Explorer<'_> {
         self.state()
             .file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots)
             .map(Some)
+    }
+}
+
+fn suspicion_in<'v>(trail: &Trail, verdict: &'v Verdict) -> Suspicion<'v> {
+    let page = verdict.page_in(trail);
+    let outline = verdict.element.filter(|id| page.has(*id)).map(|id| page.describe(id));
+    Suspicion {
+        view: (trail.is_long && page.snapshot.operation.is_none()).then_some((verdict, outline)),
+        ..verdict.into()
     }
 }

@@ -13,6 +13,7 @@ use crate::knowledge::forms::ends_refused;
 use crate::knowledge::memory::Keys;
 use crate::model::action::{Action, Verb};
 use crate::model::http::Request;
+use indexmap::IndexSet;
 
 use crate::model::page::{Observation, address_of};
 
@@ -54,7 +55,8 @@ impl Explorer<'_> {
         };
         self.is_on_common_ground = is_everyones || (self.is_on_common_ground && start.snapshot.operation.is_some());
         let (step_start, way) = (self.step_start(&start), self.sessions.active.way.clone());
-        let mut trail = Trail::starting_on(start.clone(), &probe.lens, &probe.intent);
+        let mut trail =
+            Trail { is_long: probe.is_long, ..Trail::starting_on(start.clone(), &probe.lens, &probe.intent) };
         self.pool.forget_reloads();
         let early_stop = self.carry_out(probe, &mut trail).await?;
         let is_covered = matches!(early_stop, Some(EarlyStop::Failed(Failure::Missed { miss: Miss::Covered(_), .. })));
@@ -91,8 +93,11 @@ impl Explorer<'_> {
         let needs_login = ends_at_a_login_form(probe, &trail);
         // A form that was refused or given up on still holds its values and its errors.
         let is_left_half_done = cut_short.is_some() && probe.form_sent(&start).is_some();
-        let is_spoilt =
-            is_left_half_done || ends_refused(&trail) || leaves_a_bad_value(&trail) || shows_a_stopped_write(&trail);
+        let is_spoilt = probe.is_long
+            || is_left_half_done
+            || ends_refused(&trail)
+            || leaves_a_bad_value(&trail)
+            || shows_a_stopped_write(&trail);
         let leads_to = self.conclude_step(step_start, keys, probe, trail, cut_short).await?;
         self.sessions.parked.retain(|waiting| !waiting.is_spare);
         let since = Instant::now();
@@ -213,7 +218,7 @@ impl Explorer<'_> {
         let RunState { memory, coverage, .. } = &mut *self.state();
         for page in trail.results() {
             coverage.cuts.note(page);
-            if page.snapshot.operation.is_none() && trail.intent != "provoke" {
+            if page.snapshot.operation.is_none() && trail.intent != "provoke" && !trail.is_long {
                 memory.note_visit(page);
             }
             // An endpoint named after a page does not reach that page.
@@ -244,7 +249,13 @@ impl Explorer<'_> {
             None => needs_login.then(|| "the step ran into a login form".into()),
         };
         let lead_in = lead_ins.last().cloned().unwrap_or_default();
-        let mut recording = Recording { decision, step: self.steps(), lead_in, trail, at_rest: None, excuse };
+        let records = {
+            let known = self.pool.transport.guard.records();
+            let known = known.read();
+            let shown: IndexSet<_> = trail.pages.iter().flat_map(|page| known.on(page)).map(|it| it.number).collect();
+            shown.into_iter().map(|number| known.all()[number].clone()).collect()
+        };
+        let mut recording = Recording { records, decision, step: self.steps(), lead_in, trail, at_rest: None, excuse };
         self.state().store.log_traffic(&recording)?;
         self.unrecorded = Some(recording.clone());
         let ids = self.examine(&mut recording, lead_ins).await?;

@@ -53,7 +53,11 @@ impl Explorer<'_> {
         let moves = match &probe.follow_up {
             Some(plan) if probe.moves.is_empty() && page.snapshot.operation.is_some() => {
                 let trail = Trail::starting_on(page.clone(), &probe.lens, &probe.intent);
-                if let Next::Act(moves) = self.plugin_set.advance(plan, &trail) { moves } else { Vec::new() }
+                if let Next::Act(moves) = self.plugin_set.advance(plan, &trail, &Arc::default()) {
+                    moves
+                } else {
+                    Vec::new()
+                }
             }
             _ if probe.moves.is_empty() => {
                 let verb = if page.node(probe.target()).takes_text() { Verb::Press } else { Verb::Click };

@@ -2,11 +2,14 @@
 
 use super::Explorer;
 use super::frontier::{Offers, Place};
+use super::replay::lead_in;
 use crate::config::focus::Subject;
+use crate::findings::Repro;
 use crate::knowledge::way::{Leg, Way};
 use crate::model::action::Action;
 use crate::model::page::address_of;
 use crate::model::probe::Trail;
+use crate::model::record::{Left, Record};
 use crate::model::role::Role;
 use crate::transport::driver::Wait;
 use crate::transport::pool::Restoration;
@@ -67,6 +70,11 @@ impl Explorer<'_> {
         let way = &to.place.way;
         self.is_on_common_ground = to.place.is_common_ground;
         self.sessions.active.support.push(format!("went back to {}", address_of(&way.last.url)));
+        if let Some(repro) = self.remaking(way)? {
+            self.sessions.active.support.push("made its record again".into());
+            let arrived = lead_in(&mut self.pool, &mut self.sessions, &repro).await?;
+            return Ok(arrived.ok().map(|_| self.survey()).filter(|offers| offers.contains_key(&to.key)));
+        }
         let document = self.sessions.active.page.snapshot.document.clone();
         if let Some(offers) = self.walk(&way.last, Some(to)).await? {
             return Ok(Some(offers));
@@ -87,6 +95,22 @@ impl Explorer<'_> {
             self.walk(leg, None).await?;
         }
         self.walk(&way.last, Some(to)).await
+    }
+
+    /// The way to a page of a record that has been deleted since, by way of its recipe.
+    fn remaking(&self, way: &Way) -> Result<Option<Repro>> {
+        let guard = &self.pool.transport.guard;
+        let (records, address) = (guard.records(), &way.last.url);
+        let records = records.read();
+        let is_named = |it: &&Record| it.has_mark_in(address) || it.ids.iter().any(|id| id.is_in(address));
+        let Some(record) = records.all().iter().rfind(is_named).filter(|it| it.left == Left::Removed) else {
+            return Ok(None);
+        };
+        let mut repro = Repro { repro: vec![Action::navigate(address)], ..Repro::default() }.with_recipes(&records);
+        repro.records.retain(|it| it.marks == record.marks);
+        repro.probe.identity = self.sessions.active.role;
+        drop(records);
+        repro.with_fresh_marks(|| guard.mint_mark()).map(Some)
     }
 
     async fn walk(&mut self, leg: &Leg, wanted: Option<&Destination>) -> Result<Option<Offers>> {

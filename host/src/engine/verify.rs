@@ -3,7 +3,7 @@
 use super::plan::Plan;
 use super::replay::{Recurrence, Replay, Replayer};
 use super::run_state::RunState;
-use super::{AGENT, Explorer};
+use super::{AGENT, Explorer, cleanup};
 use crate::findings::{Finding, Status};
 use crate::transport::Transport;
 use crate::transport::pool::SessionPool;
@@ -22,15 +22,24 @@ pub async fn replay(plan: &Plan, transport: Transport, finding: &Finding) -> Rec
     Replayer::new(plugin_set.into()).show_again(&mut pool, finding).await
 }
 
+/// A long probe has been replayed on records of its own, and cut to what its finding needs.
 fn can_be_verified(finding: &&Finding) -> bool {
-    finding.status == Status::Fail && !finding.repro.repro.is_empty() && finding.oracle != AGENT
+    finding.status == Status::Fail
+        && !finding.repro.repro.is_empty()
+        && finding.oracle != AGENT
+        && !finding.repro.probe.long
 }
 
 impl Explorer<'_> {
-    /// The time that verifying the convictions so far will need, within a limit.
-    pub(super) fn time_to_verify(&self, limit: Duration) -> Duration {
+    /// The time that verifying the convictions so far and cleaning up will need, within a limit.
+    pub(super) fn time_to_finish(&self, limit: Duration) -> Duration {
         let convictions = self.state().findings.iter().filter(can_be_verified).count();
-        (TIME_EACH * convictions as u32).min(limit.mul_f64(LARGEST_SHARE))
+        let to_clean_up = if self.plan.keeps_records {
+            Duration::ZERO
+        } else {
+            cleanup::time_needed(&self.pool.transport.guard.records().read())
+        };
+        [TIME_EACH * convictions as u32, to_clean_up].into_iter().map(|it| it.min(limit.mul_f64(LARGEST_SHARE))).sum()
     }
 
     /// The longest are taken first, and shrinking comes before a plain replay, so that a time limit cuts off the least.
@@ -52,6 +61,7 @@ impl Explorer<'_> {
             let Some(shorter) = best.shorter(&finding.place).into_iter().find(|it| !failed.contains(&it.repro)) else {
                 break;
             };
+            let shorter = shorter.with_recipes(&self.pool.transport.guard.records().read());
             let resets = self.plan.charter.reset.is_some();
             match &self.replayer.replay(&mut self.pool, &shorter, &[finding.into()], resets).await {
                 Replay::Played(shown) if let Some(shots) = shown.get(&finding.fingerprint) => {

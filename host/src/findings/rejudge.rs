@@ -31,9 +31,11 @@ pub fn judge(
 ) -> Result<Rejudged> {
     let nothing_earlier = Earlier::default();
     let mut findings = Findings::new(criteria, &nothing_earlier);
+    let records = plugin_set.knowledge.read().records.clone();
     for file in &run.recordings {
         let recording = Recording::read(file, &plugin_set.lexicon)?;
         let Recording { step, trail, at_rest, excuse, .. } = &recording;
+        recording.records.iter().for_each(|record| records.write().restore(record.clone()));
         plugin_set.knowledge.write().learn(trail);
         let mut verdicts = plugin_set.judge(trail);
         findings.screen(&mut verdicts, trail, *step, excuse.as_deref());
@@ -50,7 +52,7 @@ pub fn judge(
                 findings.drop_unrepeated(&verdict, *step);
                 continue;
             };
-            let repro = Repro::of(&trail, &recording.lead_in, &recording.lead_in);
+            let repro = Repro::of(&trail, &recording.lead_in, &recording.lead_in).with_recipes(&records.read());
             attach(findings.file(Sighting::new(verdict, &trail, *step, repro, reproduction)), run, file);
         }
     }

@@ -1,9 +1,11 @@
 //! The actions that show a finding, and shorter ones that might.
 
+use crate::knowledge::records::Records;
 use crate::model::action::{Action, Verb};
 use crate::model::mark::{Substitution, is_placeholder, marks_in};
 use crate::model::operation::Operation;
 use crate::model::probe::{Expectation, Trail};
+use crate::model::record::Recipe;
 use crate::model::role::Role;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -21,6 +23,8 @@ pub struct ProbeRecord {
     pub expectations: Vec<Expectation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub operation: Option<Operation>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub long: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,6 +33,9 @@ pub struct Repro {
     /// What the run had done before, which is needed only where the server no longer has the data from it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub setup: Vec<Action>,
+    /// For the records of the run's that these actions name. A replay makes its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub records: Vec<Recipe>,
     pub probe: ProbeRecord,
 }
 
@@ -42,16 +49,38 @@ impl Repro {
             actions: trail.turns.len(),
             expectations: trail.expectations.clone(),
             operation: trail.first().snapshot.operation.clone(),
+            long: trail.is_long,
         };
         let setup = whole.strip_suffix(lead_in).unwrap_or_default().into();
-        Self { repro: lead_in.iter().chain(trail.actions()).cloned().collect(), setup, probe }
+        Self { repro: lead_in.iter().chain(trail.actions()).cloned().collect(), setup, records: Vec::new(), probe }
+    }
+
+    pub fn with_recipes(mut self, records: &Records) -> Self {
+        self.records = records.recipes_for(&as_text(self.setup.iter().chain(&self.repro)));
+        for recipe in self.records.iter_mut().filter(|it| is_made_by(it, &self.repro)) {
+            recipe.actions.clear();
+        }
+        self
+    }
+
+    /// The recipes to follow before its actions, a parent's before its child's.
+    pub fn recipes_needed(&self) -> Vec<&Recipe> {
+        let (mut needed, mut text) = (Vec::new(), as_text(&self.repro));
+        for recipe in self.records.iter().rev().filter(|it| !is_made_by(it, &self.repro)) {
+            if recipe.is_named_in(&text) {
+                text += &as_text(&recipe.actions);
+                needed.insert(0, recipe);
+            }
+        }
+        needed
     }
 
     /// With fresh marks, so that a replay does not collide with the records of the first play.
     pub fn with_fresh_marks(&self, mint: impl FnMut() -> String) -> Result<Self> {
         let (text, mut marks) = (serde_json::to_string(self)?, Substitution::default());
         let asked_for = marks_in(&text).filter(|it| is_placeholder(it));
-        marks.add(self.repro.iter().flat_map(|action| action.marks.clone()).chain(asked_for), mint);
+        let actions = self.recipes_needed().into_iter().flat_map(|it| &it.actions).chain(&self.repro);
+        marks.add(actions.flat_map(|action| action.marks.clone()).chain(asked_for), mint);
         Ok(serde_json::from_str(&marks.apply(&text))?)
     }
 
@@ -100,7 +129,16 @@ impl Repro {
         Self {
             repro: [lead_in, actions].concat(),
             setup: [&self.setup[..], left_out.strip_suffix(lead_in).unwrap_or(left_out)].concat(),
+            records: self.records.clone(),
             probe: ProbeRecord { actions: actions.len(), ..self.probe.clone() },
         }
     }
+}
+
+fn as_text<'a>(actions: impl IntoIterator<Item = &'a Action>) -> String {
+    serde_json::to_string(&Vec::from_iter(actions)).unwrap_or_default()
+}
+
+fn is_made_by(recipe: &Recipe, actions: &[Action]) -> bool {
+    recipe.marks.first().is_some_and(|mark| actions.iter().any(|it| it.marks.contains(mark)))
 }

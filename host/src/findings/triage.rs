@@ -123,7 +123,7 @@ impl<'p> Findings<'p> {
         let outage = verdicts.iter().find(|it| it.cause == Some(Cause::Environment)).map(|it| it.title.clone());
         let (mut seen, mut ids) = (Vec::new(), Vec::new());
         verdicts.retain(|verdict| {
-            let ours = excuse.map(|text| (DropCause::OurDoing, text.into()));
+            let ours = excuse.filter(|_| !verdict.is_despite_the_bounds).map(|text| (DropCause::OurDoing, text.into()));
             let of_the_outage = outage.as_ref().filter(|_| verdict.cause.is_none());
             let of_the_outage =
                 of_the_outage.map(|it| (DropCause::Environment, format!("it came with another event: {it}")));

@@ -159,7 +159,7 @@ impl Guard {
     /// Learns which addresses are ours, and what the latest link did.
     pub fn note_page(&self, page: &Observation) {
         let state = &mut *self.state.lock();
-        state.ownership.note_page(page);
+        state.records.write().note_page(page);
         state.links.note_page(page);
         state.entries.note_page(page);
     }
@@ -167,7 +167,7 @@ impl Guard {
     /// Whether a link should wait until its like has been tried on a record of ours.
     pub fn is_untried_link(&self, page: &Observation, link: NodeId) -> bool {
         let state = self.state.lock();
-        self.bounds.writes == Writes::Own && state.links.is_untried(page, link, &state.ownership)
+        self.bounds.writes == Writes::Own && state.links.is_untried(page, link, &state.ownership())
     }
 
     /// The profiles whose old values must be put back.
@@ -191,16 +191,21 @@ fn learn_from(state: &mut State, control: &Control, subject: &Subject) {
         state.profiles.note(page, form);
     }
     if control.is_about(&["add-to-cart"]) {
-        state.ownership.note_picked(page.item_of(id).map_or_else(|| page.heading().into(), |item| page.title_of(item)));
+        state
+            .records
+            .write()
+            .ownership
+            .note_picked(page.item_of(id).map_or_else(|| page.heading().into(), |item| page.title_of(item)));
     }
-    state.links.note_click(page, id, &state.ownership);
+    let records = state.records.clone();
+    state.links.note_click(page, id, &records.read().ownership);
     if action.verb.is_entry() {
-        state.entries.note(page, action, id, &state.ownership);
+        state.entries.note(page, action, id, &records.read().ownership);
     }
     let is_ours = || match subject {
         Subject::OurPage => control.form.is_none_or(|form| {
-            state.ownership.has_address(page.url())
-                || state.entries.content_of_form(page, form, &state.ownership) != Content::Stored
+            state.ownership().has_address(page.url())
+                || state.entries.content_of_form(page, form, &state.ownership()) != Content::Stored
         }),
         subject => matches!(
             subject,
@@ -209,8 +214,17 @@ fn learn_from(state: &mut State, control: &Control, subject: &Subject) {
     };
     match subject {
         _ if action.marks.is_empty() => {}
-        Subject::Stored => state.ownership.note_misplaced_marks(&action.marks),
-        _ if is_ours() => state.ownership.note_marks(page, &action.marks),
+        Subject::Stored => state.records.write().ownership.note_misplaced_marks(&action.marks),
+        _ if is_ours() => {
+            let typed = control
+                .form
+                .iter()
+                .flat_map(|form| &form.fields)
+                .map(|id| page.node(*id))
+                .filter(|it| !it.is_a_choice());
+            let held = Vec::from_iter(typed.filter_map(|it| it.value.as_deref())).join(" ");
+            records.write().ownership.note_marks(page, &action.marks, &held);
+        }
         _ => {}
     }
 }

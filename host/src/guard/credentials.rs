@@ -26,7 +26,7 @@ impl Guard {
         let node = page.node(id);
         let holds_the_login = |id: &NodeId| page.node(*id).value.as_deref().is_some_and(|it| self.is_login_name(it));
         let makes_a_user = |form: &Form| {
-            let is_blank = state.entries.content_of_form(page, form, &state.ownership) != Content::Stored;
+            let is_blank = state.entries.content_of_form(page, form, &state.ownership()) != Content::Stored;
             is_blank && page.is_about("add") && !is_only_a_login(page, form)
         };
         let is_of_the_account = |form: &Form| {
@@ -60,7 +60,8 @@ impl Guard {
     /// For a request that no control vouches for.
     pub(super) fn changes_credentials(&self, state: &State, operation: &Operation) -> bool {
         let names_us = segments(&operation.url).any(|it| OWN_ACCOUNT.contains(&it) || self.is_login_name(it));
-        let is_of_a_user = operation.url.path().contains("users/") && !state.ownership.has_all_named_by(operation);
+        let is_of_a_user =
+            operation.url.path().contains("users/") && !operation.names_only_what_is_in(&state.ownership());
         let is_about =
             |key: &str, concepts: &[&str]| concepts.iter().any(|it| self.lexicon.concepts(key).contains(*it));
         let sets = |(key, value): &(String, String)| {

@@ -36,7 +36,7 @@ impl Guard {
                 && (is_a_collection || operation.is_about(ADDING))
                 && operation
                     .field_ids()
-                    .all(|id| state.ownership.has_id(id) || state.endpoints.was_written_by_a_page(operation))
+                    .all(|id| state.ownership().has_id(id) || state.endpoints.was_written_by_a_page(operation))
         };
         match writes {
             Writes::None if ends_a_session => Err(Refusal::NoWrites),
@@ -45,7 +45,9 @@ impl Guard {
             _ if has_no_exception() || (writes == Writes::None && is_read(&operation.method)) => Err(Refusal::NoWrites),
             _ if self.changes_credentials(state, operation) => Err(Refusal::ChangesCredentials),
             Writes::None | Writes::Any => Ok(()),
-            Writes::Own if self.is_allowed_by_the_charter(operation) || state.ownership.has_all_named_by(operation) => {
+            Writes::Own
+                if self.is_allowed_by_the_charter(operation) || operation.names_only_what_is_in(&state.ownership()) =>
+            {
                 Ok(())
             }
             Writes::Own if operation.method == "DELETE" || operation.is_about(&["delete", "clear"]) => {
@@ -55,7 +57,7 @@ impl Guard {
             // An address that names its record is as harmless as when a page wrote to it. A body may name another.
             Writes::Own
                 if state.endpoints.was_written_by_a_page(operation)
-                    && operation.field_ids().all(|id| state.ownership.has_id(id)) =>
+                    && operation.field_ids().all(|id| state.ownership().has_id(id)) =>
             {
                 Ok(())
             }

@@ -1,7 +1,7 @@
 //! What a form held before the run typed into it: nothing, a record of ours, or stored data.
 
 use super::operation::has_a_word_for_changing;
-use super::ownership::Ownership;
+use crate::knowledge::records::Ownership;
 use crate::model::action::{Action, Verb};
 use crate::model::mark::marks_in;
 use crate::model::page::{Form, Node, NodeId, Observation, States, address_of, is_id};
@@ -44,7 +44,6 @@ impl Entries {
         let node = page.node(field);
         let was = match action.verb {
             Verb::Fill => self.content_of(page, field, ownership),
-            Verb::Select if node.takes_text() => self.content_of(page, field, ownership),
             Verb::Select if node.takes_text() => self.content_of(page, field, ownership),
             Verb::Check if !node.is(States::CHECKED) => Content::Blank,
             _ => Content::Stored,
@@ -170,6 +169,10 @@ impl Entries {
             return content(first);
         }
         let has_stored_text = free.iter().any(|id| content(id) == Content::Stored);
+        // A record of ours may start with a code that has no room for a mark.
+        if !has_stored_text && !adds && free.iter().any(|id| content(id) == Content::Ours) {
+            return Content::Ours;
+        }
         let was_ticked = |id: &NodeId| {
             let is_ours = self.entry(page, *id).is_some_and(|entry| entry.was == Content::Blank);
             matches!(page.node(*id).role.as_str(), "checkbox" | "switch")

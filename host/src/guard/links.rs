@@ -1,7 +1,7 @@
 //! Links in rows that act on their record, although a GET should not. Following one on a row of ours shows it.
 
-use super::ownership::Ownership;
 use super::row_link::RowLink;
+use crate::knowledge::records::Ownership;
 use crate::model::page::{Departure, NodeId, Observation, address_of, route_of};
 use std::collections::HashSet;
 

@@ -35,6 +35,7 @@ pub use requests::{Channel, Outgoing, Purpose};
 pub use rule_check::check_rules;
 
 use crate::config::charter::Ban;
+use crate::knowledge::records::{Ownership, SharedRecords};
 use crate::model::http::Request;
 use crate::model::lexicon::{Concepts, Lexicon};
 use crate::model::mark::Minter;
@@ -43,11 +44,11 @@ use forms::Entries;
 use indexmap::IndexMap;
 use latest_action::LatestAction;
 use links::Links;
-use ownership::Ownership;
 use pacing::Pacer;
-use parking_lot::Mutex;
+use parking_lot::{MappedRwLockReadGuard, Mutex, RwLockReadGuard};
 use profile::Profiles;
 use std::sync::Arc;
+use subject::Subject;
 use url::{Origin, Url};
 use writes::Endpoints;
 
@@ -85,7 +86,7 @@ struct Doing {
 /// What holds for the whole run.
 #[derive(Default)]
 struct State {
-    ownership: Ownership,
+    records: SharedRecords,
     entries: Entries,
     endpoints: Endpoints,
     links: Links,
@@ -95,6 +96,10 @@ struct State {
 }
 
 impl State {
+    fn ownership(&self) -> MappedRwLockReadGuard<'_, Ownership> {
+        RwLockReadGuard::map(self.records.read_recursive(), |it| &it.ownership)
+    }
+
     fn learn(&mut self, url: &Url) {
         if !self.learnt_origins.contains(&url.origin()) {
             self.learnt_origins.push(url.origin());
@@ -142,6 +147,17 @@ impl Guard {
         (doing.phase, doing.login) = (phase, Login::NotBegun);
     }
 
+    pub fn records(&self) -> SharedRecords {
+        self.state.lock().records.clone()
+    }
+
+    /// Whether the latest action worked on data that was there before the run.
+    pub fn is_at_stored_data(&self) -> bool {
+        let doing = self.doing.lock();
+        doing.phase == Phase::Exploring
+            && matches!(doing.latest.subject, Subject::Stored | Subject::Profile | Subject::Allowed)
+    }
+
     /// A mark that no other text of this run or of another has.
     pub fn mint_mark(&self) -> String {
         self.minter.lock().mint()
@@ -162,7 +178,7 @@ impl Guard {
     }
 
     pub fn note_response(&self, request: &Request) {
-        self.state.lock().ownership.note_response(request);
+        self.state.lock().records.write().ownership.note_response(request);
     }
 
     fn phase(&self) -> Phase {

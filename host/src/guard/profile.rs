@@ -1,9 +1,9 @@
 //! The profile of the run's own account, which it may change if it puts the old values back.
 
 use super::control::Control;
-use crate::model::action::{Action, Verb};
+use crate::model::action::Action;
 use crate::model::http::MASK;
-use crate::model::page::{Form, NodeId, Observation, States};
+use crate::model::page::{Form, NodeId, Observation};
 use crate::model::role::Role;
 
 /// A snapshot keeps no more of a value, so a longer one could not be put back.
@@ -22,12 +22,7 @@ pub struct Profile {
 impl Profile {
     /// The actions that would put back what a page shows differently. `None` if it lacks one of the fields.
     pub fn differences(&self, page: &Observation) -> Option<Vec<Action>> {
-        let mut differences = Vec::new();
-        for old in &self.values {
-            let now = setter(page, page.find(old.target.as_ref()?.description()?)?)?;
-            differences.extend(((now.verb, &now.value) != (old.verb, &old.value)).then(|| old.clone()));
-        }
-        Some(differences)
+        page.differences_from(&self.values)
     }
 }
 
@@ -47,7 +42,7 @@ impl Profiles {
         }
         let Some(submit) = form.submit.map(|id| Action::click(page.locator(id))) else { return };
         if !self.noted.iter().any(|it| (it.role, it.url.as_str(), &it.submit) == (page.identity, page.url(), &submit)) {
-            let values = form.fields.iter().filter_map(|id| setter(page, *id)).collect();
+            let values = form.fields.iter().filter_map(|id| page.setter(*id)).collect();
             self.noted.push(Profile { role: page.identity, url: page.url().into(), values, submit });
         }
     }
@@ -73,18 +68,6 @@ impl Profiles {
     pub fn note_restored(&mut self) {
         self.has_changed = false;
     }
-}
-
-fn setter(page: &Observation, field: NodeId) -> Option<Action> {
-    let node = page.node(field);
-    let is_picked = node.is_a_choice() && !node.takes_text();
-    let (verb, value) = match &node.value {
-        _ if node.is(States::DISABLED) || node.is(States::READ_ONLY) || node.input_type() == "file" => return None,
-        None => (if node.is(States::CHECKED) { Verb::Check } else { Verb::Uncheck }, ""),
-        Some(value) if value.is_empty() && is_picked => (Verb::Select, page.blank_option(field)?),
-        Some(value) => (if is_picked { Verb::Select } else { Verb::Fill }, value.as_str()),
-    };
-    Some(Action::new(verb, Some(page.locator(field)), value))
 }
 
 /// Whether a page is about the signed-in account itself: its address names no record, and it shows the login name.

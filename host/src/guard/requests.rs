@@ -228,7 +228,7 @@ impl Guard {
                 && !operation.ends_in_an_id()
                 && !operation.is_about(&["sign-in"])
             {
-                state.ownership.note_create(&operation.url);
+                state.records.write().ownership.note_create(&operation.url);
             }
         }
     }

@@ -47,12 +47,15 @@ pub enum Subject {
 impl Subject {
     pub(super) fn of(control: &Control, state: &State, usernames: &[String]) -> Self {
         let Control { page, id, .. } = *control;
-        let ownership = &state.ownership;
+        let ownership = &state.ownership();
         let says_that_it_changes = control.is_about(&["delete", "edit", "change-status", "clear", "cancel"]);
         if page.is_about_any(id, ADDING) && !says_that_it_changes {
             return Self::Addition;
         }
         let row = row_of(page, id);
+        if ownership.lone_card_of(page, id).is_some() && row.is_none() && !control.is_about(&["all", "clear"]) {
+            return Self::OurRow(ids_of_the_page(page, state).map(Into::into).collect());
+        }
         let shows_a_cart = is_a_cart(page) || page.region(id) == "dialog";
         match row {
             Some(row)
@@ -99,12 +102,12 @@ impl Subject {
             return Some(Self::Profile);
         }
         let names = || form.fields.iter().filter_map(|id| page.node(*id).attribute("name")).map(Into::into).collect();
-        let content = match state.entries.is_prefilled_with_its_sender(page, form, &state.ownership, usernames) {
+        let content = match state.entries.is_prefilled_with_its_sender(page, form, &state.ownership(), usernames) {
             true => Content::Blank,
-            false => state.entries.content_of_form(page, form, &state.ownership),
+            false => state.entries.content_of_form(page, form, &state.ownership()),
         };
         match content {
-            _ if is_a_member && state.entries.is_an_unwritten_page(page, form, &state.ownership) => {
+            _ if is_a_member && state.entries.is_an_unwritten_page(page, form, &state.ownership()) => {
                 Some(Self::UnwrittenPage(address_of(page.url())))
             }
             Content::Blank if form.fields.contains(&id) || only_submits(control, form) => {
@@ -170,14 +173,14 @@ fn ids_of_other_rows(page: &Observation, row: NodeId, state: &State) -> HashSet<
         values.flat_map(|(_, value)| value.split(|c: char| !c.is_alphanumeric() && c != '-')).filter(|it| is_id(it))
     };
     let own: HashSet<_> = ids_in(row).collect();
-    let others = siblings(page, row).filter(|it| !state.ownership.has_row(page, *it)).flat_map(ids_in);
-    // The record that the page is about is not ours for listing one of ours.
-    let of_the_page = page
-        .url()
-        .split(['/', '?', '=', '&', '#'])
-        .skip(3)
-        .filter(|it| is_id(it) && !state.ownership.has_address(page.url()));
-    others.filter(|id| !own.contains(id)).chain(of_the_page).map(Into::into).collect()
+    let others = siblings(page, row).filter(|it| !state.ownership().has_row(page, *it)).flat_map(ids_in);
+    others.filter(|id| !own.contains(id)).chain(ids_of_the_page(page, state)).map(Into::into).collect()
+}
+
+/// The record that a page is about is not ours for listing one of ours.
+fn ids_of_the_page<'p>(page: &'p Observation, state: &State) -> impl Iterator<Item = &'p str> + use<'p> {
+    let is_ours = state.ownership().has_address(page.url());
+    page.url().split(['/', '?', '=', '&', '#']).skip(3).filter(move |it| is_id(it) && !is_ours)
 }
 
 /// `None` unless some rows are ticked, and all of those are ours.
@@ -188,7 +191,7 @@ fn selection(page: &Observation, state: &State) -> Option<Subject> {
         let Some(value) = node.attribute("value") else { continue };
         if !node.is(States::CHECKED) {
             others.insert((node.attribute("name").unwrap_or_default().into(), value.into()));
-        } else if state.ownership.has_row(page, row) {
+        } else if state.ownership().has_row(page, row) {
             ticked.insert(value.into());
         } else {
             return None;

@@ -58,7 +58,7 @@ impl Guard {
             return false;
         }
         let endpoints = &state.endpoints;
-        let is_marked = || operation.fields.iter().any(|(_, value)| state.ownership.has_misplaced_mark(value));
+        let is_marked = || operation.fields.iter().any(|(_, value)| state.ownership().has_misplaced_mark(value));
         let may_be_a_read = !operation.says_that_it_writes() && channel != Channel::Other && !is_marked();
         let asks_nothing = || operation.fields.is_empty() && self.bounds.writes == Writes::None;
         let is_a_read = match subject {
@@ -95,7 +95,7 @@ impl Guard {
         operation: &Operation,
         subject: &Subject,
     ) -> Result<(), Refusal> {
-        let ownership = &state.ownership;
+        let ownership = &state.ownership();
         if *subject == Subject::Allowed || self.is_allowed_by_the_charter(operation) {
             return Ok(());
         }
@@ -105,15 +105,15 @@ impl Guard {
         let has_a_misplaced_mark = operation.fields.iter().any(|(_, value)| ownership.has_misplaced_mark(value));
         let is_harmless = match subject {
             _ if has_a_misplaced_mark => false,
-            _ if ownership.has_all_named_by(operation) => true,
+            _ if operation.names_only_what_is_in(ownership) => true,
             Subject::NewRecord(names) => self.makes_a_record(state, operation, names),
             Subject::UnwrittenPage(address) => {
                 let is_its_own_form = operation.method == "POST" && address_of(operation.url.as_str()) == *address;
-                (is_its_own_form && !removes && ownership.is_marked(operation))
+                (is_its_own_form && !removes && operation.is_marked_by(ownership))
                     || self.makes_a_record(state, operation, &[])
             }
             Subject::OurPage => {
-                names_only_ours() || ownership.is_marked(operation) || self.makes_a_record(state, operation, &[])
+                names_only_ours() || operation.is_marked_by(ownership) || self.makes_a_record(state, operation, &[])
             }
             Subject::OurRow(others) => {
                 // One that names two records may link ours into a stored one.
@@ -147,17 +147,17 @@ impl Guard {
     /// It carries what the run entered, and is aimed at no stored record.
     fn makes_a_record(&self, state: &State, operation: &Operation, field_names: &[String]) -> bool {
         let is_ours = |(key, value): &(String, String)| {
-            state.ownership.has_mark(value) || state.entries.has_value(value) || field_names.contains(key)
+            state.ownership().has_mark(value) || state.entries.has_value(value) || field_names.contains(key)
         };
         // A client may choose the id of what it makes, but not a small number.
         let is_stored =
-            |id: &str| (id.len() < 12 || state.ownership.was_on_the_form_page(id)) && !state.ownership.has_id(id);
+            |id: &str| (id.len() < 12 || state.ownership().was_on_the_form_page(id)) && !state.ownership().has_id(id);
         let adds_below = segments(&operation.url).any(|it| self.lexicon.concepts(it).contains("add"));
         let is_aimed_at_one = (operation.ends_in_an_id() && !adds_below) || operation.field_ids().any(is_stored);
         // A lone date or number sets something of a stored record, as an empty "Due" does. Only a mark makes a record there.
-        let is_below_a_stored_one = operation.path_id().is_some_and(|id| !state.ownership.has_id(id));
+        let is_below_a_stored_one = operation.path_id().is_some_and(|id| !state.ownership().has_id(id));
         let may_be_a_setting = is_below_a_stored_one && !adds_below;
-        let has_a_mark = operation.fields.iter().any(|(_, value)| state.ownership.has_mark(value));
+        let has_a_mark = operation.fields.iter().any(|(_, value)| state.ownership().has_mark(value));
         operation.may_only_add()
             && (has_a_mark || !may_be_a_setting)
             && !is_aimed_at_one
@@ -193,7 +193,7 @@ impl State {
             }
             Subject::NewRecord(_) | Subject::Addition | Subject::NewEntry => {
                 self.endpoints.passed.insert(target_of(operation));
-                self.ownership.note_create(&operation.url);
+                self.records.write().ownership.note_create(&operation.url);
             }
             Subject::Cart | Subject::CartLine => drop(self.endpoints.passed.insert(target_of(operation))),
             _ if !is_read(&operation.method) => self.links.cancel_trials(),

@@ -1,12 +1,13 @@
 //! Path memory: what has been tried, so that nothing is done twice.
 
+use super::records::SharedRecords;
 use super::routes::Routes;
 use crate::model::action::Action;
 use crate::model::locator::Description;
-use crate::model::mark::{marks_in, without_run};
+use crate::model::mark::without_run;
 use crate::model::page::{Departure, NodeId, Observation, address_of, without_digits};
 use crate::model::probe::{OncePer, Probe, Trail};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// How many members of a family are tried: enough for the odd item, few enough for an endless calendar.
@@ -114,7 +115,7 @@ pub struct PathMemory {
     counts: Vec<u32>,
     pub steps: usize,
     pub routes: Routes,
-    marks: HashSet<String>,
+    records: SharedRecords,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -183,6 +184,10 @@ fn hash_of(tally: Tally, name: &str) -> u64 {
 }
 
 impl PathMemory {
+    pub fn new(records: SharedRecords) -> Self {
+        Self { records, ..Self::default() }
+    }
+
     pub fn is_spent(&self, keys: &Keys) -> bool {
         keys.limits().into_iter().any(|(tally, name, most)| self.count(tally, name) >= most)
     }
@@ -226,12 +231,13 @@ impl PathMemory {
         route_of_page(page, &self.routes)
     }
 
-    /// Whether a control's row, its form or else its page has a mark that a step of this run typed.
+    /// Whether a control's row, its form or else its page has a mark of one of the run's records.
     pub fn is_about_our_record(&self, page: &Observation, control: NodeId) -> bool {
-        if self.marks.is_empty() {
+        let records = self.records.read();
+        if records.all().is_empty() {
             return false;
         }
-        let has_a_mark = |text: &str| marks_in(text).any(|mark| self.marks.contains(&mark));
+        let has_a_mark = |text: &str| records.ownership.has_mark(text);
         let is_in_a_marked_form = || {
             let fields = page.form_of(control).filter(|form| form.submit == Some(control)).map(|form| &form.fields);
             fields.into_iter().flatten().any(|id| page.node(*id).value.as_deref().is_some_and(has_a_mark))
@@ -268,9 +274,9 @@ impl PathMemory {
 
     pub fn note_step(&mut self, keys: &Keys, trail: &Trail) {
         self.steps += 1;
-        self.marks.extend(trail.actions().flat_map(|it| &it.marks).cloned());
+
         // A button that was clicked in passing is not worth a step of its own.
-        for (page, action) in trail.pages.iter().zip(trail.actions()) {
+        for (page, action) in trail.pages.iter().zip(trail.actions()).filter(|_| !trail.is_long) {
             self.add(Tally::Tried, &input(page, [action.clone()]));
         }
         let page = trail.first();

@@ -3,12 +3,14 @@
 pub mod api;
 pub mod forms;
 pub mod memory;
+pub mod records;
 pub mod routes;
 pub mod way;
 
 use crate::config::focus::Focus;
 use crate::knowledge::api::Endpoints;
 use crate::knowledge::forms::Forms;
+use crate::knowledge::records::SharedRecords;
 use crate::model::http::Request;
 use crate::model::operation::Operation;
 use crate::model::page::Observation;
@@ -35,6 +37,7 @@ pub struct Knowledge {
     pub endpoints: Endpoints,
     pub usernames: Usernames,
     pub forms: Forms,
+    pub records: SharedRecords,
     /// What the charter is about, if there is one.
     pub focus: Option<Focus>,
     pub states: IndexMap<String, KnownState>,

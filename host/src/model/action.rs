@@ -125,6 +125,16 @@ impl Action {
         Self::new(Verb::Click, Some(target), "")
     }
 
+    /// For a control in a row whose title has changed.
+    pub fn with_name_replaced(&self, old: &str, new: &str) -> Self {
+        let mut action = self.clone();
+        if let Some(Locator::Recorded(description)) = action.target.as_mut().filter(|_| !old.is_empty()) {
+            description.name = description.name.replace(old, new);
+            description.within = description.within.replace(old, new).chars().take(60).collect();
+        }
+        action
+    }
+
     pub fn navigate(url: impl Into<String>) -> Self {
         Self::new(Verb::Navigate, None, url)
     }

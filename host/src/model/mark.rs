@@ -27,6 +27,10 @@ pub fn without_marks(text: &str) -> Cow<'_, str> {
     MARK.replace_all(text, PLACEHOLDER)
 }
 
+pub fn with_marks_replaced(text: &str, mark: &str) -> String {
+    MARK.replace_all(text, mark).into()
+}
+
 /// Equal in two runs that take the same steps.
 pub fn without_run(text: &str) -> Cow<'_, str> {
     MARK.replace_all(text, format!("{PLACEHOLDER_START}$1"))

@@ -14,6 +14,7 @@ pub mod page;
 pub mod pattern;
 pub mod plain;
 pub mod probe;
+pub mod record;
 pub mod role;
 pub mod shard;
 pub mod verdict;

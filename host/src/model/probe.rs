@@ -10,6 +10,8 @@ use std::sync::Arc;
 
 /// The most actions in one probe.
 pub const MOST_ACTIONS: usize = 48;
+/// The same for a long probe.
+pub const MOST_ACTIONS_IF_LONG: usize = 200;
 
 /// How widely path memory counts a probe as the same one.
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
@@ -37,6 +39,8 @@ pub struct Probe {
     pub moves: Vec<Move>,
     pub claims: Vec<Expectation<NodeId>>,
     pub follow_up: Option<String>,
+    /// It makes the records that it needs, and only passes through its pages.
+    pub is_long: bool,
 }
 
 impl Probe {
@@ -130,6 +134,8 @@ pub struct Trail {
     pub turns: Vec<Turn>,
     pub pages: Vec<Arc<Observation>>,
     pub expectations: Vec<Expectation>,
+    /// As in `Probe`.
+    pub is_long: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -147,6 +153,7 @@ impl Trail {
             turns: Vec::new(),
             pages: vec![page],
             expectations: Vec::new(),
+            is_long: false,
         }
     }
 
@@ -170,6 +177,20 @@ impl Trail {
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         self.turns.iter().map(|turn| &turn.action)
+    }
+
+    /// This trail as far as one of its pages.
+    pub fn up_to(&self, page: usize) -> Self {
+        let mut trail = self.clone();
+        trail.turns.truncate(page);
+        trail.pages.truncate(page + 1);
+        trail.expectations.retain(|it| it.at.unwrap_or(self.turns.len()).max(it.since) <= page);
+        trail
+    }
+
+    /// For the page that a session shows after an action that did not land, which it may not have read again.
+    pub fn seen_again_as(&self, page: &Arc<Observation>) -> Self {
+        if Arc::ptr_eq(self.last(), page) { self.clone() } else { self.reread_as(page) }
     }
 
     /// This trail with its last page read again later.

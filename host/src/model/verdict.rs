@@ -32,6 +32,10 @@ pub struct Verdict {
     /// A position in `Trail::pages`, if not the last.
     pub page: Option<usize>,
     pub element: Option<NodeId>,
+    /// The page that it is compared with, for the first of its two pictures.
+    pub earlier_page: Option<usize>,
+    /// Its oracle has made sure that it rests on no request that the bounds stopped.
+    pub is_despite_the_bounds: bool,
     pub cause: Option<Cause>,
     /// How long it must last before it is believed.
     pub patience: Duration,

@@ -226,6 +226,7 @@ pub fn probe(lens: &str, page: &Observation, probe: lens::Probe) -> Result<Probe
         return Err(format!("its probe \"{}\" has no action", sentence(probe.summary)));
     }
     Ok(Probe {
+        is_long: extra(&probe.extra, "long").is_some(),
         lens: lens.into(),
         summary: sentence(probe.summary),
         reason: sentence(probe.reason),
@@ -275,6 +276,8 @@ pub fn judgement(info: &OracleInfo, judgement: oracle::Judgement) -> Result<Judg
             symptom: extra(&verdict.extra, "symptom")
                 .and_then(|it| it.split_once(' '))
                 .map(|(kind, value)| (kind.into(), value.into())),
+            earlier_page: extra(&verdict.extra, "earlier-page").and_then(|it| it.parse().ok()),
+            is_despite_the_bounds: extra(&verdict.extra, "despite-the-bounds").is_some(),
             is_in_plain_sight: extra(&verdict.extra, "plain-sight").is_some(),
             patience: extra(&verdict.extra, "patience")
                 .and_then(|it| humantime::parse_duration(it).ok())

@@ -59,6 +59,6 @@ impl forms::Host for Guest {
     }
 }
 
-fn action(Move { verb, target, value, .. }: Move) -> types::Action {
+pub(super) fn action(Move { verb, target, value, .. }: Move) -> types::Action {
     types::Action { kind: verb.to_string(), target: target.map(|id| id as u32), value, extra: Vec::new() }
 }

@@ -1,5 +1,6 @@
 //! What a guest can ask about a page, a step and the run.
 
+use super::ProbeNotes;
 use super::bindings::{history, page, run, types};
 use super::convert;
 use super::sandbox::Guest;
@@ -9,7 +10,7 @@ use crate::model::lexicon::Lexicon;
 use crate::model::page::{NodeId, Observation};
 use crate::model::probe::Trail;
 use crate::model::role::Role;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use serde_json::{Map, Value};
 use std::sync::Arc;
 use wasmtime::Result;
@@ -32,7 +33,7 @@ impl Scope {
 }
 
 pub struct PageHandle(pub Arc<Observation>);
-pub struct StepHandle(pub Trail);
+pub struct StepHandle(pub Trail, pub Arc<Mutex<ProbeNotes>>);
 
 pub(super) type Page = Resource<PageHandle>;
 pub(super) type Step = Resource<StepHandle>;
@@ -192,6 +193,10 @@ impl history::HostStep for Guest {
     fn page(&mut self, step: Step, index: u32) -> Result<Option<Page>> {
         let page = self.trail_of(&step)?.pages.get(index as usize).cloned();
         Ok(page.map(|page| self.table.push(PageHandle(page))).transpose()?)
+    }
+
+    fn has_stopped(&mut self, step: Step) -> Result<bool> {
+        Ok(self.table.get(&step)?.1.lock().has_stopped)
     }
 
     fn expectations(&mut self, step: Step) -> Result<Vec<types::Expectation>> {

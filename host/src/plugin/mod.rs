@@ -9,10 +9,12 @@ mod helpers;
 mod imports;
 
 mod pool;
+mod records;
 mod sandbox;
 mod set;
 
 pub use catalog::{Catalog, Lens, LensKind, Oracle, OracleInfo};
 pub use component::{Component, Origin};
 
+pub use records::ProbeNotes;
 pub use set::{Health, PluginKind, PluginSet};

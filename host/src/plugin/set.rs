@@ -1,7 +1,7 @@
 //! The lenses and oracles of one run. A fault costs the call, and repeated faults the id, but never the run.
 
 use super::imports::{PageHandle, Scope, StepHandle};
-use super::{Component, Lens, Oracle, convert, pool};
+use super::{Component, Lens, Oracle, ProbeNotes, convert, pool};
 use crate::config::policy::Policy;
 use crate::knowledge::Knowledge;
 use crate::model::lexicon::Lexicon;
@@ -154,12 +154,12 @@ impl PluginSet {
         self.lenses.iter().any(|lens| lens.info.surface.covers(true))
     }
 
-    pub fn advance(&self, follow_up: &str, trail: &Trail) -> Next {
+    pub fn advance(&self, follow_up: &str, trail: &Trail, notes: &Arc<Mutex<ProbeNotes>>) -> Next {
         let lens = self.lenses.iter().filter(|lens| lens.info.id == trail.lens);
         let mut answers =
             self.ask(PluginKind::Lens, lens.map(|it| (&it.info.id, &it.component)), |id, component, scope| {
                 let next = component.call_lens(scope, |guest, store| {
-                    let handle = store.data_mut().table.push(StepHandle(trail.clone()))?;
+                    let handle = store.data_mut().table.push(StepHandle(trail.clone(), notes.clone()))?;
                     guest.call_advance(store, id, follow_up, Resource::new_borrow(handle.rep()))
                 })?;
                 convert::next(trail.last(), next)
@@ -195,7 +195,7 @@ impl PluginSet {
         self.ask(PluginKind::Oracle, oracles.map(|it| (&it.info.id, &it.component)), |id, component, scope| {
             let judgement = component.call_oracle(scope, |guest, store| {
                 let Some(trail) = trail else { return guest.call_conclude(store, id) };
-                let handle = store.data_mut().table.push(StepHandle(trail.clone()))?;
+                let handle = store.data_mut().table.push(StepHandle(trail.clone(), Arc::default()))?;
                 guest.call_judge(store, id, Resource::new_borrow(handle.rep()))
             })?;
             let oracle = self.oracles.iter().find(|it| it.info.id == id).ok_or("it is not loaded")?;

@@ -4,6 +4,7 @@ use super::login::{HttpLogin, Share};
 use super::{Attempt, Failure};
 use crate::config::charter::{Cookie, StorageState};
 use crate::guard::Guard;
+use crate::knowledge::records::{Act, Tracker};
 use crate::knowledge::way::Way;
 use crate::model::action::{Action, Verb};
 use crate::model::http::{Headers, Request};
@@ -37,6 +38,7 @@ pub struct Session {
     account: Option<Role>,
     /// The address that the latest action asked for, before any redirect.
     asked: Option<String>,
+    tracker: Tracker,
 }
 
 impl Session {
@@ -58,6 +60,7 @@ impl Session {
             share: None,
             account: None,
             asked: None,
+            tracker: Tracker::default(),
         }
     }
 
@@ -77,6 +80,7 @@ impl Session {
             Ok(permit) => self.tab.perform(permit).await?,
             Err(refusal) => return Ok(Err(Failure::Refused { what: action.to_string(), refusal })),
         };
+        let is_on_stored_data = self.guard.is_at_stored_data() && !action.verb.ends_the_session();
         self.asked = (action.verb == Verb::Navigate).then(|| action.value.clone());
         if action.verb.ends_the_session() {
             (self.role, self.is_spare, self.share) = (Role::Anonymous, true, None);
@@ -88,6 +92,8 @@ impl Session {
             Landing::Missed(miss) => return Ok(Err(Failure::missed(action, miss))),
         };
         let turn = Turn { action, target: step.target };
+        let act = Act { before: &before, turn: &turn, after: &self.page, leg: &self.way.last, is_on_stored_data };
+        self.tracker.note(&mut self.guard.records().write(), &act);
         self.way.extend(&before, &turn, &self.page);
         Ok(Ok(turn))
     }

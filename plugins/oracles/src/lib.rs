@@ -13,6 +13,7 @@ mod dead_control;
 mod error_text;
 mod http_error;
 mod looks;
+mod record_integrity;
 mod round_trip;
 mod rules;
 mod sort_filter;
@@ -38,6 +39,7 @@ explore_sdk::plugin!(oracles: [
     looks::Accessibility,
     looks::Layout,
     looks::Spelling,
+    record_integrity::RecordIntegrity,
     round_trip::RoundTrip,
     rules::Rules,
     sort_filter::SortFilter,

@@ -149,6 +149,16 @@ impl Expectation {
         self
     }
 
+    /// A further fact for the oracle that judges it.
+    pub fn with(mut self, key: &str, value: impl ToString) -> Self {
+        self.extra.push((key.into(), value.to_string()));
+        self
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.extra.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
+    }
+
     pub fn is_convention(&self) -> bool {
         self.extra.iter().any(|(key, value)| key == "basis" && value == "convention")
     }

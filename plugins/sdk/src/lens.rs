@@ -194,6 +194,13 @@ impl Probe {
         self
     }
 
+    /// Allows it 200 actions, and has what it expects judged even if it must stop. It must make the records that it
+    /// needs, since the run neither explores the pages that it passes nor shrinks its findings.
+    pub fn long(mut self) -> Self {
+        self.extra.push(("long".into(), String::new()));
+        self
+    }
+
     /// Says that an error is the right answer.
     pub fn provoking(self) -> Self {
         Self { intent: "provoke".into(), ..self }

@@ -5,6 +5,7 @@
 
 mod access;
 mod action;
+mod agreement;
 mod amount;
 mod api;
 mod element;
@@ -16,6 +17,7 @@ mod notice;
 mod odd;
 mod oracle;
 mod page;
+mod records;
 mod rule;
 mod scale;
 mod script;
@@ -34,9 +36,11 @@ pub mod bindings {
 }
 
 pub use access::is_personal;
+pub use agreement::date_parts;
 pub use amount::{Amount, amounts, integers, numbers, parse_number};
 pub use api::{Answer, Call};
 pub use bindings::explore::plugin::host::{evaluate, find_all, setting, topics, unknown_words, url_matches};
+pub use bindings::explore::plugin::records::{Field, KnownRecord as Record, Sighting};
 pub use bindings::explore::plugin::run;
 pub use bindings::explore::plugin::types::{
     Action, Element, ElementId, Event, Expectation, Form, Group, Operation, Parameter, Rect, Request, States, TextLine,
@@ -52,6 +56,7 @@ pub use notice::{Notice, Tone};
 pub use odd::{OddValue, Validity};
 pub use oracle::{Level, Oracle};
 pub use page::{Page, sample};
+pub use records::{Attempt, Change, View, Write};
 pub use rule::Rule;
 pub use rust_decimal::Decimal;
 pub use scale::{Priority, Strength};

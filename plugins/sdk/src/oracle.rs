@@ -151,6 +151,18 @@ impl Verdict {
         Self { page: Some(page.index()), ..self }
     }
 
+    /// The page that it is compared with, which is the first of its two pictures in a long probe.
+    pub fn compared_with(mut self, page: &Page) -> Self {
+        self.extra.push(("earlier-page".into(), page.index().to_string()));
+        self
+    }
+
+    /// Says that it rests on no request that the bounds stopped, so that one elsewhere in the step does not excuse it.
+    pub fn despite_the_bounds(mut self) -> Self {
+        self.extra.push(("despite-the-bounds".into(), String::new()));
+        self
+    }
+
     /// Blames the app's surroundings. The step's other verdicts then count as part of this event.
     pub fn of_the_environment(mut self) -> Self {
         self.extra.push(("cause".into(), "environment".into()));

@@ -18,6 +18,12 @@ impl From<&str> for Pause {
     }
 }
 
+impl From<Action> for Pause {
+    fn from(action: Action) -> Self {
+        Self(Box::new(Next::Act(vec![action])))
+    }
+}
+
 pub type ScriptResult<T = ()> = Result<T, Pause>;
 
 /// How much of a form is filled in.
@@ -59,6 +65,7 @@ impl<'a> Script<'a> {
         let mut state = Self { step, plan, cites, position: 0, expectations: Vec::new() };
         match script(&mut state) {
             Ok(()) => Next::Done(state.expectations),
+            Err(_) if state.step.raw.has_stopped() => Next::Done(state.expectations),
             Err(Pause(next)) => *next,
         }
     }
@@ -95,6 +102,16 @@ impl<'a> Script<'a> {
         self.step.before().clone()
     }
 
+    /// All that the probe has done, also past the page that the script has come to.
+    pub fn step(&self) -> &Step<'a> {
+        &self.step
+    }
+
+    pub(crate) fn move_to(&mut self, position: u32) -> Page<'a> {
+        self.position = position as usize;
+        self.page()
+    }
+
     pub fn actions_left(&self) -> usize {
         MOST_ACTIONS.saturating_sub(self.position)
     }
@@ -102,7 +119,7 @@ impl<'a> Script<'a> {
     /// Acts on the current page and returns the page at its end state.
     pub fn act(&mut self, action: Action) -> ScriptResult<Page<'a>> {
         if self.position + 1 == self.step.pages().len() {
-            return Err(Pause(Box::new(Next::Act(vec![action]))));
+            return Err(action.into());
         }
         self.position += 1;
         Ok(self.page())
@@ -118,7 +135,7 @@ impl<'a> Script<'a> {
 
     /// The text of the latest action as it was typed, with the marks that the host made for it.
     pub fn typed(&self) -> String {
-        self.step.turns().take(self.position).last().map(|turn| turn.action.value.clone()).unwrap_or_default()
+        self.step.turn_to(&self.page()).map(|turn| turn.action.value.clone()).unwrap_or_default()
     }
 
     /// Fills the empty fields of the target's form with plausible values, also those that appear on the way.
@@ -155,7 +172,7 @@ impl<'a> Script<'a> {
 
     fn follow(&mut self, progress: Progress) -> ScriptResult {
         match progress {
-            Progress::Act(action) => return Err(Pause(Box::new(Next::Act(vec![action])))),
+            Progress::Act(action) => return Err(action.into()),
             Progress::Stuck(reason) => return Err(reason.as_str().into()),
             Progress::Done(position) => self.position = position as usize,
         }

@@ -82,9 +82,16 @@ impl<'a> Step<'a> {
         self.expectations().into_iter().filter(|it| kinds.contains(&it.kind.as_str())).filter_map(with_pages).collect()
     }
 
+    /// The target of the action that was taken on a page.
+    pub fn target_at(&self, page: u32) -> Option<Element> {
+        self.pages.get(page as usize)?.element(self.actions.get(page as usize)?.target?)
+    }
+
     /// The action that led to a page.
     pub fn turn_to(&self, page: &Page) -> Option<Turn<'_, 'a>> {
-        self.turns().nth((page.index() as usize).checked_sub(1)?)
+        let at = page.index().checked_sub(1)?;
+        let (action, pair) = (self.actions.get(at as usize)?, self.pages.get(at as usize..at as usize + 2)?);
+        Some(Turn { action, target: self.target_at(at), before: &pair[0], after: &pair[1] })
     }
 
     pub fn turns(&self) -> impl Iterator<Item = Turn<'_, 'a>> {

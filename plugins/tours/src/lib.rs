@@ -8,11 +8,13 @@ mod data;
 mod error;
 mod feature;
 mod money;
+mod records;
 
 use explore_sdk::LensInfo;
 
 explore_sdk::plugin!(lenses: [
     feature::Feature,
+    records::Records,
     data::Data,
     error::Error,
     configuration::Configuration,

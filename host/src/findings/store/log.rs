@@ -2,6 +2,7 @@
 
 use super::RunInfo;
 use crate::findings::Category;
+use crate::model::record::{Event, Left, Record};
 use crate::model::role::Role;
 use crate::model::shard::Shard;
 use crate::model::verdict::Table;
@@ -204,12 +205,37 @@ impl Row {
     }
 }
 
+/// A record that the run made or changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RecordRow {
+    pub kind: String,
+    pub label: String,
+    pub by: Role,
+    #[serde(rename = "where")]
+    pub place: String,
+    pub ours: bool,
+    pub did: Vec<Event>,
+    pub left: Left,
+    /// Why it was kept.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub why: String,
+}
+
+impl From<&Record> for RecordRow {
+    fn from(record: &Record) -> Self {
+        let Record { kind, label, by, ours, did, left, why, .. } = record.clone();
+        let why = if left == Left::Kept { why } else { String::new() };
+        Self { kind, label, by, place: record.place().into(), ours, did: Vec::from_iter(did), left, why }
+    }
+}
+
 /// What follows the steps.
 #[derive(Clone, Debug, Serialize)]
 pub struct Ending {
     pub dropped_hypotheses: Vec<Dropped>,
     pub stop_reason: Stop,
     pub coverage: Vec<Row>,
+    pub records: Vec<RecordRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<Table>,
 }

@@ -3,6 +3,7 @@
 mod earlier;
 mod evidence;
 mod index;
+pub mod journal;
 pub mod log;
 mod recording;
 mod stored;
@@ -192,7 +193,7 @@ fn number_of(recording: &Path) -> Option<usize> {
     recording.file_prefix()?.to_str()?.parse().ok()
 }
 
-fn lock(session: &Path) -> Result<File> {
+pub fn lock(session: &Path) -> Result<File> {
     let file = File::create(session.join(".lock"))?;
     file.try_lock().with_context(|| format!("{} is still running; stop it first", session.display()))?;
     Ok(file)

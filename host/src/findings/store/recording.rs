@@ -5,6 +5,7 @@ use crate::model::action::Action;
 use crate::model::lexicon::Lexicon;
 use crate::model::page::{NodeId, Observation, Snapshot};
 use crate::model::probe::{Expectation, Trail, Turn};
+use crate::model::record::Record;
 use crate::model::role::Role;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,8 @@ pub struct Recording {
     pub at_rest: Option<Arc<Observation>>,
     /// Why nothing in it is the app's fault.
     pub excuse: Option<String>,
+    /// What was known of the records that its pages show.
+    pub records: Vec<Record>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,6 +57,10 @@ struct Stored<'a> {
     pages: Vec<Page<'a>>,
     at_rest: Option<Page<'a>>,
     excuse: Option<String>,
+    #[serde(default)]
+    long: bool,
+    #[serde(default)]
+    records: Cow<'a, [Record]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,6 +91,8 @@ impl Recording {
             pages: trail.pages.iter().map(Page::of).collect(),
             at_rest: self.at_rest.as_ref().map(Page::of),
             excuse: self.excuse.clone(),
+            long: trail.is_long,
+            records: (&self.records).into(),
         };
         Ok(zstd::encode_all(serde_json::to_vec(&stored)?.as_slice(), 3)?)
     }
@@ -106,6 +115,7 @@ impl Recording {
                 turns: stored.turns.into(),
                 pages,
                 expectations: stored.expectations.into(),
+                is_long: stored.long,
             };
             Ok(Self {
                 decision: stored.decision.filter(|it| trail.first().has(it.target)),
@@ -114,6 +124,7 @@ impl Recording {
                 trail,
                 at_rest: stored.at_rest.map(observe),
                 excuse: stored.excuse,
+                records: stored.records.into(),
             })
         };
         read().with_context(|| format!("cannot read the recording {}", path.display()))

@@ -1,7 +1,7 @@
 //! Reading a run back.
 
 use super::evidence::SCRIPT;
-use super::log::{Dropped, Header, Row, Step, Stop};
+use super::log::{Dropped, Header, RecordRow, Row, Step, Stop};
 use super::{BASIS, CONTRACT, FINDINGS, FORMAT, LOG, RECORDINGS, RunInfo, evidence_folder, write_whole};
 use crate::config::yaml;
 use crate::findings::{Finding, Screenshots};
@@ -87,6 +87,8 @@ struct Log {
     #[serde(default)]
     coverage: Vec<Row>,
     #[serde(default)]
+    records: Vec<RecordRow>,
+    #[serde(default)]
     tables: Vec<Table>,
 }
 
@@ -95,10 +97,11 @@ pub struct StoredRun {
     pub header: Header,
     pub basis: Basis,
     pub steps: Vec<Step>,
-    /// A run that was killed has none of these four.
+    /// A run that was killed has none of these five.
     pub dropped: Vec<Dropped>,
     pub stop_reason: Option<Stop>,
     pub coverage: Vec<Row>,
+    pub records: Vec<RecordRow>,
     pub tables: Vec<Table>,
     pub findings: Vec<Finding>,
     /// By id.
@@ -112,7 +115,7 @@ impl StoredRun {
     pub fn open(path: &Path) -> Result<Self> {
         let folder = if path.is_file() { path.with_file_name("") } else { path.into() };
         ensure!(folder.join(LOG).is_file(), "{} is no session; give a folder under output/sessions/", path.display());
-        let Log { header, steps, dropped_hypotheses: dropped, stop_reason, coverage, tables } =
+        let Log { header, steps, dropped_hypotheses: dropped, stop_reason, coverage, records, tables } =
             read(&folder.join(LOG))?;
         let files = yaml::files_in(&folder.join(FINDINGS));
         let findings: Vec<Finding> = files.iter().map(|file| read(file)).collect::<Result<_>>()?;
@@ -132,6 +135,7 @@ impl StoredRun {
             dropped,
             stop_reason,
             coverage,
+            records,
             tables,
             finding_files: findings.iter().map(|it| it.id.clone()).zip(files).collect(),
             findings,

@@ -94,7 +94,9 @@ fn write_world(folder: &Path, language: Language, marks: [&str; 3]) -> Result<()
     }
     Ok(std::fs::write(
         folder.join(WIT).join("built.wit"),
-        format!("world {WORLD} {{\n    import host;\n    import run;\n    import forms;\n{exports}}}\n"),
+        format!(
+            "world {WORLD} {{\n    import host;\n    import run;\n    import forms;\n    import records;\n{exports}}}\n"
+        ),
     )?)
 }
 

@@ -2,6 +2,7 @@
 
 use super::agents::{McpArgs, RunPlanArgs};
 use super::check::CheckArgs;
+use super::clean::CleanArgs;
 use super::demo::DemoArgs;
 use super::export::ExportArgs;
 use super::init::InitArgs;
@@ -63,6 +64,8 @@ pub enum Command {
     Judge(JudgeArgs),
     /// Reproduce a finding: exit 1 while it shows, 0 once it is gone, 3 if it cannot be played
     Replay(ReplayArgs),
+    /// Remove the records that a run made, and put back what it changed: exit 1 if some are left
+    Clean(CleanArgs),
     /// Print a finding as a Playwright test, a curl script or a Markdown ticket
     Export(ExportArgs),
     /// Join the sessions of a charter's shards into one log, one set of findings and one report
@@ -195,6 +198,9 @@ pub struct RunArgs {
     /// Ignore the earlier sessions of this charter
     #[arg(long)]
     pub fresh: bool,
+    /// Leave the records that the run made in the app; `explore clean` removes them later
+    #[arg(long)]
+    pub keep_records: bool,
     /// How many browser contexts explore at once; with more than one, a seed no longer gives one path
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32))]
     pub workers: u8,

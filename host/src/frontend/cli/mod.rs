@@ -5,6 +5,7 @@ mod terminal;
 mod agents;
 mod args;
 mod check;
+mod clean;
 mod demo;
 mod export;
 mod init;
@@ -63,6 +64,7 @@ async fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Judge(args)) => judge::run(&args),
         Some(Command::Replay(args)) => replay::run(&args).await,
+        Some(Command::Clean(args)) => clean::run(&args).await,
         Some(Command::Mcp(args)) => agents::serve(args).await,
         Some(Command::Run(args)) => agents::run_plan(&args).await,
         Some(Command::Export(args)) => export::run(&args),

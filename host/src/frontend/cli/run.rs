@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
     let interrupt = interrupt()?;
-    (plan.workers, plan.shard) = (args.workers.into(), args.shard);
+    (plan.workers, plan.shard, plan.keeps_records) = (args.workers.into(), args.shard, args.keep_records);
     announce(&plan, args);
     ensure!(
         !plan.charter.is_api_only() || plan.charter.contract.is_some() || !plan.charter.endpoints.is_empty(),

@@ -3,9 +3,10 @@
 use super::terminal::{count, plain};
 use crate::engine::Outcome;
 use crate::engine::plan::Plan;
-use crate::findings::store::log::{Covered, Dropped, Row};
+use crate::findings::store::log::{Covered, Dropped, RecordRow, Row};
 use crate::findings::store::{LOG, Store};
 use crate::findings::{Finding, Status};
+use crate::model::record::Left;
 use crate::model::verdict::Table;
 use console::{StyledObject, style};
 use serde_json::{Value, json};
@@ -30,6 +31,7 @@ pub fn print(outcome: &Outcome, store: &Store) {
         (&ending.stop_reason, format!("{}, {}", count(outcome.steps, "step"), count(outcome.states, "state")));
     say!("\n{} {}: {} ({size})", style("Stopped").bold(), stop.kind, plain(&stop.detail));
     ending.tables.iter().for_each(print_table);
+    print_records(&ending.records);
     print_stuck_forms(&ending.coverage);
     print_stopped(&ending.coverage);
     print_gaps(&ending.coverage);
@@ -91,6 +93,22 @@ fn print_table(table: &Table) {
     }
 }
 
+pub fn print_records(records: &[RecordRow]) {
+    let of = |left: Left| records.iter().filter(move |it| it.left == left);
+    let tally = [Left::Removed, Left::Restored, Left::Kept].map(|left| (of(left).count(), left));
+    let tally: Vec<_> = tally.iter().filter(|it| it.0 > 0).map(|(count, left)| format!("{count} {left}")).collect();
+    if !records.is_empty() {
+        say!("\n{} {}", style("Records").bold(), tally.join(", "));
+    }
+    for RecordRow { kind, label, place, ours, why, .. } in of(Left::Kept).take(MOST_ROWS_SHOWN) {
+        say!("  {}{} \"{}\" at {}", if *ours { "" } else { "stored " }, plain(kind), plain(label), plain(place));
+        say!("    {}", style(plain(why)).dim());
+    }
+    if of(Left::Kept).count() > MOST_ROWS_SHOWN {
+        say!("  and {} more in the log", of(Left::Kept).count() - MOST_ROWS_SHOWN);
+    }
+}
+
 fn print_stuck_forms(coverage: &[Row]) {
     print_whole("Forms that could not be sent", &Vec::from_iter(coverage.iter().filter(|row| row.is_a_stuck_form())));
 }
@@ -149,6 +167,7 @@ pub fn json(plan: &Plan, outcome: &Outcome, store: &Store) -> Value {
         "findings": outcome.findings.iter().map(with_file).collect::<Vec<_>>(),
         "dropped_hypotheses": outcome.ending.dropped_hypotheses,
         "coverage": outcome.ending.coverage,
+        "records": outcome.ending.records,
     "tables": outcome.ending.tables,
     })
 }

@@ -1,7 +1,7 @@
 //! The endpoints that a run knows, from the contract, the charter and the pages' own calls.
 
 use super::contract::Entry;
-use super::records::Records;
+use super::ids::KnownIds;
 use super::sample::Sampler;
 use super::{Contract, Violation};
 use crate::config::charter::Charter;
@@ -74,7 +74,7 @@ pub struct Readiness {
 pub struct Endpoints {
     pub contract: Option<Arc<Contract>>,
     pub all: Vec<Endpoint>,
-    records: Records,
+    ids: KnownIds,
 }
 
 impl Endpoints {
@@ -144,7 +144,7 @@ impl Endpoints {
             if request.is_call() || endpoint.example.is_none() {
                 endpoint.example = Some((request.url.clone(), body.and_then(|it| serde_json::from_str(it).ok())));
             }
-            answer.iter().for_each(|answer| self.records.learn(url.path(), answer, username));
+            answer.iter().for_each(|answer| self.ids.learn(url.path(), answer, username));
         }
         endpoint.statuses.insert(status)
     }
@@ -183,7 +183,7 @@ impl Endpoints {
     /// An endpoint with a normal request: a copy of one that succeeded, or else one made from the contract.
     pub fn operation(&self, index: usize) -> Operation {
         let (endpoint, entry) = (&self.all[index], self.entry(index));
-        let sampler = Sampler { records: &self.records };
+        let sampler = Sampler { ids: &self.ids };
         let declared = entry.map(|it| it.parameters()).unwrap_or_default();
         let schema = entry.and_then(|it| it.body()).filter(|(_, is_form)| !is_form).map(|(schema, _)| schema);
         let example = endpoint.example.clone();
@@ -208,7 +208,7 @@ impl Endpoints {
     fn real_path(&self, endpoint: &Endpoint, fallback: impl Fn(&str) -> Option<Value>) -> Option<String> {
         endpoint.route.split('/').skip(1).try_fold(String::new(), |prefix, segment| {
             let Some(name) = placeholder(segment) else { return Some(format!("{prefix}/{segment}")) };
-            let value = text_of(&self.records.for_path(&prefix, name).or_else(|| fallback(name))?)?;
+            let value = text_of(&self.ids.for_path(&prefix, name).or_else(|| fallback(name))?)?;
             Some(format!("{prefix}/{}", utf8_percent_encode(&value, SEGMENT)))
         })
     }

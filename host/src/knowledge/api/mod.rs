@@ -2,7 +2,7 @@
 
 mod contract;
 mod endpoints;
-mod records;
+mod ids;
 mod sample;
 mod schema;
 

@@ -1,6 +1,6 @@
 //! A value that a schema accepts and that a server is likely to.
 
-use super::records::Records;
+use super::ids::KnownIds;
 use crate::model::mark::PLACEHOLDER;
 use serde_json::{Map, Value, json};
 
@@ -18,7 +18,7 @@ const TEXTS: &[(&str, &str)] = &[
 ];
 
 pub struct Sampler<'a> {
-    pub records: &'a Records,
+    pub ids: &'a KnownIds,
 }
 
 impl Sampler<'_> {
@@ -26,7 +26,7 @@ impl Sampler<'_> {
         let schema = schema["anyOf"].get(0).unwrap_or(schema);
         let kind = schema["type"].as_str().or(schema["type"][0].as_str());
         let lower = name.to_lowercase();
-        if let Some(id) = self.records.id_named(name) {
+        if let Some(id) = self.ids.id_named(name) {
             return if kind == Some("string") { crate::model::written::text_of(&id).into() } else { id };
         }
         // An example may be a real account or number, or a name that must be unique.

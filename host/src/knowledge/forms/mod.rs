@@ -37,7 +37,7 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
-    fn of_no_field(message: String) -> Self {
+    pub(super) fn of_no_field(message: String) -> Self {
         Self { field: None, message, lacks_a_parent: false, was_given: false }
     }
 }
@@ -116,7 +116,8 @@ impl Forms {
     pub fn note_unfillable(&mut self, trail: &Trail, field: NodeId, reason: String) -> bool {
         let page = trail.last();
         let key = page.form_of(field).and_then(|form| page.fields_of(form).into_iter().find(|it| it.id == field));
-        let first = first_form_of(trail).or_else(|| Some((trail.turns.len(), page.form_of(field)?)));
+        let first =
+            first_form_of(trail).filter(|_| !trail.is_long).or_else(|| Some((trail.turns.len(), page.form_of(field)?)));
         let (Some(field), Some((at, form))) = (key, first) else { return false };
         self.note_seen(&trail.pages[at], form).unfillable.insert(field.key, reason).is_none()
     }
@@ -185,7 +186,7 @@ fn place_of(page: &Observation) -> String {
 }
 
 /// A form of the layout is the same on every page.
-fn key_of(page: &Observation, form: &Form) -> String {
+pub(super) fn key_of(page: &Observation, form: &Form) -> String {
     let is_content = matches!(page.region(form.container), "main" | "" | "dialog") && form.submit.is_some();
     let first = page.fields_of(form).into_iter().next().map(|it| it.key).unwrap_or_default();
     let button = form.submit.map(|id| without_digits(&page.label(id))).unwrap_or_default();

@@ -5,7 +5,9 @@ use crate::model::page::{Form, Node, NodeId, Observation, States, without_digits
 
 pub const ADDRESS: &str = "the address";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Kind {
     Text,
     LongText,

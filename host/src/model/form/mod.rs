@@ -1,5 +1,6 @@
 //! What a form's fields take, and how the app answered when the form was sent.
 
+mod changes;
 mod complaints;
 mod field;
 mod locale;
@@ -9,6 +10,7 @@ mod pattern;
 mod texts;
 mod values;
 
+pub use changes::Change;
 pub use complaints::{Complaint, Complaints};
 pub use field::{Field, Kind};
 pub use outcome::{Outcome, Submission};

@@ -137,40 +137,43 @@ impl Values<'_> {
     }
 
     fn numbers(&self, field: &Field, message: &str) -> Vec<String> {
-        let limit = |name: &str| {
-            let stated = field.attribute(name).or_else(|| field.attribute(&format!("aria-value{name}")));
-            stated.and_then(|it| it.parse::<f64>().ok()).filter(|it| it.is_finite())
-        };
         let is_plain_text = field.node.role != "spinbutton";
-        let takes_cents = is_plain_text || field.attribute("step").is_some_and(|it| it != "1");
+
         let example = field.attribute("placeholder").and_then(|it| numbers_in(it, field).pop()).filter(|it| *it >= 1.0);
         let usual = match example {
             _ if field.is_about(&["quantity"]) => 2.0,
             Some(example) => example,
-            None if field.is_about(&["price", "amount"]) => (if takes_cents { 12.5 } else { 12.0 }) + field.rank as f64,
+            None if field.is_about(&["price", "amount"]) => {
+                (if takes_fractions(field) { 12.5 } else { 12.0 }) + field.rank as f64
+            }
             None => 2.0 + field.rank as f64,
         };
         let asked = numbers_in(message, field).into_iter().flat_map(|it| [it, it + 1.0, (it - 1.0).max(0.0)]);
         let wanted = asked.chain([usual, 1.0, 25.0, f64::from(self.today.year()), 100.0, 50_000.0]);
-        let fitted = wanted.map(|wanted| {
-            let (min, max) = (limit("min").unwrap_or(f64::MIN), limit("max").unwrap_or(f64::MAX));
-            let (base, mut number) = (limit("min").unwrap_or(0.0), wanted.max(min).min(max));
-            if let Some(step) = limit("step").or((!takes_cents).then_some(1.0)).filter(|it| *it > 0.0) {
-                number = base + ((number - base) / step - 1e-9).ceil() * step;
-                number -= if number > max { step } else { 0.0 };
-            }
-            ((number * 1e6).round() / 1e6 + 0.0).to_string()
-        });
-        let written =
-            fitted.map(|it| if is_plain_text && self.locale.has_a_decimal_comma() { it.replace('.', ",") } else { it });
-        let mut texts: Vec<_> = written.collect();
+        let mut texts: Vec<_> = wanted.map(|it| self.number_near(field, it)).collect();
         // An amount may need its currency.
         texts.splice(2..2, is_plain_text.then(|| "12 USD".into()));
         texts
     }
 
+    /// The nearest number that a field's limits allow, as its page writes numbers.
+    pub(super) fn number_near(&self, field: &Field, wanted: f64) -> String {
+        let limit = |name: &str| {
+            let stated = field.attribute(name).or_else(|| field.attribute(&format!("aria-value{name}")));
+            stated.and_then(|it| it.parse::<f64>().ok()).filter(|it| it.is_finite())
+        };
+        let (min, max) = (limit("min").unwrap_or(f64::MIN), limit("max").unwrap_or(f64::MAX));
+        let (base, mut number) = (limit("min").unwrap_or(0.0), wanted.max(min).min(max));
+        if let Some(step) = limit("step").or((!takes_fractions(field)).then_some(1.0)).filter(|it| *it > 0.0) {
+            number = base + ((number - base) / step - 1e-9).ceil() * step;
+            number -= if number > max { step } else { 0.0 };
+        }
+        let text = ((number * 1e6).round() / 1e6 + 0.0).to_string();
+        if field.node.role != "spinbutton" && self.locale.has_a_decimal_comma() { text.replace('.', ",") } else { text }
+    }
+
     /// Soon first, since most lists show what is near. Then the past, and then further ahead.
-    fn dates(&self, field: &Field, message: &str) -> Vec<String> {
+    pub(super) fn dates(&self, field: &Field, message: &str) -> Vec<String> {
         let later = 3 * field.rank.min(8) as i64;
         let days = if field.is_about(&["birth-date"]) { [-12_000, -3000, -25_000, -1] } else { [2, -9, 36, -later] };
         let days = days.map(|it| self.today.saturating_add(Span::new().days(it + later)));
@@ -190,6 +193,10 @@ impl Values<'_> {
         let of = |day: &Date, formats: &[&str]| Vec::from_iter(formats.iter().map(|it| write(day, it)));
         [of(&days[0], &formats[..2]), of(&days[1], &formats[..2]), of(&days[0], &formats[2..])].concat()
     }
+}
+
+fn takes_fractions(field: &Field) -> bool {
+    field.node.role != "spinbutton" || field.attribute("step").is_some_and(|it| it != "1")
 }
 
 /// The second is that of the form's first address, which this field may be meant to repeat.

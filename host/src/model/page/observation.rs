@@ -29,6 +29,7 @@ pub(in crate::model) struct Derived {
     pub by_name: OnceLock<HashMap<String, Vec<NodeId>>>,
     pub groups: OnceLock<(Vec<Group>, Vec<bool>)>,
     pub forms: OnceLock<Vec<Form>>,
+    pub marks: OnceLock<Vec<(NodeId, String)>>,
     pub document: OnceLock<parking_lot::Mutex<Document>>,
 }
 

@@ -11,9 +11,15 @@ use serde_json::{Value, json};
 /// A finding with no symptom that a test can see by itself, or with an action that Playwright lacks, is judged by
 /// `explore replay`.
 pub fn test(finding: &Finding, file: &str, target: &str) -> Result<String> {
-    let statements: Option<Vec<_>> = finding.repro.repro.iter().map(|it| Some(plain::json(&statement(it)?))).collect();
+    let actions: Vec<_> =
+        finding.repro.recipes_needed().into_iter().flat_map(|it| &it.actions).chain(&finding.repro.repro).collect();
+    // Only a replay learns the id of the record that it has made.
+    let names_an_id =
+        |action: &Action| finding.repro.records.iter().flat_map(|it| &it.ids).any(|id| id.is_in(&action.value));
+    let statements: Option<Vec<_>> =
+        actions.iter().map(|it| Some(plain::json(&statement(it).filter(|_| !names_an_id(it))?))).collect();
     let symptom = finding.symptom.as_ref().filter(|_| statements.is_some());
-    let dead = symptom.and_then(|it| finding.repro.repro.iter().rposition(|action| action.target == it.target));
+    let dead = symptom.and_then(|it| actions.iter().rposition(|action| action.target == it.target));
     let context = json!({
         "finding": finding,
         "file": file,

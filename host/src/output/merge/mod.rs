@@ -5,6 +5,7 @@ mod ending;
 use crate::config::charter::Source;
 use crate::engine::plan::Plan;
 use crate::engine::{Outcome, unless_untested};
+use crate::findings::store::journal;
 use crate::findings::store::log::{Dropped, Ending, Step};
 use crate::findings::store::{self, Earlier, Index, Recording, Store, StoredRun};
 use crate::findings::{Finding, Findings};
@@ -73,6 +74,7 @@ impl Shards {
         let mut store = Store::create_whole_of(output, self.first().1)?;
         let (mut findings, knowledge) = (Findings::new(&plan.criteria, &earlier), plan.plugin_set(0).knowledge);
         let (mut steps, mut dropped_hypotheses) = (0, Vec::<Dropped>::new());
+        let mut records = 0;
         for run in self.0.values() {
             // Step 0 is the first look at the app.
             let renumbered = |step: usize| if step == 0 { 0 } else { step + steps };
@@ -100,6 +102,7 @@ impl Shards {
                     dropped_hypotheses.push(Dropped { step: renumbered(dropped.step), ..dropped.clone() });
                 }
             }
+            records = journal::copy(&run.folder, &store.session, records)?;
             steps += run.steps.len();
         }
         let (findings, states) = (findings.take_parts().0, knowledge.read().state_count());
@@ -108,6 +111,7 @@ impl Shards {
             dropped_hypotheses,
             stop_reason: unless_untested(self.stop_reason(), steps, &coverage),
             coverage,
+            records: self.0.values().flat_map(|run| run.records.clone()).collect(),
             tables: self.tables(),
         };
         store.finish(&plan.criteria, &findings, &ending)?;

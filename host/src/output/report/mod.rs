@@ -2,6 +2,7 @@
 
 mod map;
 
+use crate::findings::store::log::RecordRow;
 use crate::findings::store::log::{Covered, Dropped, Header, Row, Step, Stop};
 use crate::findings::store::{self, StoredRun};
 use crate::findings::{Finding, Screenshots, Status};
@@ -25,6 +26,7 @@ pub struct RunSummary<'a> {
     dropped_hypotheses: &'a [Dropped],
     stop_reason: &'a Option<Stop>,
     coverage: &'a [Row],
+    records: &'a [RecordRow],
     tables: &'a [Table],
     findings: Vec<&'a Finding>,
     gaps: Vec<&'a Row>,
@@ -32,11 +34,11 @@ pub struct RunSummary<'a> {
 
 impl<'a> RunSummary<'a> {
     pub fn of(run: &'a StoredRun) -> Self {
-        let StoredRun { header, steps, dropped, stop_reason, coverage, tables, .. } = run;
+        let StoredRun { header, steps, dropped, stop_reason, coverage, records, tables, .. } = run;
         let mut findings = Vec::from_iter(&run.findings);
         findings.sort_by(|one, other| one.status.cmp(&other.status).then(other.confidence.total_cmp(&one.confidence)));
         let gaps = coverage.iter().filter(|row| row.status != Covered::Done).collect();
-        Self { header, steps, dropped_hypotheses: dropped, stop_reason, coverage, tables, findings, gaps }
+        Self { header, steps, dropped_hypotheses: dropped, stop_reason, coverage, records, tables, findings, gaps }
     }
 }
 

@@ -49,6 +49,7 @@ impl SessionPool<'_> {
             self.exchange_password(&mut sessions.active, Role::Main).await;
             answers = self.send_all(sessions, &copies, purpose).await?.unwrap_or(answers);
         }
+        answers.iter().for_each(|answer| self.transport.guard.records().write().note_call(call, marks, answer));
         self.acceptance.lock().note(call, &answers[0]);
         sessions.active.back_off_if_asked(&answers);
         if [call.sender, sessions.active.role] == [Role::Anonymous; 2] && answers[0].status == Some(401) {

@@ -58,6 +58,7 @@ pub struct SessionPool<'a> {
 
 impl<'a> SessionPool<'a> {
     pub fn new(charter: &'a Charter, transport: Transport, knowledge: Arc<RwLock<Knowledge>>) -> Self {
+        knowledge.write().records = transport.guard.records();
         let authenticators =
             charter.accounts.keys().map(|role| (*role, Authenticator::new(*role, charter, &transport))).collect();
         Self {

@@ -1,6 +1,6 @@
 //! A CEL expression whose questions about the page, such as `count('li')`, are answered before it is evaluated.
 
-use explore_sdk::{Element, Page, States, amounts, evaluate, find_all, numbers};
+use explore_sdk::{Element, Page, Record, States, View, amounts, evaluate, find_all, numbers};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -46,6 +46,9 @@ impl Expression {
     pub fn evaluate(&self, pages: &Pages, given: &Map<String, Value>) -> Result<Outcome, String> {
         let mut variables = given.clone();
         variables.extend([("url".into(), json!(pages.now.url())), ("identity".into(), json!(pages.now.identity()))]);
+        if self.0.contains("records") {
+            variables.insert("records".into(), pages.now.records().iter().map(|it| record(pages.now, it)).collect());
+        }
         let (mut source, mut readings) = (self.0.clone(), Vec::new());
         let mut questions = self.questions()?;
         // `count('a')` is also the end of `before.count('a')`.
@@ -105,6 +108,21 @@ impl Question {
             _ => Some(json!(shown.iter().filter_map(number_in).filter_map(|it| it.as_f64()).sum::<f64>())),
         })
     }
+}
+
+/// With what the page shows of it.
+fn record(page: &Page, record: &Record) -> Value {
+    let marks = record.marks.join(" ");
+    let shown = |view| page.view_of(&marks, view).map(|it| page.text_of(&it)).unwrap_or_default();
+    json!({
+        "kind": record.kind,
+        "label": record.label,
+        "by": record.by,
+        "did": record.did,
+        "fields": Map::from_iter(record.fields.iter().map(|it| (it.label.clone(), json!(it.value)))),
+        "row": shown(View::List),
+        "page": shown(View::Page),
+    })
 }
 
 /// The first amount of money, or else the first number. It is an int unless it shows decimals.

@@ -13,12 +13,12 @@ const MOST_FILLS: usize = 22;
 const MOST_VALUES_BEFORE_SENDING: usize = 4;
 
 impl<'a> Filling<'a> {
-    fn values(&self) -> Values<'a> {
+    pub(super) fn values(&self) -> Values<'a> {
         let page = self.page();
         self.forms.values(page.node(0).attribute("lang").unwrap_or_default(), &page.lexicon)
     }
 
-    fn is_open(&self, field: &Field) -> bool {
+    pub(super) fn is_open(&self, field: &Field) -> bool {
         field.is_usable() && !self.touched.contains(&field.key) && self.unfillable(field).is_none()
     }
 

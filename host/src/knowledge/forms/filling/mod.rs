@@ -2,12 +2,13 @@
 //!
 //! Plugins keep no state, so the next action is worked out from the trail each time.
 
+mod changes;
 mod entries;
 
 use super::blanks::Extent;
 use super::{Forms, KnownForm, Obstacle, key_of};
 use crate::model::action::Verb;
-use crate::model::form::{Complaint, Entry, Field, Kind, Outcome, Submission};
+use crate::model::form::{Change, Complaint, Entry, Field, Kind, Outcome, Submission};
 use crate::model::mark::as_asked_for;
 use crate::model::page::{Form, NodeId, Observation, States};
 use crate::model::probe::{MOST_ACTIONS, Move, Trail};
@@ -38,6 +39,8 @@ pub struct Filling<'a> {
     trail: &'a Trail,
     start: usize,
     extent: Extent,
+    /// With the keys of the fields that it is for, or none for all.
+    change: Option<(Change, &'a [String])>,
     /// The position that the trail has been followed to, and the form on that page.
     at: usize,
     form: Option<&'a Form>,
@@ -60,6 +63,7 @@ impl<'a> Filling<'a> {
             trail,
             start,
             extent,
+            change: None,
             at: start,
             form: Some(form),
             entered: HashMap::new(),
@@ -69,6 +73,11 @@ impl<'a> Filling<'a> {
             guess: None,
             sends: 0,
         }
+    }
+
+    /// Also gives other values to the fields that have one.
+    pub fn changing(self, change: Change, keys: &'a [String]) -> Self {
+        Self { change: Some((change, keys)), ..self }
     }
 
     /// It is done when no field lacks a value.
@@ -91,7 +100,9 @@ impl<'a> Filling<'a> {
         }
         let Some(form) = self.form.filter(|_| self.sends < MOST_SENDS) else { return Progress::Stuck(self.obstacle()) };
         let has_changed = self.sends == 0 || self.is_changed();
-        let next = self.correction(form).or_else(|| self.blanks(form).next()).or_else(|| self.enabling_move(form));
+        let first_entry =
+            || self.next_change(form).into_iter().chain(self.blanks(form).next()).min_by_key(|it| it.target);
+        let next = self.correction(form).or_else(first_entry).or_else(|| self.enabling_move(form));
         match next.or_else(|| self.submission(form).filter(|_| has_changed)) {
             Some(next) => self.act(next),
             None => Progress::Stuck(self.obstacle()),
@@ -161,11 +172,8 @@ impl<'a> Filling<'a> {
     }
 
     fn act(&self, next: Move) -> Progress {
-        if self.at + SPARE_ACTIONS < MOST_ACTIONS {
-            Progress::Act(next.into())
-        } else {
-            Progress::Stuck(self.obstacle())
-        }
+        let used = if self.trail.is_long { self.at - self.start } else { self.at };
+        if used + SPARE_ACTIONS < MOST_ACTIONS { Progress::Act(next.into()) } else { Progress::Stuck(self.obstacle()) }
     }
 
     /// Takes in the next action. Returns the outcome if that was the end of the form.

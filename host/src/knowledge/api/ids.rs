@@ -14,12 +14,12 @@ type Record = Map<String, Value>;
 
 /// One record for each path that listed some, and for each kind.
 #[derive(Default)]
-pub struct Records {
+pub struct KnownIds {
     by_path: IndexMap<String, Record>,
     by_kind: IndexMap<String, Record>,
 }
 
-impl Records {
+impl KnownIds {
     /// Takes in a response. The record that holds `username` stands for its kind, since it is our own.
     pub fn learn(&mut self, path: &str, body: &Value, username: &str) {
         let is_a_noun = |segment: &&str| !WRAPPERS.contains(segment) && segment.starts_with(char::is_alphabetic);
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn ids_come_from_lists_nested_records_and_our_own_profile() {
-        let mut records = Records::default();
+        let mut records = KnownIds::default();
         records.learn(
             "/shelves/search",
             &json!({ "data": [{ "id": 4, "name": "top", "owner": { "login": "ann" } }] }),

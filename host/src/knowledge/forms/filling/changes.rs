@@ -1,0 +1,33 @@
+//! Which field gets another value next, so that one save tests them all.
+
+use super::Filling;
+use crate::model::form::{Change, Field, Kind};
+use crate::model::page::Form;
+use crate::model::probe::Move;
+
+/// A list of permissions has dozens, and they all work alike.
+const MOST_TICKS: usize = 3;
+const MOST_CHANGES: usize = 28;
+
+impl Filling<'_> {
+    pub(super) fn next_change(&self, form: &Form) -> Option<Move> {
+        let (change, keys) = self.change.filter(|_| self.sends == 0 && self.at - self.start < MOST_CHANGES)?;
+        let (page, fields) = (self.page(), self.page().fields_of(form));
+        let readable = page.values_of(form);
+        let ticks = fields.iter().filter(|it| it.kind == Kind::Toggle && self.touched.contains(&it.key)).count();
+        let is_wanted = |field: &&Field| {
+            let key = page.value_of(field).key;
+            let was_refused =
+                change == Change::Distinct && self.known.is_some_and(|it| it.refused.contains_key(&field.key));
+            readable.iter().any(|it| it.key == key)
+                && (keys.is_empty() || keys.contains(&key))
+                && (field.kind != Kind::Toggle || ticks < MOST_TICKS)
+                && self.forms.given_for(field).is_none()
+                && !was_refused
+        };
+        fields.iter().filter(|it| self.is_open(it)).filter(is_wanted).find_map(|field| {
+            let entry = self.values().changed(field, change)?;
+            Some(Move::new(entry.verb, Some(field.id), entry.value))
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! Values that differ from those that a field has, so that it shows whether they were kept.
+
+use super::field::{Field, Kind};
+use super::values::{Entry, Values};
+use crate::model::action::Verb;
+use crate::model::mark::{marks_in, placeholder_for, with_marks_replaced};
+use crate::model::page::States;
+use jiff::Span;
+use jiff::civil::Date;
+
+const ODD_TEXT: &str = "a & b < c 'd' \"e\" Größe Ж 設定";
+const FILLER: &str = " and some more words";
+const LONG_LINE: usize = 110;
+const LONG_TEXT: usize = 600;
+/// Boxes that do something when the form is sent, or whose tick another record must give up.
+const ACTING: &[&str] = &[
+    "all",
+    "clear",
+    "confirm",
+    "consent",
+    "credential",
+    "delete",
+    "exclusive",
+    "language",
+    "notify",
+    "password",
+    "publish",
+    "send",
+    "subscribe",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Change {
+    /// For a blank form: values that differ from its defaults and from each other.
+    Distinct,
+    /// Other ordinary values.
+    Plain,
+    /// Long texts with `& < ' "` and other scripts, and fractions.
+    Edges,
+    /// Cleared, unticked or zero, where the field allows it.
+    Empty,
+}
+
+impl Values<'_> {
+    /// `None` where the field is best left as it is.
+    pub fn changed(&self, field: &Field, change: Change) -> Option<Entry> {
+        let is_ticked = field.node.is(States::CHECKED);
+        let fill = |text: String| Some(Entry::new(Verb::Fill, text)).filter(|it| it.value != field.text());
+        match (field.kind, change) {
+            (Kind::Toggle | Kind::Radio | Kind::Choice | Kind::Choices, _) if field.is_about(ACTING) => None,
+            (Kind::Toggle, _) if field.is_required() => None,
+            (Kind::Toggle, _) if is_ticked => Some(Entry::new(Verb::Uncheck, "")),
+            (Kind::Number, Change::Empty) => fill(self.number_near(field, 0.0)).filter(|it| it.value == "0"),
+            (_, Change::Empty) => {
+                let can_be_cleared = field.kind.is_typed() && field.kind != Kind::Tags && field.node.takes_text();
+                fill(String::new()).filter(|_| can_be_cleared && !field.is_required() && !field.node.is_a_choice())
+            }
+            (Kind::Toggle | Kind::Radio, _) => (!is_ticked).then(|| Entry::new(Verb::Check, "")),
+            (Kind::Choice | Kind::Choices, _) => match &field.options {
+                // An edit that went back to the default would hide one that resets the field.
+                Some(options) => {
+                    let next = options.get(usize::from(change != Change::Distinct && field.kind == Kind::Choice));
+                    next.or(options.first()).map(|it| Entry::new(Verb::Select, it))
+                }
+                None => Some(Entry::new(Verb::Select, "")),
+            },
+            (Kind::Preset, _) => (field.node.role == "slider").then(|| Entry::new(Verb::Press, "ArrowRight")),
+            (Kind::Password | Kind::File | Kind::Tags, _) => None,
+            _ if field.is_a_reference() || field.node.is_a_choice() => None,
+            (Kind::Number, _) => self.other_number(field, change).and_then(fill),
+            (Kind::Date, Change::Distinct) if field.is_empty() => None,
+            (Kind::Date, _) => self.other_date(field, change).and_then(fill),
+            (_, Change::Distinct) => None,
+            (Kind::Time, _) => fill(field.text().replacen(":30", ":45", 1)),
+            (Kind::Phone, _) => fill(field.text().replace("0143", "0144").replace("900123", "900124")),
+            _ => other_text(field, change).and_then(fill),
+        }
+    }
+
+    /// A later field gets a larger one, since it may be the end of a range.
+    fn other_number(&self, field: &Field, change: Change) -> Option<String> {
+        let number = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
+        let (now, rank) = (number(field.text()), field.rank as f64);
+        let is_a_count = field.is_about(&["quantity"]);
+        let usual = match (change, now.or_else(|| number(field.attribute("placeholder")?))) {
+            (Change::Distinct, Some(example)) if example >= 100.0 => example - 3.0,
+            (Change::Distinct, _) if is_a_count => 7.0 + rank,
+            (Change::Distinct, _) => 17.0 + 6.0 * rank,
+            (Change::Edges, _) if !is_a_count && field.attribute("inputmode") != Some("numeric") => now? + 1.75,
+            _ => now? + 2.0,
+        };
+        let lower = now.map(|it| it - 1.0).filter(|it| *it > 0.0);
+        let fitted = [usual].into_iter().chain(lower).map(|it| self.number_near(field, it));
+        fitted.into_iter().find(|it| number(it) != now)
+    }
+
+    fn other_date(&self, field: &Field, change: Change) -> Option<String> {
+        let days = Span::new().days(if change == Change::Edges { 2 } else { 1 });
+        let is_plain_text = matches!(field.node.input_type(), "" | "text") && field.node.widget().is_empty();
+        let as_it_is_written = self.locale.date_formats().into_iter().filter(|_| is_plain_text).find_map(|format| {
+            Some(Date::strptime(format, field.text()).ok()?.saturating_add(days).strftime(format).to_string())
+        });
+        let later = Values { today: self.today.saturating_add(days), ..*self };
+        as_it_is_written.or_else(|| later.dates(field, "").into_iter().find(|it| it != field.text()))
+    }
+}
+
+/// It has a new mark where the old one was, so that a view which still shows the old text can be told.
+fn other_text(field: &Field, change: Change) -> Option<String> {
+    marks_in(field.text()).next()?;
+    let text = with_marks_replaced(field.text(), &placeholder_for(&format!("{change:?} {}", field.key)));
+    let is_free = matches!(field.kind, Kind::Text | Kind::LongText)
+        && field.attribute("pattern").is_none()
+        && !field.is_about(&["username"]);
+    if change != Change::Edges || !is_free {
+        return Some(text);
+    }
+    let most = field.attribute("maxlength").and_then(|it| it.parse().ok()).unwrap_or(usize::MAX);
+    let length = most.min(if field.kind == Kind::LongText { LONG_TEXT } else { LONG_LINE });
+    let long = [text.as_str(), " ", ODD_TEXT].concat() + &FILLER.repeat(LONG_TEXT / FILLER.len());
+    // An app may count bytes where its field counts characters.
+    let end = long.floor_char_boundary(length).max(text.len());
+    Some(long[..end].trim_end().into())
+}

@@ -1,0 +1,127 @@
+//! A record was deleted, and is still in its list or at its address, or has taken another with it.
+//!
+//! A row that has changed may be in a bin, and an app may refuse with a reason or wait for an undo.
+
+use super::Case;
+use explore_sdk::{Answer, Element, Page, Rule, Strength, Tone, Value, Verdict, View, gist, mentions, mentions_any};
+
+pub const RULE: Rule =
+    Rule::new("gone", "a deleted record leaves its list and its address, and takes no other with it");
+
+pub fn check(case: &Case) -> Option<Vec<Verdict>> {
+    let deleted = case.page_named("deleted")?;
+    let turns: Vec<_> = case
+        .step
+        .pages()
+        .get(case.earlier.index() as usize + 1..=deleted.index() as usize)?
+        .iter()
+        .filter_map(|it| case.step.turn_to(it))
+        .collect();
+    let writes: Vec<_> = turns.iter().flat_map(|it| it.writes()).collect();
+    let says_delete =
+        |it: &Answer| it.request.method == "DELETE" || it.request.route.split('/').any(|it| mentions(it, "delete"));
+    let is_a_delete = turns.iter().any(|it| it.target.as_ref().is_some_and(|it| it.is_about("delete")))
+        || writes.iter().any(says_delete);
+    let last = turns.last()?;
+    let explains = |text: &str| {
+        mentions_any(text, &["undo", "failure", "negation"]) && !last.before.shows(text) && !case.earlier.shows(text)
+    };
+    let is_held_up = last.notice(Tone::Error).is_some()
+        || !writes.iter().all(Answer::is_accepted)
+        || (writes.is_empty() && deleted.lines().iter().any(|it| it.text.len() < 200 && explains(&it.text)))
+        || (writes.is_empty()
+            && turns.iter().any(|it| it.after.requests().iter().any(|it| it.blocked && it.first_party)))
+        || (writes.is_empty()
+            && deleted.url() != last.before.url()
+            && deleted.shows_record(case.marks())
+            && deleted.view_of(case.marks(), View::List).is_none());
+    if !is_a_delete || is_held_up {
+        return None;
+    }
+    let verdict =
+        if case.claim.get("address").is_some() { still_at_its_address(case) } else { in_the_list(case, deleted) };
+    let evidence =
+        || writes.iter().map(|it| format!("{} {} answered {}", it.request.method, it.request.url, it.status));
+    Some(verdict.into_iter().map(|it| evidence().fold(it, Verdict::evidence)).collect())
+}
+
+fn in_the_list(case: &Case, deleted: &Page) -> Option<Verdict> {
+    let (had, rows) = (case.earlier.views_of(case.marks(), View::List), case.page.views_of(case.marks(), View::List));
+    let row = had.first().filter(|_| case.page.route() == case.earlier.route())?;
+    if rows.len() < had.len() {
+        return took_another(case, row, had.len());
+    }
+    let reading = |page: &Page, row: &Element| {
+        let lines = page.lines_in(row).into_iter().map(|it| (it.text.replace(char::is_numeric, ""), it.struck_out));
+        (Vec::from_iter(lines), page.controls_in(row).len())
+    };
+    let is_asking = case.page.controls().iter().any(|it| it.is(explore_sdk::States::COVERED));
+    let is_as_it_was = rows.iter().any(|it| reading(case.page, it) == reading(case.earlier, row));
+    let (title, strength) = match case.page.index() == deleted.index() {
+        true => ("A deleted record stays in its list", Strength::STRONG),
+        false => ("A deleted record is still listed when the list is opened again", Strength::CERTAIN),
+    };
+    let verdict = case
+        .verdict(RULE, title.into(), "no row", format!("the row \"{}\"", rows[0].text))
+        .fingerprint(format!("{} stays", case.place()));
+    (is_as_it_was && !is_asking).then(|| verdict.at(&rows[0]).strength(strength))
+}
+
+fn took_another(case: &Case, row: &Element, copies: usize) -> Option<Verdict> {
+    let (siblings, entries) = (case.earlier.siblings_of(row), case.page.entries());
+    let name = |it: &Element| {
+        case.earlier.lines_in(it).into_iter().map(|it| it.text).find(|it| it.matches(char::is_alphabetic).count() > 2)
+    };
+    let is_whole = case.page.url() == case.earlier.url()
+        && case.page.next_page().is_none()
+        && case.earlier.next_page().is_none()
+        && copies == 1;
+    let missing = siblings.iter().filter_map(name).find(|it| !case.page.shows(it)).filter(|_| {
+        is_whole && entries.len() < siblings.len() + usize::from(entries.first().is_some_and(|it| it.text.is_empty()))
+    })?;
+    let verdict = case.verdict(
+        RULE,
+        "Deleting a record takes another with it".into(),
+        format!("\"{missing}\" is still listed"),
+        "it is gone",
+    );
+    Some(verdict.strength(Strength::STRONG))
+}
+
+fn still_at_its_address(case: &Case) -> Option<Verdict> {
+    let is_as_it_was = match case.page.answer() {
+        Some(answer) => {
+            let is_flagged = |(key, value): (&String, &Value)| {
+                let says = |text: &str| {
+                    mentions_any(text, &["delete", "change-status"])
+                        || ["delet", "archiv", "trash"].iter().any(|it| gist(text).contains(it))
+                };
+                (says(key) && !value.is_null() && *value != false)
+                    || value.as_str().is_some_and(says)
+                    || (key.contains("active") && *value == false)
+            };
+            answer.is_ok()
+                && case.marks().split(' ').any(|it| answer.text.contains(it))
+                && !answer.content().as_object()?.iter().any(is_flagged)
+        }
+        None => {
+            let earlier = case.step.pages()[..=case.earlier.index() as usize]
+                .iter()
+                .rev()
+                .filter(|it| it.url() == case.page.url())
+                .take(3);
+            let plain = |text: String| text.replace(char::is_numeric, "");
+            let known: Vec<_> = earlier.flat_map(Page::lines).map(|it| plain(it.text)).collect();
+            case.page.shows_record(case.marks())
+                && case.page.lines().into_iter().all(|it| known.contains(&plain(it.text)))
+        }
+    };
+    let address = case.page.answer().map_or_else(|| case.page.url(), |it| it.request.url);
+    let verdict = case.verdict(
+        RULE,
+        "A deleted record is still at its address".into(),
+        "it is not found",
+        format!("{address} shows it as it was"),
+    );
+    is_as_it_was.then(|| verdict.strength(Strength::STRONG))
+}

@@ -1,0 +1,86 @@
+//! One save makes two records, or its record is not in its list: at all, before a reload, or after one.
+
+use super::{Case, Save};
+use explore_sdk::{Element, Page, Rule, Strength, Verdict, View, numbers};
+
+pub const RULE: Rule = Rule::new("made-once", "one save makes one record, and it shows where its siblings are listed");
+
+pub fn check(case: &Case, save: &Save) -> Option<Vec<Verdict>> {
+    let pages = &case.pages_from(case.earlier)[1..];
+    let (next, rows) = (pages.first()?, case.page.views_of(case.marks(), View::List));
+    let reloaded = pages.get(1).filter(|it| it.url() == next.url() && it.changes().iter().any(|it| it == "document"));
+    let has_a_row = |page: &Page| page.view_of(case.marks(), View::List).is_some();
+    let verdict = match &rows[..] {
+        [first, second] if are_twins(case.page, first, second) => Some(
+            case.verdict(RULE, "One save makes two records".into(), "one row", format!("two rows: \"{}\"", first.text))
+                .at(second)
+                .strength(Strength::CERTAIN),
+        ),
+        [row, ..] => reloaded.filter(|it| has_a_row(it) && !next.shows_record(case.marks())).and_then(|reloaded| {
+            let is_drawn = reloaded
+                .siblings_of(&reloaded.view_of(case.marks(), View::List)?)
+                .iter()
+                .any(|it| next.entries().iter().any(|entry| entry.text == it.text));
+            let is_at_hand = next.is_settled() && next.search_box().is_none_or(|it| it.content().is_empty());
+            let verdict = case.verdict(
+                RULE,
+                "A new record shows in its list only after a reload".into(),
+                "a row at once",
+                "none until the page is loaded again",
+            );
+            (is_at_hand && (is_drawn || reloaded.siblings_of(row).is_empty() && case.page.index() == reloaded.index()))
+                .then(|| verdict.compared_with(next).at(row).strength(Strength::STRONG))
+        }),
+        [] if has_a_row(next) => Some(lost_on_a_reload(case, save, next, reloaded?)?),
+        [] => Some(never_listed(case, save, pages)?),
+    };
+    Some(verdict.into_iter().map(|it| save.evidence().fold(it, Verdict::evidence)).collect())
+}
+
+/// They may differ in an id and in a second. A series of dates or a log differs in more.
+fn are_twins(page: &Page, first: &Element, second: &Element) -> bool {
+    let [first, second] = [first, second].map(|it| page.text_of(it));
+    let words =
+        |text: &str| Vec::from_iter(text.split(' ').filter(|it| !it.contains(char::is_numeric)).map(String::from));
+    let (ours, theirs) = (numbers(&first), numbers(&second));
+    let gaps: Vec<_> =
+        ours.iter().zip(&theirs).map(|(one, other)| (one - other).abs()).filter(|it| !it.is_zero()).collect();
+    let has_long_ids =
+        first.split(' ').any(|it| it.len() > 7 && it.contains(char::is_numeric) && it.contains(char::is_alphabetic));
+    words(&first) == words(&second) && (has_long_ids || (gaps.len() <= 2 && gaps.iter().all(|it| *it <= 2.into())))
+}
+
+/// An app with no server may keep nothing, and a long list may have it further on.
+fn lost_on_a_reload(case: &Case, save: &Save, next: &Page, reloaded: &Page) -> Option<Verdict> {
+    let siblings = next.siblings_of(&next.view_of(case.marks(), View::List)?);
+    let is_whole = reloaded.next_page().is_none()
+        && siblings.len() < 10
+        && siblings.iter().all(|it| reloaded.shows(it.text.split(' ').next().unwrap_or_default()));
+    let verdict =
+        case.verdict(RULE, "A new record is gone after a reload".into(), "its row, as before the reload", "no row");
+    (is_whole && !save.answers.is_empty())
+        .then(|| verdict.on(reloaded).compared_with(next).strength(strength_of_a_missing_row(save)))
+}
+
+/// The list is its own if that has columns for two of its fields.
+fn never_listed(case: &Case, save: &Save, pages: &[Page]) -> Option<Verdict> {
+    let is_its_list = |page: &&Page| {
+        let has_columns =
+            |row: &Element| save.write.fields.iter().filter(|it| page.shown_as(row, &it.label).is_some()).count() > 1;
+        page.search_box().is_none_or(|it| it.content().is_empty())
+            && page.entries().last().is_some_and(|row| row.role == "row" && has_columns(row))
+    };
+    let list = pages.iter().rfind(is_its_list).filter(|it| it.next_page().is_none() && it.entries().len() < 20)?;
+    let verdict = case.verdict(RULE, "A new record is not in its list".into(), "a row among its siblings", "none");
+    Some(
+        verdict
+            .evidence(format!("{} has the columns of its form, and no further page", list.url()))
+            .strength(strength_of_a_missing_row(save)),
+    )
+}
+
+/// A list may leave out what is closed or switched off, unless the record is as its form's defaults made it.
+fn strength_of_a_missing_row(save: &Save) -> Strength {
+    let has_a_state = |it: &&explore_sdk::Field| matches!(it.kind.as_str(), "toggle" | "choice" | "radio" | "date");
+    if save.write.changed().any(|it| has_a_state(&it)) { Strength::MODERATE } else { Strength::STRONG }
+}

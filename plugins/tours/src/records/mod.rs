@@ -1,0 +1,129 @@
+//! Makes a record of each kind with values that can be recognised, and watches where they go.
+
+mod api;
+mod doubtful;
+mod life;
+mod lists;
+mod narrowing;
+
+use explore_sdk::{
+    Action, Element, Form, Lens, LensInfo, OncePer, Operation, Page, Priority, Probe, Script, ScriptResult, mark_in,
+};
+
+const LIFE: &str = "life";
+/// Each form behind it is worth more than anything else on the page.
+const TO_A_FORM: Priority = Priority::new(0.9);
+const TO_A_LIST: Priority = Priority::new(0.72);
+
+pub struct Records;
+
+impl Lens for Records {
+    fn describe(&self) -> LensInfo {
+        LensInfo::tour("records", "what is saved is kept, shown, found and deleted as it was meant")
+            .for_pages_and_the_api()
+            .companions(&["feature"])
+            .oracles(&["record-integrity"])
+            .expects(&[
+                "record-kept",
+                "record-shown",
+                "record-listed",
+                "record-unchanged",
+                "record-ticked",
+                "record-found",
+                "record-filtered",
+                "record-gone",
+                "record-sensible",
+                "record-read",
+                "list-ordered",
+                "list-paged",
+            ])
+    }
+
+    fn propose(&self, page: &Page) -> Vec<Probe> {
+        let mut probes = Vec::new();
+        for form in page.forms() {
+            let Some(first) = first_text_of_a_new_record(page, &form) else { continue };
+            let target = form.submit.as_ref().unwrap_or(&first);
+            let summary = format!("make a record with \"{}\", then find, edit and delete it", first.label);
+            let reason = format!("\"{}\" is empty, and its form may make a record", first.label);
+            let probe = Probe::new(target, summary, reason).citing(&first).scripted(LIFE).long();
+            probes.push(probe.variant(format!("from {}", first.label)).about("form").priority(Priority::HIGHEST));
+            probes.extend(doubtful::probes(page, &form, target, &first));
+        }
+        probes.extend(lists::probes(page));
+        probes.extend(page.usable_controls().iter().filter_map(|it| towards_records(page, it)));
+        probes
+    }
+
+    fn propose_requests(&self, _: &Page, operation: &Operation) -> Vec<Probe> {
+        Vec::from_iter(api::probe(operation))
+    }
+
+    fn script(&self, script: &mut Script) -> ScriptResult {
+        match script.plan() {
+            LIFE => life::run(script),
+            api::PLAN => api::run(script),
+            lists::SORT => lists::sort(script),
+            lists::PAGE => lists::page_through(script),
+            _ => doubtful::run(script),
+        }
+    }
+}
+
+/// The first field of a blank form that would take a mark.
+fn first_text_of_a_new_record(page: &Page, form: &Form) -> Option<Element> {
+    const NO_RECORD: &[&str] =
+        &["add-to-cart", "checkout", "place-order", "proceed", "subscribe", "delete", "transfer"];
+    let texts = || form.fields.iter().filter(|it| it.takes_text() && it.is_usable());
+    let sends = match &form.submit {
+        Some(_) => form.writing_button().is_some_and(|it| !it.is_about_any(NO_RECORD)),
+        None => {
+            form.fields.len() == 1 && texts().any(|it| it.tag == "input" && it.role != "combobox") && !form.is_search()
+        }
+    };
+    let is_content = texts().next().is_some_and(|it| matches!(it.region.as_str(), "main" | "" | "dialog"));
+    if !sends || !is_content || form.has_password() || texts().any(|it| mark_in(it.content()).is_some()) {
+        return None;
+    }
+    let is_free = |it: &&Element| {
+        matches!(it.input_type(), "" | "text" | "email" | "url")
+            && !it.is_about_any(&["search", "filter", "date", "discount"])
+    };
+    let is_written = |it: &Element| it.content().matches(char::is_alphabetic).count() > 2;
+    let says_add = form.submit.iter().any(|it| it.is_about("add")) || page.is_about("add");
+    if !says_add && texts().find(is_free).is_some_and(is_written) {
+        return None;
+    }
+    form.blanks(page)
+        .into_iter()
+        .filter(|(_, action)| mark_in(&action.value).is_some())
+        .map(|(field, _)| field)
+        .min_by_key(|it| it.id)
+}
+
+/// What may open a blank form, and the links of a menu, each of which may be another kind's list.
+fn towards_records(page: &Page, control: &Element) -> Option<Probe> {
+    let is_a_plain_add =
+        control.is_about("add") && !control.is_about_any(&["add-to-cart", "favourites", "filter", "search", "sort"]);
+    let is_elsewhere = control.href.as_deref().is_some_and(|href| href != page.url() && !href.contains('?'));
+    let is_a_menu_entry = is_elsewhere
+        && control.region == "navigation"
+        && control.topics.iter().all(|it| {
+            !matches!(it.as_str(), "sign-out" | "sign-in" | "language" | "help" | "about" | "cart" | "register")
+        });
+    let is_in_a_form = || control.href.is_none() && Form::holding(page, control).is_some();
+    let (reason, priority) = match () {
+        () if is_a_plain_add && !control.takes_text() && !is_in_a_form() => {
+            ("may open a form that makes a record", TO_A_FORM)
+        }
+        () if is_a_menu_entry => ("may list a kind of record", TO_A_LIST),
+        () => return None,
+    };
+    let probe = Probe::new(control, format!("open \"{}\"", control.label), format!("\"{}\" {reason}", control.label));
+    Some(
+        probe
+            .act(Action::click(control))
+            .once_per(if control.href.is_some() { OncePer::App } else { OncePer::Route })
+            .priority(priority),
+    )
+}
