@@ -1,4 +1,4 @@
-.PHONY: demo test bench bench-speed lint format builtins vendor chromium
+.PHONY: demo test bench bench-faults bench-speed lint format builtins vendor chromium
 
 WITH_WASM := scripts/with-wasm-toolchain
 WIDGETS := host/tests/widgets
@@ -11,11 +11,16 @@ demo: chromium
 ## Run the tests
 test: chromium node_modules $(WIDGETS)/dist
 	scripts/install-plugin-tools
+	node --test bench/faults/*.test.js
 	$(WITH_WASM) cargo test --workspace
 
 ## Print what is found on the demo and its clean twin, or with CHARTERS="…" on the apps of those charters
 bench: chromium node_modules
 	$(WITH_RELEASE) node bench/findings.js $(CHARTERS)
+
+## Print which faults are found that a proxy plants in the running app APP="…", with FLAGS="…" for the runner
+bench-faults: chromium node_modules
+	$(WITH_RELEASE) node bench/faults/main.js $(APP) $(FLAGS)
 
 ## Print the speed beside other tools and the browser's floor, on the demo and on the running apps at URLS="…"
 bench-speed: chromium node_modules

@@ -1,0 +1,64 @@
+// Matches a session's findings to the faults that were planted.
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parse } from "yaml";
+import { RULES } from "./app.js";
+
+/** @typedef {import("./app.js").Fault} Fault */
+/** @typedef {{title: string, where?: string}} Place */
+/** @typedef {Place & {id: string, file: string, status: string, rule: string, reproduced?: string, expected?: string, actual?: string, facts?: string[], also?: Place[], repro?: {do: string, value?: string}[]}} Finding */
+/** @typedef {{fault: Fault, result: "convicted" | "anomaly" | "missed", findings: Finding[]}} Row */
+/** @typedef {{rows: Row[], unmatched: Finding[]}} Score */
+
+/** @param {string} session @returns {Promise<Finding[]>} */
+export async function findingsOf(session) {
+  if (!(await readdir(session)).includes("findings")) return [];
+  const files = (await readdir(join(session, "findings"))).sort().map((name) => join(session, "findings", name));
+  return Promise.all(files.map(async (file) => ({ ...parse(await readFile(file, "utf8")), file })));
+}
+
+/** A fault that is known not to have fired explains nothing. @param {Fault[]} faults @param {Finding[]} findings @param {Record<string, number>} [fired] @returns {Score} */
+export function score(faults, findings, fired) {
+  const active = faults.filter(({ id }) => fired?.[id] !== 0);
+  const matches = findings.map((finding) => ({
+    finding,
+    faults: [finding, ...(finding.also ?? [])].flatMap((place) => closest(active, finding, place)),
+  }));
+  const rows = faults.map((fault) => {
+    const about = matches.filter((it) => it.faults.includes(fault)).map((it) => it.finding);
+    const [fails, anomalies] = ["fail", "anomaly"].map((status) => about.filter((it) => it.status === status));
+    /** @type {Row["result"]} */
+    const result = fails.length > 0 ? "convicted" : anomalies.length > 0 ? "anomaly" : "missed";
+    return { fault, result, findings: fails.length > 0 ? fails : anomalies };
+  });
+  const unmatched = matches.filter((it) => it.finding.status === "fail" && it.faults.length === 0);
+  return { rows, unmatched: unmatched.map((it) => it.finding) };
+}
+
+/** Only the best fit counts, so that a passing mention of a field convicts no second fault. @param {Fault[]} faults @param {Finding} finding @param {Place} place */
+function closest(faults, finding, place) {
+  const fits = faults.map((fault) => fit(fault, finding, place));
+  return faults.filter((_, index) => fits[index] > 0 && fits[index] === Math.max(...fits));
+}
+
+/** 0 for no match. @param {Fault} fault @param {Finding} finding @param {Place} place */
+function fit({ law, expect }, finding, place) {
+  if (![...RULES[law], ...(expect.rules ?? [])].includes(finding.rule)) return 0;
+  const where = place.where ?? finding.where;
+  const own = place === finding;
+  const lastOpened = finding.repro?.findLast((action) => action.do === "navigate")?.value;
+  const route = closeness(expect.route, [where], [place.title, ...(own ? [lastOpened, ...(finding.facts ?? [])] : [])]);
+  const field = closeness(
+    expect.field ?? "",
+    [place.title],
+    [where, ...(own ? [finding.expected, finding.actual] : [])],
+  );
+  return route * field;
+}
+
+/** @param {string} pattern @param {(string | undefined)[]} near @param {(string | undefined)[]} far */
+function closeness(pattern, near, far) {
+  /** @param {string | undefined} text */
+  const matches = (text) => text !== undefined && new RegExp(pattern, "iu").test(text);
+  return near.some(matches) ? 2 : Number(far.some(matches));
+}
