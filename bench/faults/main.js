@@ -24,7 +24,8 @@ const USAGE = `Usage: EXPLORE=BINARY node bench/faults/main.js APP [OPTIONS] [--
 APP names a file in bench/faults/apps, or is the path of one. The app must be running.
 Its account comes from EXPLORE_USERNAME and EXPLORE_PASSWORD.
 
-  --url URL          where the app runs [default: the file's url]
+  --url URL          where the app runs; a bare origin keeps the file's path [default: the file's url]
+  --port N           the proxy's port, which is fixed so that fingerprints are too [default: 7190]
   --set N            which set of faults to plant [default: 1]
   --clean            plant nothing
   --seed N           [default: 1]
@@ -34,7 +35,7 @@ Its account comes from EXPLORE_USERNAME and EXPLORE_PASSWORD.
   --no-replay        do not replay each fail after the run
   --session DIR      score a stored session instead of exploring
   --replay           with --session: replay its fails now, such as on fresh data
-  --serve PORT       only run the proxy, to look at the faults in a browser
+  --serve            only run the proxy, to look at the faults in a browser
   --verbose          name the faults of an exam app`;
 
 function readArguments() {
@@ -54,7 +55,8 @@ function readArguments() {
       "no-replay": { type: "boolean" },
       session: { type: "string" },
       replay: { type: "boolean" },
-      serve: { type: "string" },
+      serve: { type: "boolean" },
+      port: { type: "string", default: "7190" },
       verbose: { type: "boolean", default: false },
       help: { type: "boolean" },
     },
@@ -107,30 +109,33 @@ async function measuredEarlier({ session, set, clean }) {
   return session && existsSync(file) ? JSON.parse(await readFile(file, "utf8")) : { set: Number(set), clean };
 }
 
-/** @param {string} url @param {import("./app.js").Fault[]} faults @param {number} [port] */
+/** @param {string} url @param {import("./app.js").Fault[]} faults @param {string} port */
 async function proxyOfRunningApp(url, faults, port) {
   const answer = await fetch(url, { redirect: "manual" }).catch(() => {
     throw new Error(`Nothing answers at ${url}. Start the app, or give its address with --url.`);
   });
   await answer.body?.cancel();
-  return startProxy(url, faults, port);
+  return startProxy(url, faults, Number(port)).catch((error) => {
+    throw error.code === "EADDRINUSE" ? new Error(`Port ${port} is in use. Pick another with --port.`) : error;
+  });
 }
 
 async function main() {
   const options = readArguments();
   const app = await loadApp(options.app);
-  const url = options.url ?? app.url;
+  const given = new URL(options.url ?? app.url);
+  const url = given.pathname === "/" ? new URL(new URL(app.url).pathname, given).href : given.href;
   const measured = await measuredEarlier(options);
   const faults = measured.clean ? [] : app.faults.filter(({ set = 1 }) => set === measured.set);
   if (!measured.clean && faults.length === 0) throw new Error(`${options.app} has no set ${options.set}. Try --set 1.`);
   if (options.serve) {
-    const proxy = await proxyOfRunningApp(url, faults, Number(options.serve));
+    const proxy = await proxyOfRunningApp(url, faults, options.port);
     return console.log(`${app.app} with ${faults.length} faults is at ${proxy.url}`);
   }
 
   let session = options.session ?? "";
   if (!session || options.replay) {
-    const proxy = await proxyOfRunningApp(url, faults);
+    const proxy = await proxyOfRunningApp(url, faults, options.port);
     const save = () => writeFile(join(session, "faults.json"), JSON.stringify(measured, null, 2));
     try {
       if (!session) {
