@@ -129,6 +129,47 @@ fn widgets_of_no_library() {
     operate("handmade");
 }
 
+/// Gives a page `afterFrames`, by which it acts as late as on a busy machine, with no timer to wait for.
+const LATE: &str = "<script>const afterFrames = (n, then) => n ? requestAnimationFrame(() => afterFrames(n - 1, then)) : then()</script>";
+
+#[test]
+fn a_list_that_is_closing_frame_by_frame_is_not_taken_for_an_open_one() {
+    let site = Site::page(format!(
+        r#"{LATE}<button role=combobox aria-label=Size id=size aria-controls=sizes aria-expanded=false
+          onclick="sizes.hidden = false; this.ariaExpanded = true"></button>
+        <ul id=sizes role=listbox hidden onclick="if (size.ariaExpanded == 'true') pick(event.target)">
+        <li role=option>Large<li role=option>Small</ul>
+        <script>
+          const fade = (left) => left ? afterFrames(3, () => fade(sizes.dataset.left = left - 1)) : sizes.hidden = true;
+          const pick = (option) => (size.innerText = localStorage.size = option.innerText, size.ariaExpanded = false, fade(10));
+        </script>"#
+    ));
+    let workspace = Workspace::new();
+    let mut agent = Agent::start(&workspace, json!({}));
+    let choose = |value| json!({ "select_option": { "selector": "#size", "value": value } });
+    agent.step(json!([{ "goto": site.url }, choose("Large"), choose("Small")]));
+    agent.assert(json!({ "type": "localstorage_value", "key": "size", "expected": "Small" }));
+}
+
+#[test]
+fn a_calendar_that_closes_while_it_is_read_is_opened_again() {
+    let site = Site::page(format!(
+        r#"{LATE}<input id=day aria-label=Date readonly onclick="month = 2; draw()">
+        <div id=calendar hidden style="position: absolute; width: 300px"></div>
+        <script>
+          let month, closes = 1;
+          const days = Array.from({{ length: 30 }}, (_, n) => `<button onclick="pick(${{n + 1}})">${{n + 1}}</button>`).join("");
+          const draw = () => (calendar.hidden = false, calendar.innerHTML = `<p>2027-${{month}} <button onclick="next()">Next</button></p>${{days}}`);
+          const next = () => closes-- > 0 ? afterFrames(3, () => calendar.hidden = true) : (month++, draw());
+          const pick = (n) => (day.value = localStorage.day = `${{n}}.${{month}}.2027`, calendar.hidden = true);
+        </script>"#
+    ));
+    let workspace = Workspace::new();
+    let mut agent = Agent::start(&workspace, json!({}));
+    agent.step(json!([{ "goto": site.url }, browser_step("fill", &json!("2027-04-15"), "#day")]));
+    agent.assert(json!({ "type": "localstorage_value", "key": "day", "expected": "15.4.2027" }));
+}
+
 #[test]
 fn an_option_that_is_out_of_bounds_is_not_picked() {
     let site = Site::page(

@@ -36,6 +36,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/looks.js"),
     include_str!("script/snapshot.js"),
     include_str!("script/settle.js"),
+    include_str!("script/drawing.js"),
     include_str!("script/input.js"),
     include_str!("script/widgets.js"),
     include_str!("script/surfaces.js"),

@@ -159,21 +159,40 @@ async function turnPage(field, isForward) {
   return until(hasTurned, 600);
 }
 
-/** Picks the day if it is near, or else another that is enabled. Gives its date if that is known. @param {Field} field @param {string[]} date */
-async function pickDay(field, date) {
-  if (!(await openCalendar(field))) throw new Failure("it takes no typed date, and opens no calendar");
-  const [wanted, day] = [monthNumber(date), Number(date[2])];
-  const start = monthsOf(field)[0].month;
+/** @param {Month | undefined} month */
+function freeDays(month) {
+  return month?.days.filter((cell) => !partsOfDay(cell).some(isDisabled)) ?? [];
+}
+
+/** Turns to the month if it is near, or else to another with a free day. @param {Field} field @param {number} wanted */
+async function turnTo(field, wanted) {
+  await untilStill();
+  const start = monthsOf(field)[0]?.month;
   const isNear = start !== undefined && Math.abs(wanted - start) <= MOST_MONTHS;
   const isForward = start === undefined || wanted >= start;
   const own = () => monthsOf(field).find((it) => it.month === wanted);
-  const isEnabled = (/** @type {Element} */ cell) => !partsOfDay(cell).some(isDisabled);
+  const shown = () => own() ?? monthsOf(field).at(0);
   for (let turns = isNear ? MOST_MONTHS : 1; turns > 0 && !own() && (await turnPage(field, isForward));) turns--;
-  const free = () => (own() ?? monthsOf(field)[0])?.days.filter(isEnabled) ?? [];
+  // The days may be off until the server has said which are free.
+  if (!freeDays(shown()).length) await rest();
   // Only the days of a certain period may be open, most likely around today.
-  for (let turns = MOST_MONTHS + 2; turns > 0 && !free().length && (await turnPage(field, !isForward));) turns--;
-  const shown = own() ?? monthsOf(field)[0];
-  const cell = shown?.days.slice(day - 1).find(isEnabled) ?? free().at(-1);
+  for (let turns = MOST_MONTHS + 2; turns > 0 && !freeDays(shown()).length && (await turnPage(field, !isForward));)
+    turns--;
+  await untilStill();
+  return shown();
+}
+
+/** Picks the day if it is near, or else another that is enabled. Gives its date if that is known. @param {Field} field @param {string[]} date */
+async function pickDay(field, date) {
+  let shown;
+  // One that is about to close looks open until it is gone, and is then opened again.
+  for (let tries = 0; tries < 2 && !shown; tries++) {
+    if (!(await openCalendar(field))) throw new Failure("it takes no typed date, and opens no calendar");
+    shown = await turnTo(field, monthNumber(date));
+  }
+  if (!shown) throw new Failure("its calendar closed before a day could be picked");
+  const free = freeDays(shown);
+  const cell = shown.days.slice(Number(date[2]) - 1).find((it) => free.includes(it)) ?? free.at(-1);
   if (!cell) throw new Failure("its calendar has no day that can be picked");
   const before = shownValue(field);
   const picked =
@@ -191,9 +210,11 @@ async function pickDay(field, date) {
   const confirm = buttons.find(
     (it) => /^(ok|apply|done|confirm|确\s?定|決定)$/i.test(tidy(it.textContent)) && isInView(it),
   );
+  const months = monthsOf(field);
+  const last = freeDays(months.find((it) => it.month === monthNumber(date)) ?? months[0]).at(-1);
   if (confirm) await clickOn(confirm);
   // A range needs its last day too.
-  else if (!isTaken() && free().length) await clickOn(/** @type {Element} */ (free().at(-1)));
+  else if (!isTaken() && last) await clickOn(last);
   if (!(await until(isTaken, 300)) && !before) throw new Failure("it did not take the day that was picked");
   return picked || undefined;
 }

@@ -110,7 +110,7 @@ async function openList(field) {
     if (isOpen() || element.ariaExpanded === "true" || popupOf(field)) break;
     if ((await way()) && !(await until(isOpen, 120))) await rest();
   }
-  if (!(await until(isOpen, 50))) await rest();
+  await ((await until(isOpen, 50)) ? untilStill() : rest());
 }
 
 /** Types into the field, or into the search box of its list. Says whether there is one. @param {Field} field @param {string} text */
@@ -140,7 +140,7 @@ async function scrollFor(field, find) {
   for (let top = 0, pages = 0; top < scroller.scrollHeight && pages < 80 && !find().length; pages++) {
     scroller.scrollTo({ top, behavior: "instant" });
     top += scroller.clientHeight;
-    await pause(40);
+    await letDraw(40);
   }
 }
 

@@ -98,7 +98,7 @@ async function fillSegments(field, [year, month, day, hour = "10", minute = "30"
               ? "a"
               : "p";
     focusOn(segment, false);
-    await pause(20);
+    await letDraw(20);
     await pressKeys(...(most > 999 ? year : isMonth ? month : most >= 28 && most <= 31 ? day : clock));
   }
   if (!(await until(() => shownValue(field), 200))) throw new Failure("it did not take the date's digits");

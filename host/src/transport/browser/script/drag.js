@@ -81,9 +81,9 @@ async function drag(source, destination) {
       await glide(lifted, to);
       // A list reorders only while the pointer moves over it.
       const at = { x: to.x + 1, y: to.y + 1 };
-      await pause(60);
+      await letDraw(60);
       await gesture({ do: "move", at });
-      await pause(60);
+      await letDraw(60);
       await gesture({ do: "up", at });
       if (await until(() => hasBegun || operation.changed.size > 0, 60)) return;
     }

@@ -102,7 +102,7 @@ async function aimThrough(handle, inner) {
   if (!isHit()) {
     frame.scrollIntoView({ block: "nearest", behavior: "instant" });
     scrollBy({ top: locate().y - innerHeight / 2, behavior: "instant" });
-    await pause(50);
+    await letDraw(50);
   }
   mark(frame);
   return isHit()

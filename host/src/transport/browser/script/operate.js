@@ -1,5 +1,5 @@
 // Gives a widget a value. A script cannot make real input, so an operation asks the host for one gesture at a time.
-/* exported operate, proceed, pressKeys, insertText, clickOn, mayChoose, rest, until, operation, Failure */
+/* exported operate, proceed, pressKeys, insertText, clickOn, mayChoose, rest, operation, Failure */
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -74,6 +74,7 @@ async function insertText(text) {
 /** Waits until the page's requests, timers and animations are over. */
 async function rest() {
   await gesture({ do: "rest" });
+  await untilStill();
 }
 
 /** Returns why the bounds forbid an option, if they do. @param {string} option */
@@ -81,23 +82,17 @@ async function mayChoose(option) {
   return (await gesture({ do: "ask", option })).refusal;
 }
 
-/** @template T @param {() => T} read @param {number} ms @returns {Promise<T>} the first that is truthy, or the last */
-async function until(read, ms) {
-  const end = now() + ms;
-  let result = read();
-  for (; !result && now() < end && runsScripts(); result = read()) await pause(10);
-  return result;
-}
-
 /** Clicks an element once it has stopped moving, and nothing that lies over it. @param {Element} element */
 async function clickOn(element) {
   if (!hitPoint(element)) element.scrollIntoView({ block: "nearest", behavior: "instant" });
-  await until(() => !document.getAnimations().some((it) => moves(it, element)), 600);
+  const isMoving = () => document.getAnimations().some((it) => moves(it, element));
   for (let tries = 0; tries < 3 && element.isConnected; tries++) {
+    await until(() => !isMoving(), 600);
     const at = (await until(() => hitPoint(element), tries ? 150 : 50)) ?? (await reach(element));
     if (!at) continue;
     await gesture({ do: "move", at });
-    if (!holds(element, elementAt(at.x, at.y))) continue;
+    // It may have begun to move while the pointer was on its way.
+    if ((tries === 0 && isMoving()) || !holds(element, elementAt(at.x, at.y))) continue;
     operation.withheld.add("submitter");
     await gesture({ do: "click", at });
     operation.withheld.delete("submitter");
@@ -112,7 +107,9 @@ function moves(animation, element) {
   const isCosmetic =
     animation instanceof CSSTransition && /color|shadow|outline|opacity/.test(animation.transitionProperty);
   const isShort = Number(effect?.getComputedTiming().endTime) <= 1000;
-  return animation.playState === "running" && isShort && !isCosmetic && effect?.target?.contains(element);
+  // A library may hold an animation at its start until the popup is in place.
+  const isDue = animation.playState === "running" || (animation.playState === "paused" && !animation.currentTime);
+  return isDue && isShort && !isCosmetic && effect?.target?.contains(element);
 }
 
 /** An agent may name the box around a widget. @param {Element} element */
@@ -130,6 +127,11 @@ async function carryOut(element, order) {
   if (order.verb === "upload") return upload(element, order.value, order.file);
   if (order.verb.endsWith("check")) return toggle(/** @type {HTMLElement} */ (element), order.verb === "check");
   const field = fieldAt(element);
+  if (field?.widget) {
+    // The popup of the action before may still be closing, and would pass for this field's open one.
+    await untilStill();
+    operation.changed.clear();
+  }
   if (order.verb === "fill")
     return fill(field ?? { element: /** @type {HTMLElement} */ (element), widget: "", surface: element }, order);
   if (field?.element instanceof HTMLSelectElement) return chooseNatively(field.element, order.value);

@@ -16,7 +16,7 @@ async function typeKeyByKey(element, text) {
   focusOn(element, true);
   await pressKeys("Backspace");
   // A mask puts its caret in place a moment later.
-  await pause(20);
+  await letDraw(20);
   await pressKeys(...text);
 }
 
@@ -70,10 +70,10 @@ async function fillEditor(field, text) {
     if (editorText(field)) {
       await pressKeys(navigator.platform.startsWith("Mac") ? "Meta+a" : "Control+a");
       if (element.isContentEditable && getSelection()?.isCollapsed) focusOn(element, true);
-      await pause(20);
+      await letDraw(20);
       await pressKeys("Backspace");
     }
-    await pause(20);
+    await letDraw(20);
     if (text) await enter();
     if ((await until(isIn, 300)) || !element.isConnected || editorText(field) !== before)
       return { byWidget: surface !== element };
