@@ -64,8 +64,9 @@ pub fn router() -> Router<App> {
         .route("/favicon.ico", file(SVG, include_str!("../web/images/logo.svg")))
 }
 
+/// It may be cached, unlike the switches, which the next shop on this port may set otherwise.
 pub fn file(content_type: &'static str, text: &'static str) -> MethodRouter<App> {
-    get(([(header::CONTENT_TYPE, content_type)], text))
+    get(([(header::CONTENT_TYPE, content_type), (header::CACHE_CONTROL, "max-age=300")], text))
 }
 
 fn content_type(path: &str) -> &'static str {

@@ -66,8 +66,7 @@ async fn not_found(uri: Uri) -> Response {
 
 async fn add_common_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
-    // Even assets go uncached: the next shop on this port may have other switches.
-    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(header::X_FRAME_OPTIONS, HeaderValue::from_static("DENY"));
     response

@@ -6,7 +6,7 @@ use crate::model::pattern::UrlPattern;
 use parking_lot::Mutex;
 use regex::Regex;
 use serde_json::{Map, Value};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 use url::Url;
 use wasmtime::Result;
@@ -39,9 +39,6 @@ static REGEXES: Compiled<Regex> = Compiled::new();
 static PATTERNS: Compiled<UrlPattern> = Compiled::new();
 static PROGRAMS: Compiled<cel::Program> = Compiled::new();
 
-static ENGLISH: LazyLock<HashSet<&str>> =
-    LazyLock::new(|| random_word::all(random_word::Lang::En).iter().copied().collect());
-
 impl host::Host for Guest {
     fn topics(&mut self, text: String) -> Result<Vec<String>> {
         Ok(self.scope.lexicon.concepts(&text).into_iter().collect())
@@ -70,7 +67,7 @@ impl host::Host for Guest {
     }
 
     fn unknown_words(&mut self, mut words: Vec<String>) -> Result<Vec<String>> {
-        words.retain(|word| !ENGLISH.contains(word.as_str()));
+        words.retain(|word| random_word::all(random_word::Lang::En).binary_search(&word.as_str()).is_err());
         Ok(words)
     }
 
@@ -116,5 +113,13 @@ fn to_cel(value: Value) -> cel::Value {
         Value::Object(map) => {
             map.into_iter().map(|(key, value)| (key, to_cel(value))).collect::<HashMap<_, _>>().into()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_english_words_are_sorted_for_a_binary_search() {
+        assert!(random_word::all(random_word::Lang::En).is_sorted());
     }
 }
