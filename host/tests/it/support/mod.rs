@@ -1,4 +1,5 @@
 mod agent;
+mod browser;
 mod guests;
 mod site;
 mod workspace;

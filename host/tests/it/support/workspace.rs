@@ -13,8 +13,11 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    #[track_caller]
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), variables: Vec::new() }
+        let browser = super::browser::lighter_browser_for(std::panic::Location::caller().file());
+        let variables = Vec::from_iter(browser.map(|path| ("EXPLORE_BROWSER".into(), path.display().to_string())));
+        Self { folder: TempDir::new().unwrap(), variables }
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
