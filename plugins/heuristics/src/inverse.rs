@@ -2,7 +2,7 @@
 
 use explore_sdk::{
     Action, Decimal, Element, Expectation, Form, Lens, LensInfo, Page, Priority, Probe, Script, ScriptResult, States,
-    Stepper, mark_in, plausible_value, sample,
+    Stepper, mark_in, parse_number, plausible_value, sample,
 };
 
 /// The host lets only the run's own entries be deleted, and they may be anywhere in a list.
@@ -15,7 +15,7 @@ impl Lens for Inverse {
         LensInfo::heuristic("inverse", "what is added can be undone")
             .companions(&["feature"])
             .oracles(&["user-expectation"])
-            .expects(&["restored", "removed"])
+            .expects(&["restored", "changed", "removed"])
     }
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
@@ -93,6 +93,25 @@ fn run_up_and_down(script: &mut Script) -> ScriptResult {
         script.expect(
             Expectation::restored(&before, "a step up and a step down leave the count as it was").since(&start),
         );
+    } else if script.target()?.number() < before.number() {
+        return step_back_up(script, &before);
+    }
+    Ok(())
+}
+
+/// The step up may have done nothing because the count was at its limit. One below that, it has no such reason.
+fn step_back_up(script: &mut Script, highest: &Element) -> ScriptResult {
+    let (lowered, count, up) = (script.page(), script.target()?, script.cited(1)?);
+    let limit = ["max", "aria-valuemax"].iter().find_map(|name| count.attribute(name)).and_then(parse_number);
+    if !up.is_usable() || limit.is_some_and(|limit| Some(limit) < highest.number()) {
+        return Ok(());
+    }
+    let page = script.click(&up)?;
+    // A message, now or after the first try, may name a limit that the field does not declare.
+    let start = script.start();
+    if page.requests().is_empty() && page.events().is_empty() && page.lines().iter().all(|it| start.shows(&it.text)) {
+        let description = format!("\"{}\" raises a count that was just lowered", up.label);
+        script.expect(Expectation::changed(&count, description).since(&lowered));
     }
     Ok(())
 }

@@ -1,9 +1,11 @@
 //! The built-in heuristics.
 
 mod api;
+mod double_booking;
 mod illegal_transition;
 mod interruption;
 mod inverse;
+mod narrowing;
 mod privilege;
 mod repeat;
 mod staleness;
@@ -17,6 +19,8 @@ explore_sdk::plugin!(lenses: [
     privilege::Privilege,
     staleness::Staleness,
     interruption::Interruption,
+    narrowing::Narrowing,
+    double_booking::DoubleBooking,
     api::Method,
     api::ForeignAccess,
     api::Fields,

@@ -31,13 +31,14 @@
 - name: a line of divs with a stepper
   rule: line-total
   html: >-
-    <ul><li><b>Pack</b><div><button>−</button><span>2</span><button>+</button></div><div>$5.00</div><div>$15.00</div><button>Remove</button></ul>
+    <h1>Cart</h1><ul><li><b>Pack</b><div><button>−</button><span>2</span><button>+</button></div><div>$5.00</div><div>$15.00</div><button>Remove</button></ul>
   expect: ["shows $15.00 instead of $10.00"]
 
-- name: a line in a language that the lexicon lacks
+- name: a line in a language that the lexicon lacks, beside one that adds up
   rule: line-total
   html: >-
-    <ul><li><div>Becher</div><div>4,00 €</div><input type=number value=3><div>16,00 €</div></ul>
+    <ul><li><div>Becher</div><div>4,00 €</div><input type=number value=3><div>16,00 €</div>
+    <li><div>Teller</div><div>6,00 €</div><input type=number value=2><div>12,00 €</div></ul>
   expect: ["instead of 12.00 €"]
 
 - name: a formula in a booking
@@ -201,3 +202,151 @@
   url: /cart
   html: <header><a href=/cart>Cart (2)</a></header><main><h1>Cart</h1><ul><li>Mug <input type=number name=quantity value=2><li>Pan <input type=number name=quantity value=1></ul></main>
   expect: []
+
+- name: a goal and what is saved for it are no product
+  rule: line-total
+  html: >-
+    <h1>Goals</h1><ul><li><b>Trip</b><div>$1,200 / $3,000</div><input type=number value=1200><button>Delete</button><li><b>Car</b><div>$400 / $9,000</div><input type=number value=400><button>Delete</button></ul>
+  expect: []
+
+- name: a cost, a price and a stock are no product
+  rule: line-total
+  html: >-
+    <ul><li><b>Mug</b><div>$4.00</div><div>$9.00</div><div>Qty: 12</div><li><b>Pan</b><div>$11.00</div><div>$25.00</div><div>Qty: 3</div></ul>
+  expect: []
+
+- name: a column that is no product in any row
+  rule: line-total
+  html: >-
+    <table><tr><th>Share<th>Price<th>Quantity<th>Total gain<tr><td>North<td>$10.00<td>4<td>$3.10<tr><td>South<td>$7.00<td>9<td>$12.45</table>
+  expect: []
+
+- name: a line that added up before its count changed
+  rule: line-total
+  html: >-
+    <ul><li><div>Becher</div><div>4,00 €</div><input type=number value=2><div>8,00 €</div></ul>
+  actions:
+    - do: fill
+      target: "input"
+      value: "3"
+      html: >-
+        <ul><li><div>Becher</div><div>4,00 €</div><input type=number value=3><div>8,00 €</div></ul>
+  expect: ["instead of 12.00 €"]
+
+- name: a caption that misses a deletion
+  rule: count-follows
+  html: >-
+    <h2>Einkauf (3)</h2><ul><li>Milk <button>Delete</button><li>Tea <button>Delete</button><li>Salt <button>Delete</button></ul>
+  actions:
+    - do: click
+      target: "li button"
+      html: >-
+        <h2>Einkauf (3)</h2><ul><li>Tea <button>Delete</button><li>Salt <button>Delete</button></ul>
+  expect: ["The count \"Einkauf (3)\""]
+
+- name: a caption that counts an addition twice
+  rule: count-follows
+  html: >-
+    <input aria-label=Title><button id=add>Add</button><h2>Einkauf (2)</h2><ul><li>Milk <button>Delete</button><li>Tea <button>Delete</button></ul>
+  actions:
+    - do: fill
+      target: "input"
+      value: "Rice"
+    - do: click
+      target: "#add"
+      html: >-
+        <input aria-label=Title><button id=add>Add</button><h2>Einkauf (4)</h2><ul><li>Milk <button>Delete</button><li>Tea <button>Delete</button><li>Rice <button>Delete</button></ul>
+  expect: ["The count \"Einkauf (4)\""]
+
+- name: a caption that follows
+  rule: count-follows
+  html: >-
+    <h2>Einkauf (3)</h2><ul><li>Milk <button>Delete</button><li>Tea <button>Delete</button><li>Salt <button>Delete</button></ul>
+  actions:
+    - do: click
+      target: "li button"
+      html: >-
+        <h2>Einkauf (2)</h2><ul><li>Tea <button>Delete</button><li>Salt <button>Delete</button></ul>
+  expect: []
+
+- name: a number elsewhere may agree by chance
+  rule: count-follows
+  html: >-
+    <input aria-label=Title><button id=add>Add</button><h2>Week 3</h2><ul><li>Milk <button>Delete</button><li>Tea <button>Delete</button><li>Salt <button>Delete</button></ul>
+  actions:
+    - do: fill
+      target: "input"
+      value: "Rice"
+    - do: click
+      target: "#add"
+      html: >-
+        <input aria-label=Title><button id=add>Add</button><h2>Week 3</h2><ul><li>Milk <button>Delete</button><li>Tea <button>Delete</button><li>Salt <button>Delete</button><li>Rice <button>Delete</button></ul>
+  expect: ["Week 3"]
+  strength_below: 0.5
+
+- name: a total that a filter leaves alone
+  rule: count-follows
+  html: >-
+    <button id=open>Open</button><h2>Einkauf (3)</h2><ul><li>Milk <button>Delete</button><li>Tea <button>Delete</button><li>Salt <button>Delete</button></ul>
+  actions:
+    - do: click
+      target: "#open"
+      html: >-
+        <button id=open>Open</button><h2>Einkauf (3)</h2><ul><li>Tea <button>Delete</button><li>Salt <button>Delete</button></ul>
+  expect: []
+
+- name: a count that never agreed
+  rule: count-follows
+  html: >-
+    <h2>Einkauf (40)</h2><ul><li>Milk <button>Delete</button><li>Tea <button>Delete</button><li>Salt <button>Delete</button></ul>
+  actions:
+    - do: click
+      target: "li button"
+      html: >-
+        <h2>Einkauf (40)</h2><ul><li>Tea <button>Delete</button><li>Salt <button>Delete</button></ul>
+  expect: []
+
+- name: a footer that misses a deletion
+  rule: sum-follows
+  html: >-
+    <table><tr><td>Rent<td>$500<td><button>Delete</button><tr><td>Food<td>$120<td><button>Delete</button><tr><td>Bus<td>$30<td><button>Delete</button><tfoot><tr><td>Summe $650</table>
+  actions:
+    - do: click
+      target: "td button"
+      html: >-
+        <table><tr><td>Food<td>$120<td><button>Delete</button><tr><td>Bus<td>$30<td><button>Delete</button><tfoot><tr><td>Summe $650</table>
+  expect: ["The sum \"Summe $650\""]
+
+- name: a sum of hours that misses an edit
+  rule: sum-follows
+  html: >-
+    <table><tr><td>Design<td>12 h<td><button>Delete</button><tr><td>Build<td>30 h<td><button>Delete</button><tr><td>Test<td>5 h<td><button>Delete</button><tfoot><tr><td>Summe 47 h</table>
+  actions:
+    - do: click
+      target: "td"
+      html: >-
+        <table><tr><td>Design<td>14 h<td><button>Delete</button><tr><td>Build<td>30 h<td><button>Delete</button><tr><td>Test<td>5 h<td><button>Delete</button><tfoot><tr><td>Summe 47 h</table>
+  expect: ["The sum \"Summe 47 h\""]
+
+- name: a footer that follows
+  rule: sum-follows
+  html: >-
+    <table><tr><td>Rent<td>$500<td><button>Delete</button><tr><td>Food<td>$120<td><button>Delete</button><tr><td>Bus<td>$30<td><button>Delete</button><tfoot><tr><td>Summe $650</table>
+  actions:
+    - do: click
+      target: "td button"
+      html: >-
+        <table><tr><td>Food<td>$120<td><button>Delete</button><tr><td>Bus<td>$30<td><button>Delete</button><tfoot><tr><td>Summe $150</table>
+  expect: []
+
+- name: a budget that was spent in full
+  rule: sum-follows
+  html: >-
+    <p>Budget $650</p><table><tr><td>Rent<td>$500<td><button>Delete</button><tr><td>Food<td>$120<td><button>Delete</button><tr><td>Bus<td>$30<td><button>Delete</button></table>
+  actions:
+    - do: click
+      target: "td button"
+      html: >-
+        <p>Budget $650</p><table><tr><td>Food<td>$120<td><button>Delete</button><tr><td>Bus<td>$30<td><button>Delete</button></table>
+  expect: ["Budget $650"]
+  strength_below: 0.5

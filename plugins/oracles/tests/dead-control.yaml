@@ -27,3 +27,38 @@
   html: <button id=tab aria-current>Details</button> <button id=reset>Reset</button>
   actions: [{do: click, target: "#tab"}, {do: click, target: "#reset"}]
   expect: []
+
+- name: a success and nothing else
+  rule: confirmed
+  html: >-
+    <h1>Report</h1><button>Export</button>
+  actions:
+    - do: click
+      target: "button"
+      html: >-
+        <h1>Report</h1><button>Export</button><div role=status>Exported successfully</div>
+  expect: ["\"Export\" reports success and does nothing"]
+  strength_below: 0.5
+
+- name: a success and a download
+  rule: confirmed
+  html: >-
+    <h1>Report</h1><button>Export</button>
+  actions:
+    - do: click
+      target: "button"
+      events: [{kind: download, text: report.csv}]
+      html: >-
+        <h1>Report</h1><button>Export</button><div role=status>Exported successfully</div>
+  expect: []
+
+- name: a success and a change to the page
+  rule: confirmed
+  html: >-
+    <h1>Report</h1><button>Export</button>
+  actions:
+    - do: click
+      target: "button"
+      html: >-
+        <h1>Report</h1><button>Export</button><ul><li>report.csv</ul><div role=status>Exported successfully</div>
+  expect: []

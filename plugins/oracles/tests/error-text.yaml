@@ -100,3 +100,18 @@
   rule: error-overlay
   html: <h1 rect="8 8 600 30">Depot</h1><div rect="0 0 1280 720">Payments may fail at shop.example from 10:30</div>
   expect: []
+
+- name: a message in a field for which the server gave a value
+  rule: error-as-value
+  requests: [{url: /me, status: 200, response_body: '{"first": "Ada", "last": "King", "city": "Oslo"}'}]
+  html: >-
+    <input name=first aria-label=First value=Ada><input name=last aria-label=Last value=King><input name=city aria-label=City value="City not found">
+  expect: ["City not found"]
+
+- name: a message that the server has stored
+  rule: error-as-value
+  requests: [{url: /me, status: 200, response_body: '{"first": "Ada", "last": "King", "city": "City not found"}'}]
+  html: >-
+    <input name=first aria-label=First value=Ada><input name=last aria-label=Last value=King><input name=city aria-label=City value="City not found">
+  expect: ["City not found"]
+  strength_below: 0.7

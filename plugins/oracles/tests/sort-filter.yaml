@@ -110,3 +110,131 @@
   html: <select aria-label=Category><option selected>Tools<option>Toys</select><ul><li>Saw<p>Tools<li>Axe<p>Tools</ul>
   actions: [{do: select, target: select, value: Tools}]
   expect: []
+
+- name: a filter that loses a match
+  rule: filter-keeps
+  html: >-
+    <select aria-label=Art><option selected>All<option>Dog</select><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Cat</p><li><h3>Rocky</h3><p>Dog</p><li><h3>Kiwi</h3><p>Bird</p></ul>
+  actions:
+    - do: select
+      target: "select"
+      value: "Dog"
+      html: >-
+        <select aria-label=Art><option>All<option selected>Dog</select><ul><li><h3>Bella</h3><p>Dog</p></ul>
+  expect: ["drops an entry that is \"Dog\""]
+
+- name: a filter that keeps its matches
+  rule: filter-keeps
+  html: >-
+    <select aria-label=Art><option selected>All<option>Dog</select><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Cat</p><li><h3>Rocky</h3><p>Dog</p><li><h3>Kiwi</h3><p>Bird</p></ul>
+  actions:
+    - do: select
+      target: "select"
+      value: "Dog"
+      html: >-
+        <select aria-label=Art><option>All<option selected>Dog</select><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Rocky</h3><p>Dog</p></ul>
+  expect: []
+
+- name: a match on the next page
+  rule: filter-keeps
+  html: >-
+    <select aria-label=Art><option selected>All<option>Dog</select><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Cat</p><li><h3>Rocky</h3><p>Dog</p><li><h3>Kiwi</h3><p>Bird</p></ul>
+  actions:
+    - do: select
+      target: "select"
+      value: "Dog"
+      html: >-
+        <select aria-label=Art><option>All<option selected>Dog</select><ul><li><h3>Bella</h3><p>Dog</p></ul><a href="?page=2">Next</a>
+  expect: []
+
+- name: a filter that changes nothing
+  rule: filter-narrows
+  html: >-
+    <select aria-label=Art><option selected>All<option>Dog</select><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Cat</p><li><h3>Rocky</h3><p>Dog</p><li><h3>Kiwi</h3><p>Bird</p></ul>
+  actions:
+    - do: select
+      target: "select"
+      value: "Dog"
+      html: >-
+        <select aria-label=Art><option>All<option selected>Dog</select><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Cat</p><li><h3>Rocky</h3><p>Dog</p><li><h3>Kiwi</h3><p>Bird</p></ul><p>Filtered</p>
+  expect: ["The filter \"Dog\" changes nothing"]
+  strength_below: 0.7
+
+- name: a choice for a new entry is no filter
+  rule: filter-narrows
+  html: >-
+    <select aria-label=Art><option selected>Fish<option>Dog</select><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Cat</p><li><h3>Rocky</h3><p>Dog</p><li><h3>Kiwi</h3><p>Bird</p></ul>
+  actions:
+    - do: select
+      target: "select"
+      value: "Dog"
+      html: >-
+        <select aria-label=Art><option>Fish<option selected>Dog</select><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Cat</p><li><h3>Rocky</h3><p>Dog</p><li><h3>Kiwi</h3><p>Bird</p></ul><p>Chosen</p>
+  expect: []
+
+- name: a search that misses a title
+  rule: search-finds
+  expectations: [{kind: search-finds, target: input, value: Rocky}]
+  html: >-
+    <input type=search aria-label=Search value=""><ul><li><a href=/Bella>Bella</a><li><a href=/Misty>Misty</a><li><a href=/Rocky>Rocky</a></ul>
+  actions:
+    - do: fill
+      target: "input"
+      value: "Rocky"
+      html: >-
+        <input type=search aria-label=Search value="Rocky"><ul></ul>
+  expect: ["does not find \"Rocky\""]
+  strength_below: 0.7
+
+- name: a search that finds a title
+  rule: search-finds
+  expectations: [{kind: search-finds, target: input, value: Rocky}]
+  html: >-
+    <input type=search aria-label=Search value=""><ul><li><a href=/Bella>Bella</a><li><a href=/Misty>Misty</a><li><a href=/Rocky>Rocky</a></ul>
+  actions:
+    - do: fill
+      target: "input"
+      value: "Rocky"
+      html: >-
+        <input type=search aria-label=Search value="Rocky"><ul><li><a href=/Rocky>Rocky</a></ul>
+  expect: []
+
+- name: a search that is ignored
+  rule: search-narrows
+  expectations: [{kind: search-narrows, target: input, value: xjv}]
+  html: >-
+    <input type=search aria-label=Search value=""><ul><li><a href=/Bella>Bella</a><li><a href=/Misty>Misty</a><li><a href=/Rocky>Rocky</a></ul>
+  actions:
+    - do: fill
+      target: "input"
+      value: "xjv"
+      html: >-
+        <input type=search aria-label=Search value="xjv"><ul><li><a href=/Bella>Bella</a><li><a href=/Misty>Misty</a><li><a href=/Rocky>Rocky</a></ul>
+  expect: ["does not narrow the list"]
+
+- name: a search of another list, which is empty
+  rule: search-narrows
+  expectations: [{kind: search-narrows, target: input, value: xjv}]
+  html: >-
+    <input type=search aria-label=Search value=""><p>Nothing here yet</p><ul><li><a href=/Bella>Bella</a><li><a href=/Misty>Misty</a><li><a href=/Rocky>Rocky</a></ul>
+  actions:
+    - do: fill
+      target: "input"
+      value: "xjv"
+      html: >-
+        <input type=search aria-label=Search value="xjv"><p>Nothing here yet</p><ul><li><a href=/Bella>Bella</a><li><a href=/Misty>Misty</a><li><a href=/Rocky>Rocky</a></ul>
+  expect: ["does not narrow the list"]
+  strength_below: 0.5
+
+- name: a search that says it found nothing
+  rule: search-narrows
+  expectations: [{kind: search-narrows, target: input, value: xjv}]
+  html: >-
+    <input type=search aria-label=Search value=""><ul><li><a href=/Bella>Bella</a><li><a href=/Misty>Misty</a><li><a href=/Rocky>Rocky</a></ul>
+  actions:
+    - do: fill
+      target: "input"
+      value: "xjv"
+      html: >-
+        <input type=search aria-label=Search value="xjv"><p>Nichts gefunden</p><ul><li><a href=/Bella>Bella</a><li><a href=/Misty>Misty</a><li><a href=/Rocky>Rocky</a></ul>
+  expect: []

@@ -24,3 +24,37 @@
   html: <p>Mugs</p>
   events: [{kind: console-warning, text: A handler took 80 ms}]
   expect: []
+
+- name: a click that empties the page
+  rule: blank
+  html: >-
+    <h1>New trip</h1><button>Next</button>
+  actions:
+    - do: click
+      target: "button"
+      html: >-
+        <div id=root></div>
+  expect: ["\"Next\" leaves the page blank"]
+
+- name: a click that shows only a picture
+  rule: blank
+  html: >-
+    <h1>New trip</h1><button>Map</button>
+  actions:
+    - do: click
+      target: "button"
+      html: >-
+        <canvas></canvas>
+  expect: []
+
+- name: a blank page whose error is reported
+  rule: blank
+  html: >-
+    <h1>New trip</h1><button>Next</button>
+  actions:
+    - do: click
+      target: "button"
+      events: [{kind: exception, text: TypeError}]
+      html: >-
+        <div id=root></div>
+  expect: []

@@ -134,3 +134,61 @@
   actions: [{do: fill, target: input, value: Main Street}, {do: click, target: button}]
   expectations: [{kind: unwritten}]
   expect: []
+
+- name: a second booking is taken
+  rule: exclusive
+  expectations: [{kind: exclusive, description: a slot is booked once, value: "09:00"}]
+  html: >-
+    <input type=time aria-label=From><button>Book</button>
+  actions:
+    - do: click
+      target: "button"
+      html: >-
+        <input type=time aria-label=From><button>Book</button><p role=status>Booked successfully</p>
+  expect: ["a slot is booked once"]
+  strength_below: 0.5
+
+- name: a second booking is refused
+  rule: exclusive
+  expectations: [{kind: exclusive, description: a slot is booked once, value: "09:00"}]
+  html: >-
+    <input type=time aria-label=From><button>Book</button>
+  actions:
+    - do: click
+      target: "button"
+      html: >-
+        <input type=time aria-label=From><button>Book</button><p role=alert class=error>Schon vergeben</p>
+  expect: []
+
+- name: a refusal that closes the form
+  rule: exclusive
+  expectations: [{kind: exclusive, description: a slot is booked once, value: "09:00"}]
+  html: >-
+    <input type=time aria-label=From><button>Book</button>
+  actions:
+    - do: click
+      target: "button"
+      html: >-
+        <p role=status>Schon vergeben</p>
+  expect: []
+
+- name: the slot is refused, and a part of it is taken
+  rule: exclusive
+  expectations:
+    - {kind: exclusive, description: a slot is booked once, at: 1}
+    - {kind: exclusive, description: a part is booked once}
+  html: >-
+    <input type=time aria-label=From><button>Book</button>
+  actions:
+    - do: click
+      target: "button"
+      html: >-
+        <input type=time aria-label=From><button>Book</button><p role=alert class=error>Schon vergeben</p>
+    - do: fill
+      target: "input"
+      value: "09:30"
+    - do: click
+      target: "button"
+      html: >-
+        <input type=time aria-label=From><button>Book</button><p role=status>Booked successfully</p>
+  expect: ["a part is booked once"]

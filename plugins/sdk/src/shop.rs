@@ -79,6 +79,26 @@ impl Page<'_> {
             .find(|text| text.contains(char::is_alphabetic))
     }
 
+    /// For each entry of a list, a line that no other entry has: its heading if that will do.
+    pub fn titles_of(&self, entries: &[Element]) -> Vec<Option<String>> {
+        let texts = |entry: &Element| {
+            let headings = self.select_in(entry, ":is(h1, h2, h3, h4, h5, h6):visible").into_iter().map(|it| it.text);
+            let lines = Vec::from_iter(self.lines_in(entry).into_iter().map(|line| line.text));
+            Vec::from_iter(headings.filter(|it| lines.contains(it)).chain(lines.clone()))
+        };
+        let all: Vec<_> = entries.iter().map(texts).collect();
+        let is_a_title = |text: &&String| {
+            text.matches(char::is_alphabetic).count() * 2 > text.chars().count()
+                && all.iter().filter(|others| others.iter().any(|it| it.contains(*text))).count() == 1
+        };
+        all.iter().map(|own| own.iter().find(is_a_title).cloned()).collect()
+    }
+
+    /// Whether it offers more entries than it lists.
+    pub fn has_a_pager(&self) -> bool {
+        self.usable_controls().iter().any(|it| it.is_about_any(&["more", "pagination"]) || it.name == "2")
+    }
+
     /// The element that shows the last amount labelled with a lexicon concept, such as `total`.
     pub fn amount_labelled(&self, concept: &str) -> Option<Element> {
         let lines = self.lines();

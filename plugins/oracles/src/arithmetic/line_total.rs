@@ -9,21 +9,15 @@ use explore_sdk::{Decimal, Judgement, Page, Rule, Strength, integers, topics};
 
 pub const RULE: Rule = Rule::new("line-total", "unit price × quantity = line total");
 
-pub fn check(row: &Row, page: &Page, judgement: &mut Judgement) {
-    let pairs: Vec<_> = (row.prices.iter())
-        .flat_map(|price| row.totals.iter().map(move |total| (*price, *total)))
-        .filter(|(price, total)| !std::ptr::eq(*price, *total) && price.amount.currency == total.amount.currency)
-        .collect();
-    let Some((price, total)) = pairs.first().filter(|_| !row.element.text.contains('%')) else { return };
-    judgement.checked();
-    // Nights, hours or a pack size may be a second factor.
-    let factors: Vec<_> = [1].into_iter().chain(other_counts(row)).map(Decimal::from).collect();
-    let adds_up = |(price, total): &(&Figure, &Figure)| {
-        factors.iter().any(|by| agrees(&total.amount, price.amount.value * row.quantity * by, row.quantity))
+/// `is_a_product` says whether the page shows that the row's figures are one.
+pub fn check(row: &Row, page: &Page, is_a_product: impl Fn() -> bool, judgement: &mut Judgement) {
+    let Some((price, total)) = pairs(row).into_iter().next().filter(|_| !row.element.text.contains('%')) else {
+        return;
     };
+    judgement.checked();
     let is_on_offer = total.amount.value < price.amount.value * row.quantity
         && topics(&row.element.text).iter().any(|it| it == "offer" || it == "discount");
-    if is_on_offer || pairs.iter().any(adds_up) {
+    if is_on_offer || adds_up(row) || !is_a_product() {
         return;
     }
     let expected = price.amount.with_value(price.amount.value * row.quantity);
@@ -48,6 +42,22 @@ pub fn check(row: &Row, page: &Page, judgement: &mut Judgement) {
             .strength(strength)
             .at(&page.element(total.element).unwrap_or_else(|| row.element.clone())),
     );
+}
+
+pub fn adds_up(row: &Row) -> bool {
+    // Nights, hours or a pack size may be a second factor.
+    let factors: Vec<_> = [1].into_iter().chain(other_counts(row)).map(Decimal::from).collect();
+    pairs(row).iter().any(|(price, total)| {
+        factors.iter().any(|by| agrees(&total.amount, price.amount.value * row.quantity * by, row.quantity))
+    })
+}
+
+/// Each way to read one of its figures as the price and another as the total.
+fn pairs<'f>(row: &Row<'f>) -> Vec<(&'f Figure, &'f Figure)> {
+    (row.prices.iter())
+        .flat_map(|price| row.totals.iter().map(move |total| (*price, *total)))
+        .filter(|(price, total)| !std::ptr::eq(*price, *total) && price.amount.currency == total.amount.currency)
+        .collect()
 }
 
 fn other_counts(row: &Row) -> Vec<u64> {

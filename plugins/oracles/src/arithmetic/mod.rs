@@ -1,14 +1,18 @@
-//! Amounts on one page that do not add up.
+//! Amounts and counts that do not add up, or do not move with their list.
 //!
 //! Each rule accepts every reading under which the page is right (tax included or added, a price per unit or per line),
 //! and objects only when there is none.
 
 mod cart_badge;
+mod change;
+mod count_follows;
 mod counter;
 mod figures;
 mod line_total;
+mod product;
 mod rows;
 mod subtotal;
+mod sum_follows;
 mod summary;
 mod total;
 
@@ -32,7 +36,15 @@ impl Oracle for Arithmetic {
                 "#total & #quantity",
                 "#total & #consistent & !#pagination",
             ])
-            .rules(&[line_total::RULE, subtotal::RULE, total::RULE, counter::RULE, cart_badge::RULE])
+            .rules(&[
+                line_total::RULE,
+                subtotal::RULE,
+                total::RULE,
+                counter::RULE,
+                cart_badge::RULE,
+                count_follows::RULE,
+                sum_follows::RULE,
+            ])
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
@@ -44,9 +56,16 @@ impl Oracle for Arithmetic {
             .filter(|page| page.is_settled() && is_final(page) && !holds_an_odd_quantity(page, step))
             .for_each(|page| {
                 let known = judgement.verdicts.len();
-                check(page, judgement);
+                check(step, page, judgement);
                 judgement.verdicts[known..].iter_mut().for_each(|verdict| verdict.page = Some(page.index()));
             });
+        // A figure that is wrong on its own page has been reported.
+        if judgement.verdicts.is_empty() && !holds_an_odd_quantity(step.after(), step) {
+            for change in change::read(step) {
+                count_follows::check(&change, judgement);
+                sum_follows::check(&change, judgement);
+            }
+        }
     }
 }
 
@@ -57,7 +76,7 @@ fn holds_an_odd_quantity(page: &Page, step: &Step) -> bool {
         && page.controls().iter().any(|it| it.takes_text() && it.is_about("quantity") && was_typed(it.content()))
 }
 
-fn check(page: &Page, judgement: &mut Judgement) {
+fn check(step: &Step, page: &Page, judgement: &mut Judgement) {
     let lines = page.lines();
     counter::check(page, &lines, judgement);
     judgement.report_all(cart_badge::check(page));
@@ -65,12 +84,13 @@ fn check(page: &Page, judgement: &mut Judgement) {
     if figures.len() < 2 {
         return;
     }
-    let rows = rows::read(page, &lines, &figures);
+    let mut rows = rows::read(page, &lines, &figures);
+    rows.retain(|row| row.is_counted || row.totals.len() < 2 || line_total::adds_up(row));
     if rows::awaits_an_update(page, &rows) {
         return;
     }
     for row in &rows {
-        line_total::check(row, page, judgement);
+        line_total::check(row, page, || product::is_shown(row, &rows, page, step), judgement);
     }
     for summary in summary::read(page, &figures, &rows) {
         subtotal::check(&summary, judgement);

@@ -5,6 +5,8 @@ use explore_sdk::{Decimal, Element, Page, States, TextLine, amounts, find_all, i
 
 const QUANTITY_IN_TEXT: &str = r"(?i)(?:(?:^|\s)[×x]\s?|\bqty\W{0,2}|\bquantity\W{0,2}|(?:数量|數量|個数)\W{0,2})(\d{1,4})(?:\s|$)|(?:^|\s)(\d{1,4})\s?[×x](?:\s|$)";
 
+const TIMES_AN_AMOUNT: &str = r"\d\S{0,3}\s?\S{0,3}\s[×x]\s?\S{0,3}\d";
+
 pub struct Row<'f> {
     pub element: Element,
     pub quantity: Decimal,
@@ -13,6 +15,10 @@ pub struct Row<'f> {
     pub totals: Vec<&'f Figure>,
     /// Column headers say which figure is which.
     pub headed: bool,
+    /// Its quantity is not just a number field that holds one of its amounts.
+    pub is_counted: bool,
+    /// It writes out the multiplication, as in "$210.00 × 2".
+    pub is_a_formula: bool,
 }
 
 impl Row<'_> {
@@ -88,6 +94,8 @@ fn table_rows<'f>(page: &Page, table: &Element, figures: &'f [Figure]) -> Vec<Ro
             prices: if headed { prices } else { Vec::new() },
             totals,
             headed,
+            is_counted: true,
+            is_a_formula: false,
         })
     };
     rows.filter_map(row).collect()
@@ -122,6 +130,12 @@ fn loose_row<'f>(page: &Page, anchor: &Element, quantity: Decimal, figures: &'f 
     let inside = within(&element, figures);
     // A price, a count and a total make a line whatever the page is called.
     let is_bought = is_bought || (inside.len() == 2 && (item.is_some() || inside[0].element == anchor.id));
+    let is_counted = !anchor.is(States::FIELD)
+        || anchor.is_quantity()
+        || page.steppers().iter().any(|it| it.count.id == anchor.id)
+        || inside.iter().all(|it| it.amount.value != quantity);
+    let is_a_formula = inside.iter().any(|it| it.element == anchor.id)
+        && find_all(TIMES_AN_AMOUNT, &anchor.text).is_ok_and(|it| !it.is_empty());
     let is_line = is_bought && !inside.is_empty() && !controls.iter().any(|control| control.is_about("add-to-cart"));
     (is_line && quantity >= Decimal::ZERO).then(|| Row {
         element,
@@ -129,5 +143,7 @@ fn loose_row<'f>(page: &Page, anchor: &Element, quantity: Decimal, figures: &'f 
         prices: inside.clone(),
         totals: inside,
         headed: false,
+        is_counted,
+        is_a_formula,
     })
 }

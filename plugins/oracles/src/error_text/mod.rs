@@ -47,7 +47,7 @@ impl Oracle for ErrorText {
                 }
                 let texts = texts(page, lines);
                 judgement.report_on(page, texts.iter().filter_map(|(text, element)| check_text(page, text, element)));
-                judgement.report_on(page, error_as_value::check(page));
+                judgement.report_on(page, error_as_value::check(step, page));
             }
         }
         for turn in step.turns().filter(|_| !step.provokes()) {

@@ -1,13 +1,19 @@
-//! A list whose order or filter is not what its control says.
+//! A list whose order, filter or search is not what its control says.
 
 mod category;
 mod column;
+mod filter_keeps;
+mod filter_narrows;
+mod labelled;
 mod order;
 mod price_limit;
+mod search_finds;
+mod search_narrows;
 mod state;
 
 use explore_sdk::{
-    Element, Form, Judgement, Level, Oracle, OracleInfo, Page, Rule, States, Step, Turn, Verdict, amounts, mentions_any,
+    Element, Form, Judgement, Level, Oracle, OracleInfo, Page, Request, Rule, States, Step, Turn, Verdict, amounts,
+    mentions_any,
 };
 
 pub struct SortFilter;
@@ -18,7 +24,18 @@ impl Oracle for SortFilter {
             .level(Level::Fail)
             .category("consistency")
             .keywords(&["#sort", "#filter"])
-            .rules(&[order::RULE, column::RULE, price_limit::RULE, state::RULE, category::RULE])
+            .judges(&["search-finds", "search-narrows"])
+            .rules(&[
+                order::RULE,
+                column::RULE,
+                price_limit::RULE,
+                state::RULE,
+                category::RULE,
+                filter_keeps::RULE,
+                filter_narrows::RULE,
+                search_finds::RULE,
+                search_narrows::RULE,
+            ])
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
@@ -26,11 +43,13 @@ impl Oracle for SortFilter {
             let Some(control) = turn.target.as_ref() else { continue };
             let Some(after) = outcome(step, &turn, control) else { continue };
             let turn = Turn { after, target: None, ..turn };
+            let choice = if turn.action.kind == "select" { &turn.action.value } else { &control.label };
+            let by_labels = check_labels(step, &turn, control, choice, judgement);
             let entries = priced_entries(turn.after).unwrap_or_else(|| turn.after.entries());
             if entries.is_empty() || turn.after.answers().iter().any(|it| it.status >= 400 && it.status != 401) {
+                judgement.report_on(turn.after, by_labels);
                 continue;
             }
-            let choice = if turn.action.kind == "select" { &turn.action.value } else { &control.label };
             let list = List { page: turn.after, entries, control, choice };
             let verdict = match () {
                 _ if mentions_any(choice, &["ascending", "descending"]) => order::check(&list),
@@ -44,9 +63,51 @@ impl Oracle for SortFilter {
             if control.is_about_any(&["sort", "filter", "category"]) {
                 judgement.checked();
             }
-            judgement.report_on(turn.after, verdict);
+            judgement.report_on(turn.after, verdict.or(by_labels));
+        }
+        for (claim, whole, searched) in step.claims(&["search-finds", "search-narrows"]) {
+            judgement.checked();
+            let verdict = match claim.kind.as_str() {
+                "search-finds" => search_finds::check(&claim, whole, searched),
+                _ => search_narrows::check(step, &claim, whole, searched),
+            };
+            judgement.report_on(searched, verdict);
         }
     }
+}
+
+/// Judges a choice by the labels that the entries had before it.
+fn check_labels(
+    step: &Step,
+    turn: &Turn,
+    control: &Element,
+    choice: &str,
+    judgement: &mut Judgement,
+) -> Option<Verdict> {
+    let is_a_choice = matches!(turn.action.kind.as_str(), "select" | "click" | "check") && control.region != "dialog";
+    let stays = turn.before.route() == turn.after.route() && turn.writes().is_empty();
+    if !is_a_choice || !stays || control.is(States::CHECKED) || !is_undisturbed(turn.after) {
+        return None;
+    }
+    // One option after another is compared with the list before the first.
+    let mut earlier = step.turns().take(turn.before.index() as usize).filter_map(|it| Some((it.target?, it.before)));
+    let is_alone = control.is_choice()
+        && earlier.all(|(it, page)| {
+            it.role == "option" || turn.before.counterpart(page, &it).is_some_and(|it| it.id == control.id)
+        });
+    let whole = if is_alone { step.before() } else { turn.before };
+    let control = whole.counterpart(turn.before, control)?;
+    let entries = labelled::read(whole, turn.after, &control, choice)?;
+    judgement.checked();
+    filter_keeps::check(&entries, turn.after, &control, choice)
+        .or_else(|| filter_narrows::check(&entries, whole, turn.after, &control, choice))
+}
+
+/// Whether the page came to rest, and got an answer to all that it asked the app for.
+fn is_undisturbed(page: &Page) -> bool {
+    let is_for_data = |it: &Request| matches!(it.kind.as_str(), "document" | "xhr" | "fetch");
+    page.is_settled()
+        && page.requests().iter().filter(|it| is_for_data(it)).all(|it| it.status.is_some_and(|it| it < 400))
 }
 
 /// The longest list whose entries have prices. A long list of facets beside it may outweigh it as the main one.

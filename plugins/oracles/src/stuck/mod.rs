@@ -1,5 +1,6 @@
-//! A page that never stops loading, or stops answering.
+//! A page that never stops loading, stops answering or goes blank.
 
+mod blank;
 mod frozen;
 mod spinner;
 
@@ -9,11 +10,11 @@ pub struct Stuck;
 
 impl Oracle for Stuck {
     fn describe(&self) -> OracleInfo {
-        OracleInfo::new("stuck", "a spinner never ends, or the page freezes")
+        OracleInfo::new("stuck", "a spinner never ends, or the page freezes or goes blank")
             .level(Level::Fail)
             .category("availability")
             .keywords(&["#stuck"])
-            .rules(&[frozen::RULE, spinner::RULE])
+            .rules(&[frozen::RULE, spinner::RULE, blank::RULE])
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
@@ -23,6 +24,6 @@ impl Oracle for Stuck {
         }
         judgement.checked();
         judgement.report_all(frozen::check(page));
-        judgement.report_all(spinner::check(step, page));
+        judgement.report_all(spinner::check(step, page).or_else(|| blank::check(step, page)));
     }
 }

@@ -1,6 +1,7 @@
 //! Judges what lenses say should hold. Each kind of expectation is a rule.
 
 mod changed;
+mod exclusive;
 mod hides;
 mod once;
 mod refused;
@@ -14,7 +15,7 @@ use explore_sdk::{
 };
 
 const COMPARISONS: &[&str] = &["restored", "changed", "shows", "hides", "removed"];
-const SUBMISSIONS: &[&str] = &["refused", "once", "unwritten"];
+const SUBMISSIONS: &[&str] = &["refused", "once", "unwritten", "exclusive"];
 
 pub struct UserExpectation;
 
@@ -33,6 +34,7 @@ impl Oracle for UserExpectation {
                 refused::RULE,
                 once::RULE,
                 unwritten::RULE,
+                exclusive::RULE,
             ])
     }
 
@@ -79,6 +81,7 @@ fn judge_submission(step: &Step, claim: &Expectation, earlier: &Page, later: &Pa
     let (rule, (actual, strength)) = match claim.kind.as_str() {
         "refused" => (refused::RULE, refused::check(claim, earlier, &step.turn_to(later)?)?),
         "once" => (once::RULE, once::check(step)?),
+        "exclusive" => (exclusive::RULE, exclusive::check(step, claim, &step.turn_to(later)?)?),
         _ => (unwritten::RULE, unwritten::check(step, &step.turn_to(later)?)?),
     };
     let verdict = broken(rule, claim, earlier, &claim.description, actual).on(later);

@@ -7,15 +7,10 @@ pub const RULE: Rule = Rule::new("refused", "wrong input is refused");
 
 pub fn check(claim: &Expectation, earlier: &Page, turn: &Turn) -> Option<Offence> {
     let writes = turn.writes();
-    let is_objected_to = turn.notice(Tone::Error).is_some()
-        || !writes.iter().all(Answer::is_accepted)
-        || turn.after.requests().iter().any(|it| it.blocked && it.first_party)
-        || turn.after.events().iter().any(|event| event.kind == "invalid-field")
-        || turn.after.controls().iter().any(|it| it.is(States::INVALID));
     let success = turn.notice(Tone::Success).map(|notice| format!("the page says \"{}\"", notice.text));
     let field = claim.target.and_then(|id| earlier.element(id));
     match field {
-        _ if is_objected_to => None,
+        _ if is_objected_to(turn) => None,
         None if turn.after.is_about("confirmation") && !turn.before.is_about("confirmation") => {
             Some(("the page confirms an order".into(), Strength::STRONG))
         }
@@ -39,4 +34,12 @@ pub fn check(claim: &Expectation, earlier: &Page, turn: &Turn) -> Option<Offence
             kept.or_else(|| Some((success.filter(|_| writes.iter().all(was_sent))?, Strength::MODERATE)))
         }
     }
+}
+
+pub fn is_objected_to(turn: &Turn) -> bool {
+    turn.notice(Tone::Error).is_some()
+        || !turn.writes().iter().all(Answer::is_accepted)
+        || turn.after.requests().iter().any(|it| it.blocked && it.first_party)
+        || turn.after.events().iter().any(|event| event.kind == "invalid-field")
+        || turn.after.controls().iter().any(|it| it.is(States::INVALID))
 }

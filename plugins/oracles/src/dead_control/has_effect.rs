@@ -1,34 +1,17 @@
-//! A click that landed and did nothing.
+//! After a click, the page, its address, its storage and the network are as they were.
 
-use explore_sdk::{
-    Decimal, Element, Judgement, Oracle, OracleInfo, Page, Rule, States, Step, Stepper, Strength, Turn, Verdict,
-    parse_number,
-};
+use explore_sdk::{Decimal, Element, Judgement, Page, Rule, States, Stepper, Strength, Turn, Verdict, parse_number};
 
-const RULE: Rule = Rule::new("has-effect", "a control that is offered does something");
+pub const RULE: Rule = Rule::new("has-effect", "a control that is offered does something");
 
 /// These rightly do nothing when there is nothing to clear, apply, close or go back to.
 const IDLE_BY_DESIGN: &[&str] = &["clear", "search", "filter", "refresh", "back", "cancel", "all", "top", "apply"];
 
-pub struct DeadControl;
-
-impl Oracle for DeadControl {
-    fn describe(&self) -> OracleInfo {
-        OracleInfo::new("dead-control", "a click lands on a button or link and nothing at all happens")
-            .keywords(&["#dead-control", "#control & #works"])
-            .rules(&[RULE])
-    }
-
-    fn judge(&self, step: &Step, judgement: &mut Judgement) {
-        for turn in step.turns().filter(|turn| turn.action.kind == "click") {
-            let Some(target) = turn.target.as_ref().filter(|target| promises_an_effect(turn.before, target)) else {
-                continue;
-            };
-            judgement.checked();
-            if had_no_effect(&turn) {
-                judgement.report(verdict(turn.before, target));
-            }
-        }
+pub fn check(turn: &Turn, judgement: &mut Judgement) {
+    let Some(target) = turn.target.as_ref().filter(|target| promises_an_effect(turn.before, target)) else { return };
+    judgement.checked();
+    if had_no_effect(turn) {
+        judgement.report(verdict(turn.before, target));
     }
 }
 
