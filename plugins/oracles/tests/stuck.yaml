@@ -58,3 +58,8 @@
       html: >-
         <div id=root></div>
   expect: []
+
+- name: a bar that shows how much is done
+  rule: spinner
+  html: <div><p>2 of 5 done</p><div role=progressbar rect="10 10 300 8"></div></div>
+  expect: []

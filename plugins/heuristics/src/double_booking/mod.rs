@@ -30,7 +30,8 @@ impl Lens for DoubleBooking {
                 form.fields.iter().find(|it| !it.is_toggle()).is_some_and(|it| mark_in(it.content()).is_none())
                     && form.fields.iter().filter(|it| it.value.as_deref() == Some("")).count() * 3 >= form.fields.len();
             let summary = format!("book one slot twice with \"{}\"", button.label);
-            let probe = Probe::new(field, summary, format!("\"{}\" is part of a slot of time", field.label));
+            let probe =
+                Probe::new(button, summary, format!("\"{}\" is part of a slot of time", field.label)).citing(field);
             (is_new && !form.has_password() && slot::is_asked_for(page, form))
                 .then(|| probe.scripted("same-slot").provoking().priority(Priority::HIGH))
         };
@@ -38,13 +39,14 @@ impl Lens for DoubleBooking {
     }
 
     fn script(&self, script: &mut Script) -> ScriptResult {
+        let form = reopen::current(script).ok_or("the form left the page")?;
         let mut booking = Booking::default();
         let slot = booking.choose_slot(script)?;
         let sent_from = booking.send(script)?;
         if !is_taken(&sent_from, &script.page()) {
             return Err("the first booking was not taken".into());
         }
-        reopen::reopen(script)?;
+        reopen::reopen(script, &form)?;
         booking.is_second = true;
         // An app that no longer offers the slot is right.
         if booking.choose_slot(script)? != slot {
@@ -120,14 +122,15 @@ impl Booking {
         let mut form = reopen::current(script).ok_or("the form left the page")?;
         for _ in 0..MOST_STAGES {
             let (page, button) =
-                (script.page(), form.submit.filter(Element::is_usable).ok_or("its button stays disabled")?);
+                (script.page(), form.submit.clone().filter(Element::is_usable).ok_or("its button stays disabled")?);
             script.click(&button)?;
             let next = |script: &Script| {
                 let is_next =
                     |it: &Form| it.submit.as_ref().is_some_and(|it| it.region == button.region) && !it.is_search();
                 script.page().forms().into_iter().find(is_next)
             };
-            let has_moved_on = reopen::current(script).is_none() && next(script).is_some();
+            let names = |form: &Form| Vec::from_iter(form.fields.iter().map(|it| it.label.clone()));
+            let has_moved_on = next(script).is_some_and(|it| names(&it) != names(&form));
             if !button.is_about_any(ADVANCING) || !has_moved_on {
                 return Ok(Sending { page, button });
             }

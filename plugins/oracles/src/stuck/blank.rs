@@ -18,7 +18,7 @@ pub fn check(step: &Step, page: &Page) -> Option<Verdict> {
             || it.requests().iter().any(|it| it.status.is_none_or(|status| status >= 400))
     });
     // A new document may be a file, or an answer that is not meant to be seen.
-    let is_loaded = since.iter().any(|it| it.changes().iter().any(|change| change == "document"));
+    let is_loaded = since.iter().any(|it| it.requests().iter().any(|request| request.kind == "document"));
     let is_meant =
         target.is_about_any(&["sign-out", "cancel"]) || step.turns().any(|it| it.action.kind == "go-offline");
     let verdict = RULE.verdict(

@@ -16,6 +16,7 @@ pub fn check(step: &Step, page: &Page) -> Option<Verdict> {
 fn spinner(page: &Page) -> Option<Element> {
     let says_so = |text: &str| text.len() < 40 && mentions(text, "loading");
     let marked = page.visible(SPINNERS).into_iter().filter(|it| it.text.is_empty() || says_so(&it.text));
+    let marked = marked.filter(|it| !is_a_meter(page, it));
     let worded = page
         .lines()
         .into_iter()
@@ -23,6 +24,14 @@ fn spinner(page: &Page) -> Option<Element> {
     let is_in_view =
         |it: &Element| it.rect.width > 4 && it.rect.height > 4 && (0..page.viewport().1 as i32).contains(&it.rect.y);
     marked.chain(worded.filter_map(|line| page.element(line.element))).find(is_in_view)
+}
+
+/// A bar beside a number, such as "2 of 5 done", shows that number, even if it does not declare it.
+fn is_a_meter(page: &Page, bar: &Element) -> bool {
+    let label = page.ancestors(bar).take(3).map(|it| it.text).find(|it| !it.is_empty());
+    bar.role == "progressbar"
+        && bar.rect.width > bar.rect.height * 4
+        && label.is_some_and(|it| it.contains(|c: char| c.is_ascii_digit()) && !mentions(&it, "loading"))
 }
 
 fn verdict(page: &Page, spinner: &Element) -> Verdict {
