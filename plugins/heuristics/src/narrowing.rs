@@ -27,7 +27,7 @@ impl Lens for Narrowing {
         fields.retain(|it| it.is(States::FIELD) && it.id < first.id && it.region != "dialog" && !writes(page, it));
         let reason = format!("the {} entries show what it should list", entries.len());
         let probe = |field: &Element| match field.is_choice() {
-            true => shapes_the_list(page, field).then(|| {
+            true => (shapes_the_list(page, field) || may_sort(page, field)).then(|| {
                 Probe::new(field, format!("try the options of \"{}\"", field.label), &reason).scripted("options")
             }),
             false => searches(field).then(|| {
@@ -60,6 +60,15 @@ fn shapes_the_list(page: &Page, choice: &Element) -> bool {
     let is_beside_a_search = || Form::holding(page, choice).is_some_and(|form| form.fields.iter().any(searches));
     !choice.is_about("language")
         && (choice.is_about_any(SHAPING) || mentions_any(choice.content(), SHAPING) || is_beside_a_search())
+}
+
+/// A custom widget that shows "Most popular" does not say what its other options are.
+fn may_sort(page: &Page, choice: &Element) -> bool {
+    choice.tag != "select"
+        && matches!(choice.region.as_str(), "main" | "")
+        && !choice.content().is_empty()
+        && !choice.is_about("language")
+        && Form::holding(page, choice).is_none_or(|form| form.submit.is_none())
 }
 
 fn search(script: &mut Script) -> ScriptResult {
@@ -96,11 +105,14 @@ fn try_options(script: &mut Script) -> ScriptResult {
     let (start, choice) = (script.page(), script.target()?);
     let lines = start.entries().into_iter().take(LONGEST_LIST).flat_map(|entry| start.lines_in(&entry));
     let shown = gist(&String::from_iter(lines.map(|line| line.text)));
+    let filters = shapes_the_list(&start, &choice);
     let mut options = if choice.tag == "select" { start.other_options(&choice) } else { read_options(script)? };
     // The feature tour tries the orders of a plain select.
     let is_an_order = |it: &Element| choice.tag != "select" && mentions_any(&it.name, &["ascending", "descending"]);
     options.retain(|it| {
-        !it.is_about("delete") && !gist(&it.name).is_empty() && (is_an_order(it) || shown.contains(&gist(&it.name)))
+        !it.is_about("delete")
+            && !gist(&it.name).is_empty()
+            && (is_an_order(it) || filters && shown.contains(&gist(&it.name)))
     });
     for option in options.iter().take(MOST_OPTIONS) {
         let page = script.act(Action::select(&script.target()?, &option.name))?;

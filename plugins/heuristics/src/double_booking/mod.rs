@@ -107,6 +107,8 @@ impl Booking {
             let key = format!("{} {}", name(&field), field.label);
             if let Some((_, first)) = self.entered.iter().find(|(it, _)| *it == key) {
                 action.value.clone_from(&first.value);
+            } else if let Some(day) = slot::another_day(&field, &action.value) {
+                action.value = day;
             } else if let Some(old) = mark_in(&action.value).filter(|_| self.is_second) {
                 action.value = action.value.replace(&old, &mark(&format!("second {key}")));
             }

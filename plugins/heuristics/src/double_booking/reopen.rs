@@ -15,6 +15,10 @@ pub fn reopen(script: &mut Script, form: &Form) -> ScriptResult {
     if current(script).is_some() {
         return Ok(());
     }
+    // A confirmation that closes itself would close the next dialog too.
+    if script.page().usable_controls().iter().any(|it| it.region == "dialog") {
+        script.act(Action::condition("age-clock", "5s"))?;
+    }
     let mut in_a_dialog = script.page().usable_controls();
     in_a_dialog.retain(|it| it.region == "dialog");
     if let Some(close) = in_a_dialog.iter().find(|it| it.is_about("cancel")) {

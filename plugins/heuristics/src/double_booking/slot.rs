@@ -53,3 +53,12 @@ pub fn later_start(form: &Form) -> Option<(&Element, String)> {
     let later = [60, 30, 15].into_iter().map(|step| from + step).find(|it| *it < to)?;
     Some((start, format!("{:02}:{:02}", later / 60, later % 60)))
 }
+
+/// The same day of the next month, or the 28th. Other probes may have booked the day that forms get by default.
+pub fn another_day(field: &Element, iso_date: &str) -> Option<String> {
+    let [year, month, day] = iso_date.split('-').map(str::parse::<u32>).collect::<Result<Vec<_>, _>>().ok()?[..] else {
+        return None;
+    };
+    let later = format!("{}-{:02}-{:02}", year + month / 12, month % 12 + 1, day.min(28));
+    (is_a_day(field) && year > 31 && field.attribute("max").is_none_or(|max| *later <= *max)).then_some(later)
+}
