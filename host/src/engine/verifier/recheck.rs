@@ -1,7 +1,9 @@
 //! A suspicion becomes a finding only if it holds at rest and shows again in a fresh context.
 
-use super::Explorer;
-use super::replay::{Replay, Suspicion, judge_at_rest, screenshot};
+use super::pictures::screenshot;
+use super::replay::{Replay, Suspicion, judge_at_rest};
+use super::{Verifier, repro_of};
+use crate::engine::navigator::Navigator;
 use crate::findings::store::Recording;
 use crate::findings::{Repro, Reproduction, Screenshots, Sighting};
 use crate::model::action::Action;
@@ -15,13 +17,18 @@ use tokio::time::Instant;
 /// A weaker suspicion that does not show again is not worth a further try.
 const STRONG: f64 = 0.7;
 
-impl Explorer<'_> {
+impl Verifier<'_> {
     /// Judges a trail, rechecks what the oracles suspect, and returns the ids of the findings that it leads to.
     /// `lead_ins` are the ways to its first page, the shortest first.
-    pub(super) async fn examine(&mut self, recording: &mut Recording, lead_ins: &[Vec<Action>]) -> Result<Vec<String>> {
+    pub async fn examine(
+        &mut self,
+        navigator: &mut Navigator<'_>,
+        recording: &mut Recording,
+        lead_ins: &[Vec<Action>],
+    ) -> Result<Vec<String>> {
         let (step, trail) = (recording.step, recording.trail.clone());
         let mut verdicts = self.plugin_set.judge(&trail);
-        let mut ids = self.state().findings.screen(&mut verdicts, &trail, step, recording.excuse.as_deref());
+        let mut ids = self.log().findings.screen(&mut verdicts, &trail, step, recording.excuse.as_deref());
         if verdicts.is_empty() {
             return Ok(ids);
         }
@@ -29,32 +36,38 @@ impl Explorer<'_> {
         self.unchecked = verdicts.clone();
         let wanted: Vec<_> = verdicts.iter().map(Suspicion::from).collect();
         let (trail, at_rest, mut holding) =
-            judge_at_rest(&mut self.sessions, &self.plugin_set, &trail, &wanted).await?;
+            judge_at_rest(&mut navigator.sessions, &self.plugin_set, &trail, &wanted).await?;
         recording.at_rest = at_rest;
-        self.state().findings.drop_those_gone(&verdicts, &holding, step);
-        ids.extend(self.state().findings.screen(&mut holding, &trail, step, None));
+        self.log().findings.drop_those_gone(&verdicts, &holding, step);
+        ids.extend(self.log().findings.screen(&mut holding, &trail, step, None));
         let (plain, doubtful): (Vec<_>, Vec<_>) =
-            holding.into_iter().partition(|it| it.is_in_plain_sight && !self.plan.criteria.could_convict(it));
+            holding.into_iter().partition(|it| it.is_in_plain_sight && !self.criteria.could_convict(it));
         self.unchecked = doubtful;
         for verdict in plain {
-            let shots = Screenshots { before: None, after: screenshot(&mut self.sessions, &verdict, &trail).await? };
-            let repro = self.repro_of(&trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in);
-            ids.push(
-                self.state().file(Sighting::new(verdict, &trail, step, repro, Reproduction::NotReplayed), &shots)?,
-            );
+            let shots =
+                Screenshots { before: None, after: screenshot(&mut navigator.sessions, &verdict, &trail).await? };
+            let repro =
+                repro_of(&navigator.pool, &trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in);
+            ids.push(self.log().file(Sighting::new(verdict, &trail, step, repro, Reproduction::NotReplayed), &shots)?);
         }
         if !self.unchecked.is_empty() {
             let shared = self.shared.clone();
             let _alone = shared.acting.write().await;
-            ids.extend(self.confirm(&trail, step, lead_ins).await?);
+            ids.extend(self.confirm(navigator, &trail, step, lead_ins).await?);
             // The page may hold in memory a token that the replay has used up.
-            self.is_page_stale |= self.sessions.active.catch_up().await?;
+            navigator.is_page_stale |= navigator.sessions.active.catch_up().await?;
         }
-        self.recheck_time += since.elapsed();
+        self.time_spent += since.elapsed();
         Ok(ids)
     }
 
-    async fn confirm(&mut self, trail: &Trail, step: usize, lead_ins: &[Vec<Action>]) -> Result<Vec<String>> {
+    async fn confirm(
+        &mut self,
+        navigator: &mut Navigator<'_>,
+        trail: &Trail,
+        step: usize,
+        lead_ins: &[Vec<Action>],
+    ) -> Result<Vec<String>> {
         let whole = lead_ins.last().map_or(&[][..], Vec::as_slice);
         let (mut ids, mut obstacle) = (Vec::new(), None);
         let ends: HashMap<_, _> =
@@ -66,11 +79,11 @@ impl Explorer<'_> {
                 break;
             }
             let end = self.unchecked.iter().map(|it| ends[&it.fingerprint]).max().unwrap_or(0);
-            let repro = self.repro_of(&trail.up_to(end), lead_in, whole);
+            let repro = repro_of(&navigator.pool, &trail.up_to(end), lead_in, whole);
             let wanted: Vec<_> = self.unchecked.iter().map(|it| suspicion_in(trail, it)).collect();
-            let replay = self.replayer.replay(&mut self.pool, &repro, &wanted, false).await;
+            let replay = self.replayer.replay(&mut navigator.pool, &repro, &wanted, false).await;
             let setting = if repro.probe.operation.is_some() { "from another session" } else { "in a fresh context" };
-            self.sessions.active.support.push(format!("replayed {} action(s) {setting}", repro.repro.len()));
+            navigator.sessions.active.support.push(format!("replayed {} action(s) {setting}", repro.repro.len()));
             let shown;
             (shown, obstacle) = match replay {
                 Replay::Played(shown) => (shown, None),
@@ -79,23 +92,18 @@ impl Explorer<'_> {
             for (fingerprint, shots) in shown {
                 let reproduction = Reproduction::Played { shown: 2, tries: 2 + usize::from(is_a_retry) };
                 for verdict in Vec::from_iter(self.unchecked.extract_if(.., |it| it.fingerprint == fingerprint)) {
-                    let repro = self.repro_of(&trail.up_to(ends[&fingerprint]), lead_in, whole);
+                    let repro = repro_of(&navigator.pool, &trail.up_to(ends[&fingerprint]), lead_in, whole);
                     ids.push(
-                        self.state().file(Sighting::new(verdict, trail, step, repro, reproduction.clone()), &shots)?,
+                        self.log().file(Sighting::new(verdict, trail, step, repro, reproduction.clone()), &shots)?,
                     );
                 }
             }
         }
         while let Some(verdict) = self.unchecked.pop() {
-            ids.extend(
-                self.give_up_on(verdict, trail, step, self.repro_of(trail, whole, whole), obstacle.clone()).await?,
-            );
+            let repro = repro_of(&navigator.pool, trail, whole, whole);
+            ids.extend(self.give_up_on(navigator, verdict, trail, step, repro, obstacle.clone()).await?);
         }
         Ok(ids)
-    }
-
-    pub(super) fn repro_of(&self, trail: &Trail, lead_in: &[Action], whole: &[Action]) -> Repro {
-        Repro::of(trail, lead_in, whole).with_recipes(&self.pool.transport.guard.records().read())
     }
 
     /// The last page that a verdict needs. A long probe goes on to test other things.
@@ -114,6 +122,7 @@ impl Explorer<'_> {
     /// What could not be replayed is inconclusive, and what did not show again is dropped.
     async fn give_up_on(
         &mut self,
+        navigator: &mut Navigator<'_>,
         verdict: Verdict,
         trail: &Trail,
         step: usize,
@@ -121,13 +130,11 @@ impl Explorer<'_> {
         obstacle: Option<String>,
     ) -> Result<Option<String>> {
         let Some(reason) = obstacle else {
-            self.state().findings.drop_unrepeated(&verdict, step);
+            self.log().findings.drop_unrepeated(&verdict, step);
             return Ok(None);
         };
-        let shots = Screenshots { before: None, after: screenshot(&mut self.sessions, &verdict, trail).await? };
-        self.state()
-            .file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots)
-            .map(Some)
+        let shots = Screenshots { before: None, after: screenshot(&mut navigator.sessions, &verdict, trail).await? };
+        self.log().file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots).map(Some)
     }
 }
 

@@ -2,11 +2,10 @@
 //! the steps of an interrupted run.
 
 use super::Explorer;
-use super::frontier::Place;
-use super::replay::{Pictures, lead_in, repeat_probe};
-use super::run_state::RunState;
-use super::setback::Setback;
 use crate::config::focus::Subject;
+use crate::engine::navigator::Setback;
+use crate::engine::scheduler::frontier::Place;
+use crate::engine::verifier::{Pictures, lead_in, repeat_probe};
 use crate::findings::Finding;
 use crate::findings::store::{Recording, StoredRun};
 use crate::knowledge::way::Way;
@@ -16,7 +15,7 @@ use anyhow::Result;
 impl Explorer<'_> {
     /// Takes up a run where it stopped: its recordings rebuild the path memory, the coverage and the frontier.
     pub(super) fn resume(&mut self, run: &StoredRun) -> Result<()> {
-        self.state().findings.restore(&run.findings, &run.dropped);
+        self.log().findings.restore(&run.findings, &run.dropped);
         let (mut way, mut is_common_ground) = (Way::default(), true);
         for file in &run.recordings {
             let Recording { step, trail, decision, .. } = Recording::read(file, &self.plan.lexicon)?;
@@ -25,19 +24,23 @@ impl Explorer<'_> {
                 // The run died before this step reached the log, or took it again after an earlier resume.
                 let logged = run.steps.get(step.wrapping_sub(1)).filter(|it| it.key == decision.keys.key);
                 let Some(logged) = logged.filter(|_| step > self.steps()) else { continue };
-                self.state().memory.steps = step - 1;
-                self.state().memory.note_attempt(&decision.keys);
-                self.state().memory.note_step(&decision.keys, &trail);
-                self.learn_from_form(&decision.keys, &trail, decision.shortfall.as_deref());
+                self.scheduler().memory.steps = step - 1;
+                self.scheduler().memory.note_attempt(&decision.keys);
+                self.scheduler().memory.note_step(&decision.keys, &trail);
+                self.scheduler().learn_from_form(&decision.keys, &trail, decision.shortfall.as_deref());
                 is_common_ground = decision.ends_on_common_ground;
                 match &decision.shortfall {
-                    Some(reason) => {
-                        self.state().coverage.probes.note(&logged.key, &logged.lens, &logged.action, Some(step), reason)
-                    }
+                    Some(reason) => self.scheduler().coverage.probes.note(
+                        &logged.key,
+                        &logged.lens,
+                        &logged.action,
+                        Some(step),
+                        reason,
+                    ),
                     None => act = Subject::of_control(trail.first(), decision.target, &decision.topics),
                 }
             }
-            self.learn_from(&trail, &act);
+            self.scheduler().learn_from(&trail, &act);
             self.plugin_set.judge(&trail);
             if trail.first().snapshot.operation.is_some() {
                 continue;
@@ -50,30 +53,39 @@ impl Explorer<'_> {
             }
             for (turn, pages) in trail.turns.iter().zip(trail.pages.windows(2)) {
                 // Only what the guard learns from it matters: what is ours to delete.
-                let _ = self.sessions.active.guard.note_action(&pages[0], &turn.action, turn.target);
+                let _ = self.navigator.sessions.active.guard.note_action(&pages[0], &turn.action, turn.target);
                 way.extend(&pages[0], turn, &pages[1]);
             }
-            self.survey_of(trail.last(), Place::new(trail.last(), way.clone(), is_common_ground));
+            let place = Place::new(trail.last(), way.clone(), is_common_ground);
+            self.scheduler().survey_of(trail.last(), place, &self.navigator.sessions.active.guard);
         }
-        self.state().memory.steps = run.steps.len();
+        self.scheduler().memory.steps = run.steps.len();
         let note = format!("resumed after step {}", self.steps());
-        self.sessions.active.support.push(note);
+        self.navigator.sessions.active.support.push(note);
         Ok(())
     }
 
     /// Repeats the actions of a finding from an earlier run. If it still shows, it is filed as any other.
     pub(super) async fn revisit(&mut self, known: &Finding) -> Result<()> {
-        let repro = &known.repro.with_fresh_marks(|| self.pool.transport.guard.mint_mark())?;
+        let repro = &known.repro.with_fresh_marks(|| self.navigator.pool.transport.guard.mint_mark())?;
         let mut tries = 0;
         let repeated = loop {
-            let start = lead_in(&mut self.pool, &mut self.sessions, repro).await?;
-            let repeated =
-                repeat_probe(&mut self.pool, &mut self.sessions, repro, start, &mut Pictures::default()).await?;
+            let start = lead_in(&mut self.navigator.pool, &mut self.navigator.sessions, repro).await?;
+            let repeated = repeat_probe(
+                &mut self.navigator.pool,
+                &mut self.navigator.sessions,
+                repro,
+                start,
+                &mut Pictures::default(),
+            )
+            .await?;
             tries += 1;
-            match self.wait_for_the_app(tries).await? {
+            match self.navigator.wait_for_the_app(tries).await? {
                 None => break repeated,
                 Some(Setback::TargetLost(reason)) => break Err(Failure::TargetLost(reason)),
-                Some(Setback::TryAgain) => self.restore_conditions(known.repro.probe.identity, Way::default()).await?,
+                Some(Setback::TryAgain) => {
+                    self.navigator.restore_conditions(known.repro.probe.identity, Way::default()).await?
+                }
             }
         };
         let played = match repeated {
@@ -81,12 +93,13 @@ impl Explorer<'_> {
             Err(failure) => Err(failure),
         };
         if known.repro.repro.iter().any(|action| action.verb.sets_conditions()) {
-            self.restore_conditions(known.repro.probe.identity, Way::default()).await?;
+            self.navigator.restore_conditions(known.repro.probe.identity, Way::default()).await?;
         }
         self.restore_profiles().await?;
-        self.is_on_common_ground = false;
-        let RunState { coverage, findings, .. } = &mut *self.state();
-        coverage.note_known_finding(known, played.map(|_| findings.id_of(&known.fingerprint)));
+        self.navigator.is_on_common_ground = false;
+        self.scheduler()
+            .coverage
+            .note_known_finding(known, played.map(|_| self.log().findings.id_of(&known.fingerprint)));
         Ok(())
     }
 }

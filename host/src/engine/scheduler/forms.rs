@@ -1,41 +1,17 @@
 //! What becomes of the forms that steps send: what the run keeps of it, and what it tells the user.
 
-use super::Explorer;
-use super::run_state::RunState;
+use super::Scheduler;
 use crate::findings::store::log::{Covered, Row};
-use crate::guard::Refusal;
+
 use crate::knowledge::forms::{FormStatus, Forms, Obstacle};
 use crate::knowledge::memory::Keys;
-use crate::model::page::NodeId;
+
 use crate::model::probe::Trail;
-use crate::transport::Failure;
-use crate::transport::driver::Miss;
 
-impl Explorer<'_> {
-    /// Lets a script go on without a field that took no value, unless it has been told so before.
-    pub(super) fn skips_field(&mut self, trail: &mut Trail, field: Option<NodeId>, failure: &Failure) -> bool {
-        let miss = match failure {
-            // A form that nothing was entered into is not worth sending.
-            Failure::Missed { miss: Miss::Covered(_), .. } | Failure::Refused { .. } if trail.turns.is_empty() => {
-                return false;
-            }
-            Failure::Missed { miss, .. } => miss.to_string(),
-            Failure::Refused { refusal: refusal @ Refusal::Irreversible, .. } => refusal.to_string(),
-            _ => return false,
-        };
-        let Some(field) = field.filter(|id| trail.last().has(*id)) else { return false };
-        if !self.plugin_set.knowledge.write().forms.note_unfillable(trail, field, miss.clone()) {
-            return false;
-        }
-        let label = trail.last().label(field);
-        *trail = trail.seen_again_as(&self.sessions.active.page);
-        self.sessions.active.support.push(format!("left \"{label}\" as it was: {miss}"));
-        true
-    }
-
-    pub(super) fn learn_from_form(&self, keys: &Keys, trail: &Trail, cut_short: Option<&str>) {
+impl Scheduler<'_> {
+    pub fn learn_from_form(&mut self, keys: &Keys, trail: &Trail, cut_short: Option<&str>) {
         let status = self.plugin_set.knowledge.write().forms.learn(trail, cut_short);
-        let RunState { frontier, memory, .. } = &mut *self.state();
+        let Self { frontier, memory, .. } = self;
         frontier.note_step(&keys.key, trail, status == Some(FormStatus::Accepted));
         match status {
             Some(FormStatus::Accepted) => frontier.take_up_postponed(memory),

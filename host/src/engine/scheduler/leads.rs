@@ -1,8 +1,8 @@
 //! How much a probe bears on the goal, by the goal's own words and by where following them has led.
 
-use super::plan::Plan;
 use crate::config::charter::Writes;
 use crate::config::focus::{Focus, Subject};
+use crate::engine::plan::Plan;
 use crate::knowledge::memory::PathMemory;
 use crate::model::lexicon::Normal;
 use crate::model::mark::marks_in;

@@ -1,12 +1,11 @@
 //! One step: carry out a probe, wait for its end state, judge it and write it down.
 
 use super::Explorer;
-use super::actions::EarlyStop;
 use super::observed::describe;
-use super::run_state::RunState;
-use super::setback::Setback;
-use super::unfinished::obstacle_in;
 use crate::config::focus::Subject;
+use crate::engine::executor::{EarlyStop, Executor};
+use crate::engine::navigator::{Navigator, Setback, ends_at_a_login_form};
+use crate::engine::scheduler::unfinished::obstacle_in;
 use crate::findings::store::log::Step;
 use crate::findings::store::{Decision, Recording};
 use crate::knowledge::forms::ends_refused;
@@ -22,7 +21,7 @@ use crate::model::role::Role;
 
 use crate::transport::Failure;
 use crate::transport::driver::Miss;
-use crate::transport::login::LoginForm;
+
 use anyhow::Result;
 use std::sync::Arc;
 use tokio::sync::RwLockReadGuard;
@@ -45,38 +44,34 @@ impl Explorer<'_> {
         acting: RwLockReadGuard<'_, ()>,
         tries: usize,
     ) -> Result<Option<Setback>> {
-        let is_everyones = {
-            let RunState { share, memory, coverage, .. } = &mut *self.state();
-            let is_everyones = share.as_ref().is_some_and(|share| share.is_everyones(&start, keys, probe, memory));
-            memory.note_attempt(keys);
-            // This stands if the run or its tab ends before the probe does.
-            coverage.probes.note(&keys.key, &probe.lens, &probe.summary, None, "it was cut off before its end");
-            is_everyones
-        };
-        self.is_on_common_ground = is_everyones || (self.is_on_common_ground && start.snapshot.operation.is_some());
-        let (step_start, way) = (self.step_start(&start), self.sessions.active.way.clone());
+        let is_everyones = self.scheduler().note_attempt(&start, keys, probe);
+        self.navigator.is_on_common_ground =
+            is_everyones || (self.navigator.is_on_common_ground && start.snapshot.operation.is_some());
+        let (step_start, way) = (self.step_start(&start), self.navigator.sessions.active.way.clone());
         let mut trail =
             Trail { is_long: probe.is_long, ..Trail::starting_on(start.clone(), &probe.lens, &probe.intent) };
-        self.pool.forget_reloads();
-        let early_stop = self.carry_out(probe, &mut trail).await?;
+        self.navigator.pool.forget_reloads();
+        let Navigator { pool, sessions, .. } = &mut self.navigator;
+        let early_stop = Executor { plugin_set: &self.plugin_set, pool, sessions }.carry_out(probe, &mut trail).await?;
         let is_covered = matches!(early_stop, Some(EarlyStop::Failed(Failure::Missed { miss: Miss::Covered(_), .. })));
         let cut_short = early_stop.map(|it| it.to_string());
 
         drop(acting);
-        if let Some(setback) = self.setback_in(keys, probe, &trail, &way, tries).await? {
+        if let Some(setback) = self.navigator.setback_in(probe, &trail, &way, tries).await? {
+            self.scheduler().take_back(keys);
             return Ok(Some(setback));
         }
         if trail.turns.is_empty() {
             let reason = cut_short.unwrap_or_else(|| "there was nothing to do".into());
             // What lay over its control may be gone once the page is loaded again, and would cover the next one too.
-            self.is_page_stale |= is_covered;
-            if (is_covered || probe.destination(&start).is_some()) && self.state().memory.forgive(keys) {
-                self.is_page_stale = true;
-                self.state().coverage.probes.forget(&keys.key);
+            self.navigator.is_page_stale |= is_covered;
+            if (is_covered || probe.destination(&start).is_some()) && self.scheduler().memory.forgive(keys) {
+                self.navigator.is_page_stale = true;
+                self.scheduler().coverage.probes.forget(&keys.key);
             } else {
-                self.state().coverage.probes.note(&keys.key, &probe.lens, &probe.summary, None, &reason);
+                self.scheduler().coverage.probes.note(&keys.key, &probe.lens, &probe.summary, None, &reason);
             }
-            self.sessions.active.support.push(format!("skipped \"{}\": {reason}", probe.summary));
+            self.navigator.sessions.active.support.push(format!("skipped \"{}\": {reason}", probe.summary));
             return Ok(None);
         }
 
@@ -86,10 +81,10 @@ impl Explorer<'_> {
         let sets_conditions = trail.actions().any(|action| action.verb.sets_conditions());
         let mut direct =
             trail.results().iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
-        self.is_page_stale |= direct.any(|it| it.is_write() && it.succeeded());
+        self.navigator.is_page_stale |= direct.any(|it| it.is_write() && it.succeeded());
         // An error page shares its route with the real one, whose probes it must not use up.
         let is_refused = |it: &Request| it.kind == "document" && it.status >= Some(400) && it.url == trail.last().url();
-        self.is_page_stale |= trail.last().snapshot.requests.iter().any(is_refused);
+        self.navigator.is_page_stale |= trail.last().snapshot.requests.iter().any(is_refused);
         let needs_login = ends_at_a_login_form(probe, &trail);
         // A form that was refused or given up on still holds its values and its errors.
         let is_left_half_done = cut_short.is_some() && probe.form_sent(&start).is_some();
@@ -99,20 +94,24 @@ impl Explorer<'_> {
             || leaves_a_bad_value(&trail)
             || shows_a_stopped_write(&trail);
         let leads_to = self.conclude_step(step_start, keys, probe, trail, cut_short).await?;
-        self.sessions.parked.retain(|waiting| !waiting.is_spare);
+        self.navigator.sessions.parked.retain(|waiting| !waiting.is_spare);
         let since = Instant::now();
         if sets_conditions {
-            self.restore_conditions(start.identity, way).await?;
+            self.navigator.restore_conditions(start.identity, way).await?;
         } else if is_spoilt {
-            (self.sessions.active.way, self.is_page_stale) = (way, true);
+            (self.navigator.sessions.active.way, self.navigator.is_page_stale) = (way, true);
         }
         // The page is still open as it was, and need not be loaded again.
-        if only_looks && self.sessions.active.page.snapshot.document == start.snapshot.document {
-            self.sessions.active.look_again().await?;
-            self.is_page_stale = false;
+        if only_looks && self.navigator.sessions.active.page.snapshot.document == start.snapshot.document {
+            self.navigator.sessions.active.look_again().await?;
+            self.navigator.is_page_stale = false;
         }
         if needs_login {
-            self.sign_in_if_asked().await?;
+            self.navigator.pool.main().sign_in_if_asked(&mut self.navigator.sessions.active).await?;
+            self.scheduler().learn_from(
+                &Trail::starting_on(self.navigator.sessions.active.page.clone(), "", "use"),
+                &Subject::default(),
+            );
         }
         self.restore_profiles().await?;
         self.support_time += since.elapsed();
@@ -120,8 +119,11 @@ impl Explorer<'_> {
     }
 
     pub(super) fn step_start(&self, start: &Observation) -> StepStart {
-        let lead_ins = start.snapshot.operation.as_ref().map_or_else(|| self.lead_ins(), |it| self.ways_to(it));
-        StepStart { lead_ins, at_ms: self.elapsed_ms() }
+        let lead_ins = start.snapshot.operation.as_ref().map_or_else(
+            || self.navigator.lead_ins(),
+            |it| self.scheduler().ways_to(it, self.navigator.sessions.active.role),
+        );
+        StepStart { lead_ins, at_ms: self.plan.started.elapsed().as_millis() as u64 }
     }
 
     /// Takes in a trail and judges it. Returns the ids of the findings that it leads to.
@@ -134,13 +136,15 @@ impl Explorer<'_> {
         cut_short: Option<String>,
     ) -> Result<Vec<String>> {
         let (StepStart { lead_ins, at_ms }, start) = (step_start, trail.first().clone());
-        self.state().memory.note_step(keys, &trail);
+        self.scheduler().memory.note_step(keys, &trail);
         let n = self.steps();
         let shortfall = self.shortfall_of(probe, &trail, cut_short.as_deref());
-        self.learn_from_form(keys, &trail, cut_short.as_deref());
+        self.scheduler().learn_from_form(keys, &trail, cut_short.as_deref());
         match &shortfall {
-            Some(reason) => self.state().coverage.probes.note(&keys.key, &probe.lens, &probe.summary, Some(n), reason),
-            None => self.state().coverage.probes.forget(&keys.key),
+            Some(reason) => {
+                self.scheduler().coverage.probes.note(&keys.key, &probe.lens, &probe.summary, Some(n), reason)
+            }
+            None => self.scheduler().coverage.probes.forget(&keys.key),
         }
         self.unwritten = Some(Step {
             n,
@@ -173,27 +177,26 @@ impl Explorer<'_> {
             leads_to: Vec::new(),
             support: Vec::new(),
         });
-        let known = self.state().findings.count();
+        let known = self.log().findings.count();
         let act = shortfall.is_none().then(|| Subject::of_control(&start, probe.target(), &probe.topics));
-        let is_new = self.learn_from(&trail, &act.unwrap_or_default());
+        let is_new = self.scheduler().learn_from(&trail, &act.unwrap_or_default());
         let needs_login = ends_at_a_login_form(probe, &trail);
         let decision = Decision {
             keys: keys.clone(),
             target: probe.target(),
             topics: probe.topics.clone(),
-            ends_on_common_ground: self.is_on_common_ground,
+            ends_on_common_ground: self.navigator.is_on_common_ground,
             shortfall,
         };
         let leads_to = self.judge(trail, Some(decision), &lead_ins, needs_login).await?;
-        let state = &mut *self.state();
-        state.idle_steps = if is_new || state.findings.count() > known { 0 } else { state.idle_steps + 1 };
+        self.scheduler().note_progress(is_new || self.log().findings.count() > known);
         Ok(leads_to)
     }
 
     /// Why a step does not count as done, if it does not.
     fn shortfall_of(&mut self, probe: &Probe, trail: &Trail, cut_short: Option<&str>) -> Option<String> {
         // A visitor who can sign in is offered the probe again afterwards.
-        let comes_again = trail.first().identity == Role::Anonymous && self.pool.main().can_type();
+        let comes_again = trail.first().identity == Role::Anonymous && self.navigator.pool.main().can_type();
         let is_barred = !comes_again && ends_at_a_login_form(probe, trail);
         let stopped_early = cut_short.map(|reason| format!("stopped early: {reason}"));
         stopped_early.or_else(|| obstacle_in(trail)).or_else(|| is_barred.then(|| "ran into a login form".into()))
@@ -201,32 +204,9 @@ impl Explorer<'_> {
 
     /// Judges a page that was opened outside any step, such as the first.
     pub(super) async fn look(&mut self) -> Result<()> {
-        let trail = Trail::starting_on(self.sessions.active.page.clone(), "", "use");
-        self.learn_from(&trail, &Subject::default());
-        self.judge(trail, None, &self.lead_ins(), false).await.map(drop)
-    }
-
-    fn lead_ins(&self) -> Vec<Vec<Action>> {
-        let session = &self.sessions.active;
-        let (direct, whole) = (session.way.direct(), session.way.whole());
-        // In a fresh context a flow is empty, so the direct way there would be a wasted replay.
-        if session.page.flow_shown().is_some() || direct == whole { vec![whole] } else { vec![direct, whole] }
-    }
-
-    /// Adds a trail's pages to what is known, and says whether any of it was new.
-    pub(super) fn learn_from(&self, trail: &Trail, act: &Subject) -> bool {
-        let RunState { memory, coverage, .. } = &mut *self.state();
-        for page in trail.results() {
-            coverage.cuts.note(page);
-            if page.snapshot.operation.is_none() && trail.intent != "provoke" && !trail.is_long {
-                memory.note_visit(page);
-            }
-            // An endpoint named after a page does not reach that page.
-            if !LoginForm::bars(page) && page.snapshot.operation.is_some() == self.plan.charter.is_api_only() {
-                coverage.note(page, act, memory.steps);
-            }
-        }
-        self.plugin_set.knowledge.write().learn(trail)
+        let trail = Trail::starting_on(self.navigator.sessions.active.page.clone(), "", "use");
+        self.scheduler().learn_from(&trail, &Subject::default());
+        self.judge(trail, None, &self.navigator.lead_ins(), false).await.map(drop)
     }
 
     pub(super) async fn judge(
@@ -250,17 +230,17 @@ impl Explorer<'_> {
         };
         let lead_in = lead_ins.last().cloned().unwrap_or_default();
         let records = {
-            let known = self.pool.transport.guard.records();
+            let known = self.navigator.pool.transport.guard.records();
             let known = known.read();
             let shown: IndexSet<_> = trail.pages.iter().flat_map(|page| known.on(page)).map(|it| it.number).collect();
             shown.into_iter().map(|number| known.all()[number].clone()).collect()
         };
         let mut recording = Recording { records, decision, step: self.steps(), lead_in, trail, at_rest: None, excuse };
-        self.state().store.log_traffic(&recording)?;
+        self.log().store.log_traffic(&recording)?;
         self.unrecorded = Some(recording.clone());
-        let ids = self.examine(&mut recording, lead_ins).await?;
+        let ids = self.verifier.examine(&mut self.navigator, &mut recording, lead_ins).await?;
         self.unrecorded = None;
-        self.state().store.record(&recording)?;
+        self.log().store.record(&recording)?;
         Ok(ids)
     }
 
@@ -271,22 +251,15 @@ impl Explorer<'_> {
         let step = Step {
             leads_to,
             support_ms: std::mem::take(&mut self.support_time).as_millis() as u64,
-            recheck_ms: std::mem::take(&mut self.recheck_time).as_millis() as u64,
+            recheck_ms: std::mem::take(&mut self.verifier.time_spent).as_millis() as u64,
             plugins_ms: (self.plugin_set.take_time_spent().as_secs_f64() * 1e4).round() / 10.0,
-            support: std::mem::take(&mut self.sessions.active.support),
+            support: std::mem::take(&mut self.navigator.sessions.active.support),
             ..step
         };
-        self.state().store.append_step(&step)?;
-        self.state().reporter.step(&step);
+        self.log().store.append_step(&step)?;
+        self.log().reporter.step(&step);
         Ok(Some(step))
     }
-}
-
-pub(super) fn ends_at_a_login_form(probe: &Probe, trail: &Trail) -> bool {
-    let start = trail.first();
-    let asked_for_login = start.is_about_any(probe.target(), &["sign-in"]) || LoginForm::on(start).is_some();
-    // Another identity is meant to meet the login form.
-    !asked_for_login && trail.last().identity == start.identity && LoginForm::bars(trail.last())
 }
 
 /// Whether a form still holds the value that provoked it, and so would refuse the next probe for the wrong reason.

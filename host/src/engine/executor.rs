@@ -1,14 +1,15 @@
 //! Carries out a probe's actions, asking its lens for more until it is done.
 
-use super::Explorer;
+use crate::guard::Refusal;
 use crate::knowledge::records::attempt_key;
 use crate::model::action::Verb;
 use crate::model::mark::Substitution;
 use crate::model::page::NodeId;
 use crate::model::probe::{Expectation, MOST_ACTIONS, MOST_ACTIONS_IF_LONG, Move, Next, Probe, Trail};
-use crate::plugin::{PluginKind, ProbeNotes};
+use crate::plugin::{PluginKind, PluginSet, ProbeNotes};
 use crate::transport::Failure;
 use crate::transport::driver::{Miss, Wait};
+use crate::transport::pool::{RoleSessions, SessionPool};
 use anyhow::Result;
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -28,9 +29,15 @@ pub enum EarlyStop {
     Failed(#[from] Failure),
 }
 
-impl Explorer<'_> {
+pub struct Executor<'e, 'a> {
+    pub plugin_set: &'e PluginSet,
+    pub pool: &'e mut SessionPool<'a>,
+    pub sessions: &'e mut RoleSessions,
+}
+
+impl Executor<'_, '_> {
     /// Returns why the probe stopped before its end, if it did.
-    pub(super) async fn carry_out(&mut self, probe: &Probe, trail: &mut Trail) -> Result<Option<EarlyStop>> {
+    pub async fn carry_out(&mut self, probe: &Probe, trail: &mut Trail) -> Result<Option<EarlyStop>> {
         let (mut claims, mut marks, notes) = (probe.claims.clone(), Substitution::default(), Arc::default());
         let early_stop = self.act(probe, trail, &mut claims, &mut marks, &notes).await?;
         match (&early_stop, &probe.follow_up) {
@@ -84,7 +91,7 @@ impl Explorer<'_> {
                 let to = step.to.and_then(|id| self.sessions.active.page.counterpart(&proposed_on, id));
                 let outcome = match step.verb {
                     Verb::Become | Verb::Request => {
-                        self.pool.play(&mut self.sessions, &step.on(&proposed_on), Wait::Usual, trail).await?
+                        self.pool.play(self.sessions, &step.on(&proposed_on), Wait::Usual, trail).await?
                     }
                     _ => {
                         let attempt = self.sessions.active.make(&Move { target, to, ..step }, Wait::Usual).await?;
@@ -116,5 +123,26 @@ impl Explorer<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Lets a script go on without a field that took no value, unless it has been told so before.
+    fn skips_field(&mut self, trail: &mut Trail, field: Option<NodeId>, failure: &Failure) -> bool {
+        let miss = match failure {
+            // A form that nothing was entered into is not worth sending.
+            Failure::Missed { miss: Miss::Covered(_), .. } | Failure::Refused { .. } if trail.turns.is_empty() => {
+                return false;
+            }
+            Failure::Missed { miss, .. } => miss.to_string(),
+            Failure::Refused { refusal: refusal @ Refusal::Irreversible, .. } => refusal.to_string(),
+            _ => return false,
+        };
+        let Some(field) = field.filter(|id| trail.last().has(*id)) else { return false };
+        if !self.plugin_set.knowledge.write().forms.note_unfillable(trail, field, miss.clone()) {
+            return false;
+        }
+        let label = trail.last().label(field);
+        *trail = trail.seen_again_as(&self.sessions.active.page);
+        self.sessions.active.support.push(format!("left \"{label}\" as it was: {miss}"));
+        true
     }
 }

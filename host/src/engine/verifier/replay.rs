@@ -1,20 +1,15 @@
 //! Repeats recorded actions in a fresh context, and asks the oracles again.
 
-use super::cleanup::Cleanup;
-use super::walking::walk;
+use super::pictures::{Pictures, screenshot};
+use super::repeating::{lead_in, repeat_probe};
+use crate::engine::cleanup::Cleanup;
 use crate::findings::{Finding, Repro, Screenshots};
-use crate::model::action::{Action, Verb};
 use crate::model::locator::Description;
-use crate::model::page::{NodeId, Observation};
+use crate::model::page::Observation;
 use crate::model::probe::Trail;
-use crate::model::record::{Recipe, View};
-use crate::model::role::Role;
 use crate::model::verdict::Verdict;
 use crate::plugin::PluginSet;
-use crate::transport::driver::{Miss, Wait};
 use crate::transport::pool::{Disruption, RoleSessions, SessionPool};
-use crate::transport::session::Session;
-use crate::transport::{Attempt, Failure};
 use anyhow::Result;
 use indexmap::IndexMap;
 use std::rc::Rc;
@@ -38,44 +33,6 @@ impl<'a> From<&'a Verdict> for Suspicion<'a> {
 impl<'a> From<&'a Finding> for Suspicion<'a> {
     fn from(finding: &'a Finding) -> Self {
         Self { oracle: &finding.oracle, fingerprint: &finding.fingerprint, view: None }
-    }
-}
-
-/// The pages of a probe to take pictures of as it passes them.
-#[derive(Default)]
-pub struct Pictures {
-    /// Each page with the element to outline, and the picture once it is taken.
-    wanted: Vec<(usize, Option<Description>, Vec<u8>)>,
-}
-
-impl Pictures {
-    fn of(wanted: &[Suspicion]) -> Self {
-        let views = wanted.iter().filter_map(|it| it.view.as_ref());
-        let pages =
-            views.flat_map(|(verdict, outline)| [(verdict.earlier_page, None), (verdict.page, outline.clone())]);
-        Self { wanted: pages.filter_map(|(page, outline)| Some((page?, outline, Vec::new()))).collect() }
-    }
-
-    async fn take(&mut self, session: &mut Session, position: usize) -> Result<()> {
-        let mut latest: Option<(Option<NodeId>, Vec<u8>)> = None;
-        for (_, outline, picture) in self.wanted.iter_mut().filter(|it| it.0 == position) {
-            let element = outline
-                .as_ref()
-                .and_then(|it| session.page.find(it).or_else(|| session.page.find_with_other_marks(it)));
-            *picture = match latest.take().filter(|it| it.0 == element) {
-                Some((_, same)) => same,
-                None => session.screenshot(element).await?,
-            };
-            latest = Some((element, picture.clone()));
-        }
-        Ok(())
-    }
-
-    fn get(&self, page: Option<usize>, outline: Option<&Description>) -> Option<Vec<u8>> {
-        self.wanted
-            .iter()
-            .find(|it| Some(it.0) == page && it.1.as_ref() == outline && !it.2.is_empty())
-            .map(|it| it.2.clone())
     }
 }
 
@@ -223,105 +180,6 @@ impl Replayer {
     }
 }
 
-/// Returns the page on which the probe starts.
-pub async fn lead_in(
-    pool: &mut SessionPool<'_>,
-    sessions: &mut RoleSessions,
-    repro: &Repro,
-) -> Result<Attempt<Arc<Observation>>> {
-    let role = repro.probe.identity;
-    let mut passed = Trail::starting_on(sessions.active.page.clone(), "", "use");
-    let recipes = repro.recipes_needed();
-    let making = recipes.iter().flat_map(|it| {
-        it.actions.iter().enumerate().map(|(at, action)| (action, (at + 1 == it.actions.len()).then_some(*it)))
-    });
-    for (index, (action, made)) in making.chain(repro.lead_in().iter().map(|it| (it, None))).enumerate() {
-        let action = &match redirected(pool, action, repro) {
-            Ok(action) => action,
-            Err(failure) => return Ok(Err(failure)),
-        };
-        // The server remembers the first time, so a set-up action may rightly have nothing left to do.
-        let _ = pool.play(sessions, action, Wait::Usual, &mut passed).await?;
-        // A move within the page that signing in left would not load what a first visit loads.
-        if index == 0 && action.verb == Verb::Navigate && !sessions.active.page.changed("document") {
-            let _ = sessions.active.load(&action.value).await?;
-        }
-        // Where the login form comes up only on the way, it is dealt with there.
-        let is_diverted = action.verb == Verb::Navigate && sessions.active.page.url() != action.value;
-        let may_have_ended = role == Role::Main && is_diverted && pool.main().has_used_a_code();
-        if (sessions.active.role != role || may_have_ended)
-            && pool.main().sign_in_if_asked(&mut sessions.active).await?
-        {
-            let _ = sessions.active.load(&action.value).await?;
-        }
-        if let Some(recipe) = made {
-            learn_ids(&mut sessions.active, recipe).await?;
-        }
-    }
-    let page = &sessions.active.page;
-    Ok(Ok(match repro.probe.operation.clone() {
-        Some(operation) => Observation::new(operation.into_snapshot(), role, page.lexicon.clone()).into(),
-        None => page.clone(),
-    }))
-}
-
-/// With the ids of the records that this replay has made.
-fn redirected(pool: &SessionPool<'_>, action: &Action, repro: &Repro) -> Attempt<Action> {
-    let missed = || Failure::missed(action, Miss::Other("its record could not be made again".into()));
-    pool.transport.guard.records().read().redirected(action, &repro.records).ok_or_else(missed)
-}
-
-/// Goes where the id of a record shows, if the page after its form did not have it.
-async fn learn_ids(session: &mut Session, recipe: &Recipe) -> Result<()> {
-    let records = session.guard.records();
-    let lacking = || {
-        recipe
-            .marks
-            .iter()
-            .find_map(|mark| records.read().named_in(mark).filter(|it| it.ids.is_empty()).map(|it| it.number))
-    };
-    for view in [View::List, View::Page, View::Form].into_iter().filter(|_| !recipe.ids.is_empty()) {
-        if let Some(number) = lacking() {
-            walk(session, number, |it| it.open(view, false)).await?;
-        }
-    }
-    Ok(())
-}
-
-/// Repeats the probe's own actions, waiting for slow effects.
-pub async fn repeat_probe(
-    pool: &mut SessionPool<'_>,
-    sessions: &mut RoleSessions,
-    repro: &Repro,
-    start: Attempt<Arc<Observation>>,
-    pictures: &mut Pictures,
-) -> Result<Attempt<Trail>> {
-    let mut trail = match start {
-        Ok(start) => {
-            Trail { is_long: repro.probe.long, ..Trail::starting_on(start, &repro.probe.lens, &repro.probe.intent) }
-        }
-        Err(failure) => return Ok(Err(failure)),
-    };
-    trail.expectations.clone_from(&repro.probe.expectations);
-    for (position, action) in (1..).zip(repro.actions()) {
-        let attempt = match redirected(pool, action, repro) {
-            Ok(action) => pool.play(sessions, &action, wait_after(&action, position, repro), &mut trail).await?,
-            Err(failure) => Err(failure),
-        };
-        if let Err(failure) = attempt {
-            return Ok(Err(failure));
-        }
-        pictures.take(&mut sessions.active, position).await?;
-    }
-    Ok(Ok(trail))
-}
-
-/// Most actions of a long probe are only the way to the pages that it judges.
-fn wait_after(action: &Action, position: usize, repro: &Repro) -> Wait {
-    let is_judged = || repro.probe.expectations.iter().any(|it| it.at == Some(position) || it.since + 1 == position);
-    if action.verb.is_entry() || (repro.probe.long && !is_judged()) { Wait::Usual } else { Wait::AtRest }
-}
-
 /// Reads the last page again until it is at rest and the suspicions have lasted as long as they must. Returns the
 /// trail as read then, that reading, and the suspicions that still hold.
 pub async fn judge_at_rest(
@@ -342,18 +200,4 @@ pub async fn judge_at_rest(
             return Ok((trail, at_rest, holding));
         }
     }
-}
-
-/// The session's page, with the verdict's element outlined if it is still there. Empty for the API.
-pub async fn screenshot(sessions: &mut RoleSessions, verdict: &Verdict, trail: &Trail) -> Result<Vec<u8>> {
-    let page = verdict.page_in(trail);
-    if page.snapshot.operation.is_some() {
-        return Ok(Vec::new());
-    }
-    let session = match sessions.parked.iter_mut().find(|parked| parked.role == page.identity) {
-        Some(parked) if sessions.active.role != page.identity => parked,
-        _ => &mut sessions.active,
-    };
-    let element = verdict.element.filter(|id| page.has(*id)).and_then(|id| session.page.counterpart(page, id));
-    session.screenshot(element).await
 }

@@ -1,17 +1,15 @@
 //! What spoils a step through no fault of the app: an outage, a development server that reloads the page, or a session
 //! that has expired or been replaced. The step is done again.
 
-use super::Explorer;
-use super::step::ends_at_a_login_form;
-use super::travel::Destination;
-use crate::knowledge::memory::Keys;
+use super::Navigator;
+
 use crate::knowledge::way::Way;
 use crate::model::action::Action;
 use crate::model::http::Request;
 use crate::model::page::route_of;
 use crate::model::probe::{Probe, Trail};
 use crate::model::role::Role;
-use crate::transport::login::Share;
+use crate::transport::login::{LoginForm, Share};
 use crate::transport::pool::{Disruption, refusal_of};
 use anyhow::Result;
 
@@ -22,11 +20,10 @@ pub enum Setback {
     TargetLost(String),
 }
 
-impl Explorer<'_> {
-    /// Takes a probe's attempt back if it was spoilt. It started at the end of `way`, for the `tries`-th time.
-    pub(super) async fn setback_in(
+impl Navigator<'_> {
+    /// What spoilt a probe, if anything did. It started at the end of `way`, for the `tries`-th time.
+    pub async fn setback_in(
         &mut self,
-        keys: &Keys,
         probe: &Probe,
         trail: &Trail,
         way: &Way,
@@ -41,8 +38,6 @@ impl Explorer<'_> {
             None if self.renew_session(probe, trail).await? => Setback::TryAgain,
             None => return Ok(None),
         };
-        self.state().memory.take_back(keys);
-        self.state().coverage.probes.forget(&keys.key);
         if trail.actions().any(|action| action.verb.sets_conditions()) {
             self.restore_conditions(trail.first().identity, way.clone()).await?;
         }
@@ -50,23 +45,20 @@ impl Explorer<'_> {
         Ok(Some(setback))
     }
 
-    /// For a probe that its place did not offer again. It is given up on only if nothing else explains that.
-    pub(super) async fn setback_on_the_way(&mut self, to: &Destination, tries: usize) -> Result<Option<Setback>> {
+    /// What explains that a place did not offer a probe again, if anything does.
+    pub async fn setback_on_the_way(&mut self, is_a_page: bool, tries: usize) -> Result<Option<Setback>> {
         let mut setback = self.wait_for_the_app(tries).await?;
         // Some apps show their login form at the address that was asked for.
-        let may_have_expired = tries == 1 && to.place.endpoint.is_none() && self.is_signed_in_by_typing();
+        let may_have_expired = tries == 1 && is_a_page && self.is_signed_in_by_typing();
         if setback.is_none() && may_have_expired && self.pool.main().sign_in_if_asked(&mut self.sessions.active).await?
         {
             setback = Some(Setback::TryAgain);
         }
-        match setback {
-            Some(_) => self.is_page_stale = true,
-            None => self.state().frontier.give_up_on(&to.place, &to.key),
-        }
+        self.is_page_stale |= setback.is_some();
         Ok(setback)
     }
 
-    pub(super) async fn wait_for_the_app(&mut self, tries: usize) -> Result<Option<Setback>> {
+    pub async fn wait_for_the_app(&mut self, tries: usize) -> Result<Option<Setback>> {
         Ok(match self.pool.wait_out(tries).await? {
             Disruption::None => None,
             Disruption::Passed(line) => {
@@ -81,7 +73,7 @@ impl Explorer<'_> {
     async fn was_overtaken(&mut self, probe: &Probe, trail: &Trail, tries: usize) -> Result<bool> {
         let session = &self.sessions.active;
         let is_turned_away = || ends_at_a_login_form(probe, trail) || !self.refusals_in(trail).is_empty();
-        let may_be = |_: &&Share| self.plan.workers > 1 && tries < 3 && trail.actions().all(keeps_to_its_session);
+        let may_be = |_: &&Share| self.is_one_of_several && tries < 3 && trail.actions().all(keeps_to_its_session);
         let Some(share) = session.share.as_ref().filter(may_be).filter(|_| is_turned_away()) else { return Ok(false) };
         let is_the_first = share.take_turns();
         Ok(session.catch_up().await? || is_the_first)
@@ -98,7 +90,7 @@ impl Explorer<'_> {
     }
 
     fn is_signed_in_by_typing(&mut self) -> bool {
-        self.sessions.active.role == Role::Main && !self.plan.charter.is_api_only() && self.pool.main().can_type()
+        self.sessions.active.role == Role::Main && !self.pool.charter.is_api_only() && self.pool.main().can_type()
     }
 
     /// Signs in again if a trail seems to have met an expired session, and says whether it did. What meets the same
@@ -115,7 +107,7 @@ impl Explorer<'_> {
         }
         // A page that is drawn by a script may only get a 401, and show no login form.
         let mut names = self.refusals_in(trail);
-        names.retain(|name| !self.state().always_refused.contains(name));
+        names.retain(|name| !self.always_refused.contains(name));
         if names.is_empty() {
             return Ok(false);
         }
@@ -129,7 +121,7 @@ impl Explorer<'_> {
                 return Ok(true);
             }
         }
-        self.state().always_refused.extend(names);
+        self.always_refused.extend(names);
         Ok(false)
     }
 }
@@ -138,4 +130,11 @@ impl Explorer<'_> {
 fn keeps_to_its_session(action: &Action) -> bool {
     let is_plain = action.request.as_ref().is_none_or(|call| call.sender == Role::Main && call.headers.is_empty());
     is_plain && !action.verb.sets_conditions()
+}
+
+pub fn ends_at_a_login_form(probe: &Probe, trail: &Trail) -> bool {
+    let start = trail.first();
+    let asked_for_login = start.is_about_any(probe.target(), &["sign-in"]) || LoginForm::on(start).is_some();
+    // Another identity is meant to meet the login form.
+    !asked_for_login && trail.last().identity == start.identity && LoginForm::bars(trail.last())
 }

@@ -1,10 +1,8 @@
-//! Opens the target, signs in, and looks at the pages that the charter names.
+//! Opens the target and signs in, or says why that cannot be done.
 
-use super::Explorer;
-use super::setback::Setback;
+use super::{Navigator, Setback};
 use crate::guard::{Phase, Purpose};
 use crate::model::call::Call;
-use crate::model::pattern::UrlPattern;
 use crate::model::role::Role;
 use crate::transport::Failure;
 use crate::transport::client::Limits;
@@ -22,13 +20,9 @@ pub enum Start {
     Blocked(String),
 }
 
-impl Explorer<'_> {
-    /// Opens the target and signs in.
-    pub(super) async fn start(&mut self) -> Result<Start> {
-        if self.plan.charter.is_api_only() {
-            return self.start_at_the_api().await;
-        }
-        let target = self.plan.charter.target.as_str();
+impl Navigator<'_> {
+    pub async fn open_the_target(&mut self) -> Result<Start> {
+        let target = self.pool.charter.target.as_str();
         self.sessions.active.guard.enter(Phase::Starting);
         let attempt = self.pool.load(&mut self.sessions.active, target).await?;
         self.sessions.active.guard.enter(Phase::Exploring);
@@ -38,44 +32,18 @@ impl Explorer<'_> {
             Some(_) => self.pool.main().http_refusal(),
             None => self.start_problem(attempt.err()),
         };
-        if let Some(problem) = problem {
-            return Ok(Start::Blocked(problem));
-        }
-        if refusal.is_none() {
-            self.look().await?;
-        }
+        Ok(problem.map_or(Start::Ready, Start::Blocked))
+    }
+
+    /// Signs in from the target's page, if the run has an account.
+    pub async fn get_in(&mut self) -> Result<Start> {
+        let refusal = refusal_of(&self.sessions.active.page).filter(|_| self.pool.turns_visitors_away);
         self.sign_in_at_the_start().await?;
-        if let Some(outage) = self.pool.outage() {
-            return Ok(Start::Blocked(outage));
-        }
         let is_still_out = self.sessions.active.role != Role::Main && self.has_next_to_no_controls();
-        if let Some((status, problem)) = refusal.filter(|_| is_still_out).zip(self.pool.why_never_signed_in()) {
-            return Ok(Start::Blocked(format!("{target} answers {status}, and {problem}")));
-        }
-        if self.pool.main().can_type() {
-            self.look().await?;
-        }
-        let in_scope =
-            self.plan.charter.scope.iter().filter(|entry| UrlPattern::is_one(entry) && !entry.contains(['*', '{']));
-        let unlinked = in_scope
-            .filter_map(|entry| self.plan.charter.target.join(entry).ok())
-            .chain(self.plan.charter.scope_urls.clone());
-        for url in unlinked.collect::<Vec<_>>() {
-            self.survey();
-            let opened = self.pool.load(&mut self.sessions.active, url.as_str()).await?;
-            if let Some(outage) = self.pool.outage() {
-                return Ok(Start::Blocked(outage));
-            }
-            if let Err(failure) = &opened {
-                self.state().coverage.note_unopened(&url, failure);
-            }
-            self.sessions.active.support.push(
-                opened.map_or_else(|failure| failure.to_string(), |_| format!("opened {url}, which the charter names")),
-            );
-            self.pool.main().sign_in_if_asked(&mut self.sessions.active).await?;
-            self.look().await?;
-        }
-        Ok(Start::Ready)
+        let turned_away = refusal.filter(|_| is_still_out).zip(self.pool.why_never_signed_in());
+        let turned_away = turned_away
+            .map(|(status, problem)| format!("{} answers {status}, and {problem}", self.pool.charter.target));
+        Ok(self.pool.outage().or(turned_away).map_or(Start::Ready, Start::Blocked))
     }
 
     async fn sign_in_at_the_start(&mut self) -> Result<()> {
@@ -94,7 +62,7 @@ impl Explorer<'_> {
                 setback => setback.is_some(),
             };
             if is_spoilt || !is_barred {
-                let _ = self.pool.load(&mut self.sessions.active, self.plan.charter.target.as_str()).await?;
+                let _ = self.pool.load(&mut self.sessions.active, self.pool.charter.target.as_str()).await?;
             }
             if !is_spoilt || self.sessions.active.role == Role::Main {
                 break;
@@ -108,7 +76,7 @@ impl Explorer<'_> {
     }
 
     fn start_problem(&self, failure: Option<Failure>) -> Option<String> {
-        let target = &self.plan.charter.target;
+        let target = &self.pool.charter.target;
         let document = self.sessions.active.page.snapshot.requests.iter().rfind(|request| request.kind == "document");
         match (failure, document) {
             (Some(_), Some(request)) if request.blocked => {
@@ -152,8 +120,8 @@ impl Explorer<'_> {
         }
     }
 
-    async fn start_at_the_api(&mut self) -> Result<Start> {
-        let target = self.plan.charter.target.as_str();
+    pub async fn start_at_the_api(&mut self) -> Result<Start> {
+        let target = self.pool.charter.target.as_str();
         let message = Call::new("HEAD", target, Role::Anonymous).message(&[]);
         let answer = match self.pool.transport.send(&message, Purpose::Discovery, Limits::default()).await {
             Ok(exchange) => exchange.masked(&self.pool.transport.secrets),

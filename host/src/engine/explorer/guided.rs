@@ -1,7 +1,10 @@
 //! A run whose steps an agent chooses. The charter's bounds, path memory, oracles and log hold as in any other.
 
+use super::Explorer;
 use super::step::StepStart;
-use super::{Explorer, Outcome, Setup, Start, TIME_TO_CLEAN_UP};
+use crate::engine::navigator::Start;
+use crate::engine::verifier::repro_of;
+use crate::engine::{Outcome, Setup, TIME_TO_CLEAN_UP};
 use crate::findings::store::log::{DropCause, Row, Step, Stop, StopKind};
 use crate::findings::{Finding, Repro, Reproduction, Screenshots, Sighting};
 use crate::knowledge::memory::{Keys, PathMemory};
@@ -54,11 +57,11 @@ impl<'a> Guided<'a> {
     }
 
     pub fn session(&mut self) -> &mut Session {
-        &mut self.explorer.sessions.active
+        &mut self.explorer.navigator.sessions.active
     }
 
     pub fn findings(&self) -> impl Iterator<Item = Finding> + use<> {
-        Vec::from_iter(self.explorer.state().findings.iter().cloned()).into_iter()
+        Vec::from_iter(self.explorer.log().findings.iter().cloned()).into_iter()
     }
 
     /// Refuses a step past the limits, and one that was taken in this state before.
@@ -118,14 +121,14 @@ impl<'a> Guided<'a> {
         let lead_in = step_start.lead_ins.last().cloned().unwrap_or_default();
         let leads_to = self.explorer.conclude_step(step_start, &keys, &probe, trail.clone(), cut_short).await?;
         let step = self.explorer.write_step(leads_to)?;
-        let repro = self.explorer.repro_of(&trail, &lead_in, &lead_in);
+        let repro = repro_of(&self.explorer.navigator.pool, &trail, &lead_in, &lead_in);
         self.taken.extend(step.clone().map(|step| (step, trail, repro)));
         Ok(step)
     }
 
     /// What the lenses would try on this page, the best first.
     pub fn next_probes(&mut self) -> Vec<(Probe, f64)> {
-        let (offers, state) = (self.explorer.survey(), self.explorer.state());
+        let (offers, state) = (self.explorer.survey(), self.explorer.scheduler());
         let score = |key: &String| state.frontier.score_of(key, &state.memory, &state.coverage, &offers);
         let mut ranked: Vec<_> =
             offers.iter().filter_map(|(key, (_, probe))| Some((probe.clone(), score(key)?))).collect();
@@ -140,9 +143,9 @@ impl<'a> Guided<'a> {
         while stop.is_none() && explorer.steps() < last {
             stop = explorer.advance().await?;
         }
-        if std::mem::take(&mut explorer.is_page_stale) && !explorer.plan.charter.is_api_only() {
-            let url = explorer.sessions.active.way.last.url.clone();
-            let _ = explorer.sessions.active.load(&url).await?;
+        if std::mem::take(&mut explorer.navigator.is_page_stale) && !explorer.plan.charter.is_api_only() {
+            let url = explorer.navigator.sessions.active.way.last.url.clone();
+            let _ = explorer.navigator.sessions.active.load(&url).await?;
         }
         Ok(stop)
     }
@@ -173,10 +176,10 @@ impl<'a> Guided<'a> {
             actual,
             ..Verdict::default()
         };
-        let session = &mut self.explorer.sessions.active;
+        let session = &mut self.explorer.navigator.sessions.active;
         let after = if shows(&session.page, &evidence) { session.screenshot(None).await? } else { Vec::new() };
         let sighting = Sighting::new(verdict, trail, step.n, repro.clone(), Reproduction::NotReplayed);
-        self.explorer.state().file(sighting, &Screenshots { before: None, after })
+        self.explorer.log().file(sighting, &Screenshots { before: None, after })
     }
 
     pub fn withdraw(&mut self, what: &str, expected: &str, why: &str) {
@@ -188,7 +191,7 @@ impl<'a> Guided<'a> {
             ..Verdict::default()
         };
         let step = self.explorer.steps();
-        self.explorer.state().findings.drop_suspicion(&verdict, step, DropCause::Withdrawn, why);
+        self.explorer.log().findings.drop_suspicion(&verdict, step, DropCause::Withdrawn, why);
     }
 
     pub fn coverage(&mut self) -> (usize, Vec<Row>) {
@@ -202,8 +205,8 @@ impl<'a> Guided<'a> {
             explorer.verify().await?;
         }
         explorer.clean_up(TIME_TO_CLEAN_UP).await;
-        let stop = explorer
-            .goal_met()
+        let goal_met = explorer.scheduler().goal_met();
+        let stop = goal_met
             .or_else(|| explorer.limit_reached())
             .unwrap_or_else(|| Stop::new(StopKind::Interrupted, "the agent's session ended"));
         self.explorer.finish(stop)

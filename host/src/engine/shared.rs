@@ -1,21 +1,16 @@
-//! What the workers of a run share: one path memory, one frontier, one set of findings and one log.
+//! What the workers of a run share. They take turns on one thread, and none holds a `RefCell` across a wait.
 
 use super::Reporter;
-use super::coverage::Coverage;
-use super::frontier::{Frontier, WorkArea};
-use super::share::Share;
+use super::scheduler::Scheduler;
 use crate::findings::store::Store;
 use crate::findings::{Findings, Screenshots, Sighting};
-use crate::knowledge::api::Readiness;
-use crate::knowledge::memory::PathMemory;
 use anyhow::Result;
 use std::cell::RefCell;
-use std::collections::HashSet;
 use tokio::sync::{Mutex, Notify, RwLock};
 
 pub struct Shared<'a> {
-    /// The workers take turns on one thread, and none holds this across a wait.
-    pub state: RefCell<RunState<'a>>,
+    pub scheduler: RefCell<Scheduler<'a>>,
+    pub log: RefCell<RunLog<'a>>,
     /// A worker that acts has it for reading, and a replay for writing. So what becomes a finding has shown again
     /// while no other worker touched the app.
     pub acting: RwLock<()>,
@@ -24,30 +19,26 @@ pub struct Shared<'a> {
     pub area_freed: Notify,
 }
 
-pub struct RunState<'a> {
-    pub store: &'a mut Store,
-    pub reporter: &'a mut dyn Reporter,
-    pub memory: PathMemory,
-    pub frontier: Frontier<'a>,
-    pub coverage: Coverage<'a>,
-    pub findings: Findings<'a>,
-    pub share: Option<Share>,
-    pub idle_steps: usize,
-    /// For each endpoint, how ready it was when the lenses were last asked about it.
-    pub endpoint_readiness: Vec<Readiness>,
-    /// One for each step that is under way.
-    pub taken: Vec<WorkArea>,
-    /// The requests that get a 401 in a new session too, by method and route.
-    pub always_refused: HashSet<String>,
-}
-
-impl<'a> From<RunState<'a>> for Shared<'a> {
-    fn from(state: RunState<'a>) -> Self {
-        Self { state: state.into(), acting: RwLock::default(), log_order: Mutex::default(), area_freed: Notify::new() }
+impl<'a> Shared<'a> {
+    pub fn new(scheduler: Scheduler<'a>, log: RunLog<'a>) -> Self {
+        Self {
+            scheduler: scheduler.into(),
+            log: log.into(),
+            acting: RwLock::default(),
+            log_order: Mutex::default(),
+            area_freed: Notify::new(),
+        }
     }
 }
 
-impl RunState<'_> {
+/// The findings so far, the files of the session, and whoever watches the run.
+pub struct RunLog<'a> {
+    pub store: &'a mut Store,
+    pub reporter: &'a mut dyn Reporter,
+    pub findings: Findings<'a>,
+}
+
+impl RunLog<'_> {
     /// Returns the finding's id.
     pub fn file(&mut self, sighting: Sighting, shots: &Screenshots) -> Result<String> {
         let known = self.findings.count();

@@ -1,0 +1,62 @@
+//! The pictures that go with a finding.
+
+use super::replay::Suspicion;
+use crate::model::locator::Description;
+use crate::model::page::NodeId;
+use crate::model::probe::Trail;
+use crate::model::verdict::Verdict;
+use crate::transport::pool::RoleSessions;
+use crate::transport::session::Session;
+use anyhow::Result;
+
+/// The pages of a probe to take pictures of as it passes them.
+#[derive(Default)]
+pub struct Pictures {
+    /// Each page with the element to outline, and the picture once it is taken.
+    wanted: Vec<(usize, Option<Description>, Vec<u8>)>,
+}
+
+impl Pictures {
+    pub fn of(wanted: &[Suspicion]) -> Self {
+        let views = wanted.iter().filter_map(|it| it.view.as_ref());
+        let pages =
+            views.flat_map(|(verdict, outline)| [(verdict.earlier_page, None), (verdict.page, outline.clone())]);
+        Self { wanted: pages.filter_map(|(page, outline)| Some((page?, outline, Vec::new()))).collect() }
+    }
+
+    pub async fn take(&mut self, session: &mut Session, position: usize) -> Result<()> {
+        let mut latest: Option<(Option<NodeId>, Vec<u8>)> = None;
+        for (_, outline, picture) in self.wanted.iter_mut().filter(|it| it.0 == position) {
+            let element = outline
+                .as_ref()
+                .and_then(|it| session.page.find(it).or_else(|| session.page.find_with_other_marks(it)));
+            *picture = match latest.take().filter(|it| it.0 == element) {
+                Some((_, same)) => same,
+                None => session.screenshot(element).await?,
+            };
+            latest = Some((element, picture.clone()));
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, page: Option<usize>, outline: Option<&Description>) -> Option<Vec<u8>> {
+        self.wanted
+            .iter()
+            .find(|it| Some(it.0) == page && it.1.as_ref() == outline && !it.2.is_empty())
+            .map(|it| it.2.clone())
+    }
+}
+
+/// The session's page, with the verdict's element outlined if it is still there. Empty for the API.
+pub async fn screenshot(sessions: &mut RoleSessions, verdict: &Verdict, trail: &Trail) -> Result<Vec<u8>> {
+    let page = verdict.page_in(trail);
+    if page.snapshot.operation.is_some() {
+        return Ok(Vec::new());
+    }
+    let session = match sessions.parked.iter_mut().find(|parked| parked.role == page.identity) {
+        Some(parked) if sessions.active.role != page.identity => parked,
+        _ => &mut sessions.active,
+    };
+    let element = verdict.element.filter(|id| page.has(*id)).and_then(|id| session.page.counterpart(page, id));
+    session.screenshot(element).await
+}
