@@ -25,6 +25,7 @@ mod pages;
 mod policies;
 mod qa;
 mod reach;
+mod records;
 mod results;
 mod sandbox;
 mod scale;

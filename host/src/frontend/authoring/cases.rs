@@ -15,6 +15,7 @@ use crate::model::role::Role;
 use crate::model::written;
 use crate::plugin::{Catalog, PluginKind, PluginSet};
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
@@ -87,6 +88,7 @@ struct CaseExpectation {
     at: Option<usize>,
     /// `convention` for one that an app may have a reason to break.
     basis: Option<String>,
+    extra: IndexMap<String, String>,
 }
 
 pub struct CaseResult {
@@ -197,9 +199,9 @@ impl Case {
             };
             trail.push(Turn { action: step.on(&before), target: step.target }, Arc::new(after));
         }
-        for CaseExpectation { kind, description, target, value, since, at, basis } in self.expectations.clone() {
+        for CaseExpectation { kind, description, target, value, since, at, basis, extra } in self.expectations.clone() {
             let target = find(trail.pages.get(since).unwrap_or(trail.first()), target.as_deref())?;
-            let extra = basis.into_iter().map(|basis| ("basis".into(), basis)).collect();
+            let extra = basis.into_iter().map(|basis| ("basis".into(), basis)).chain(extra).collect();
             trail
                 .expect(Expectation { kind, description, since, at, target, value, extra })
                 .map_err(|it| anyhow!(it))?;

@@ -3,10 +3,12 @@
 mod calls;
 mod controls;
 mod finding;
+mod kinds;
 mod ownership;
 mod recipes;
 mod removal;
 mod sightings;
+mod stored;
 mod tracker;
 mod walk;
 

@@ -1,14 +1,14 @@
 //! Follows the actions of one session, and notes the records that they make, change and delete.
 
 use super::sightings::path_of;
-use super::{Effect, Records};
+use super::{Effect, Records, stored};
 use crate::knowledge::forms::key_of;
 use crate::knowledge::way::Leg;
 use crate::model::action::{Action, Verb};
 use crate::model::form::{Outcome, Submission};
-use crate::model::http::{MASK, Request};
+use crate::model::http::Request;
 use crate::model::mark::marks_in;
-use crate::model::page::{Form, NodeId, Observation, States, decoded};
+use crate::model::page::{Form, NodeId, Observation, States};
 use crate::model::probe::Turn;
 use crate::model::record::{Event, FieldValue, Record, Storage, View};
 use indexmap::IndexSet;
@@ -16,9 +16,6 @@ use std::sync::Arc;
 
 /// A delete may ask for a name, a tick and two confirmations.
 const MOST_ACTIONS_TO_CONFIRM: usize = 5;
-const LONGEST_MENU: usize = 8;
-/// A snapshot keeps no more of a value, so a longer one could not be put back.
-const LONGEST_VALUE: usize = 2000;
 
 /// One action that landed.
 pub struct Act<'a> {
@@ -31,10 +28,10 @@ pub struct Act<'a> {
 }
 
 /// A form as it was before the first entry.
-struct Opened {
+pub(super) struct Opened {
     key: String,
-    page: Arc<Observation>,
-    lead_in: Vec<Action>,
+    pub page: Arc<Observation>,
+    pub lead_in: Vec<Action>,
 }
 
 /// A control of a record, whose effect may wait for a confirmation.
@@ -74,7 +71,7 @@ impl Tracker {
         };
         let was_sent = form.filter(sends).is_some_and(|form| !has_deleted && self.note_sending(records, act, form));
         if !was_sent && !has_deleted && act.is_on_stored_data && wrote_to_the_server(after) {
-            self.note_stored_row(records, act);
+            stored::note_row(records, act, self.lead_in(act.leg));
         }
         if was_sent || has_deleted || after.follows_a_write() {
             self.latest_write =
@@ -186,7 +183,7 @@ impl Tracker {
         match (known, opened) {
             (Some(number), _) => note_edit(records, number, fields, start.url() == records.all[number].made_at),
             (None, Some(opened)) if marks.is_empty() && storage == Storage::Server => {
-                note_stored_edit(records, act, opened, form)
+                stored::note_edit(records, act, opened, form)
             }
             _ if marks.is_empty()
                 || (storage == Storage::Memory
@@ -220,21 +217,6 @@ impl Tracker {
         }
         true
     }
-
-    /// For a write by a control of a stored record. Only a tick can be put back.
-    fn note_stored_row(&self, records: &mut Records, act: &Act) {
-        let (page, Some(control)) = (act.before, act.turn.target) else { return };
-        let is_a_delete = page.is_about_any(control, &["delete"])
-            || act.after.snapshot.requests.iter().any(|it| it.method == "DELETE");
-        let label = page.item_of(control).map_or_else(|| page.heading().into(), |row| page.title_of(row));
-        let is_a_tick = matches!(page.node(control).role.as_str(), "checkbox" | "switch");
-        let stands_alone = is_a_tick || page.node(control).is_a_choice();
-        let number = records.stored(page, label, self.lead_in(act.leg));
-        records.change(number, |record| {
-            record.did.insert(if is_a_delete { Event::Deleted } else { Event::Edited });
-            add_setters(record, page.setter(control).filter(|_| stands_alone));
-        });
-    }
 }
 
 fn wrote_to_the_server(page: &Observation) -> bool {
@@ -265,31 +247,6 @@ fn note_edit(records: &mut Records, number: usize, fields: Vec<FieldValue>, is_w
     records.searched.retain(|(searched, _)| *searched != number);
 }
 
-fn note_stored_edit(records: &mut Records, act: &Act, opened: &Opened, form: &Form) {
-    let (page, Some(original)) = (&opened.page, opened.page.same_form(act.before, form)) else { return };
-    let (old, new) = (page.values_of(original), act.before.values_of(form));
-    let is_changed = |field: &&FieldValue| new.iter().any(|it| it.key == field.key && it.value != field.value);
-    let can_be_typed = |field: &&FieldValue| field.value.len() < LONGEST_VALUE && !field.value.contains(MASK);
-    let label = old.iter().find(|it| it.kind.is_typed() && !it.value.is_empty()).map_or(page.heading(), |it| &it.value);
-    let number = records.stored(page, label.chars().take(60).collect(), opened.lead_in.clone());
-    records.change(number, |record| {
-        let sending = record.original.pop_if(|it| !it.verb.is_entry());
-        add_setters(record, old.iter().filter(is_changed).filter(can_be_typed).filter_map(|it| page.setter(it.node)));
-        record.original.extend(sending.or(Some(act.turn.action.clone())).filter(|it| !it.verb.is_entry()));
-        record.did.insert(Event::Edited);
-        record.fields = new.clone();
-    });
-}
-
-/// The value that a field had first is the one to put back.
-fn add_setters(record: &mut Record, setters: impl IntoIterator<Item = Action>) {
-    for setter in setters {
-        if record.original.iter().all(|it| it.target != setter.target) {
-            record.original.insert(0, setter);
-        }
-    }
-}
-
 impl Records {
     /// The record of ours that a control belongs to.
     fn owner_of(&self, page: &Observation, control: NodeId) -> Option<&Record> {
@@ -301,63 +258,4 @@ impl Records {
         };
         nearest.into_iter().chain(self.named_in(&page.snapshot.title)).chain(self.on(page).take(2)).find(is_its_own)
     }
-
-    /// The stored record that goes by a label on a page, under its first label or its latest.
-    fn stored(&mut self, page: &Observation, label: String, recipe: Vec<Action>) -> usize {
-        let is_it = |it: &&Record| {
-            !it.ours
-                && it.made_at == page.url()
-                && (it.label == label || it.fields.iter().any(|field| field.value.starts_with(&label)))
-        };
-        let record =
-            Record { kind: noun_of(page), made_at: page.url().into(), by: page.identity, recipe, ..Record::default() };
-        self.all.iter().find(is_it).map(|it| it.number).unwrap_or_else(|| self.add(Record { label, ..record }))
-    }
-
-    /// The last word of its address, and its first field where another form has that name already.
-    fn kind_of(&mut self, page: &Observation, form: &Form) -> String {
-        let (key, noun) = (key_of(page, form), noun_of(page));
-        let first =
-            form.fields.iter().find(|id| page.node(**id).takes_text()).map(|id| page.label(*id)).unwrap_or_default();
-        let is_taken = self.names.values().any(|it| *it == noun);
-        let name = if is_taken || noun.is_empty() { format!("{noun} ({first})").trim_start().into() } else { noun };
-        self.names.entry(key).or_insert(name).clone()
-    }
-
-    /// The pages above a form's and its record's, the one that linked to it, and then those of a short menu.
-    fn lists_near(&self, form_page: &Observation, next: &Observation, form: &Form) -> Vec<String> {
-        let links = |page: &'_ Observation, is_wanted: &dyn Fn(NodeId) -> bool| -> Vec<String> {
-            let ids = page
-                .controls(page.ids())
-                .filter(|id| is_wanted(*id) && !page.is_about_any(*id, &["sign-out", "delete", "add"]));
-            let is_own = |href: &&str| href.split('/').nth(2) == page.url().split('/').nth(2);
-            ids.filter_map(|id| page.node(id).href.as_deref()).filter(is_own).map(Into::into).collect()
-        };
-        let is_above = |href: &String| {
-            let folder = format!("{}/", href.trim_end_matches('/'));
-            folder.matches('/').count() > 3
-                && [form_page, next].iter().any(|it| it.url().starts_with(&folder) && it.url() != href)
-        };
-        let mut above: Vec<_> = [form_page, next].iter().flat_map(|it| links(it, &|_| true)).filter(is_above).collect();
-        above.sort_by_key(|it| std::cmp::Reverse(it.len()));
-        above.dedup();
-        let has_a_list = form_page.region(form.container) == "dialog" || form_page.url() == next.url();
-        let menu = links(next, &|id| matches!(next.region(id), "navigation" | "banner"));
-        let likeliest = has_a_list.then(|| form_page.url().to_string()).into_iter().chain(above.into_iter().take(2));
-        let others = self
-            .origins
-            .get(form_page.url())
-            .cloned()
-            .into_iter()
-            .chain(Some(menu).filter(|it| it.len() <= LONGEST_MENU).into_iter().flatten());
-        IndexSet::<String>::from_iter(likeliest.chain(others)).into_iter().collect()
-    }
-}
-
-fn noun_of(page: &Observation) -> String {
-    let is_a_noun = |word: &&str| {
-        let concepts = page.lexicon.concepts(word);
-        word.starts_with(char::is_alphabetic) && !concepts.contains("add") && !concepts.contains("edit")
-    };
-    decoded(&page.route).rsplit(['/', '#']).find(is_a_noun).unwrap_or_default().into()
 }

@@ -1,6 +1,7 @@
 mod agent;
 mod browser;
 mod guests;
+pub mod rooms;
 mod site;
 mod workspace;
 

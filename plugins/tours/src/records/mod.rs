@@ -1,7 +1,9 @@
 //! Makes a record of each kind with values that can be recognised, and watches where they go.
 
 mod api;
+mod deleting;
 mod doubtful;
+mod editing;
 mod life;
 mod lists;
 mod narrowing;

@@ -1,0 +1,155 @@
+//! The `records` tour on live apps, and what a run leaves behind. The oracle's own cases have the single laws.
+
+use crate::support::rooms::{Fault, Rooms};
+use crate::support::{Reply, Site, Workspace, assert_has, column};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+#[test]
+fn a_sound_app_has_its_laws_checked_and_is_left_as_it_was() {
+    let rooms = Rooms::with(&[]);
+    let run = Workspace::new().explore(&[&rooms.site.url, "--max-steps", "4"]);
+    run.assert_no_finding().assert_lens_ran("records");
+    for law in ["made once", "kept", "views agree", "found", "gone"] {
+        assert_has(run.log["tables"].to_string(), law);
+    }
+    assert_eq!(rooms.stored(), Rooms::seeded());
+    let first = &run.log["records"][0];
+    assert_eq!(
+        (&first["did"], &first["left"]),
+        (&json!(["created", "viewed", "edited", "deleted"]), &json!("removed"))
+    );
+}
+
+#[test]
+fn silent_faults_are_convicted_by_default_and_replay_on_other_data() {
+    let faults = [
+        Fault::FloorNotSaved,
+        Fault::RateLosesItsFraction,
+        Fault::NotesNotCleared,
+        Fault::SearchFindsNothing,
+        Fault::DeleteDoesNothing,
+    ];
+    let (rooms, workspace) = (Rooms::with(&faults), Workspace::new());
+    let run = workspace.explore(&[&rooms.site.url, "--max-steps", "2"]);
+    assert_eq!(run.findings(), ["fail record-integrity"; 5], "{}", run.stderr);
+    let titles = column(&run.json["findings"], "title").join("\n");
+    for title in [
+        "\"Floor\" is not saved with a new record",
+        "\"Rate\" loses its fraction",
+        "\"Notes\" cannot be cleared",
+        "does not find a record by its name",
+        "A deleted record",
+    ] {
+        assert_has(&titles, title);
+    }
+    assert_has(run.log["records"][0]["why"].to_string(), "still there after it was deleted");
+
+    let files = workspace.files(format!("{}/findings", run.json["session"].as_str().unwrap()));
+    let (file, _) = files.iter().find(|(_, text)| String::from_utf8_lossy(text).contains("is not saved")).unwrap();
+    let finding = workspace.yaml(file);
+    assert_eq!(
+        (&finding["expected"], &finding["actual"]),
+        (&json!("\"Floor\" is \"First\""), &json!("it is \"Ground\""))
+    );
+    ["-before.png", "-after.png"].into_iter().for_each(|picture| assert_has(finding["evidence"].to_string(), picture));
+    for (faults, code) in [(&faults[..1], 1), (&[][..], 0)] {
+        let fresh = Rooms::with(faults);
+        let replay = workspace.run(&["replay", file.to_str().unwrap(), "--url", &fresh.site.url]);
+        assert_eq!((replay.code, fresh.stored()), (code, Rooms::seeded()), "{}", replay.stderr);
+    }
+}
+
+#[test]
+fn clean_removes_what_a_run_left() {
+    let (rooms, workspace) = (Rooms::with(&[]), Workspace::new());
+    let run = workspace.walk(&[&rooms.site.url, "--goal", "Create a room", "--max-steps", "2", "--keep-records"]);
+    assert_eq!(rooms.stored().len(), 3, "{}", run.stderr);
+    let cleaned = workspace.run(&["clean", run.json["session"].as_str().unwrap(), "--json"]);
+    assert_eq!(
+        (cleaned.code, column(&cleaned.json["records"], "left")),
+        (0, vec!["removed".into()]),
+        "{}",
+        cleaned.stderr
+    );
+    assert_eq!(rooms.stored(), Rooms::seeded());
+}
+
+#[test]
+fn an_edit_of_a_stored_record_is_put_back() {
+    let rooms = Rooms::with(&[]);
+    let form = format!("{}rooms/1/edit", rooms.site.url);
+    let run = Workspace::new().walk(&[&form, "--writes", "any", "--max-steps", "1"]);
+    assert_eq!(rooms.site.writes(), ["POST /rooms/1/edit"; 2], "{}", run.stderr);
+    assert_eq!((&run.log["records"][0]["ours"], &run.log["records"][0]["left"]), (&json!(false), &json!("restored")));
+    assert_eq!(rooms.stored(), Rooms::seeded());
+}
+
+#[test]
+fn an_app_that_keeps_nothing_across_a_reload_is_tested_without_one() {
+    let page = r#"<html lang=en><title>Chores</title><main><h1>Chores</h1>
+        <form id=form><label>Chore <input name=chore required></label> <label>Place <input name=place></label><button>Save</button></form>
+        <ul id=list></ul></main><script>
+        const chores = [{chore: 'Sweep the floor', place: 'Hall'}, {chore: 'Water the plants', place: 'Porch'}];
+        let edited;
+        const part = (tag, textContent, onclick) => Object.assign(document.createElement(tag), {textContent, onclick});
+        const draw = () => list.replaceChildren(...chores.map((it, at) => {
+          const row = part('li');
+          row.append(part('h2', it.chore), part('p', it.place),
+            part('button', 'Edit', () => { edited = it; form.chore.value = it.chore; form.place.value = it.place; }),
+            part('button', 'Delete', () => { chores.splice(at, 1); draw(); }));
+          return row;
+        }));
+        form.onsubmit = (event) => {
+          event.preventDefault();
+          const sent = Object.fromEntries(new FormData(form));
+          if (edited) edited.chore = sent.chore; else chores.push(sent);
+          edited = null; form.reset(); draw();
+        };
+        draw();
+        </script>"#;
+    let site = Site::page(page);
+    let run = Workspace::new().explore(&[&site.url, "--max-steps", "1"]);
+    assert_eq!(run.findings(), ["fail record-integrity"], "{}", run.stderr);
+    assert_has(column(&run.json["findings"], "title").concat(), "An edit of \"Place\" is not saved");
+}
+
+#[test]
+fn a_record_of_an_api_is_read_back_and_removed() {
+    let schema = json!({"type": "object", "required": ["title"], "properties": {"title": {"type": "string"}, "body": {"type": "string"}}});
+    let answers = json!({"200": {"description": "OK"}, "201": {"description": "Made"}, "404": {"description": "None"}});
+    let write = json!({"requestBody": {"content": {"application/json": {"schema": schema}}}, "responses": answers});
+    let (read, id) = (
+        json!({"responses": answers}),
+        json!([{"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}]),
+    );
+    let paths = json!({"/notes": {"post": write}, "/notes/{id}": {"parameters": id, "get": read, "patch": write, "delete": read}});
+    let contract = json!({"openapi": "3.0.3", "info": {"title": "Notes", "version": "1"}, "paths": paths});
+
+    let notes = std::sync::Arc::new(Mutex::new((0, BTreeMap::<String, Value>::new())));
+    let stored = notes.clone();
+    let site = Site::serve(move |call| {
+        let ((last_id, notes), sent) = (&mut *stored.lock(), serde_json::from_str(&call.body).unwrap_or(json!({})));
+        match (call.method.as_str(), notes.get_mut(&call.path)) {
+            ("POST", _) => {
+                *last_id += 1;
+                let note = json!({"id": *last_id, "title": sent["title"], "body": sent["body"]});
+                notes.insert(format!("/notes/{last_id}"), note.clone());
+                Reply::json(note).status(201)
+            }
+            ("GET", Some(note)) => Reply::json(note),
+            // The fault: a field that the edit leaves out is cleared.
+            ("PATCH", Some(note)) => {
+                ["title", "body"].into_iter().for_each(|key| note[key] = sent[key].clone());
+                Reply::json(note)
+            }
+            ("DELETE", Some(_)) => Reply::json(notes.remove(&call.path).unwrap()),
+            _ => Reply::json(json!({"error": "not found"})).status(404),
+        }
+    });
+    let workspace = Workspace::new().with_file("notes.json", contract.to_string());
+    let run = workspace.explore(&["--api-base", &site.url, "--contract", "notes.json", "--tour", "records"]);
+    assert_has(column(&run.json["findings"], "title").concat(), "\"body\" changes when another field is edited");
+    assert_eq!(notes.lock().1, BTreeMap::new());
+}

@@ -1,0 +1,200 @@
+- name: a field that a new record lacks
+  rule: kept
+  url: /rooms/new
+  html: &blank <main><form method=post><input aria-label=Name name=name><input aria-label=Beds type=number name=beds><button>Save</button></form></main>
+  actions:
+    - &type
+      do: fill
+      target: input
+      value: Hall zqbbbbccc
+      html: &form <main><form method=post><input aria-label=Name name=name value="Hall zqbbbbccc"><input aria-label=Beds type=number name=beds value=4.5><button>Save</button></form></main>
+    - &save
+      do: click
+      target: button
+      url: /rooms
+      html: &list <main><table><tr><th>Name<th>Beds<th>Actions<tr><td>Attic<td>2<td><button>Delete</button><tr><td>Porch<td>1<td><button>Delete</button><tr id=ours><td>Hall zqbbbbccc<td>4.5<td><button>Delete</button></table></main>
+      requests: &saved [{url: /rooms, method: POST, status: 201, request_body: name=Hall zqbbbbccc}]
+    - &reopen
+      do: navigate
+      url: /rooms/3/edit
+      html: <main><form method=post><input aria-label=Name name=name value="Hall zqbbbbccc"><input aria-label=Beds type=number name=beds><button>Save</button></form></main>
+  expectations: &kept [{kind: record-kept, since: 1, value: zqbbbbccc, extra: {opened: "0"}}]
+  expect: ['"Beds" is not saved with a new record']
+
+- name: a record that comes back in capitals and with a padded number
+  url: /rooms/new
+  html: *blank
+  actions:
+    - *type
+    - *save
+    - do: navigate
+      url: /rooms/3/edit
+      html: <main><form method=post><input aria-label=Name name=name value="HALL ZQBBBBCCC"><input aria-label=Beds type=number name=beds value=4.50><button>Save</button></form></main>
+  expectations: *kept
+  expect: []
+
+- name: a save that was refused
+  url: /rooms/new
+  html: *blank
+  actions: [*type, {do: click, target: button, requests: [{url: /rooms, method: POST, status: 422}]}, *reopen]
+  expectations: *kept
+  expect: []
+
+- name: a fraction that is lost
+  rule: kept-at-the-edges
+  url: /rooms/new
+  html: *blank
+  actions:
+    - *type
+    - *save
+    - do: navigate
+      url: /rooms/3/edit
+      html: <main><form method=post><input aria-label=Name name=name value="Hall zqbbbbccc"><input aria-label=Beds type=number name=beds value=4><button>Save</button></form></main>
+  expectations: *kept
+  expect: ['"Beds" loses its fraction']
+
+- name: a column with another value
+  rule: views-agree
+  url: /rooms/new
+  html: *blank
+  actions:
+    - *type
+    - do: click
+      target: button
+      url: /rooms
+      html: <main><table><tr><th>Name<th>Beds<tr><td>Attic<td>2<tr><td>Porch<td>1<tr><td>Hall zqbbbbccc<td>45</table></main>
+      requests: *saved
+  expectations: &shown [{kind: record-shown, since: 1, value: zqbbbbccc, extra: {opened: "0"}}]
+  expect: [The list shows another "Beds"]
+
+- name: a column with the value that was saved
+  url: /rooms/new
+  html: *blank
+  actions: [*type, *save]
+  expectations: *shown
+  expect: []
+
+- name: two rows for one save
+  rule: made-once
+  url: /rooms/new
+  html: *blank
+  actions:
+    - *type
+    - do: click
+      target: button
+      url: /rooms
+      html: <main><table><tr><th>Name<th>Beds<tr><td>Attic<td>2<tr><td>Hall zqbbbbccc<td>4.5<tr><td>Hall zqbbbbccc<td>4.5</table></main>
+      requests: *saved
+  expectations: [{kind: record-listed, since: 1, value: zqbbbbccc, extra: {opened: "0"}}]
+  expect: [One save makes two records]
+
+- name: an edit of the name that changes the number
+  rule: nothing-else-moves
+  url: /rooms/3/edit
+  html: *form
+  actions:
+    - do: fill
+      target: input
+      value: Hall zqbbbbddd
+      html: &renamed <main><form method=post><input aria-label=Name name=name value="Hall zqbbbbddd"><input aria-label=Beds type=number name=beds value=4.5><button>Save</button><button type=button>Cancel</button></form></main>
+    - {do: click, target: button, url: /rooms/3, html: <h1>Hall zqbbbbddd</h1>, requests: [{url: /rooms/3, method: PUT, status: 200, request_body: zqbbbbddd}]}
+    - do: navigate
+      url: /rooms/3/edit
+      html: <main><form method=post><input aria-label=Name name=name value="Hall zqbbbbddd"><input aria-label=Beds type=number name=beds value=1><button>Save</button></form></main>
+  expectations: [{kind: record-kept, since: 1, value: zqbbbbccc zqbbbbddd, extra: {opened: "0", steady: "name\tbeds"}}]
+  expect: [An edit of "Name" also changes "Beds"]
+
+- name: an edit that is cancelled and shows in the list
+  rule: refused-means-unchanged
+  url: /rooms/3/edit
+  html: *form
+  actions:
+    - &rename {do: fill, target: input, value: Hall zqbbbbddd, html: *renamed}
+    - do: click
+      target: button[type=button]
+      url: /rooms
+      html: <main><table><tr><th>Name<th>Beds<tr><td>Attic<td>2<tr><td>Porch<td>1<tr><td>Hall zqbbbbddd<td>4.5</table></main>
+  expectations: &unchanged [{kind: record-unchanged, since: 1, value: zqbbbbccc zqbbbbddd, extra: {opened: "0", how: cancelled}}]
+  expect: [An edit that is cancelled changes the record]
+
+- name: a form that keeps a draft
+  url: /rooms/3/edit
+  html: *form
+  actions: [*rename, {do: click, target: "button[type=button]", url: /rooms, html: *list}, {do: navigate, url: /rooms/3/edit, html: *renamed}]
+  expectations: *unchanged
+  expect: []
+
+- name: a delete that leaves the row
+  rule: gone
+  url: /rooms
+  html: *list
+  actions: [{do: click, target: "#ours button", requests: [{url: /rooms/3, method: DELETE, status: 204}]}, {do: reload}]
+  expectations: &gone [{kind: record-gone, value: zqbbbbccc, extra: {deleted: "1"}}]
+  expect: [A deleted record is still listed]
+
+- name: a delete that the server refuses
+  url: /rooms
+  html: *list
+  actions: [{do: click, target: "#ours button", requests: [{url: /rooms/3, method: DELETE, status: 409}]}, {do: reload}]
+  expectations: *gone
+  expect: []
+
+- name: a delete that takes the row above too
+  rule: gone
+  url: /rooms
+  html: *list
+  actions:
+    - do: click
+      target: "#ours button"
+      html: <main><table><tr><th>Name<th>Beds<th>Actions<tr><td>Attic<td>2<td><button>Delete</button></table></main>
+      requests: [{url: /rooms/3, method: DELETE, status: 204}]
+  expectations: *gone
+  expect: [takes another with it]
+
+- name: a search that finds nothing
+  rule: found
+  url: /rooms
+  html: <main><form role=search><input type=search name=q aria-label=Search></form><table><tr><th>Name<th>Beds<tr><td>Attic<td>2<tr><td>Porch<td>1<tr><td>Hall zqbbbbccc<td>4.5</table></main>
+  actions: [{do: press, target: input, value: Enter, url: "?q=zqbbbbccc", html: <main><p>No rooms.</p></main>}]
+  expectations: [{kind: record-found, value: zqbbbbccc zqbbbbccc, extra: {tries: "2"}}]
+  expect: [does not find a record by its name]
+
+- name: numbers that are sorted as texts
+  rule: ordered
+  url: /rooms
+  html: <table><tr><th><a href=?o=1>Beds</a><th>Name<tr><td>9<td>A<tr><td>10<td>B<tr><td>2<td>C<tr><td>30<td>D</table>
+  actions:
+    - {do: click, target: a, url: "?o=1", html: <table><tr><th><a href=?o=2>Beds</a><th>Name<tr><td>10<td>B<tr><td>2<td>C<tr><td>30<td>D<tr><td>9<td>A</table>}
+    - {do: click, target: a, url: "?o=2", html: <table><tr><th><a href=?o=1>Beds</a><th>Name<tr><td>9<td>A<tr><td>30<td>D<tr><td>2<td>C<tr><td>10<td>B</table>}
+  expectations: &ordered [{kind: list-ordered, value: Beds, extra: {column: "0"}}]
+  expect: [The column "Beds" is not in order]
+
+- name: states that are sorted by their rank
+  url: /rooms
+  html: <table><tr><th><a href=?o=1>Beds</a><th>Name<tr><td>Many<td>A<tr><td>One<td>B<tr><td>Few<td>C</table>
+  actions:
+    - {do: click, target: a, url: "?o=1", html: <table><tr><th><a href=?o=2>Beds</a><th>Name<tr><td>One<td>B<tr><td>Few<td>C<tr><td>Many<td>A</table>}
+    - {do: click, target: a, url: "?o=2", html: <table><tr><th><a href=?o=1>Beds</a><th>Name<tr><td>Many<td>A<tr><td>Few<td>C<tr><td>One<td>B</table>}
+  expectations: *ordered
+  expect: []
+
+- name: a second page that starts with the last entry of the first
+  rule: paged
+  url: /rooms
+  html: <table><tr><td>Attic<td>2<tr><td>Hall<td>4<tr><td>Loft<td>1</table><a rel=next href=?p=2>2</a>
+  actions: [{do: click, target: a, url: "?p=2", html: <table><tr><td>Loft<td>1<tr><td>Porch<td>4<tr><td>Shed<td>1</table>}]
+  expectations: [{kind: list-paged}]
+  expect: [Two pages of a list have the same entry]
+
+- name: a negative number that is taken, which the app may mean
+  rule: sensible
+  url: /rooms/new
+  html: *blank
+  actions:
+    - do: fill
+      target: input
+      html: <main><form method=post><input aria-label=Name name=name value="Hall zqbbbbccc"><input aria-label=Beds type=number name=beds value=-3><button>Save</button></form></main>
+    - *save
+  expectations: [{kind: record-sensible, since: 1, extra: {opened: "0", class: a negative amount, keys: beds}}]
+  expect: [The form takes a negative amount in "Beds"]
+  strength_below: 0.5

@@ -1,0 +1,27 @@
+- name: a blank form, with the doubtful values that its fields allow
+  html: >
+    <main><form method=post><label>Guest <input name=guest required></label>
+    <label>From <input type=date name=from></label><label>To <input type=date name=to></label><button>Save</button></form></main>
+  expect: [make a record with "Guest", spaces only in "Guest", a reversed range in "From", a duplicate]
+  expect_no: [negative, malformed]
+
+- name: a form that holds a stored record
+  html: <main><form method=post><label>Guest <input name=guest value="Ann Lee"></label><button>Save</button></form></main>
+  expect: []
+
+- name: a search and a login make no record
+  html: >
+    <main><form role=search><input type=search name=q aria-label=Search></form>
+    <form method=post><label>Name <input name=name></label><label>Password <input type=password name=p></label><button>Sign in</button></form></main>
+  expect: []
+
+- name: the way to a form
+  html: <main><a href=/rooms/new>New room</a></main>
+  expect: [open "New room"]
+
+- name: a table with a pager
+  url: /rooms
+  html: >
+    <main><table><thead><tr><th><a href="?sort=name">Name</a><th>Floor</thead>
+    <tr><td>Hall<td>1<tr><td>Attic<td>3<tr><td>Porch<td>0</table><a rel=next href="?page=2">2</a></main>
+  expect: [sort by each column, page through the list]
