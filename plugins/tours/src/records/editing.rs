@@ -133,7 +133,9 @@ impl Made<'_, '_> {
         };
         let near =
             [form.clone()].into_iter().chain(opened.ancestors(&form).take(1).filter(|_| form.region == "dialog"));
-        let Some(button) = near.flat_map(|it| opened.controls_in(&it)).rfind(|it| it.is_usable() && cancels(it)) else {
+        let Some(button) =
+            near.flat_map(|it| opened.controls_in(&it)).filter(|it| it.is_usable() && cancels(it)).last()
+        else {
             return Ok(());
         };
         let filled = self
