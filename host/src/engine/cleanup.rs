@@ -118,7 +118,9 @@ impl<'c, 'a> Cleanup<'c, 'a> {
         match &fate {
             Fate::Settled(_) if is_orphaned => {}
             Fate::Settled(_) => records.kinds[&record.kind].obstacles.clear(),
-            Fate::Kept(why) => records.kinds[&record.kind].obstacles.extend((why != STILL_THERE).then(|| why.clone())),
+            Fate::Kept(why) => records.kinds[&record.kind]
+                .obstacles
+                .extend((why != STILL_THERE && record.did.contains(&Event::Viewed)).then(|| why.clone())),
         }
         records.change(number, |it| match &fate {
             Fate::Settled(left) => it.left = *left,

@@ -134,6 +134,7 @@ impl Executor<'_, '_> {
             }
             Failure::Missed { miss, .. } => miss.to_string(),
             Failure::Refused { refusal: refusal @ Refusal::Irreversible, .. } => refusal.to_string(),
+            Failure::Refused { refusal, .. } if trail.is_long => refusal.to_string(),
             _ => return false,
         };
         let Some(field) = field.filter(|id| trail.last().has(*id)) else { return false };

@@ -84,6 +84,7 @@ impl Subject {
             _ if control.href().is_some_and(|href| ownership.has_address(href)) => Self::OurPage,
             None if let Some(selection) = selection(page, state) => selection,
             None if page_is_ours() => Self::OurPage,
+            Some(item) if ownership.has_address(page.url()) && page.is_a_setting(id, item) => Self::OurPage,
             _ if !control.is_about(&["add"]) || says_that_it_changes || page.node(id).is(States::FIELD) => Self::Stored,
             _ if control.is_about(&["favourites"]) => Self::Addition,
             _ => Self::NewEntry,

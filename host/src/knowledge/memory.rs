@@ -43,7 +43,8 @@ impl Keys {
         let state = page.state().replacen(&page.route, &route, 1);
         // What is stored may only be looked at, so it must not use up what is tried on a record of ours.
         let whose = if memory.is_about_our_record(page, probe.target()) { " ours" } else { "" };
-        let place = match probe.once_per {
+        let once_per = if probe.once_as.is_some() { OncePer::App } else { probe.once_per };
+        let place = match once_per {
             OncePer::App => format!("* {}", page.identity),
             OncePer::Route => format!("{route} {}{whose}", page.identity),
             OncePer::Page => {
@@ -52,6 +53,7 @@ impl Keys {
             OncePer::State => state.clone(),
         };
         let (target, kind) = match destination {
+            _ if let Some(name) = &probe.once_as => (name.clone(), name.clone()),
             Some(link) => {
                 let Departure { target, query_family } = Departure::between(page.url(), link);
                 (target + routes.view_fragment(link), routes.family_of(link) + &query_family)
@@ -61,7 +63,7 @@ impl Keys {
                 (Description { name: without_digits(&locator.name), ..locator.clone() }.to_string(), locator.kind())
             }
         };
-        let area = match probe.once_per {
+        let area = match once_per {
             OncePer::App => "",
             OncePer::Route | OncePer::Page => &route,
             OncePer::State => &state,

@@ -39,6 +39,8 @@ pub struct Probe {
     pub moves: Vec<Move>,
     pub claims: Vec<Expectation<NodeId>>,
     pub follow_up: Option<String>,
+    /// What it is known by in place of its page and its target, so that it is taken once in a run.
+    pub once_as: Option<String>,
     /// It makes the records that it needs, and only passes through its pages.
     pub is_long: bool,
 }

@@ -227,6 +227,7 @@ pub fn probe(lens: &str, page: &Observation, probe: lens::Probe) -> Result<Probe
     }
     Ok(Probe {
         is_long: extra(&probe.extra, "long").is_some(),
+        once_as: extra(&probe.extra, "once-as").map(|it| sentence(it.into())),
         lens: lens.into(),
         summary: sentence(probe.summary),
         reason: sentence(probe.reason),

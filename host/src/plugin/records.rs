@@ -140,14 +140,16 @@ impl records::Host for Guest {
         keys: Vec<String>,
     ) -> Result<records::Progress> {
         let Ok(how) = change.parse::<Change>() else {
-            wasmtime::bail!("it asked for the change \"{change:.40}\"; write distinct, plain, edges or empty");
+            wasmtime::bail!(
+                "it asked for the change \"{change:.40}\"; write distinct, distinct-edges, plain, edges or empty"
+            );
         };
         self.follow(&step, start, format!("write {member} {change} {keys:?}"), |trail, _| {
             let page = &trail.pages[start as usize];
             let Some(form) = page.form_of(existing(page, member)?) else {
                 return Ok(Progress::stuck("the form left the page"));
             };
-            let extent = if how == Change::Distinct { Extent::All } else { Extent::None };
+            let extent = if how.is_for_a_blank_form() { Extent::All } else { Extent::None };
             let knowledge = self.scope.knowledge.read();
             Ok(Filling::new(&knowledge.forms, trail, start as usize, form, extent).changing(how, &keys).send())
         })

@@ -10,7 +10,8 @@ impl Field {
         if plain(written) == plain(read) || written.is_empty() || read.trim().is_empty() {
             return Some(plain(written) == plain(read));
         }
-        match self.kind.as_str() {
+        let is_a_number = self.kind == "text" && written.replace(',', ".").parse::<f64>().is_ok();
+        match if is_a_number { "number" } else { self.kind.as_str() } {
             "number" | "preset" => {
                 let (written, read) =
                     (one_number(written)?, [one_number(read)?, read.trim().parse().unwrap_or(Decimal::MAX)]);
@@ -71,7 +72,8 @@ fn same_date(written: &str, read: &str) -> Option<bool> {
         [year, month, day, ..] if year > 1000 => {
             let is_a_day = other.iter().any(|it| *it > 1000) || (!has_a_word && other.len() > 2);
             // Some formats leave out the year, and "in 3 days" is no date.
-            (has(&day) || is_a_day).then(|| has(&day) && (has_a_word || has(&month)))
+            let is_another_year = other.iter().any(|it| (1900..2200).contains(it)) && !other.contains(&year);
+            (has(&day) || is_a_day).then(|| has(&day) && (has_a_word || has(&month)) && !is_another_year)
         }
         _ => own.iter().all(has).then_some(true),
     }

@@ -201,6 +201,12 @@ impl Probe {
         self
     }
 
+    /// Of a lens's probes with one name, one is taken in a run, whatever their pages and targets.
+    pub fn once_as(mut self, name: impl Into<String>) -> Self {
+        self.extra.push(("once-as".into(), name.into()));
+        self
+    }
+
     /// Says that an error is the right answer.
     pub fn provoking(self) -> Self {
         Self { intent: "provoke".into(), ..self }

@@ -28,6 +28,8 @@ impl View {
 pub enum Change {
     /// For a blank form: values that differ from its defaults and from each other.
     Distinct,
+    /// The same, with values as for `Edges`.
+    DistinctEdges,
     /// Other ordinary values. A text gets a new mark.
     Plain,
     /// Long texts with `& < ' "` and other scripts, and fractions.
@@ -193,6 +195,7 @@ impl<'a> Script<'a> {
     ) -> ScriptResult<Attempt<Write<'a>>> {
         let change = match change {
             Change::Distinct => "distinct",
+            Change::DistinctEdges => "distinct-edges",
             Change::Plain => "plain",
             Change::Edges => "edges",
             Change::Empty => "empty",

@@ -93,6 +93,7 @@ impl<'a> Guided<'a> {
             moves: Vec::new(),
             claims: Vec::new(),
             follow_up: None,
+            once_as: None,
             is_long: false,
         };
         let keys = Keys::of(start, &probe, &PathMemory::default());

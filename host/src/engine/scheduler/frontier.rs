@@ -107,6 +107,8 @@ pub struct Candidate {
     pub opener: Option<Arc<Action>>,
     allowance: Allowance,
     is_lost: bool,
+    /// Its lens has named it as one of a kind, so it is no more of the same however many others were taken.
+    is_unique: bool,
     detour: f64,
     /// The part of its score that does not change as the run goes on.
     worth: f64,
@@ -155,14 +157,15 @@ impl Candidate {
             None if self.is_at(*here) => 0.0,
             None => TRAVEL + PER_TRAVEL_ACTION * self.place.way.last.actions.len().min(longest_way) as f64,
         };
+        let monotony = WHOLE_LENS_SHARE * count(self.lens) / memory.steps.max(1) as f64
+            + PER_TWIN_TRIED * count(self.twin)
+            + PER_STEP_IN_SECTION * count(self.section);
         self.worth
             + GOAL * self.relevance
             + UNREACHED_SCOPE * f64::from(self.touches.iter().any(|index| !coverage.has_reached(*index)))
             - PER_RELATIVE_TRIED * (1.0 - self.relevance.min(1.0) / 2.0) * count(self.family)
-            - WHOLE_LENS_SHARE * count(self.lens) / memory.steps.max(1) as f64
-            - PER_TWIN_TRIED * count(self.twin)
+            - monotony * f64::from(!self.is_unique)
             - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
-            - PER_STEP_IN_SECTION * count(self.section)
             - DETOUR * self.detour * f64::from(*is_on_the_way)
             - crowding
             - reaching
@@ -235,6 +238,7 @@ impl<'a> Frontier<'a> {
                 opener: known.map_or_else(|| opener.clone(), |known| known.opener.clone()),
                 allowance: memory.allowance(keys),
                 detour: detour_of(&plan.focus, page, probe, relevance),
+                is_unique: probe.once_as.is_some(),
                 is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
                 worth: probe.priority - OLD_GROUND * f64::from(self.old_ground.contains(key))
                     + UNSENT_FORM * f64::from(probe.form_sent(page).is_some())

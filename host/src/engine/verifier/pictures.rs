@@ -39,6 +39,11 @@ impl Pictures {
         Ok(())
     }
 
+    /// Whether a verdict is about the page at a position, or about the write that led there. `None` if none says.
+    pub fn is_judged(&self, position: usize) -> Option<bool> {
+        (!self.wanted.is_empty()).then(|| self.wanted.iter().any(|it| it.0 == position || it.0 + 1 == position))
+    }
+
     pub fn get(&self, page: Option<usize>, outline: Option<&Description>) -> Option<Vec<u8>> {
         self.wanted
             .iter()

@@ -97,7 +97,9 @@ pub async fn repeat_probe(
     trail.expectations.clone_from(&repro.probe.expectations);
     for (position, action) in (1..).zip(repro.actions()) {
         let attempt = match redirected(pool, action, repro) {
-            Ok(action) => pool.play(sessions, &action, wait_after(&action, position, repro), &mut trail).await?,
+            Ok(action) => {
+                pool.play(sessions, &action, wait_after(&action, position, repro, pictures), &mut trail).await?
+            }
             Err(failure) => Err(failure),
         };
         if let Err(failure) = attempt {
@@ -109,7 +111,11 @@ pub async fn repeat_probe(
 }
 
 /// Most actions of a long probe are only the way to the pages that it judges.
-fn wait_after(action: &Action, position: usize, repro: &Repro) -> Wait {
-    let is_judged = || repro.probe.expectations.iter().any(|it| it.at == Some(position) || it.since + 1 == position);
-    if action.verb.is_entry() || (repro.probe.long && !is_judged()) { Wait::Usual } else { Wait::AtRest }
+fn wait_after(action: &Action, position: usize, repro: &Repro, pictures: &Pictures) -> Wait {
+    let is_claimed = || repro.probe.expectations.iter().any(|it| it.at == Some(position) || it.since + 1 == position);
+    if action.verb.is_entry() || (repro.probe.long && !pictures.is_judged(position).unwrap_or_else(is_claimed)) {
+        Wait::Usual
+    } else {
+        Wait::AtRest
+    }
 }

@@ -150,7 +150,10 @@ impl Forms {
         known.worked.retain(|key, entry| refused.get(key).is_none_or(|all| !all.contains(entry)));
         refused.into_iter().for_each(|(key, entries)| known.refused.entry(key).or_default().extend(entries));
         if status == FormStatus::Accepted {
-            known.worked.extend(entered);
+            // The values of a long probe are picked to be odd.
+            known
+                .worked
+                .extend(entered.into_iter().filter(|(key, _)| !trail.is_long || known.refused.contains_key(key)));
         }
         if known.status != FormStatus::Accepted {
             known.status = status.clone();

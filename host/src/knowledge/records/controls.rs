@@ -3,14 +3,17 @@
 use super::walk::is_usable;
 use super::{Effect, Walk};
 use crate::model::action::Verb;
+use crate::model::mark::marks_in;
 use crate::model::page::{NodeId, Observation, States};
 use crate::model::probe::Move;
+use crate::model::record::RecordId;
 use crate::model::record::View;
 
 /// What a control may say and still be tried for another purpose.
 const NEUTRAL: &[&str] = &["entry", "title", "more", "settings"];
 const MOST_MENUS: usize = 3;
 const MOST_UNKNOWN: usize = 4;
+const FEWEST_KNOWN_WORDS: usize = 5;
 
 /// From the most to the least promising.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +21,8 @@ enum Promise {
     Known,
     Says,
     MenuThatHasIt,
+    /// It may be about a part of the record, as "Remove link" is.
+    SaysMore,
     LeadsToTheRecord,
     Menu,
     LeadsFurther,
@@ -88,7 +93,9 @@ impl Walk<'_> {
                 let says_more = page.lines(Some(item)).iter().any(|it| {
                     page.subtree(it.node).chain(page.lineage(it.node)).all(|id| !page.node(id).is(States::CONTROL))
                 });
-                (says_more || page.node(item).role == "row") && !self.record.has_mark_in(&page.text(item, 2000))
+                let has_its_name =
+                    marks_in(&page.text(item, 2000)).any(|mark| self.record.label.to_lowercase().contains(&mark));
+                (says_more || page.node(item).role == "row") && !has_its_name && !page.is_a_setting(id, item)
             })
         };
         let of_a_part = |part: NodeId| {
@@ -101,7 +108,42 @@ impl Walk<'_> {
             page.controls(page.subtree(part)).chain(around).filter(move |id| is_near(id) && !is_anothers(*id, part))
         };
         let all = self.revealed().into_iter().chain(row.into_iter().chain(whole).flat_map(of_a_part));
-        all.filter(|id| is_usable(page, *id) && !page.node(*id).is(States::FIELD)).collect()
+        all.filter(|id| {
+            is_usable(page, *id) && !page.node(*id).is(States::FIELD) && !self.is_about_something_else(*id, row)
+        })
+        .collect()
+    }
+
+    /// A link to another record, or a button among the fields of the record's form.
+    fn is_about_something_else(&self, id: NodeId, row: Option<NodeId>) -> bool {
+        let page = self.page();
+        let href = page.node(id).href.as_deref();
+        if let Some(row) = row.map(|it| page.subtree(it)).filter(|it| it.contains(&id)) {
+            let is_in_other_rows = |href: &str| {
+                page.groups()
+                    .iter()
+                    .filter(|it| it.members.contains(&row.start))
+                    .flat_map(|it| &it.members)
+                    .filter(|it| **it != row.start)
+                    .flat_map(|it| page.subtree(*it))
+                    .any(|it| page.node(it).href.as_deref() == Some(href))
+            };
+            let is_an_anchor = |href: &str| {
+                href.split_once('#').is_some_and(|(_, it)| page.node(row.start).attribute("id") == Some(it))
+            };
+            return href.is_some_and(|it| !it.ends_with('#') && (is_an_anchor(it) || is_in_other_rows(it)));
+        }
+        let names_another = href.and_then(RecordId::last_in).is_some_and(|named| {
+            !named.is_in(page.url())
+                && self.record.ids.iter().all(|it| it.id != named.id)
+                && !self.record.has_mark_in(&page.text(id, 300))
+                && !self.revealed().contains(&id)
+        });
+        let fields = page.form_holding(&self.record.marks).map_or(&[][..], |form| &form.fields);
+        let is_among_its_fields = fields.first().is_some_and(|it| *it < id)
+            && fields.last().is_some_and(|it| id < *it)
+            && page.region(id) == page.region(fields[0]);
+        names_another || is_among_its_fields
     }
 
     /// The controls that the latest click brought up on the same page.
@@ -141,7 +183,13 @@ impl Walk<'_> {
         let is_elsewhere =
             page.part_about(&self.record.marks).is_none() && page.form_holding(&self.record.marks).is_none();
         let has_it_inside = || {
-            let near = page.subtree(page.lineage(id).take(3).last().unwrap_or(id)).take(200).map(|it| page.node(it));
+            let holds_items = |it: &NodeId| {
+                page.subtree(*it).any(|it| !page.node(it).is_reachable() && !page.node(it).text.trim().is_empty())
+            };
+            let near = page
+                .subtree(page.lineage(id).take(3).find(holds_items).unwrap_or(id))
+                .take(200)
+                .map(|it| page.node(it));
             near.filter(|it| !it.is_reachable()).any(|it| page.lexicon.concepts(&it.text).contains(concept))
         };
         let says_nothing = page.topics_of(id).iter().all(|it| NEUTRAL.contains(&it.as_str()));
@@ -150,8 +198,16 @@ impl Walk<'_> {
             .is_some_and(|form| form.submit == Some(id) && form.fields.iter().any(|it| page.node(*it).takes_text()));
         Some(match self.effect_of(page, id) {
             Some(known) if known == effect => Promise::Known,
-            _ if page.is_about_any(id, &["all", "add", "password", "sign-out"]) && !is_a_title => return None,
-            _ if page.is_about_any(id, &[concept]) && !is_a_title => Promise::Says,
+            _ if page.is_about_any(id, &["all", "add", "password", "sign-out", "language"]) && !is_a_title => {
+                return None;
+            }
+            _ if page.is_about_any(id, &[concept]) && !is_a_title => {
+                if node.name.trim().contains(' ') {
+                    Promise::SaysMore
+                } else {
+                    Promise::Says
+                }
+            }
             _ if is_a_title || self.effect_of(page, id) == Some(Effect::Opens) => {
                 is_elsewhere.then_some(Promise::LeadsToTheRecord)?
             }
@@ -170,6 +226,8 @@ impl Walk<'_> {
             Some(Effect::Edits) => Promise::LeadsFurther,
             _ if page.is_about_any(id, &["settings", "edit"]) => Promise::LeadsFurther,
             _ if !says_nothing || node.role == "tab" => return None,
+            // Where the page's words are known, one that is not means something else.
+            _ if !is_elsewhere && node.name.contains(char::is_alphabetic) && self.knows_the_language() => return None,
             // On a page, a link with no known word is most likely about something else.
             _ if node
                 .href
@@ -180,6 +238,12 @@ impl Walk<'_> {
             }
             _ => Promise::Unknown,
         })
+    }
+
+    fn knows_the_language(&self) -> bool {
+        let page = self.page();
+        let named = page.controls(page.ids()).filter(|id| !page.lexicon.concepts(&page.node(*id).name).is_empty());
+        named.count() >= FEWEST_KNOWN_WORDS
     }
 
     /// A row may turn into a form on a double click.

@@ -81,6 +81,9 @@ impl Walk<'_> {
 
     fn search(&self) -> Option<Move> {
         let (page, (field, form)) = (self.page(), self.page().search_box()?);
+        // A box that is sent elsewhere searches the whole app.
+        let action = page.node(form.container).attribute("action").map_or("", path_of);
+        page.url().split(['?', '#']).next().filter(|it| it.ends_with(action))?;
         let is_just_typed = self.actions() > 0 && self.trail.actions().last().is_some_and(|it| it.verb == Verb::Fill);
         if is_just_typed {
             let button = form

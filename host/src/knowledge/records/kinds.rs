@@ -2,7 +2,9 @@
 
 use super::Records;
 use crate::knowledge::forms::key_of;
+use crate::model::mark::marks_in;
 use crate::model::page::{Form, NodeId, Observation, decoded};
+use crate::model::record::Storage;
 use indexmap::IndexSet;
 
 const LONGEST_MENU: usize = 8;
@@ -19,7 +21,13 @@ impl Records {
     }
 
     /// The pages above a form's and its record's, the one that linked to it, and then those of a short menu.
-    pub(super) fn lists_near(&self, form_page: &Observation, next: &Observation, form: &Form) -> Vec<String> {
+    pub(super) fn lists_near(
+        &self,
+        form_page: &Observation,
+        next: &Observation,
+        form: &Form,
+        storage: Storage,
+    ) -> Vec<String> {
         let links = |page: &'_ Observation, is_wanted: &dyn Fn(NodeId) -> bool| -> Vec<String> {
             let ids = page
                 .controls(page.ids())
@@ -29,7 +37,8 @@ impl Records {
         };
         let is_above = |href: &String| {
             let folder = format!("{}/", href.trim_end_matches('/'));
-            folder.matches('/').count() > 3
+            marks_in(href).all(|mark| form_page.url().contains(&mark))
+                && folder.matches('/').count() > 3
                 && [form_page, next].iter().any(|it| it.url().starts_with(&folder) && it.url() != href)
         };
         let mut above: Vec<_> = [form_page, next].iter().flat_map(|it| links(it, &|_| true)).filter(is_above).collect();
@@ -37,13 +46,14 @@ impl Records {
         above.dedup();
         let has_a_list = form_page.region(form.container) == "dialog" || form_page.url() == next.url();
         let menu = links(next, &|id| matches!(next.region(id), "navigation" | "banner"));
+        let is_lost = storage != Storage::Server || (above.is_empty() && !has_a_list);
         let likeliest = has_a_list.then(|| form_page.url().to_string()).into_iter().chain(above.into_iter().take(2));
         let others = self
             .origins
             .get(form_page.url())
             .cloned()
             .into_iter()
-            .chain(Some(menu).filter(|it| it.len() <= LONGEST_MENU).into_iter().flatten());
+            .chain(Some(menu).filter(|it| is_lost && it.len() <= LONGEST_MENU).into_iter().flatten());
         IndexSet::<String>::from_iter(likeliest.chain(others)).into_iter().collect()
     }
 }

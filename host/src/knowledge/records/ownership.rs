@@ -23,6 +23,9 @@ struct Before {
     query: HashSet<String>,
     /// Its links that have a query.
     links: HashSet<String>,
+    /// Its address, and the ids of its elements.
+    address: String,
+    anchors: HashSet<String>,
 }
 
 #[derive(Default)]
@@ -167,7 +170,16 @@ impl Ownership {
         let first_link = page.subtree(row).find_map(|id| page.node(id).href.as_deref());
         let leads_to_a_stored_record =
             first_link.and_then(|href| records_in(href).pop()).is_some_and(|record| before.knows(&record));
-        self.has_mark(start) || !(before.is_unknown || before.text.contains(start) || leads_to_a_stored_record)
+        // A comment starts with its author. It is new if it links to its own anchor, which the page did not have.
+        let is_new = page.node(row).attribute("id").is_some_and(|anchor| {
+            let is_a_permalink = |href: &str| href.rsplit_once('#').is_some_and(|it| it.1 == anchor);
+            before.address == address_of(page.url())
+                && !before.anchors.contains(anchor)
+                && page.subtree(row).filter_map(|id| page.node(id).href.as_deref()).any(is_a_permalink)
+        });
+        self.has_mark(start)
+            || is_new
+            || !(before.is_unknown || before.text.contains(start) || leads_to_a_stored_record)
     }
 
     /// The card of ours that a control is in, where that is the only one of its list and so is no row.
@@ -229,6 +241,8 @@ impl Before {
         let query = Url::parse(page.url()).into_iter().flat_map(|url| Vec::from_iter(url.query_pairs().into_owned()));
         Self {
             is_unknown: false,
+            address: address_of(page.url()),
+            anchors: page.snapshot.nodes.iter().filter_map(|it| it.attribute("id")).map(Into::into).collect(),
             links: attributes.clone().filter(|it| it.contains('?')).map(Into::into).collect(),
             text: Vec::from_iter(page.lines(None).into_iter().map(|line| line.text)).join("\n"),
             records: attributes.chain([page.url()]).flat_map(records_in).collect(),

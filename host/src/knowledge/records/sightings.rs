@@ -48,6 +48,8 @@ impl Records {
                 _ if page.snapshot.requests.last().is_some_and(|it| it.kind == "document" && it.is_write()) => {}
                 View::Page if node > 0 => {}
                 View::Form if url == record.made_at || page.follows_a_write() => {}
+                // Its parent's form may have a line for it.
+                View::Form if !has_its_fields(page, record) => {}
                 _ => found.push((view, url)),
             }
         }
@@ -95,6 +97,12 @@ impl Records {
             && (is_its_own || is_whole())
             && page.views_of(&record.marks).is_empty()
     }
+}
+
+fn has_its_fields(page: &Observation, record: &Record) -> bool {
+    let held = page.form_holding(&record.marks).map(|form| page.values_of(form)).unwrap_or_default();
+    let mut marked = held.iter().filter(|it| record.has_mark_in(&it.value));
+    marked.any(|it| record.fields.iter().any(|own| own.key == it.key || own.label == it.label))
 }
 
 /// Whether what a page shows has just come from the server.

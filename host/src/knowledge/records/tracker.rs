@@ -190,18 +190,18 @@ impl Tracker {
                     && marks_in(after.url()).any(|it| marks.contains(&it))
                     && after.url().contains('?')) => {}
             _ => {
-                let (kind, parent) = (
-                    records.kind_of(before, form),
-                    records.on(before).find(|it| before.part_about(&it.marks).is_some()),
-                );
+                // A form that was refused comes back at the address that it was posted to.
+                let (home, form) = start.same_form(before, form).map_or((&**before, form), |it| (start, it));
+                let (kind, parent) =
+                    (records.kind_of(home, form), records.on(home).find(|it| home.part_about(&it.marks).is_some()));
                 let named = fields.iter().find(|it| it.marks().next().is_some());
                 let number = records.add(Record {
                     label: named.map(|it| it.value.chars().take(60).collect()).unwrap_or_default(),
                     parent: parent.map(|it| it.number),
-                    lists_to_try: records.lists_near(before, after, form),
+                    lists_to_try: records.lists_near(home, after, form, storage),
                     recipe: self.lead_in(act.leg).into_iter().chain([act.turn.action.clone()]).collect(),
                     may_have_copies: act.turn.action.verb == Verb::DoubleClick,
-                    made_at: before.url().into(),
+                    made_at: home.url().into(),
                     by: before.identity,
                     ours: true,
                     did: [Event::Created].into(),

@@ -1,6 +1,7 @@
 //! Values that differ from those that a field has, so that it shows whether they were kept.
 
 use super::field::{Field, Kind};
+use super::texts::is_narrow;
 use super::values::{Entry, Values};
 use crate::model::action::Verb;
 use crate::model::mark::{marks_in, placeholder_for, with_marks_replaced};
@@ -8,8 +9,9 @@ use crate::model::page::States;
 use jiff::Span;
 use jiff::civil::Date;
 
-const ODD_TEXT: &str = "a & b < c 'd' \"e\" Größe Ж 設定";
-const FILLER: &str = " and some more words";
+/// No word of these is in the lexicon, since a record's name shows in headings and links.
+const ODD_TEXT: &str = "a & b < c 'd' \"e\" Fuß Ж 山川";
+const FILLER: &str = " lorem ipsum dolor";
 const LONG_LINE: usize = 110;
 const LONG_TEXT: usize = 600;
 /// Boxes that do something when the form is sent, or whose tick another record must give up.
@@ -30,16 +32,28 @@ const ACTING: &[&str] = &[
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
-#[strum(serialize_all = "lowercase")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Change {
     /// For a blank form: values that differ from its defaults and from each other.
     Distinct,
+    /// The same, with values as for `Edges`.
+    DistinctEdges,
     /// Other ordinary values.
     Plain,
     /// Long texts with `& < ' "` and other scripts, and fractions.
     Edges,
     /// Cleared, unticked or zero, where the field allows it.
     Empty,
+}
+
+impl Change {
+    pub fn is_for_a_blank_form(self) -> bool {
+        matches!(self, Self::Distinct | Self::DistinctEdges)
+    }
+
+    fn has_edges(self) -> bool {
+        matches!(self, Self::Edges | Self::DistinctEdges)
+    }
 }
 
 impl Values<'_> {
@@ -60,7 +74,7 @@ impl Values<'_> {
             (Kind::Choice | Kind::Choices, _) => match &field.options {
                 // An edit that went back to the default would hide one that resets the field.
                 Some(options) => {
-                    let next = options.get(usize::from(change != Change::Distinct && field.kind == Kind::Choice));
+                    let next = options.get(usize::from(!change.is_for_a_blank_form() && field.kind == Kind::Choice));
                     next.or(options.first()).map(|it| Entry::new(Verb::Select, it))
                 }
                 None => Some(Entry::new(Verb::Select, "")),
@@ -69,12 +83,27 @@ impl Values<'_> {
             (Kind::Password | Kind::File | Kind::Tags, _) => None,
             _ if field.is_a_reference() || field.node.is_a_choice() => None,
             (Kind::Number, _) => self.other_number(field, change).and_then(fill),
-            (Kind::Date, Change::Distinct) if field.is_empty() => None,
+            (Kind::Date, _) if field.is_empty() && change.is_for_a_blank_form() => None,
             (Kind::Date, _) => self.other_date(field, change).and_then(fill),
-            (_, Change::Distinct) => None,
+            (Kind::Text, _) if self.first_text(field).replace(',', ".").parse::<f64>().is_ok() && is_narrow(field) => {
+                self.other_number(field, change).and_then(fill)
+            }
+            (Kind::Text | Kind::LongText, Change::DistinctEdges) if field.is_empty() => {
+                with_edges(field, &self.first_text(field)).and_then(fill)
+            }
+            _ if change.is_for_a_blank_form() => None,
             (Kind::Time, _) => fill(field.text().replacen(":30", ":45", 1)),
             (Kind::Phone, _) => fill(field.text().replace("0143", "0144").replace("900123", "900124")),
             _ => other_text(field, change).and_then(fill),
+        }
+    }
+
+    /// What it holds, or else what it would be given.
+    fn first_text(&self, field: &Field) -> String {
+        if field.is_empty() {
+            self.texts_for(field, "").into_iter().next().unwrap_or_default()
+        } else {
+            field.text().into()
         }
     }
 
@@ -83,13 +112,14 @@ impl Values<'_> {
         let number = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
         let (now, rank) = (number(field.text()), field.rank as f64);
         let is_a_count = field.is_about(&["quantity"]);
-        let usual = match (change, now.or_else(|| number(field.attribute("placeholder")?))) {
-            (Change::Distinct, Some(example)) if example >= 100.0 => example - 3.0,
-            (Change::Distinct, _) if is_a_count => 7.0 + rank,
-            (Change::Distinct, _) => 17.0 + 6.0 * rank,
-            (Change::Edges, _) if !is_a_count && field.attribute("inputmode") != Some("numeric") => now? + 1.75,
-            _ => now? + 2.0,
+        let usual = match now.or_else(|| number(field.attribute("placeholder")?)) {
+            _ if !change.is_for_a_blank_form() => now?.floor() + 2.0,
+            Some(example) if example >= 100.0 => example - 3.0,
+            _ if is_a_count || is_narrow(field) => 7.0 + rank,
+            _ => 17.0 + 6.0 * rank,
         };
+        let takes_a_fraction = change.has_edges() && !is_a_count && field.attribute("inputmode") != Some("numeric");
+        let usual = usual + if takes_a_fraction { 0.75 } else { 0.0 };
         let lower = now.map(|it| it - 1.0).filter(|it| *it > 0.0);
         let fitted = [usual].into_iter().chain(lower).map(|it| self.number_near(field, it));
         fitted.into_iter().find(|it| number(it) != now)
@@ -108,17 +138,24 @@ impl Values<'_> {
 
 /// It has a new mark where the old one was, so that a view which still shows the old text can be told.
 fn other_text(field: &Field, change: Change) -> Option<String> {
-    marks_in(field.text()).next()?;
-    let text = with_marks_replaced(field.text(), &placeholder_for(&format!("{change:?} {}", field.key)));
+    let mark = marks_in(field.text()).next()?;
+    let words: Vec<_> = field.text().split(' ').collect();
+    let end = words.iter().position(|it| it.to_lowercase().contains(&mark))?;
+    let text = with_marks_replaced(
+        words[..=end].join(" ").trim_end_matches(':'),
+        &placeholder_for(&format!("{change:?} {}", field.key)),
+    );
+    change.has_edges().then(|| with_edges(field, &text)).flatten().or(Some(text))
+}
+
+fn with_edges(field: &Field, text: &str) -> Option<String> {
     let is_free = matches!(field.kind, Kind::Text | Kind::LongText)
         && field.attribute("pattern").is_none()
         && !field.is_about(&["username"]);
-    if change != Change::Edges || !is_free {
-        return Some(text);
-    }
+    marks_in(text).next().filter(|_| is_free)?;
     let most = field.attribute("maxlength").and_then(|it| it.parse().ok()).unwrap_or(usize::MAX);
     let length = most.min(if field.kind == Kind::LongText { LONG_TEXT } else { LONG_LINE });
-    let long = [text.as_str(), " ", ODD_TEXT].concat() + &FILLER.repeat(LONG_TEXT / FILLER.len());
+    let long = [text, " ", ODD_TEXT].concat() + &FILLER.repeat(LONG_TEXT / FILLER.len());
     // An app may count bytes where its field counts characters.
     let end = long.floor_char_boundary(length).max(text.len());
     Some(long[..end].trim_end().into())

@@ -89,6 +89,7 @@ impl Values<'_> {
             _ if field.is_about(&["person-name"]) => format!("Sample {mark}"),
             _ if date_format_in(&hints).is_some() => return self.dates(field, ""),
             _ if matches!(field.attribute("inputmode"), Some("numeric" | "decimal")) => return self.numbers(field, ""),
+            _ if is_narrow(field) => return vec![self.numbers(field, "").swap_remove(0), mark.into()],
             _ => format!("sample-{mark}"),
         };
         vec![usual]
@@ -193,6 +194,11 @@ impl Values<'_> {
         let of = |day: &Date, formats: &[&str]| Vec::from_iter(formats.iter().map(|it| write(day, it)));
         [of(&days[0], &formats[..2]), of(&days[1], &formats[..2]), of(&days[0], &formats[2..])].concat()
     }
+}
+
+/// A field that shows fewer characters than a mark has is most likely for a number.
+pub(super) fn is_narrow(field: &Field) -> bool {
+    field.attribute("size").and_then(|it| it.parse::<usize>().ok()).is_some_and(|it| it < 9)
 }
 
 fn takes_fractions(field: &Field) -> bool {

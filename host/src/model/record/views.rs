@@ -34,7 +34,11 @@ impl Observation {
     }
 
     pub fn is_content(&self, id: NodeId) -> bool {
-        let is_beside = |id: NodeId| matches!(self.node(id).role.as_str(), "complementary" | "listbox" | "tooltip");
+        let is_beside = |id: NodeId| {
+            let node = self.node(id);
+            matches!(node.role.as_str(), "complementary" | "listbox" | "tooltip")
+                || (node.tag == "footer" && node.parent == Some(0))
+        };
         matches!(self.region(id), "main" | "" | "dialog") && !self.lineage(id).any(is_beside)
     }
 
@@ -63,7 +67,10 @@ impl Observation {
         let holds_one = |id: &NodeId| {
             let node = self.node(*id);
             let has_one = || marks_in(node.value.as_deref().unwrap_or_default()).any(|mark| marks.contains(&mark));
-            node.takes_text() && !node.is_a_choice() && !node.is(States::COVERED) && has_one()
+            node.takes_text()
+                && !node.is_a_choice()
+                && !node.states.intersects(States::COVERED | States::READ_ONLY)
+                && has_one()
         };
         self.forms().iter().find(|form| form.fields.iter().any(holds_one) && !self.is_a_search(form))
     }
@@ -78,7 +85,11 @@ impl Observation {
         }
         let is_searched_for = self.url().split_once('?').is_some_and(|(_, query)| has_one(query));
         let is_in_the_heading = loose.iter().any(|id| self.lineage(*id).any(|it| self.node(it).name == self.heading()));
-        let is_named = has_one(&self.snapshot.title) || (is_in_the_heading && has_one(self.heading()));
+        let in_the_path = marks_in(self.url().split('?').next().unwrap_or_default()).last();
+        let is_at_its_address =
+            in_the_path.is_some_and(|mark| marks.contains(&mark) && self.marks_shown().iter().any(|it| it.1 == mark));
+        let is_named =
+            has_one(&self.snapshot.title) || is_at_its_address || (is_in_the_heading && has_one(self.heading()));
         let is_anothers = marks_in(self.heading()).next().is_some() && !has_one(self.heading());
         let is_of_one_record = (self.route.contains("{id}") || super::RecordId::last_in(self.url()).is_some())
             && loose.iter().any(|id| self.lone_card_around(*id).is_none());
@@ -145,6 +156,19 @@ impl Observation {
         let with_controls = self.lineage(node).take(6).find(has_a_control);
         let as_a_link = || self.lineage(node).take(6).find(|id| self.node(*id).is(States::CONTROL));
         with_controls.filter(is_a_card).or_else(|| as_a_link().filter(is_a_card))
+    }
+
+    /// Whether a button is the only one of its name, in a box that is no row: one of a page's settings, and not one of a
+    /// list of other records.
+    pub fn is_a_setting(&self, button: NodeId, item: NodeId) -> bool {
+        let node = self.node(button);
+        node.href.is_none()
+            && node.name.trim().contains(' ')
+            && self.node(item).role.is_empty()
+            && self.controls(self.subtree(item)).all(|id| id == button)
+            && self
+                .controls(self.ids())
+                .all(|id| id == button || self.node(id).name.split(' ').next() != node.name.split(' ').next())
     }
 
     /// The other rows or cards of a row's list.

@@ -3,6 +3,7 @@
 //! A row that has changed may be in a bin, and an app may refuse with a reason or wait for an undo.
 
 use super::Case;
+use explore_sdk::Turn;
 use explore_sdk::{Answer, Element, Page, Rule, Strength, Tone, Value, Verdict, View, gist, mentions, mentions_any};
 
 pub const RULE: Rule =
@@ -35,7 +36,7 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
             && deleted.url() != last.before.url()
             && deleted.shows_record(case.marks())
             && deleted.view_of(case.marks(), View::List).is_none());
-    if !is_a_delete || is_held_up {
+    if !is_a_delete || is_held_up || is_about_a_part(case, &turns, &writes) {
         return None;
     }
     let verdict =
@@ -43,6 +44,30 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
     let evidence =
         || writes.iter().map(|it| format!("{} {} answered {}", it.request.method, it.request.url, it.status));
     Some(verdict.into_iter().map(|it| evidence().fold(it, Verdict::evidence)).collect())
+}
+
+/// A record's page also has controls that remove a tag or an attachment.
+fn is_about_a_part(case: &Case, turns: &[Turn], writes: &[Answer]) -> bool {
+    let is_in_its_row = |turn: &Turn| {
+        turn.before
+            .view_of(case.marks(), View::List)
+            .zip(turn.target.as_ref())
+            .is_some_and(|(row, it)| row.contains(it.id))
+    };
+    let earlier = &case.step.pages()[..=case.earlier.index() as usize];
+    let made = earlier
+        .iter()
+        .flat_map(Page::answers)
+        .filter(|it| it.is_write() && case.marks().split(' ').any(|mark| it.sent.contains(mark)));
+    let places = Vec::from_iter(earlier.iter().map(Page::route).chain(made.map(|it| it.request.route))).join(" ");
+    let is_of_another_kind = |write: &Answer| {
+        let collection = write.request.route.rsplit_once("/{id}").and_then(|(it, _)| it.rsplit('/').next());
+        collection.is_some_and(|it| !places.contains(it.trim_end_matches('s')))
+    };
+    let says_more =
+        |turn: &Turn| turn.target.as_ref().is_some_and(|it| it.is_about("delete") && it.name.trim().contains(' '));
+    !turns.iter().any(is_in_its_row)
+        && if writes.is_empty() { turns.iter().any(says_more) } else { writes.iter().all(is_of_another_kind) }
 }
 
 fn in_the_list(case: &Case, deleted: &Page) -> Option<Verdict> {
@@ -76,9 +101,11 @@ fn took_another(case: &Case, row: &Element, copies: usize) -> Option<Verdict> {
         && case.page.next_page().is_none()
         && case.earlier.next_page().is_none()
         && copies == 1;
-    let missing = siblings.iter().filter_map(name).find(|it| !case.page.shows(it)).filter(|_| {
-        is_whole && entries.len() < siblings.len() + usize::from(entries.first().is_some_and(|it| it.text.is_empty()))
-    })?;
+    let missing = siblings
+        .iter()
+        .filter_map(name)
+        .find(|it| !case.page.shows(it))
+        .filter(|_| is_whole && entries.len() + 1 < case.earlier.entries().len())?;
     let verdict = case.verdict(
         RULE,
         "Deleting a record takes another with it".into(),

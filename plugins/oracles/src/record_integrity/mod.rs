@@ -17,6 +17,7 @@ mod sensible;
 mod unchanged;
 mod views_agree;
 
+use explore_sdk::View;
 use explore_sdk::{
     Answer, Expectation, Field, Judgement, Level, Oracle, OracleInfo, Page, Rule, Step, Table, Tone, Verdict, Write,
     path_of, run,
@@ -167,7 +168,15 @@ impl<'a> Case<'_, 'a> {
             && (!was_stopped || answers.iter().any(|it| it.request.kind == "document"))
             && answers.iter().all(|it| !it.reports_an_error());
         let confirmation = sending.notice(Tone::Success).map(|it| it.text);
-        was_taken.then(|| Save { is_a_create: write.opened.index() == 0, write, answers, confirmation })
+        was_taken.then(|| Save {
+            is_a_create: !self.step.pages()[..=write.opened.index() as usize]
+                .iter()
+                .any(|it| [View::List, View::Page].into_iter().any(|view| it.view_of(self.marks(), view).is_some()))
+                && write.old.iter().all(|it| it.mark().is_none()),
+            write,
+            answers,
+            confirmation,
+        })
     }
 
     fn verdict(&self, rule: Rule, title: String, expected: impl Into<String>, actual: impl Into<String>) -> Verdict {

@@ -33,6 +33,8 @@ pub fn check(case: &Case, save: &Save) -> Option<Verdict> {
     let verdict = case
         .verdict(RULE, title, "a refusal", format!("it was saved with {values}"))
         .fingerprint(format!("{} {class} {labels}", case.place()));
+    // What can only be an anomaly is not worth a second record.
+    let verdict = if is_refused_elsewhere { verdict } else { verdict.needs_no_actions() };
     (was_kept && has_an_effect && (is_needed || is_refused_elsewhere))
         .then(|| save.evidence().fold(verdict, Verdict::evidence).strength(strength))
 }

@@ -6,7 +6,7 @@ use explore_sdk::{
 };
 
 pub const PLAN: &str = "api";
-const ODD_TEXT: &str = "a & b < c 'd' \"e\" Größe Ж 設定";
+const ODD_TEXT: &str = "a & b < c 'd' \"e\" Fuß Ж 山川";
 
 type Fields = Vec<(String, Value)>;
 

@@ -1,12 +1,13 @@
 //! Values that hardly any app wants, one at a time: first in a new record, and then in an edit.
 
 use super::life::Made;
+use explore_sdk::OncePer;
 use explore_sdk::{
     Action, Change, Element, Expectation, Extent, Field, Form, Page, Priority, Probe, Record, Script, ScriptResult,
     States, View, Write, mark, mark_in,
 };
 
-const SPACES: &str = "spaces only";
+pub const SPACES: &str = "spaces only";
 const REVERSED: &str = "a reversed range";
 const MALFORMED: &str = "a malformed value";
 const NEGATIVE: &str = "a negative amount";
@@ -47,7 +48,14 @@ pub fn probes(page: &Page, form: &Form, target: &Element, first: &Element) -> Ve
             format!("\"{}\" has only had sensible values", subject.label),
         );
         let probe = Probe::new(target, summary, reason).citing(first).scripted(&format!("{class}{ending}"));
-        Some(probe.variant(format!("{class} from {}", first.label)).long().provoking().priority(Priority::NORMAL))
+        Some(
+            probe
+                .variant(format!("{class} in {}", super::kind_of(page, first)))
+                .once_per(OncePer::App)
+                .long()
+                .provoking()
+                .priority(Priority::NORMAL),
+        )
     };
     let classes = [SPACES, REVERSED, MALFORMED, NEGATIVE]
         .into_iter()
@@ -106,11 +114,11 @@ pub fn run(script: &mut Script) -> ScriptResult {
     let opened = script.start().index();
     let after = script.send_form(Extent::Required)?;
     let write = script.step().write(opened, after.index() - 1).ok_or("the form left the page")?;
-    Made::by(script, write).map_or(Ok(()), |mut made| in_an_edit(&mut made, class, was_refused))
+    Made::by(script, write).map_or(Ok(()), |mut made| in_an_edit(&mut made, class, was_refused, &[]))
 }
 
-/// Changes another field too, which a refusal must leave as it was.
-fn in_an_edit(made: &mut Made, class: &str, was_refused: bool) -> ScriptResult {
+/// Changes another field too, which a refusal must leave as it was. One that is empty by now gets an `earlier` text.
+pub fn in_an_edit(made: &mut Made, class: &str, was_refused: bool, earlier: &[Field]) -> ScriptResult {
     let Some(form) = made.form()? else { return Ok(()) };
     let (opened, fields) = (made.script.page(), made.script.page().fields_of(&form));
     let odd = subjects(&opened, &fields, class);
@@ -124,12 +132,16 @@ fn in_an_edit(made: &mut Made, class: &str, was_refused: bool) -> ScriptResult {
     }
     let can_be_typed = |it: &&Field| it.element.and_then(|id| opened.element(id)).is_some_and(|it| it.is_usable());
     let mut typed = String::new();
-    if let Some(other) = fields.iter().filter(can_be_typed).find(|it| it.mark().is_some() && !odd.contains(it)) {
+    let marked =
+        |it: &'_ Field| [it].into_iter().chain(it.counterpart(earlier)).find(|it| it.mark().is_some()).cloned();
+    if let Some((other, text)) =
+        fields.iter().filter(can_be_typed).filter(|it| !odd.contains(it)).find_map(|it| Some((it, marked(it)?)))
+    {
         enter(
             made.script,
             &form,
             &other.key,
-            &other.value.replacen(&other.mark().unwrap_or_default(), &mark("refused"), 1),
+            &text.value.replacen(&text.mark().unwrap_or_default(), &mark("refused"), 1),
         )?;
         typed = made.script.typed();
     }

@@ -1,6 +1,7 @@
 //! One record from its making to its deletion. Each save changes many fields, so that few steps test them all.
 
-use super::narrowing;
+use super::{doubtful, narrowing};
+use explore_sdk::Action;
 use explore_sdk::{Change, Expectation, Field, Page, Record, Script, ScriptResult, States, View, Write};
 
 /// The record that a script has made.
@@ -18,13 +19,17 @@ pub struct Made<'s, 'a> {
 }
 
 pub fn run(script: &mut Script) -> ScriptResult {
-    let write = script.write_record(&script.target()?, Change::Distinct, &[])?.or_give_up()?;
+    let write = create(script)?;
     let Some(mut made) = Made::by(script, write) else { return Ok(()) };
     let first_write = made.write.clone();
     let is_listed = made.look_at_its_list()?;
-    made.look(View::Page)?;
+    if made.look(View::Page)?.is_none() && !is_listed && !made.script.page().shows_record(&made.marks) {
+        return Ok(());
+    }
     let mut values = first_write.fields.clone();
-    if let Some(fields) = made.read_back(&[])? {
+    let read_back = made.read_back(&[])?;
+    let has_a_form = read_back.is_some();
+    if let Some(fields) = read_back {
         values = made.edit_in_every_way(fields)?.unwrap_or_default();
     }
     if is_listed {
@@ -32,7 +37,24 @@ pub fn run(script: &mut Script) -> ScriptResult {
         narrowing::search(&mut made)?;
         narrowing::filter(&mut made, &first_write, &values)?;
     }
+    if has_a_form && made.is_stored {
+        doubtful::in_an_edit(&mut made, doubtful::SPACES, false, &first_write.fields)?;
+    }
     made.delete()
+}
+
+/// With odd values, and with ordinary ones if the app will not have those.
+fn create<'a>(script: &mut Script<'a>) -> ScriptResult<Write<'a>> {
+    let start = script.start();
+    let odd = script.write_record(&script.target()?, Change::DistinctEdges, &[])?.done();
+    if let Some(write) = odd.filter(|it| script.step().outcome_of(it) == "accepted") {
+        return Ok(write);
+    }
+    if script.page().url() != start.url() || script.target().is_err() {
+        script.act(Action::navigate(&start.url()))?;
+    }
+    let filled = script.page().fields_of(&script.target()?).iter().any(Field::has_odd_characters);
+    script.write_record(&script.target()?, if filled { Change::Plain } else { Change::Distinct }, &[])?.or_give_up()
 }
 
 impl<'s, 'a> Made<'s, 'a> {
@@ -89,12 +111,15 @@ impl<'s, 'a> Made<'s, 'a> {
 
     /// A box in its row that writes by itself, as "done" does. It is switched back, since it may hide the record.
     fn tick(&mut self) -> ScriptResult {
-        let Some(list) = self.look(View::List)? else { return Ok(()) };
+        let marks = self.marks.clone();
         let find = |page: &Page| {
-            page.controls_in(&page.view_of(&self.marks, View::List)?)
+            // A box with another above its column only selects its row.
+            let selects = !page.select("thead input[type=checkbox], th [role=checkbox]").is_empty();
+            page.controls_in(&page.view_of(&marks, View::List)?)
                 .into_iter()
-                .find(|it| it.is_toggle() && it.is_usable())
+                .find(|it| it.is_toggle() && it.is_usable() && !selects)
         };
+        let Some(list) = self.look(View::List)? else { return Ok(()) };
         let Some(tick) = find(&list).filter(|_| self.is_stored) else { return Ok(()) };
         let ticked = self.script.click(&tick)?;
         if ticked.answers().iter().any(|it| it.is_write()) || ticked.changes().iter().any(|it| it == "storage") {

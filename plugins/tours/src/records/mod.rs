@@ -7,15 +7,11 @@ mod editing;
 mod life;
 mod lists;
 mod narrowing;
+mod ways;
 
-use explore_sdk::{
-    Action, Element, Form, Lens, LensInfo, OncePer, Operation, Page, Priority, Probe, Script, ScriptResult, mark_in,
-};
+use explore_sdk::{Element, Form, Lens, LensInfo, Operation, Page, Priority, Probe, Script, ScriptResult, mark_in};
 
 const LIFE: &str = "life";
-/// Each form behind it is worth more than anything else on the page.
-const TO_A_FORM: Priority = Priority::new(0.9);
-const TO_A_LIST: Priority = Priority::new(0.72);
 
 pub struct Records;
 
@@ -49,11 +45,13 @@ impl Lens for Records {
             let summary = format!("make a record with \"{}\", then find, edit and delete it", first.label);
             let reason = format!("\"{}\" is empty, and its form may make a record", first.label);
             let probe = Probe::new(target, summary, reason).citing(&first).scripted(LIFE).long();
-            probes.push(probe.variant(format!("from {}", first.label)).about("form").priority(Priority::HIGHEST));
+            probes.push(
+                probe.once_as(format!("life of {}", kind_of(page, &first))).about("form").priority(Priority::HIGHEST),
+            );
             probes.extend(doubtful::probes(page, &form, target, &first));
         }
         probes.extend(lists::probes(page));
-        probes.extend(page.usable_controls().iter().filter_map(|it| towards_records(page, it)));
+        probes.extend(ways::probes(page));
         probes
     }
 
@@ -84,7 +82,12 @@ fn first_text_of_a_new_record(page: &Page, form: &Form) -> Option<Element> {
         }
     };
     let is_content = texts().next().is_some_and(|it| matches!(it.region.as_str(), "main" | "" | "dialog"));
-    if !sends || !is_content || form.has_password() || texts().any(|it| mark_in(it.content()).is_some()) {
+    let makes_a_user = page.identity() != "anonymous" && ways::adds(&page.route());
+    if !sends
+        || !is_content
+        || (form.has_password() && !makes_a_user)
+        || texts().any(|it| mark_in(it.content()).is_some())
+    {
         return None;
     }
     let is_free = |it: &&Element| {
@@ -103,29 +106,7 @@ fn first_text_of_a_new_record(page: &Page, form: &Form) -> Option<Element> {
         .min_by_key(|it| it.id)
 }
 
-/// What may open a blank form, and the links of a menu, each of which may be another kind's list.
-fn towards_records(page: &Page, control: &Element) -> Option<Probe> {
-    let is_a_plain_add =
-        control.is_about("add") && !control.is_about_any(&["add-to-cart", "favourites", "filter", "search", "sort"]);
-    let is_elsewhere = control.href.as_deref().is_some_and(|href| href != page.url() && !href.contains('?'));
-    let is_a_menu_entry = is_elsewhere
-        && control.region == "navigation"
-        && control.topics.iter().all(|it| {
-            !matches!(it.as_str(), "sign-out" | "sign-in" | "language" | "help" | "about" | "cart" | "register")
-        });
-    let is_in_a_form = || control.href.is_none() && Form::holding(page, control).is_some();
-    let (reason, priority) = match () {
-        () if is_a_plain_add && !control.takes_text() && !is_in_a_form() => {
-            ("may open a form that makes a record", TO_A_FORM)
-        }
-        () if is_a_menu_entry => ("may list a kind of record", TO_A_LIST),
-        () => return None,
-    };
-    let probe = Probe::new(control, format!("open \"{}\"", control.label), format!("\"{}\" {reason}", control.label));
-    Some(
-        probe
-            .act(Action::click(control))
-            .once_per(if control.href.is_some() { OncePer::App } else { OncePer::Route })
-            .priority(priority),
-    )
+/// Equal for the forms that make the same records, under any parent.
+fn kind_of(page: &Page, first: &Element) -> String {
+    format!("{} from {}", ways::noun_of(&page.route()), first.label)
 }

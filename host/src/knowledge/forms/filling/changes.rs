@@ -1,7 +1,7 @@
 //! Which field gets another value next, so that one save tests them all.
 
 use super::Filling;
-use crate::model::form::{Change, Field, Kind};
+use crate::model::form::{Field, Kind};
 use crate::model::page::Form;
 use crate::model::probe::Move;
 
@@ -18,7 +18,7 @@ impl Filling<'_> {
         let is_wanted = |field: &&Field| {
             let key = page.value_of(field).key;
             let was_refused =
-                change == Change::Distinct && self.known.is_some_and(|it| it.refused.contains_key(&field.key));
+                change.is_for_a_blank_form() && self.known.is_some_and(|it| it.refused.contains_key(&field.key));
             readable.iter().any(|it| it.key == key)
                 && (keys.is_empty() || keys.contains(&key))
                 && (field.kind != Kind::Toggle || ticks < MOST_TICKS)

@@ -1,0 +1,100 @@
+//! The links and buttons that may lead to another kind of record. One of each kind is taken, wherever it is offered.
+
+use explore_sdk::{Action, Element, Form, Page, Priority, Probe, States, mark_in, mentions, mentions_any};
+
+/// Each form behind it is worth more than anything else on the page.
+const TO_A_FORM: Priority = Priority::HIGHEST;
+const TO_A_LIST: Priority = Priority::new(0.8);
+/// What the whole app links to is more often a digest, a setting or a text.
+const TO_A_SIDE_PAGE: Priority = Priority::HIGH;
+const LONGEST_NAME: usize = 4;
+const NO_LIST: &[&str] = &[
+    "sign-out", "sign-in", "language", "help", "about", "cart", "register", "download", "delete", "password", "edit",
+    "cancel", "back", "checkout",
+];
+
+pub fn probes(page: &Page) -> Vec<Probe> {
+    let (url, mut controls) = (page.url(), page.usable_controls());
+    controls.retain(|it| {
+        !it.is(States::FIELD)
+            && it.region != "contentinfo"
+            && it.label.split(' ').count() <= LONGEST_NAME
+            && it.href.as_ref() != Some(&url)
+    });
+    let to_lists: Vec<_> = controls.iter().filter(|it| may_list(it)).collect();
+    let is_in_a_menu = |link: &&&Element| {
+        let holder = |it: &Element| {
+            page.parent(it).map(|parent| if parent.tag == "li" { parent.parent } else { Some(parent.id) })
+        };
+        let near = to_lists.iter().filter(|it| it.id != link.id && it.id.abs_diff(link.id) < 16);
+        link.region == "navigation" || near.into_iter().any(|it| holder(it) == holder(link))
+    };
+    let lists = to_lists.iter().filter(is_in_a_menu).map(|link| {
+        let href = link.href.as_deref().unwrap_or_default();
+        let is_aside = link.is(States::ON_HOVER) || segments(href).any(|it| mentions_any(it, &["account", "settings"]));
+        let name = format!(
+            "list of {} at depth {}",
+            noun_of(href),
+            segments(href).filter(|it| it.contains(char::is_alphabetic)).count()
+        );
+        open(link, name, "may list a kind of record").priority(if is_aside { TO_A_SIDE_PAGE } else { TO_A_LIST })
+    });
+    let forms = controls.iter().filter(|it| may_open_a_form(page, it)).map(|control| {
+        let name = match control.href.as_deref().filter(|it| !it.ends_with('#')) {
+            Some(href) => format!("form for {}", noun_of(href)),
+            None => format!("\"{}\" among {}", control.label, noun_of(&page.route())),
+        };
+        open(control, name, "may open a form that makes a record").priority(TO_A_FORM)
+    });
+    forms.chain(lists).collect()
+}
+
+fn open(control: &Element, name: String, reason: &str) -> Probe {
+    let probe = Probe::new(control, format!("open \"{}\"", control.label), format!("\"{}\" {reason}", control.label));
+    let hidden_link = control.href.as_deref().filter(|_| !control.is(States::VISIBLE));
+    probe.act(hidden_link.map_or_else(|| Action::click(control), Action::navigate)).once_as(name)
+}
+
+fn may_open_a_form(page: &Page, control: &Element) -> bool {
+    let is_plain =
+        control.is_about("add") && !control.is_about_any(&["add-to-cart", "favourites", "filter", "search", "sort"]);
+    // A record may be called "Add an index".
+    let is_a_title =
+        || page.item_of(control).is_some_and(|item| page.lines_in(&item).len() > 1 && item.text != control.text);
+    is_plain
+        && match control.href.as_deref().filter(|it| !it.ends_with('#')) {
+            Some(href) => adds(href) || (!is_a_title() && segments(href).next_back().is_some_and(is_a_word)),
+            None => Form::holding(page, control).is_none_or(|it| it.is_search()) && !is_a_title(),
+        }
+}
+
+fn may_list(link: &Element) -> bool {
+    let is_plain = |href: &str| {
+        !href.contains('?')
+            && (!href.contains('#') || href.contains("#/"))
+            && !adds(href)
+            && segments(href).next_back().is_some_and(is_a_word)
+    };
+    link.href.as_deref().is_some_and(is_plain) && !link.is_about_any(NO_LIST)
+}
+
+/// Those of the path, and of a fragment that stands for one.
+fn segments(address: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let path = address.split_once("://").map_or(address, |(_, it)| it.split_once('/').map_or("", |it| it.1));
+    path.split('#').flat_map(|it| it.split('?').next().unwrap_or_default().split('/')).filter(|it| !it.is_empty())
+}
+
+fn is_a_word(segment: &str) -> bool {
+    let name = segment.trim_end_matches(".php").trim_end_matches(".html");
+    !name.contains(|c: char| c.is_ascii_digit() || c == '.' || c == '{') && mark_in(name).is_none()
+}
+
+pub fn adds(address: &str) -> bool {
+    segments(address).rev().take(2).any(|it| it.len() < 20 && mentions(it, "add"))
+}
+
+/// The last word of an address that names what it is about.
+pub fn noun_of(address: &str) -> &str {
+    let only_adds = |it: &str| it.trim_matches('_').chars().all(char::is_lowercase) && mentions(it, "add");
+    segments(address).rfind(|it| is_a_word(it) && !only_adds(it)).unwrap_or("the start page")
+}
