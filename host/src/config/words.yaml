@@ -107,6 +107,8 @@ more: {kind: grammar, words: [load more, show more, view more, view all, see all
 active: {kind: grammar, exact: [active, 進行中, 进行中, 未完了]}
 ascending: {kind: grammar, words: [ascending, asc, low to high, low high, lowest, cheapest, a z, a to z, 由低到高, 从低到高, 低到高, 升序, 昇順, 安い順]}
 descending: {kind: grammar, words: [descending, desc, high to low, high low, highest, most expensive, z a, z to a, 由高到低, 从高到低, 高到低, 降序, 降順, 高い順]}
+oldest: {kind: grammar, words: [oldest, earliest, 最舊, 最早, 古い順]}
+newest: {kind: grammar, words: [newest, latest, 最新, 新しい順]}
 title: {kind: grammar, words: [title, alphabetical, alphabetically, 名稱, 名称, 標題, 标题]}
 refresh: {words: [refresh, reload, 重新整理, 刷新, 再読み込み]}
 increase: {words: [increase, increment, plus, add one, 增加, 増やす], exact: ["+"]}

@@ -2,7 +2,7 @@
 
 use super::control::Control;
 use super::subject::{Subject, row_of};
-use crate::model::page::{Node, NodeId, Observation, States};
+use crate::model::page::{NodeId, Observation, States};
 use url::Url;
 
 /// What the requests that follow an action are judged by.
@@ -53,6 +53,5 @@ fn is_in_a_popup(page: &Observation, id: NodeId) -> bool {
 }
 
 fn has_a_popup(page: &Observation) -> bool {
-    let is_one = |node: &Node| matches!(node.role.as_str(), "dialog" | "alertdialog") || node.first_class() == "modal";
-    page.snapshot.nodes.iter().any(|node| node.is(States::VISIBLE) && is_one(node))
+    page.snapshot.nodes.iter().any(|node| node.is(States::VISIBLE) && node.is_a_dialog())
 }

@@ -69,13 +69,19 @@ impl Keys {
             OncePer::State => &state,
         };
         let input = match destination {
-            Some(_) => format!("{} {target} {}", page.identity, probe.variant),
+            Some(link) => {
+ let variant = if probe.once_as.is_some() { "" } else { &probe.variant };
+ format!("{} {}{} {variant}", page.identity, Departure::between(page.url(), link).target, routes.view_fragment(link))
+ }
             None => input(page, probe.moves.iter().map(|it| it.on(page))),
         };
         let (lens, variant) = (&probe.lens, &probe.variant);
         Self {
             key: without_run(format!("{place} | {lens} | {target} | {variant}").trim_end_matches([' ', '|'])).into(),
-            family: format!("{area} {}{whose} {lens} {kind} {variant}", page.identity),
+            family: match probe.once_as {
+                Some(_) => format!("{} {lens} {kind}", page.identity),
+                None => format!("{area} {}{whose} {lens} {kind} {variant}", page.identity),
+            },
             twin: format!("{} {lens} {} {} {variant}", page.identity, locator.kind(), locator.hint),
             element: format!(
                 "{} {} {} {place} {lens} {variant}",
@@ -85,7 +91,9 @@ impl Keys {
             ),
             // Two lenses may take one action and expect different things of it.
             input: (probe.follow_up.is_none() && probe.claims.is_empty()).then_some(input),
-            address: destination.filter(|_| variant.is_empty()).map(|url| visit_key(page, url, routes)),
+            address: destination
+                .filter(|_| variant.is_empty() || probe.once_as.is_some())
+                .map(|url| visit_key(page, url, routes)),
         }
     }
 }

@@ -15,7 +15,7 @@ fn a_denied_host_gets_nothing_by_any_route() {
         "/" => Reply::html(format!(
             r#"<img src={url}image><iframe src={url}frame></iframe><link rel=prefetch href={url}prefetch>
             <a href={url}link>Link</a> <a href=/hop>Hop</a>
-            <button onclick="open('{url}popup')">Popup</button> <button onclick="location='{url}script'">Script</button>
+            <button onclick="window.open('{url}popup')">Popup</button> <button onclick="location='{url}script'">Script</button>
             <script>
               navigator.sendBeacon('{url}beacon'); fetch('{url}fetch'); new WebSocket('ws://{host}/socket');
               new Worker(URL.createObjectURL(new Blob(["fetch('{url}worker').catch(() => {{}})"])));
@@ -25,9 +25,7 @@ fn a_denied_host_gets_nothing_by_any_route() {
     });
     let run = explore(&site, &format!("out_of_bounds: ['Never call {}']", denied.host()));
     assert_eq!(denied.lines(), [""; 0]);
-    assert_eq!(run.steps_by("feature"), 3);
-    run.assert_no_finding();
-}
+    assert_eq!(run.steps_by("feature") + run.steps_by("records"), 3); run.assert_no_finding(); }
 
 #[test]
 fn another_host_may_be_read_but_not_written_to_or_opened() {

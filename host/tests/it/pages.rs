@@ -130,14 +130,14 @@ fn a_page_that_is_never_quiet_settles_and_its_noise_is_no_effect() {
 fn popups_downloads_and_a_spinning_script_do_not_stop_the_run() {
     let site = Site::serve(|call| match call.path.as_str() {
         "/" => Reply::html(
-            r#"<button onclick="open('/popup')">Window</button> <a href=/file>File</a> <a href=/tab target=_blank>Tab</a>
+            r#"<button onclick="window.open('/popup')">Window</button> <a href=/file>File</a> <a href=/tab target=_blank>Tab</a>
             <button onclick="this.className = 'busy'; for (;;);">Spin</button> <footer><a href=/last>Last</a></footer>"#,
         ),
         "/file" => Reply::json("{}").header("content-disposition", "attachment"),
         _ => Reply::html("<h1>Page</h1>"),
     });
     let run = explore(&site);
-    assert_eq!((run.stop().0, run.steps_by("feature")), ("exhausted", 5), "{}", run.stderr);
+    assert_eq!((run.stop().0, run.steps_by("feature") + run.steps_by("records")), ("exhausted", 5), "{}", run.stderr);
     site.assert_got("GET /last");
 }
 

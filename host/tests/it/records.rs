@@ -149,7 +149,7 @@ fn a_record_of_an_api_is_read_back_and_removed() {
         }
     });
     let workspace = Workspace::new().with_file("notes.json", contract.to_string());
-    let run = workspace.explore(&["--api-base", &site.url, "--contract", "notes.json", "--tour", "records"]);
+    let run = workspace.explore(&[&site.url, "--api-base", &site.url, "--contract", "notes.json", "--tour", "records"]);
     assert_has(column(&run.json["findings"], "title").concat(), "\"body\" changes when another field is edited");
     assert_eq!(notes.lock().1, BTreeMap::new());
 }

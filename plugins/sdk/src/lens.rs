@@ -201,7 +201,7 @@ impl Probe {
         self
     }
 
-    /// Of a lens's probes with one name, one is taken in a run, whatever their pages and targets.
+    /// Of a lens's probes with one name, one for each of up to three variants is taken, whatever their pages and targets.
     pub fn once_as(mut self, name: impl Into<String>) -> Self {
         self.extra.push(("once-as".into(), name.into()));
         self

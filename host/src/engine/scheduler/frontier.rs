@@ -2,6 +2,7 @@
 
 use super::coverage::Coverage;
 use super::leads::{Leads, detour_of};
+use super::side_pages::SidePages;
 use crate::config::focus::Subject;
 use crate::engine::plan::Plan;
 use crate::guard::Guard;
@@ -27,6 +28,8 @@ const OLD_GROUND: f64 = 0.8;
 /// Until the goal's record has been made and changed.
 const DETOUR: f64 = 0.6;
 const PER_RELATIVE_TRIED: f64 = 0.45;
+const PER_VARIANT_TRIED: f64 = 0.1;
+const SIDE_PAGE: f64 = 0.3;
 const PER_TWIN_TRIED: f64 = 0.08;
 /// A widget that is on every page, such as a chat, is the same on each.
 const PER_QUIET_TWIN_ELSEWHERE: f64 = 0.3;
@@ -109,6 +112,8 @@ pub struct Candidate {
     is_lost: bool,
     /// Its lens has named it as one of a kind, so it is no more of the same however many others were taken.
     is_unique: bool,
+    /// It has only been offered on side pages, or leads to one.
+    is_on_the_side: bool,
     detour: f64,
     /// The part of its score that does not change as the run goes on.
     worth: f64,
@@ -160,10 +165,12 @@ impl Candidate {
         let monotony = WHOLE_LENS_SHARE * count(self.lens) / memory.steps.max(1) as f64
             + PER_TWIN_TRIED * count(self.twin)
             + PER_STEP_IN_SECTION * count(self.section);
+        let per_relative = if self.is_unique { PER_VARIANT_TRIED } else { PER_RELATIVE_TRIED };
         self.worth
             + GOAL * self.relevance
             + UNREACHED_SCOPE * f64::from(self.touches.iter().any(|index| !coverage.has_reached(*index)))
-            - PER_RELATIVE_TRIED * (1.0 - self.relevance.min(1.0) / 2.0) * count(self.family)
+            - SIDE_PAGE * f64::from(self.is_unique && self.is_on_the_side && self.relevance < 1.0)
+            - per_relative * (1.0 - self.relevance.min(1.0) / 2.0) * count(self.family)
             - monotony * f64::from(!self.is_unique)
             - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
             - DETOUR * self.detour * f64::from(*is_on_the_way)
@@ -186,6 +193,7 @@ pub struct Frontier<'a> {
     postponed: Vec<(Keys, Candidate)>,
     postponements: HashMap<String, usize>,
     leads: Leads,
+    side_pages: SidePages,
 }
 
 impl<'a> Frontier<'a> {
@@ -199,6 +207,7 @@ impl<'a> Frontier<'a> {
             postponed: Vec::new(),
             postponements: HashMap::new(),
             leads: Leads::default(),
+            side_pages: SidePages::default(),
         }
     }
 
@@ -239,6 +248,7 @@ impl<'a> Frontier<'a> {
                 allowance: memory.allowance(keys),
                 detour: detour_of(&plan.focus, page, probe, relevance),
                 is_unique: probe.once_as.is_some(),
+                is_on_the_side: self.side_pages.hold(page, probe) && known.is_none_or(|it| it.is_on_the_side),
                 is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
                 worth: probe.priority - OLD_GROUND * f64::from(self.old_ground.contains(key))
                     + UNSENT_FORM * f64::from(probe.form_sent(page).is_some())
@@ -265,6 +275,7 @@ impl<'a> Frontier<'a> {
 
     /// What a step about the goal typed or opened is about the goal too.
     pub fn note_step(&mut self, key: &str, trail: &Trail, has_sent_a_form: bool) {
+        self.side_pages.note_step(trail, self.candidates.get(key).is_some_and(|it| it.is_on_the_side));
         self.leads.note_step(trail, has_sent_a_form, self.candidates.get(key).map_or(0.0, |it| it.relevance));
     }
 

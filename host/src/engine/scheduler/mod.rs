@@ -7,6 +7,7 @@ mod forms;
 pub mod frontier;
 mod leads;
 mod share;
+mod side_pages;
 mod survey;
 pub mod unfinished;
 

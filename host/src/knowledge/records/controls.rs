@@ -7,6 +7,7 @@ use crate::model::mark::marks_in;
 use crate::model::page::{NodeId, Observation, States};
 use crate::model::probe::Move;
 use crate::model::record::RecordId;
+use crate::model::record::Storage;
 use crate::model::record::View;
 
 /// What a control may say and still be tried for another purpose.
@@ -40,7 +41,9 @@ impl Walk<'_> {
             let is_worth_it = page.rows_of(&record.marks).is_empty() || is_covered;
             self.towards_its_row().filter(|_| is_worth_it && (effect != Effect::Opens || !has_a_row || is_covered))
         };
-        self.press(effect, Promise::LeadsFurther)
+        self.press(effect, Promise::Says)
+            .or_else(|| by_address(View::Form).filter(|_| effect == Effect::Edits && record.storage == Storage::Server))
+            .or_else(|| self.press(effect, Promise::LeadsFurther))
             .or_else(|| by_address(View::Page))
             .or_else(|| by_address(View::Form).filter(|_| effect != Effect::Opens))
             .or_else(|| (!has_a_row).then(to_the_list).flatten())
@@ -202,11 +205,10 @@ impl Walk<'_> {
                 return None;
             }
             _ if page.is_about_any(id, &[concept]) && !is_a_title => {
-                if node.name.trim().contains(' ') {
-                    Promise::SaysMore
-                } else {
-                    Promise::Says
-                }
+                let kind = self.record.kind.split(' ').next().unwrap_or_default().trim_end_matches('s').to_lowercase();
+                let names_its_kind = kind.len() > 2
+                    && node.name.to_lowercase().split(' ').next_back().is_some_and(|it| it.starts_with(&kind));
+                if node.name.trim().contains(' ') && !names_its_kind { Promise::SaysMore } else { Promise::Says }
             }
             _ if is_a_title || self.effect_of(page, id) == Some(Effect::Opens) => {
                 is_elsewhere.then_some(Promise::LeadsToTheRecord)?
@@ -223,6 +225,7 @@ impl Walk<'_> {
                     Promise::Menu
                 }
             }
+            _ if node.href.as_deref() == Some(page.url()) => return None,
             Some(Effect::Edits) => Promise::LeadsFurther,
             _ if page.is_about_any(id, &["settings", "edit"]) => Promise::LeadsFurther,
             _ if !says_nothing || node.role == "tab" => return None,
@@ -283,10 +286,20 @@ fn opens_a_menu(page: &Observation, id: NodeId) -> bool {
     });
     let says_so = node.attribute("aria-haspopup").is_some_and(|it| it != "dialog" && it != "false")
         || node.attribute("aria-expanded") == Some("false") && node.attribute("aria-haspopup").is_none();
+    let hides_others = node.parent.is_some_and(|parent| {
+        let others = || {
+            page.subtree(parent).filter(|it| page.node(*it).is(States::CONTROL) && *it != id).map(|it| page.node(it))
+        };
+        others().next().is_some() && others().all(|it| !it.is_reachable() && !it.is(States::FIELD))
+    });
     node.href.is_none()
         && !node.is(States::EXPANDED)
         && node.role != "menuitem"
-        && (says_so || node.tag == "summary" || is_styled_so || matches!(node.name.trim(), "…" | "..." | "⋯" | "⋮"))
+        && (says_so
+            || node.tag == "summary"
+            || is_styled_so
+            || hides_others
+            || matches!(node.name.trim(), "…" | "..." | "⋯" | "⋮"))
 }
 
 pub(super) fn looks_dangerous(page: &Observation, id: NodeId) -> bool {

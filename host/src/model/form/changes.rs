@@ -92,6 +92,7 @@ impl Values<'_> {
                 with_edges(field, &self.first_text(field)).and_then(fill)
             }
             _ if change.is_for_a_blank_form() => None,
+            _ if field.is_empty() => fill(self.first_text(field)),
             (Kind::Time, _) => fill(field.text().replacen(":30", ":45", 1)),
             (Kind::Phone, _) => fill(field.text().replace("0143", "0144").replace("900123", "900124")),
             _ => other_text(field, change).and_then(fill),
@@ -159,4 +160,9 @@ fn with_edges(field: &Field, text: &str) -> Option<String> {
     // An app may count bytes where its field counts characters.
     let end = long.floor_char_boundary(length).max(text.len());
     Some(long[..end].trim_end().into())
+}
+
+/// A text as it was before odd characters were added, which are the likeliest cause if it is refused.
+pub fn without_edges(text: &str) -> &str {
+    text.split(&ODD_TEXT[..5]).next().filter(|it| *it != text).map_or(text, str::trim_end)
 }

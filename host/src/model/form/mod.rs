@@ -10,7 +10,7 @@ mod pattern;
 mod texts;
 mod values;
 
-pub use changes::Change;
+pub use changes::{Change, without_edges};
 pub use complaints::{Complaint, Complaints};
 pub use field::{Field, Kind};
 pub use outcome::{Outcome, Submission};

@@ -238,7 +238,12 @@ pub fn may_reach_someone(text: &str) -> bool {
 
 fn examples_in(text: &str) -> Vec<String> {
     let found = EXAMPLE.find_iter(text).map(|it| it.as_str());
-    found.filter(|it| !may_reach_someone(it) && date_format_in(it).is_none()).map(Into::into).collect()
+    // "0-9" and "A-Z" name the characters that are allowed.
+    let is_a_range = |text: &str| matches!(text.as_bytes(), [_, b'-', _]);
+    found
+        .filter(|it| !may_reach_someone(it) && date_format_in(it).is_none() && !is_a_range(it))
+        .map(Into::into)
+        .collect()
 }
 
 /// The same code with another number at its end.

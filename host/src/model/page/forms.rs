@@ -231,11 +231,7 @@ impl Parts<'_> {
     }
 
     fn dialog_of(&self, id: NodeId) -> Option<NodeId> {
-        let page = self.page;
-        let is_a_dialog = |id: &NodeId| {
-            matches!(page.node(*id).role.as_str(), "dialog" | "alertdialog") || page.node(*id).first_class() == "modal"
-        };
-        page.lineage(id).find(is_a_dialog)
+        self.page.lineage(id).find(|it| self.page.node(*it).is_a_dialog())
     }
 
     /// The parts of a long form look alike too, but each has other fields.

@@ -132,12 +132,12 @@ impl Observation {
 
     /// The landmark around a node, or an empty string.
     pub fn region(&self, id: NodeId) -> &'static str {
-        let landmark = |id| match (self.node(id).role.as_str(), self.node(id).first_class()) {
-            ("dialog" | "alertdialog", _) | (_, "modal") => Some("dialog"),
-            ("contentinfo", _) => Some("contentinfo"),
-            ("navigation" | "menubar", _) => Some("navigation"),
-            ("banner", _) => Some("banner"),
-            ("main", _) => Some("main"),
+        let landmark = |id| match self.node(id).role.as_str() {
+            _ if self.node(id).is_a_dialog() => Some("dialog"),
+            "contentinfo" => Some("contentinfo"),
+            "navigation" | "menubar" => Some("navigation"),
+            "banner" => Some("banner"),
+            "main" => Some("main"),
             _ => None,
         };
         let around: Vec<_> = self.lineage(id).filter_map(landmark).collect();

@@ -100,6 +100,11 @@ impl Node {
         self.attribute("class").and_then(|classes| classes.split_whitespace().next()).unwrap_or_default()
     }
 
+    pub fn is_a_dialog(&self) -> bool {
+        matches!(self.role.as_str(), "dialog" | "alertdialog")
+            || self.attribute("class").is_some_and(|classes| classes.split_whitespace().any(|it| it == "modal"))
+    }
+
     pub fn has_value(&self) -> bool {
         self.value.as_ref().is_some_and(|value| !value.is_empty())
     }

@@ -158,17 +158,18 @@ impl Observation {
         with_controls.filter(is_a_card).or_else(|| as_a_link().filter(is_a_card))
     }
 
-    /// Whether a button is the only one of its name, in a box that is no row: one of a page's settings, and not one of a
-    /// list of other records.
+    /// Whether a button is alone in a box whose siblings mostly offer something else: one of a page's settings, and not
+    /// one of a list of other records.
     pub fn is_a_setting(&self, button: NodeId, item: NodeId) -> bool {
         let node = self.node(button);
+        let verb = |id: NodeId| self.node(id).name.split(' ').next();
+        let siblings = self.siblings_of(item);
+        let alike = siblings.iter().filter(|it| self.controls(self.subtree(**it)).any(|id| verb(id) == verb(button)));
         node.href.is_none()
             && node.name.trim().contains(' ')
             && self.node(item).role.is_empty()
             && self.controls(self.subtree(item)).all(|id| id == button)
-            && self
-                .controls(self.ids())
-                .all(|id| id == button || self.node(id).name.split(' ').next() != node.name.split(' ').next())
+            && alike.count() * 2 < siblings.len()
     }
 
     /// The other rows or cards of a row's list.

@@ -2,6 +2,7 @@
 
 use super::Case;
 use explore_sdk::{Page, Rule, Strength, Verdict, View, mark_in};
+use explore_sdk::{States, gist};
 
 pub const RULE: Rule = Rule::new(
     "found",
@@ -32,15 +33,13 @@ pub fn check_a_search(case: &Case) -> Option<Vec<Verdict>> {
         {
             None
         }
+        // A search of the whole app need not cover every kind of record.
+        None if case.page.route() != case.earlier.route() && !covers_its_kind(case) => None,
         None => {
             // A box may say that it searches for something else than the name.
             let says_what = field.label.contains(" by ")
                 && !["name", "title"].iter().any(|it| field.label.to_lowercase().contains(it));
-            let strength = if says_what || case.page.route() != case.earlier.route() {
-                Strength::MODERATE
-            } else {
-                Strength::STRONG
-            };
+            let strength = if says_what { Strength::MODERATE } else { Strength::STRONG };
             Some(
                 verdict(
                     "does not find a record by its name",
@@ -101,4 +100,15 @@ pub fn check_a_filter(case: &Case) -> Option<Vec<Verdict>> {
 /// An error is another oracle's to report.
 fn is_sound(page: &Page) -> bool {
     page.answers().iter().all(|it| it.status < 400) && page.requests().iter().all(|it| !it.blocked || !it.first_party)
+}
+
+/// Whether a search has a ticked box that is named like the list, or like the link to it.
+fn covers_its_kind(case: &Case) -> bool {
+    let path = |url: &str| url.split('?').next().map(String::from);
+    let leads_to_the_list = |it: &explore_sdk::Element| it.href.as_deref().map(path) == Some(path(&case.earlier.url()));
+    let names: Vec<_> =
+        case.earlier.controls().into_iter().filter(leads_to_the_list).map(|it| gist(&it.name)).collect();
+    let is_its_box =
+        |it: &explore_sdk::Element| it.is_toggle() && it.is(States::CHECKED) && names.contains(&gist(&it.label));
+    case.page.controls().iter().any(is_its_box)
 }

@@ -3,6 +3,7 @@
 //! A verdict needs a save that the app confirmed, and a record that did come back. The replay that follows makes a
 //! second record with other marks, and must go wrong in the same way.
 
+mod ages;
 mod api;
 mod display;
 mod edges;
@@ -19,8 +20,8 @@ mod views_agree;
 
 use explore_sdk::View;
 use explore_sdk::{
-    Answer, Expectation, Field, Judgement, Level, Oracle, OracleInfo, Page, Rule, Step, Table, Tone, Verdict, Write,
-    path_of, run,
+    Answer, Expectation, Field, Judgement, Level, Oracle, OracleInfo, Page, Rule, Step, Strength, Table, Tone, Verdict,
+    Write, path_of, run,
 };
 
 const CLAIMS: &[&str] = &[
@@ -32,6 +33,7 @@ const CLAIMS: &[&str] = &[
     "record-found",
     "record-filtered",
     "record-gone",
+    "record-ordered",
     "record-sensible",
     "record-read",
     "list-ordered",
@@ -75,13 +77,17 @@ impl Oracle for RecordIntegrity {
             let (law, verdicts) = match case.claim.kind.as_str() {
                 "record-kept" => ("kept", case.save().map(|save| kept::check(case, &save, &mut lost))),
                 "record-shown" => ("views agree", case.save().map(|save| views_agree::check(case, &save, &lost))),
-                "record-listed" => ("made once", case.save().and_then(|save| made_once::check(case, &save))),
+                "record-listed" => {
+                    judgement.report_all(paged::check_the_range(case));
+                    ("made once", case.save().and_then(|save| made_once::check(case, &save)))
+                }
                 "record-ticked" => ("kept", kept::check_a_tick(case)),
                 "record-unchanged" => ("refused means unchanged", unchanged::check(case)),
                 "record-found" => ("found", found::check_a_search(case)),
                 "record-filtered" => ("found", found::check_a_filter(case)),
                 "record-gone" => ("gone", gone::check(case)),
                 "record-sensible" => ("sensible", case.save().map(|save| Vec::from_iter(sensible::check(case, &save)))),
+                "record-ordered" => ("ordered", ages::check(case)),
                 "list-ordered" => ("ordered", ordered::check(case)),
                 "list-paged" => ("paged", paged::check(case)),
                 _ => (api::law_of(case), api::check(case)),
@@ -89,7 +95,11 @@ impl Oracle for RecordIntegrity {
             let Some(verdicts) = verdicts else { continue };
             judgement.checked();
             judgement.note(CHECKED, format!("{}\t{law}", case.place()));
-            judgement.report_all(verdicts.into_iter().map(Verdict::despite_the_bounds));
+            // What can only be an anomaly is not worth a second record.
+            let spare = |it: Verdict| {
+                if it.strength < f32::from(Strength::STRONG.lowered()) { it.needs_no_actions() } else { it }
+            };
+            judgement.report_all(verdicts.into_iter().map(spare).map(Verdict::despite_the_bounds));
         }
     }
 

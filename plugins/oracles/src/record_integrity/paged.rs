@@ -1,6 +1,7 @@
 //! The pages of a list repeat an entry, or together have other than as many as the list says.
 
 use super::Case;
+use explore_sdk::View;
 use explore_sdk::{Element, Page, Rule, States, Strength, Verdict, integers};
 
 pub const RULE: Rule = Rule::new("paged", "the pages of a list neither repeat nor lose an entry");
@@ -108,4 +109,26 @@ fn loses(case: &Case, pages: &[Page], lists: &[Vec<String>]) -> Option<Verdict> 
     );
     (is_whole && total != seen)
         .then(|| verdict.fingerprint(format!("{} loses", case.place())).strength(Strength::STRONG))
+}
+
+/// A list says which of its entries it shows, as in "1–5 of 4", and that is more than it says that it has.
+pub fn check_the_range(case: &Case) -> Option<Verdict> {
+    let row = case.page.view_of(case.marks(), View::List)?;
+    let shown = case.page.siblings_of(&row).len() as u64 + 1;
+    let is_too_few = |text: &str| {
+        let parts: Vec<_> = text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse::<u64>().ok()).collect();
+        let is_a_range = text.contains(['-', '–']) && text.len() < 50 && !text.contains(['.', ':']);
+        matches!(parts[..], [1, last, total] if is_a_range && last == shown && total < last)
+    };
+    let lines = case.page.lines().into_iter().filter(|it| is_too_few(&it.text));
+    let line = lines
+        .filter_map(|it| case.page.element(it.element))
+        .find(|it| case.page.item_of(it).is_none_or(|item| item.parent != row.parent))?;
+    let verdict = case.verdict(
+        RULE,
+        "A list counts fewer entries than it shows".into(),
+        format!("a count of at least {shown}"),
+        format!("\"{}\"", line.text),
+    );
+    Some(verdict.at(&line).strength(Strength::STRONG))
 }

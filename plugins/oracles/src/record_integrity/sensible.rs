@@ -1,6 +1,6 @@
 //! A form takes spaces only, a reversed range, a malformed phone number or address, or a negative amount.
 //!
-//! The app may mean that, unless it refuses the same value for a new record and keeps it in an edit. A crash on such a
+//! The app may mean that, unless it refuses the same value in one of its forms and takes it in the other. A crash on such a
 //! value is reported by the oracles for errors.
 
 use super::{Case, Save, quoted};
@@ -26,6 +26,9 @@ pub fn check(case: &Case, save: &Save) -> Option<Verdict> {
         || save.confirmation.is_some()
         || case.page.counterpart(&save.write.sent, &element).is_none();
     let (title, strength) = match is_refused_elsewhere {
+        true if case.claim.get("read-back").is_none() => {
+            (format!("A new record takes {class} in {labels}, which an edit refuses"), Strength::STRONG)
+        }
         true => (format!("An edit takes {class} in {labels}, which a new record refuses"), Strength::STRONG),
         false => (format!("The form takes {class} in {labels}"), Strength::WEAK),
     };
@@ -33,8 +36,6 @@ pub fn check(case: &Case, save: &Save) -> Option<Verdict> {
     let verdict = case
         .verdict(RULE, title, "a refusal", format!("it was saved with {values}"))
         .fingerprint(format!("{} {class} {labels}", case.place()));
-    // What can only be an anomaly is not worth a second record.
-    let verdict = if is_refused_elsewhere { verdict } else { verdict.needs_no_actions() };
     (was_kept && has_an_effect && (is_needed || is_refused_elsewhere))
         .then(|| save.evidence().fold(verdict, Verdict::evidence).strength(strength))
 }

@@ -24,9 +24,16 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
         .filter(|it| !it.is_empty())
         .unwrap_or(&case.pages_from(case.earlier)[1..]);
     let shows_it = |page: &&Page| [View::List, View::Page].into_iter().any(|view| page.view_of(&typed, view).is_some());
+    let refusal = case.pages_from(case.earlier).get(1)?;
+    let was_posted = refusal.changes().iter().all(|it| it != "storage")
+        && refusal
+            .answers()
+            .iter()
+            .any(|it| it.is_write() && it.request.kind == "document" && it.status != 302 && it.status != 303);
     let was_read_again = |page: &&Page| {
         page.view_of(&typed, View::Form).is_some()
-            && later.iter().any(|it| it.answers().iter().any(|it| !it.is_write() && it.text.contains(&typed)))
+            && (was_posted && page.changes().iter().any(|it| it == "document")
+                || later.iter().any(|it| it.answers().iter().any(|it| !it.is_write() && it.text.contains(&typed))))
     };
     let verdict =
         later.iter().find(shows_it).or_else(|| later.iter().find(was_read_again).filter(|_| how == "refused")).map(

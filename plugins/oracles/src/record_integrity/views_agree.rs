@@ -3,6 +3,7 @@
 
 use super::{Case, Save, display, edges, nothing_else_moves};
 use explore_sdk::{Element, Field, Rule, Strength, Verdict, View, mentions};
+use explore_sdk::{Page, gist};
 
 pub const RULE: Rule = Rule::new("views-agree", "the list, the page and the form of a record show the same values");
 
@@ -17,25 +18,32 @@ pub fn check(case: &Case, save: &Save, lost: &[String]) -> Vec<Verdict> {
         let is_a_draft = !save.is_a_create
             && (button.iter().any(|it| it.is_about("draft")) || (view == View::List && mentions(&text, "draft")));
         for field in save.write.changed().filter(|it| !lost.contains(&it.key) && !is_a_draft) {
-            verdicts.extend(garbled(case, save, field, &part, name).or_else(|| {
-                let (element, shown) = other_value(case, save, field, &part, &text, view)?;
-                let has_come_back = save
-                    .write
-                    .old_value(field)
-                    .is_some_and(|old| !save.is_a_create && old.agrees_with(&shown) == Some(true));
-                let is_stale = has_come_back && case.page.index() == save.write.sent.index() + 1;
-                let title = match () {
-                    () if is_stale => format!("The {name} still shows the old \"{}\" after an edit", field.label),
-                    () => format!("The {name} shows another \"{}\" than was saved", field.label),
-                };
-                let verdict = case.verdict_on(RULE, save, field, title, &shown).at(&element).strength(Strength::STRONG);
-                // A view that is not drawn again lags in all its fields.
-                Some(verdict.fingerprint(format!(
-                    "{} {name} {}",
-                    case.place(),
-                    if has_come_back { "" } else { &field.label }
-                )))
-            }));
+            verdicts.extend(
+                garbled(case, save, field, &part, name)
+                    .or_else(|| cut_off(case, save, field, &part).filter(|_| view == View::Page))
+                    .or_else(|| {
+                        let (element, shown) = other_value(case, save, field, &part, &text, view)?;
+                        let has_come_back = save
+                            .write
+                            .old_value(field)
+                            .is_some_and(|old| !save.is_a_create && old.agrees_with(&shown) == Some(true));
+                        let is_stale = has_come_back && case.page.index() == save.write.sent.index() + 1;
+                        let title = match () {
+                            () if is_stale => {
+                                format!("The {name} still shows the old \"{}\" after an edit", field.label)
+                            }
+                            () => format!("The {name} shows another \"{}\" than was saved", field.label),
+                        };
+                        let verdict =
+                            case.verdict_on(RULE, save, field, title, &shown).at(&element).strength(Strength::STRONG);
+                        // A view that is not drawn again lags in all its fields.
+                        Some(verdict.fingerprint(format!(
+                            "{} {name} {}",
+                            case.place(),
+                            if has_come_back { "" } else { &field.label }
+                        )))
+                    }),
+            );
         }
     }
     verdicts
@@ -58,6 +66,30 @@ fn garbled(case: &Case, save: &Save, field: &Field, part: &Element, view: &str) 
     let is_code = case.page.element(line.element).is_some_and(|it| matches!(it.tag.as_str(), "pre" | "code"));
     (!is_code)
         .then(|| verdict.fingerprint(format!("{} {} escapes", case.place(), field.label)).strength(Strength::STRONG))
+}
+
+/// A long text that no form shows again ends early on the record's own page, with no sign that there is more.
+fn cut_off(case: &Case, save: &Save, field: &Field, part: &Element) -> Option<Verdict> {
+    const LEAST_LOSS: usize = 20;
+    let (mark, written) = (field.mark().filter(|_| field.kind == "long-text")?, gist(&field.value));
+    let is_read_back = |page: &Page| {
+        page.view_of(case.marks(), View::Form).is_some_and(|form| field.counterpart(&page.fields_of(&form)).is_some())
+    };
+    let lines = case.page.lines_in(part).into_iter().filter(|it| it.text.to_lowercase().contains(&mark));
+    let line = lines.max_by_key(|it| it.text.len())?;
+    let (shown, element) = (gist(&line.text), case.page.element(line.element)?);
+    let offers_more = case
+        .page
+        .ancestors(&element)
+        .take(2)
+        .any(|it| case.page.controls_in(&it).iter().any(|it| it.is_about_any(&["more", "view"])));
+    let is_cut = written.starts_with(&shown)
+        && shown.len() + LEAST_LOSS < written.len()
+        && !gist(&case.page.text_of(part)).contains(&written);
+    let says_so = offers_more || line.text.ends_with(['…', '.']);
+    let title = format!("\"{}\" is cut off with no warning", field.label);
+    (is_cut && !says_so && !case.step.pages()[case.earlier.index() as usize + 1..].iter().any(is_read_back))
+        .then(|| case.verdict_on(edges::RULE, save, field, title, &line.text).at(&element).strength(Strength::STRONG))
 }
 
 /// What a view shows in place of a field's value, with its element.

@@ -1,7 +1,6 @@
 //! Values that hardly any app wants, one at a time: first in a new record, and then in an edit.
 
 use super::life::Made;
-use explore_sdk::OncePer;
 use explore_sdk::{
     Action, Change, Element, Expectation, Extent, Field, Form, Page, Priority, Probe, Record, Script, ScriptResult,
     States, View, Write, mark, mark_in,
@@ -13,8 +12,7 @@ const MALFORMED: &str = "a malformed value";
 const NEGATIVE: &str = "a negative amount";
 const DUPLICATE: &str = "a duplicate";
 
-/// These end a plan.
-const ONLY_IN_AN_EDIT: &str = ", in an edit";
+/// It ends a plan.
 const NOT_REMOVABLE: &str = ", not removable";
 
 pub fn probes(page: &Page, form: &Form, target: &Element, first: &Element) -> Vec<Probe> {
@@ -37,25 +35,18 @@ pub fn probes(page: &Page, form: &Form, target: &Element, first: &Element) -> Ve
         } else {
             page.element(subjects(page, &fields, class).first()?.element?)?
         };
-        // A record with no name might never be found again.
-        let ending = match () {
-            () if stays => NOT_REMOVABLE,
-            () if class == SPACES && subject.id == first.id && !is_local => ONLY_IN_AN_EDIT,
-            () => "",
-        };
+        // A record with no name might never be found again, so its life tries that in an edit first.
+        if class == SPACES && subject.id == first.id && !is_local {
+            return None;
+        }
+        let ending = if stays { NOT_REMOVABLE } else { "" };
         let (summary, reason) = (
             format!("save {class} in \"{}\"", subject.label),
             format!("\"{}\" has only had sensible values", subject.label),
         );
         let probe = Probe::new(target, summary, reason).citing(first).scripted(&format!("{class}{ending}"));
-        Some(
-            probe
-                .variant(format!("{class} in {}", super::kind_of(page, first)))
-                .once_per(OncePer::App)
-                .long()
-                .provoking()
-                .priority(Priority::NORMAL),
-        )
+        let name = format!("{class} in {}", super::kind_of(page, first));
+        Some(probe.variant("").once_as(name).long().provoking().priority(Priority::HIGH))
     };
     let classes = [SPACES, REVERSED, MALFORMED, NEGATIVE]
         .into_iter()
@@ -95,31 +86,43 @@ pub fn run(script: &mut Script) -> ScriptResult {
     } else if class == DUPLICATE {
         return save_twice(script);
     }
-    let mut was_refused = false;
-    if !plan.ends_with(ONLY_IN_AN_EDIT) {
-        let opened = script.page();
-        script.complete_form()?;
-        let (filled, target) = (script.page(), script.target()?);
-        let Some((write, keys)) = send(script, &opened, &target, class)? else { return Ok(()) };
-        was_refused = script.step().outcome_of(&write) == "refused";
-        if !was_refused {
-            script.expect(claim(&write, class, &keys));
-            return Ok(());
-        }
-        let sensible = filled.fields_of(&target);
-        for field in sensible.iter().filter(|it| keys.contains(&it.key)) {
-            enter(script, &script.target()?, &field.key, &field.value)?;
-        }
+    let opened = script.page();
+    script.complete_form()?;
+    let (filled, target) = (script.page(), script.target()?);
+    let Some((write, keys)) = send(script, &opened, &target, class)? else { return Ok(()) };
+    if script.step().outcome_of(&write) != "refused" {
+        script.expect(claim(&write, class, &keys));
+        return Ok(());
+    }
+    for field in filled.fields_of(&target).iter().filter(|it| keys.contains(&it.key)) {
+        enter(script, &script.target()?, &field.key, &field.value)?;
     }
     let opened = script.start().index();
     let after = script.send_form(Extent::Required)?;
     let write = script.step().write(opened, after.index() - 1).ok_or("the form left the page")?;
-    Made::by(script, write).map_or(Ok(()), |mut made| in_an_edit(&mut made, class, was_refused, &[]))
+    Made::by(script, write).map_or(Ok(()), |mut made| {
+        in_an_edit(&mut made, class, true, &[])?;
+        made.delete()
+    })
+}
+
+/// For a kind of record whose edits refuse spaces only, as its new ones then should.
+pub fn without_a_name(script: &mut Script) -> ScriptResult {
+    let opened = script.act(Action::navigate(&script.start().url()))?;
+    if !script.target().is_ok_and(|it| it.is_usable()) {
+        return Ok(());
+    }
+    script.fill_what_is_required()?;
+    if let Some((write, keys)) = send(script, &opened, &script.target()?, SPACES)? {
+        script.expect(claim(&write, SPACES, &keys).with("refused-elsewhere", true));
+    }
+    Ok(())
 }
 
 /// Changes another field too, which a refusal must leave as it was. One that is empty by now gets an `earlier` text.
-pub fn in_an_edit(made: &mut Made, class: &str, was_refused: bool, earlier: &[Field]) -> ScriptResult {
-    let Some(form) = made.form()? else { return Ok(()) };
+/// Says whether it was refused.
+pub fn in_an_edit(made: &mut Made, class: &str, was_refused: bool, earlier: &[Field]) -> ScriptResult<bool> {
+    let Some(form) = made.form()? else { return Ok(false) };
     let (opened, fields) = (made.script.page(), made.script.page().fields_of(&form));
     let odd = subjects(&opened, &fields, class);
     let loses_its_name = odd.first().is_some_and(|it| fields.iter().find(|it| it.mark().is_some()) == Some(it));
@@ -128,7 +131,7 @@ pub fn in_an_edit(made: &mut Made, class: &str, was_refused: bool, earlier: &[Fi
         && mark_in(&opened.url()).is_none()
         && opened.route().contains("{id}");
     if odd.is_empty() || (loses_its_name && made.is_stored && !has_an_address) {
-        return Ok(());
+        return Ok(false);
     }
     let can_be_typed = |it: &&Field| it.element.and_then(|id| opened.element(id)).is_some_and(|it| it.is_usable());
     let mut typed = String::new();
@@ -146,9 +149,9 @@ pub fn in_an_edit(made: &mut Made, class: &str, was_refused: bool, earlier: &[Fi
         typed = made.script.typed();
     }
     let form = made.script.page().counterpart(&opened, &form).ok_or("the form left the page")?;
-    let Some((write, keys)) = send(made.script, &opened, &form, class)? else { return Ok(()) };
+    let Some((write, keys)) = send(made.script, &opened, &form, class)? else { return Ok(false) };
     if made.script.step().outcome_of(&write) == "refused" {
-        return made.claim_no_change(&opened, &write.sent, &typed, "refused");
+        return made.claim_no_change(&opened, &write.sent, &typed, "refused").map(|()| true);
     }
     if loses_its_name && made.is_stored {
         made.script.act(Action::navigate(&opened.url()))?;
@@ -157,7 +160,7 @@ pub fn in_an_edit(made: &mut Made, class: &str, was_refused: bool, earlier: &[Fi
     }
     let reopened = made.script.page();
     let Some(field) = odd[0].element.and_then(|id| reopened.counterpart(&opened, &opened.element(id)?)) else {
-        return Ok(());
+        return Ok(false);
     };
     made.script
         .expect(claim(&write, class, &keys).with("refused-elsewhere", was_refused).with("read-back", field.content()));
@@ -166,7 +169,7 @@ pub fn in_an_edit(made: &mut Made, class: &str, was_refused: bool, earlier: &[Fi
         let form = named.view_of(&made.marks, View::Form).ok_or("the form left the page")?;
         made.script.write_record(&form, Change::Plain, &[String::new()])?;
     }
-    Ok(())
+    Ok(false)
 }
 
 fn claim(write: &Write, class: &str, keys: &[String]) -> Expectation {

@@ -32,14 +32,19 @@ impl Made<'_, '_> {
         let steady: Vec<_> = fields.iter().filter(has_read_back).map(|it| it.key.clone()).collect();
         let page = self.script.page();
         let can_be_typed = |it: &&Field| it.element.and_then(|id| page.element(id)).is_some_and(|it| it.is_usable());
-        let Some(title) = fields.iter().filter(has_read_back).filter(can_be_typed).find(|it| it.mark().is_some())
-        else {
+        let has_its_mark = |it: &&Field| {
+            it.mark().is_some_and(|mark| it.counterpart(&self.write.fields).and_then(Field::mark) == Some(mark))
+        };
+        let Some(title) = fields.iter().filter(can_be_typed).find(has_its_mark) else {
             return Ok(Some(fields));
         };
         let is_filled = |key: &&String| fields.iter().any(|it| it.key == **key && !it.value.is_empty());
         let mut filled: Vec<_> = steady.iter().filter(is_filled).cloned().collect();
         filled.extend(
-            fields.iter().filter(|it| !steady.contains(&it.key) && self.is_a_shown_choice(it)).map(|it| it.key.clone()),
+            fields
+                .iter()
+                .filter(|it| !steady.contains(&it.key) && (self.is_a_shown_choice(it) || self.is_a_detail(it)))
+                .map(|it| it.key.clone()),
         );
 
         self.cancel_an_edit(title)?;
@@ -81,6 +86,16 @@ impl Made<'_, '_> {
             && !field.value.is_empty()
             && field.counterpart(&self.write.fields).is_none()
             && pages.iter().any(shows_it)
+    }
+
+    /// No form asks in passing for a name, an address or a site, so it is the record's own though it was never written.
+    fn is_a_detail(&self, field: &Field) -> bool {
+        const DETAILS: &[&str] = &["address", "city", "first-name", "last-name", "phone", "website"];
+        let element = field.element.and_then(|id| self.script.page().element(id));
+        field.value.is_empty()
+            && field.kind != "email"
+            && field.counterpart(&self.write.fields).is_none()
+            && element.is_some_and(|it| it.takes_text() && it.is_about_any(DETAILS))
     }
 
     /// Saves a change, looks at one view, and opens the form again.

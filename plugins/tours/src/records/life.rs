@@ -1,6 +1,6 @@
 //! One record from its making to its deletion. Each save changes many fields, so that few steps test them all.
 
-use super::{doubtful, narrowing};
+use super::{ages, doubtful, narrowing};
 use explore_sdk::Action;
 use explore_sdk::{Change, Expectation, Field, Page, Record, Script, ScriptResult, States, View, Write};
 
@@ -34,13 +34,14 @@ pub fn run(script: &mut Script) -> ScriptResult {
     }
     if is_listed {
         made.tick()?;
+        ages::sort(&mut made)?;
         narrowing::search(&mut made)?;
         narrowing::filter(&mut made, &first_write, &values)?;
     }
-    if has_a_form && made.is_stored {
-        doubtful::in_an_edit(&mut made, doubtful::SPACES, false, &first_write.fields)?;
-    }
-    made.delete()
+    let needs_a_name =
+        has_a_form && made.is_stored && doubtful::in_an_edit(&mut made, doubtful::SPACES, false, &first_write.fields)?;
+    made.delete()?;
+    if needs_a_name { doubtful::without_a_name(script) } else { Ok(()) }
 }
 
 /// With odd values, and with ordinary ones if the app will not have those.

@@ -13,14 +13,19 @@ pub fn probes(page: &Page) -> Vec<Probe> {
     if rows.len() < FEWEST_ROWS {
         return Vec::new();
     }
+    let noun = super::ways::noun_of(&page.route()).to_string();
     let sorting = sortable_columns(page).first().map(|(header, _)| {
         let reason = format!("the column \"{}\" can be clicked, and the table has {} rows", header.text, rows.len());
-        Probe::of_page("sort by each column, in both directions", reason).scripted(SORT).about("sort")
+        Probe::of_page("sort by each column, in both directions", reason)
+            .scripted(SORT)
+            .about("sort")
+            .once_as(format!("order of {noun}"))
     });
     let paging = page.next_page().map(|next| {
         Probe::of_page("page through the list", format!("\"{}\" shows more entries", next.label))
             .scripted(PAGE)
             .about("pagination")
+            .once_as(format!("pages of {noun}"))
     });
     sorting.into_iter().chain(paging).map(|probe| probe.long().priority(Priority::VERY_HIGH)).collect()
 }

@@ -1,5 +1,6 @@
 //! Makes a record of each kind with values that can be recognised, and watches where they go.
 
+mod ages;
 mod api;
 mod deleting;
 mod doubtful;
@@ -29,6 +30,7 @@ impl Lens for Records {
                 "record-ticked",
                 "record-found",
                 "record-filtered",
+                "record-ordered",
                 "record-gone",
                 "record-sensible",
                 "record-read",
@@ -76,18 +78,18 @@ fn first_text_of_a_new_record(page: &Page, form: &Form) -> Option<Element> {
         &["add-to-cart", "checkout", "place-order", "proceed", "subscribe", "delete", "transfer"];
     let texts = || form.fields.iter().filter(|it| it.takes_text() && it.is_usable());
     let sends = match &form.submit {
+        Some(_) if form.has_password() => page.identity() != "anonymous" && ways::adds(&page.route()),
         Some(_) => form.writing_button().is_some_and(|it| !it.is_about_any(NO_RECORD)),
         None => {
             form.fields.len() == 1 && texts().any(|it| it.tag == "input" && it.role != "combobox") && !form.is_search()
         }
     };
     let is_content = texts().next().is_some_and(|it| matches!(it.region.as_str(), "main" | "" | "dialog"));
-    let makes_a_user = page.identity() != "anonymous" && ways::adds(&page.route());
-    if !sends
-        || !is_content
-        || (form.has_password() && !makes_a_user)
-        || texts().any(|it| mark_in(it.content()).is_some())
-    {
+    let only_asks = texts().next().is_some_and(|first| {
+        let is_a_get = |it: Element| it.attribute("method").is_some_and(|it| it.eq_ignore_ascii_case("get"));
+        first.is_about("one-time-code") || page.ancestors(first).any(is_a_get)
+    });
+    if !sends || !is_content || only_asks || texts().any(|it| mark_in(it.content()).is_some()) {
         return None;
     }
     let is_free = |it: &&Element| {

@@ -5,7 +5,7 @@ use explore_sdk::{Action, Element, Form, Page, Priority, Probe, States, mark_in,
 /// Each form behind it is worth more than anything else on the page.
 const TO_A_FORM: Priority = Priority::HIGHEST;
 const TO_A_LIST: Priority = Priority::new(0.8);
-/// What the whole app links to is more often a digest, a setting or a text.
+/// What only a menu links to is more often a digest, a setting or a text.
 const TO_A_SIDE_PAGE: Priority = Priority::HIGH;
 const LONGEST_NAME: usize = 4;
 const NO_LIST: &[&str] = &[
@@ -37,16 +37,36 @@ pub fn probes(page: &Page) -> Vec<Probe> {
             noun_of(href),
             segments(href).filter(|it| it.contains(char::is_alphabetic)).count()
         );
-        open(link, name, "may list a kind of record").priority(if is_aside { TO_A_SIDE_PAGE } else { TO_A_LIST })
+        // Under one parent a list may be read-only, and under another not.
+        open(link, name, "may list a kind of record")
+            .variant(Vec::from_iter(segments(href)).join("/"))
+            .priority(if is_aside { TO_A_SIDE_PAGE } else { TO_A_LIST })
     });
     let forms = controls.iter().filter(|it| may_open_a_form(page, it)).map(|control| {
         let name = match control.href.as_deref().filter(|it| !it.ends_with('#')) {
             Some(href) => format!("form for {}", noun_of(href)),
+            None if matches!(control.region.as_str(), "navigation" | "banner") => {
+                format!("\"{}\" of the app", control.label)
+            }
             None => format!("\"{}\" among {}", control.label, noun_of(&page.route())),
         };
         open(control, name, "may open a form that makes a record").priority(TO_A_FORM)
     });
-    forms.chain(lists).collect()
+    forms.chain(lists).chain(to_an_entry(page)).collect()
+}
+
+/// The page of a record has forms for what belongs to it, such as its comments.
+fn to_an_entry(page: &Page) -> Option<Probe> {
+    let is_its_title = |it: &Element| {
+        let names_a_record = |href: &str| segments(href).next_back().is_some_and(|it| it.parse::<u64>().is_ok());
+        it.is_usable()
+            && it.href.as_deref().is_some_and(names_a_record)
+            && !it.is_about_any(NO_LIST)
+            && it.name.contains(char::is_alphabetic)
+    };
+    let link = page.controls_in(page.entries().last()?).into_iter().rfind(is_its_title)?;
+    let name = format!("one of {}", noun_of(link.href.as_deref()?));
+    Some(open(&link, name, "shows a record, which may have others under it").priority(TO_A_LIST))
 }
 
 fn open(control: &Element, name: String, reason: &str) -> Probe {
@@ -64,7 +84,12 @@ fn may_open_a_form(page: &Page, control: &Element) -> bool {
     is_plain
         && match control.href.as_deref().filter(|it| !it.ends_with('#')) {
             Some(href) => adds(href) || (!is_a_title() && segments(href).next_back().is_some_and(is_a_word)),
-            None => Form::holding(page, control).is_none_or(|it| it.is_search()) && !is_a_title(),
+            None => {
+                let edits_a_text = |it: Element| it.role == "toolbar" && page.ancestors(&it).any(|it| it.tag == "form");
+                Form::holding(page, control).is_none_or(|it| it.is_search())
+                    && !is_a_title()
+                    && !page.ancestors(control).any(edits_a_text)
+            }
         }
 }
 

@@ -3,6 +3,7 @@
 use super::{Filling, Guess, row_key};
 use crate::knowledge::forms::blanks::{Extent, choice_buttons, is_blank, is_left_out, may_be_needed};
 use crate::model::action::Verb;
+use crate::model::form::without_edges;
 use crate::model::form::{Complaint, Complaints, Entry, Field, Kind, Values, gist};
 use crate::model::page::{Form, States};
 use crate::model::probe::Move;
@@ -96,6 +97,9 @@ impl<'a> Filling<'a> {
             all.insert(if field.is_a_reference() { 0 } else { all.len().min(2) }, Entry::new(Verb::Fill, ""));
         }
         let tried = self.entered.get(&field.key).map_or(&[][..], Vec::as_slice);
+        if let Some(odd) = tried.last().filter(|it| without_edges(&it.value) != it.value) {
+            all.insert(0, Entry::new(Verb::Fill, without_edges(&odd.value)));
+        }
         let picks = tried.iter().filter(|it| it.verb == Verb::Select).count();
         let is_new = |entry: &Entry| match entry.verb {
             Verb::Select if entry.value.is_empty() => picks < 2,

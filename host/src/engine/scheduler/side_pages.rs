@@ -1,0 +1,29 @@
+//! Which pages are only reached through an app's settings, administration or help. Their records are seldom what the
+//! app is for, so they are tested after the others.
+
+use std::collections::HashMap;
+
+use crate::model::page::Observation;
+use crate::model::probe::{Probe, Trail};
+
+const SIDE_TOPICS: &[&str] = &["account", "admin", "help", "settings"];
+
+#[derive(Default)]
+pub struct SidePages {
+    /// For each route that a step has led to, whether all such steps were on the side.
+    routes: HashMap<String, bool>,
+}
+
+impl SidePages {
+    pub fn note_step(&mut self, trail: &Trail, is_on_the_side: bool) {
+        self.routes.entry(trail.first().route.clone()).or_default();
+        *self.routes.entry(trail.last().route.clone()).or_insert(true) &=
+            is_on_the_side || trail.first().route == trail.last().route;
+    }
+
+    /// Only a control's name counts, since a whole app may lie under `/admin`.
+    pub fn hold(&self, page: &Observation, probe: &Probe) -> bool {
+        let topics = page.lexicon.concepts(&page.node(probe.target()).name);
+        self.routes.get(&page.route) == Some(&true) || SIDE_TOPICS.iter().any(|it| topics.contains(*it))
+    }
+}
