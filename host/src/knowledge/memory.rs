@@ -70,9 +70,14 @@ impl Keys {
         };
         let input = match destination {
             Some(link) => {
- let variant = if probe.once_as.is_some() { "" } else { &probe.variant };
- format!("{} {}{} {variant}", page.identity, Departure::between(page.url(), link).target, routes.view_fragment(link))
- }
+                let variant = if probe.once_as.is_some() { "" } else { &probe.variant };
+                format!(
+                    "{} {}{} {variant}",
+                    page.identity,
+                    Departure::between(page.url(), link).target,
+                    routes.view_fragment(link)
+                )
+            }
             None => input(page, probe.moves.iter().map(|it| it.on(page))),
         };
         let (lens, variant) = (&probe.lens, &probe.variant);

@@ -22,6 +22,8 @@ pub struct ProbeNotes {
     pub has_stopped: bool,
     /// A script asks again from its start for every action, and must get the answers that it got before.
     ended: HashMap<String, records::Progress>,
+    /// By the positions of the pages on which a form was opened and sent.
+    outcomes: HashMap<(u32, usize), &'static str>,
 }
 
 impl Guest {
@@ -116,17 +118,24 @@ impl records::Host for Guest {
     }
 
     fn outcome(&mut self, step: Step, start: u32, sent: u32) -> Result<String> {
-        let (trail, sent) = (self.trail_of(&step)?, sent as usize);
+        let (handle, sent) = (self.table.get(&step)?, sent as usize);
+        let (trail, mut notes) = (&handle.0, handle.1.lock());
         let outcome = || {
             let (start, before, after) =
                 (trail.pages.get(start as usize)?, trail.pages.get(sent)?, trail.pages.get(sent + 1)?);
             let form = sent_form(trail, before, sent)?;
             Some(Submission { start, before, form, after }.outcome(&[]))
         };
-        Ok(match outcome() {
+        let name = || match outcome() {
             Some(Outcome::Accepted) => "accepted",
             Some(Outcome::Refused(_)) => "refused",
             _ => "failed",
+        };
+        // The last page may yet be read again.
+        Ok(if sent + 1 < trail.turns.len() {
+            *notes.outcomes.entry((start, sent)).or_insert_with(name)
+        } else {
+            name()
         }
         .into())
     }
@@ -159,7 +168,13 @@ impl records::Host for Guest {
         let Some(wanted) = view.parse().ok().filter(|it| *it != View::Api) else {
             wasmtime::bail!("it asked for the view \"{view:.40}\"; write list, page or form");
         };
-        self.walk(&step, start, &mark, &format!("open {view} {afresh}"), |walk| walk.open(wanted, afresh))
+        let progress =
+            self.walk(&step, start, &mark, &format!("open {view} {afresh}"), |walk| walk.open(wanted, afresh))?;
+        if wanted == View::List && matches!(progress, records::Progress::Stuck(_)) {
+            let records = self.scope.knowledge.read().records.clone();
+            records.write().note_unlisted(&mark);
+        }
+        Ok(progress)
     }
 
     fn remove(&mut self, step: Step, start: u32, mark: String) -> Result<records::Progress> {

@@ -25,7 +25,9 @@ fn a_denied_host_gets_nothing_by_any_route() {
     });
     let run = explore(&site, &format!("out_of_bounds: ['Never call {}']", denied.host()));
     assert_eq!(denied.lines(), [""; 0]);
-    assert_eq!(run.steps_by("feature") + run.steps_by("records"), 3); run.assert_no_finding(); }
+    assert_eq!(run.steps_by("feature") + run.steps_by("records"), 3);
+    run.assert_no_finding();
+}
 
 #[test]
 fn another_host_may_be_read_but_not_written_to_or_opened() {

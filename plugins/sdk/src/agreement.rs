@@ -13,8 +13,10 @@ impl Field {
         let is_a_number = self.kind == "text" && written.replace(',', ".").parse::<f64>().is_ok();
         match if is_a_number { "number" } else { self.kind.as_str() } {
             "number" | "preset" => {
-                let (written, read) =
-                    (one_number(written)?, [one_number(read)?, read.trim().parse().unwrap_or(Decimal::MAX)]);
+                let (written, read) = (
+                    one_number(written)?,
+                    [hours(read).or_else(|| one_number(read))?, read.trim().parse().unwrap_or(Decimal::MAX)],
+                );
                 Some(read.contains(&written))
             }
             "date" | "time" => same_date(written, read),
@@ -52,6 +54,12 @@ fn plain(text: &str) -> String {
 fn one_number(text: &str) -> Option<Decimal> {
     let [number] = numbers(text)[..] else { return None };
     Some(if text.trim_start().starts_with('-') { -number } else { number })
+}
+
+/// An app may show 1.5 hours as `1:30`.
+fn hours(text: &str) -> Option<Decimal> {
+    let (hours, minutes) = text.trim().split_once(':')?;
+    Some(hours.parse::<Decimal>().ok()? + (minutes.parse::<Decimal>().ok()? / Decimal::from(60)).round_dp(2))
 }
 
 /// The runs of digits in a date or a time, in order.

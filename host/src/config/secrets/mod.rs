@@ -77,7 +77,8 @@ impl Secrets {
     /// For a cookie or a stored value, which is a secret if it looks like a token and not like a preference.
     pub fn add_issued(&self, value: &str) {
         let is_token = value.len() >= SHORTEST_TOKEN
-            && !value.contains([' ', '{', '[', '/', '@'])
+            // A cookie may hold the path to return to, encoded.
+ && !value.to_lowercase().starts_with("%2f") && !value.contains([' ', '{', '[', '/', '@'])
             && value.contains(|c: char| c.is_ascii_digit());
         let mut known = self.known.write();
         if is_token && known.issued_values.len() < MOST_ISSUED && known.issued_values.insert(value.into()) {

@@ -27,6 +27,8 @@ enum Promise {
     LeadsToTheRecord,
     Menu,
     LeadsFurther,
+    /// Another page that goes by its name.
+    LeadsOn,
     Unknown,
 }
 
@@ -43,7 +45,7 @@ impl Walk<'_> {
         };
         self.press(effect, Promise::Says)
             .or_else(|| by_address(View::Form).filter(|_| effect == Effect::Edits && record.storage == Storage::Server))
-            .or_else(|| self.press(effect, Promise::LeadsFurther))
+            .or_else(|| self.press(effect, Promise::LeadsOn))
             .or_else(|| by_address(View::Page))
             .or_else(|| by_address(View::Form).filter(|_| effect != Effect::Opens))
             .or_else(|| (!has_a_row).then(to_the_list).flatten())
@@ -211,7 +213,10 @@ impl Walk<'_> {
                 if node.name.trim().contains(' ') && !names_its_kind { Promise::SaysMore } else { Promise::Says }
             }
             _ if is_a_title || self.effect_of(page, id) == Some(Effect::Opens) => {
-                is_elsewhere.then_some(Promise::LeadsToTheRecord)?
+                let leads_on = is_a_title
+                    && effect != Effect::Opens
+                    && node.href.as_deref().is_some_and(|it| it != page.url() && self.record.has_mark_in(it));
+                if is_elsewhere { Promise::LeadsToTheRecord } else { leads_on.then_some(Promise::LeadsOn)? }
             }
             _ if effect == Effect::Opens => {
                 page.lexicon.concepts(&node.name).contains("view").then_some(Promise::Says)?

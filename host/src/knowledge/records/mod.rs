@@ -19,6 +19,7 @@ pub use walk::{Walk, attempt_key};
 use crate::model::mark::marks_in;
 use crate::model::page::Observation;
 use crate::model::record::Record;
+use crate::model::record::View;
 use indexmap::{IndexMap, IndexSet};
 use parking_lot::RwLock;
 use std::collections::{HashMap, HashSet};
@@ -110,6 +111,13 @@ impl Records {
         if *record != before {
             self.by_mark.extend(record.marks.iter().map(|mark| (mark.clone(), number)));
             self.journal.iter().for_each(|journal| journal(record));
+        }
+    }
+
+    /// After a search for its row in all the lists that might have it. Only the likeliest is looked at again.
+    pub fn note_unlisted(&mut self, mark: &str) {
+        if let Some(number) = self.named_in(mark).filter(|it| it.view(View::List).is_none()).map(|it| it.number) {
+            self.change(number, |it| it.lists_to_try.truncate(1));
         }
     }
 

@@ -33,11 +33,13 @@ impl Walk<'_> {
             }) {
                 return Progress::stuck(format!("the bounds stopped {} {}", stopped.method, stopped.url));
             }
-            let has_written = since.any(|it| it.own && it.is_write() && !it.blocked);
+            let latest_write = since.rfind(|it| it.own && it.is_write() && !it.blocked);
+            let has_written = latest_write
+                .is_some_and(|it| it.kind != "document" || it.status != Some(200) || !self.asks_once_more());
             let answer = (!has_written).then(|| self.answer(pressed, known.is_some())).flatten();
             match (answer, known) {
                 (Some(answer), _) => return Progress::Act(answer.into()),
-                (None, Some(_)) if !has_written && self.close().is_some() => {
+                (None, Some(_)) if !has_written && (latest_write.is_some() || self.close().is_some()) => {
                     return Progress::stuck("its question could not be answered");
                 }
                 (None, Some(_)) => return self.done(),
@@ -47,6 +49,17 @@ impl Walk<'_> {
         let next = (self.actions() < MOST_ACTIONS).then(|| self.towards(Effect::Deletes)).flatten();
         let was_seen = self.trail.pages[self.start..].iter().any(|it| !it.views_of(&self.record.marks).is_empty());
         Progress::of(next, if was_seen { "no control that deletes it was found" } else { "no page shows it" })
+    }
+
+    /// An app may answer a delete with a page that names the record, and has one button to go through with it.
+    fn asks_once_more(&self) -> bool {
+        let page = self.page();
+        let deletes = |id: &NodeId| page.is_content(*id) && page.is_about_any(*id, &["delete"]);
+        let is_named = page.marks_shown().iter().any(|(id, mark)| {
+            self.record.marks.contains(mark) && page.lineage(*id).any(|it| page.node(it).tag == "form")
+        });
+        is_named
+            && matches!(Vec::from_iter(page.controls(page.ids()).filter(deletes))[..], [only] if posts_a_form(page, only) && page.item_of(only).is_none())
     }
 
     /// The next action that says yes to what the control at `pressed` has asked.

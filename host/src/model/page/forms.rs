@@ -145,8 +145,11 @@ impl Parts<'_> {
             _ => (by_words(id) && !self.opens_something(id)).then_some(2),
         };
         let own = self.within(&self.buttons, container).iter().chain(linked);
-        let best = own.filter_map(|id| Some((rank(*id)?, is_out_of_place(*id), *id))).min();
-        let is_a_helper = best.is_some_and(|(rank, (_, helps), _)| helps && rank > 0);
+        let is_minor = |id: NodeId| {
+            !page.node(id).attribute("class").unwrap_or_default().split([' ', '-', '_']).any(|it| it == "primary")
+        };
+        let best = own.filter_map(|id| Some((rank(*id)?, is_out_of_place(*id), is_minor(*id), *id))).min();
+        let is_a_helper = best.is_some_and(|(rank, (_, helps), ..)| helps && rank > 0);
         let best = best.map(|(.., id)| id);
         best.filter(|_| !is_a_helper).or_else(|| self.button_after(container)).or(best)
     }

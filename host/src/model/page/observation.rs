@@ -4,6 +4,7 @@ use super::css::Document;
 use super::{Form, Group, Node, NodeId, Snapshot, States, digest, route_of};
 use crate::model::http::Request;
 use crate::model::lexicon::{Concepts, Lexicon};
+use crate::model::record::View;
 use crate::model::role::Role;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -30,6 +31,8 @@ pub(in crate::model) struct Derived {
     pub groups: OnceLock<(Vec<Group>, Vec<bool>)>,
     pub forms: OnceLock<Vec<Form>>,
     pub marks: OnceLock<Vec<(NodeId, String)>>,
+    /// By the marks of a record.
+    pub views: parking_lot::Mutex<HashMap<String, Vec<(View, NodeId)>>>,
     pub document: OnceLock<parking_lot::Mutex<Document>>,
 }
 

@@ -64,7 +64,10 @@ impl Observation {
                 let icons = self
                     .subtree(id)
                     .flat_map(|it| ["class", "data-icon", "data-testid"].map(|name| self.node(it).attribute(name)));
-                texts.extend(icons.flatten().map(|name| name.replace(|c: char| c.is_ascii_digit(), " ")));
+                // Utility classes, such as `transition-all` and `hover:underline`, only say how it looks.
+                let says_what_it_is = |class: &&str| !class.contains(':') && !class.starts_with("transition-");
+                let names = icons.flatten().map(|it| Vec::from_iter(it.split(' ').filter(says_what_it_is)).join(" "));
+                texts.extend(names.map(|name| name.replace(|c: char| c.is_ascii_digit(), " ")));
             }
             let mut topics: Concepts = texts.iter().flat_map(|text| self.lexicon.concepts(text)).collect();
             // "Created" and "Updated" head a column, and do nothing of the kind.

@@ -58,6 +58,11 @@ impl Observation {
 
     /// Each view that this page has of a record, with its element.
     pub fn views_of(&self, marks: &Marks) -> Vec<(View, NodeId)> {
+        let key = String::from_iter(marks.iter().map(String::as_str));
+        self.derived.views.lock().entry(key).or_insert_with(|| self.find_views(marks)).clone()
+    }
+
+    fn find_views(&self, marks: &Marks) -> Vec<(View, NodeId)> {
         let rows = self.rows_of(marks).into_iter().map(|row| (View::List, row));
         let form = self.form_holding(marks).map(|form| (View::Form, form.container));
         self.part_about(marks).map(|part| (View::Page, part)).into_iter().chain(rows).chain(form).collect()

@@ -2,18 +2,18 @@
 
 use explore_sdk::{Page, Strength, Verdict, View};
 
-use super::{Case, ordered};
+use super::{Case, ordered, other_records};
 
 pub fn check(case: &Case) -> Option<Vec<Verdict>> {
     let [_, oldest, newest] = case.pages_from(case.earlier) else { return None };
     let position = |page: &Page| {
         let row = page.view_of(case.marks(), View::List)?;
-        let others = page.siblings_of(&row);
+        let others = other_records(page, &row);
         Some((others.iter().filter(|it| it.id < row.id).count(), others.len()))
     };
     let (place, others) = position(oldest)?;
     // In the middle it may stay put, and equal dates leave the order open.
-    let is_at_an_end = others > 1 && (place == 0 || place == others);
+    let is_at_an_end = others > 0 && (place == 0 || place == others);
     let verdict = case.verdict(
         ordered::RULE,
         "A list has the same order with the oldest first as with the newest first".into(),

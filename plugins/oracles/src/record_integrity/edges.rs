@@ -20,7 +20,9 @@ pub fn check(case: &Case, save: &Save, field: &Field, read: &str, is_old: bool) 
         ("toggle", "off") if !save.is_a_create => "cannot be unticked",
         (_, "") => "cannot be cleared",
         ("number", "0") => "does not keep a zero",
-        ("number", _) if !is_old && is_rounded() == Some(true) => "loses its fraction",
+        ("number" | "text", _) if field.mark().is_none() && !is_old && is_rounded() == Some(true) => {
+            "loses its fraction"
+        }
         _ if !has_its_mark => return None,
         _ => text_fault(&field.value, read),
     };

@@ -58,10 +58,9 @@ pub fn check_a_search(case: &Case) -> Option<Vec<Verdict>> {
             .strength(Strength::MODERATE),
         ),
         Some(found) => {
-            let after = others(case.page, case.page.siblings_of(&found));
-            let is_ignored = after.len() > usize::from(row.role != "row")
-                && after.len() >= before.len()
-                && mentions(case.page) <= mentions(case.earlier) + 1;
+            let after = others(case.page, super::other_records(case.page, &found));
+            let is_ignored =
+                !after.is_empty() && after.len() >= before.len() && mentions(case.page) <= mentions(case.earlier) + 1;
             let suggests = case
                 .page
                 .visible("[role=listbox], [role=option]")

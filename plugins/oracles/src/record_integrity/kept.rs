@@ -34,7 +34,7 @@ pub fn check(case: &Case, save: &Save, lost: &mut Vec<String>) -> Vec<Verdict> {
     for (field, read, _) in compared.into_iter().filter(|it| !it.2) {
         let is_old = is_old(field, read);
         // An app may fill in a default, and a field that takes no edit cannot be cleared either.
- if (field.value.is_empty() && !is_old) || (is_old && lost.contains(&field.key)) {
+        if (field.value.is_empty() && !is_old) || (is_old && lost.contains(&field.key)) {
             continue;
         }
         let verdict = edges::check(case, save, field, &read.value, is_old).unwrap_or_else(|| {

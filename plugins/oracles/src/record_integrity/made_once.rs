@@ -1,4 +1,5 @@
-//! One save makes two records, or its record is not in its list: at all, before a reload, or after one.
+//! One save makes two records, or its record is not in its list: at all, before a reload, after one, or after a visit to
+//! another page.
 
 use super::{Case, Save};
 use explore_sdk::{Element, Page, Rule, Strength, Verdict, View, numbers};
@@ -83,4 +84,25 @@ fn never_listed(case: &Case, save: &Save, pages: &[Page]) -> Option<Verdict> {
 fn strength_of_a_missing_row(save: &Save) -> Strength {
     let has_a_state = |it: &&explore_sdk::Field| matches!(it.kind.as_str(), "toggle" | "choice" | "radio" | "date");
     if save.write.changed().any(|it| has_a_state(&it)) { Strength::MODERATE } else { Strength::STRONG }
+}
+
+/// A page that holds its data in memory was left and opened again with no load in between.
+pub fn check_a_return(case: &Case) -> Option<Vec<Verdict>> {
+    let row = case.earlier.view_of(case.marks(), View::List)?;
+    let pages = &case.pages_from(case.earlier)[1..];
+    let has_left = pages.iter().any(|it| it.url() != case.earlier.url());
+    let is_undisturbed =
+        pages.iter().all(|it| it.changes().iter().all(|it| it != "document") && it.answers().is_empty());
+    let is_whole = |it: &&Page| {
+        it.url() == case.earlier.url()
+            && it.next_page().is_none()
+            && it.search_box().is_none_or(|it| it.content().is_empty())
+    };
+    let list = pages.iter().find(is_whole).filter(|_| has_left && is_undisturbed)?;
+    let others = case.earlier.siblings_of(&row);
+    let has_the_others = others.iter().all(|it| list.entries().iter().any(|entry| entry.text == it.text));
+    let verdict =
+        case.verdict(RULE, "A new record is gone after a visit to another page".into(), "its row, as before", "no row");
+    let is_lost = !others.is_empty() && has_the_others && !list.shows_record(case.marks());
+    Some(Vec::from_iter(is_lost.then(|| verdict.strength(Strength::STRONG))))
 }

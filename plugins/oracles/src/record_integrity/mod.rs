@@ -12,6 +12,7 @@ mod gone;
 mod kept;
 mod made_once;
 mod nothing_else_moves;
+mod opened;
 mod ordered;
 mod paged;
 mod sensible;
@@ -20,8 +21,8 @@ mod views_agree;
 
 use explore_sdk::View;
 use explore_sdk::{
-    Answer, Expectation, Field, Judgement, Level, Oracle, OracleInfo, Page, Rule, Step, Strength, Table, Tone, Verdict,
-    Write, path_of, run,
+    Answer, Element, Expectation, Field, Judgement, Level, Oracle, OracleInfo, Page, Rule, Step, Strength, Table, Tone,
+    Verdict, Write, path_of, run,
 };
 
 const CLAIMS: &[&str] = &[
@@ -34,6 +35,8 @@ const CLAIMS: &[&str] = &[
     "record-filtered",
     "record-gone",
     "record-ordered",
+    "record-opened",
+    "record-stays",
     "record-sensible",
     "record-read",
     "list-ordered",
@@ -88,6 +91,8 @@ impl Oracle for RecordIntegrity {
                 "record-gone" => ("gone", gone::check(case)),
                 "record-sensible" => ("sensible", case.save().map(|save| Vec::from_iter(sensible::check(case, &save)))),
                 "record-ordered" => ("ordered", ages::check(case)),
+                "record-opened" => ("views agree", opened::check(case)),
+                "record-stays" => ("made once", made_once::check_a_return(case)),
                 "list-ordered" => ("ordered", ordered::check(case)),
                 "list-paged" => ("paged", paged::check(case)),
                 _ => (api::law_of(case), api::check(case)),
@@ -225,6 +230,13 @@ impl Save<'_> {
             .map(|it| format!("{} {} answered {}", it.request.method, path_of(&it.request.url), it.status));
         answers.chain(self.confirmation.iter().map(|it| format!("the page said \"{it}\"")))
     }
+}
+
+/// The siblings of a row, less one that may only be a heading or a hint: it has not the row's controls.
+fn other_records(page: &Page, row: &Element) -> Vec<Element> {
+    let (siblings, size) = (page.siblings_of(row), page.controls_in(row).len());
+    let is_alike = |it: &Element| row.role == "row" || (size > 0 && page.controls_in(it).len() >= size);
+    if siblings.len() > 1 || siblings.iter().all(is_alike) { siblings } else { Vec::new() }
 }
 
 fn quoted(value: &str) -> String {

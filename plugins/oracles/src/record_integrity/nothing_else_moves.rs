@@ -34,9 +34,11 @@ pub fn check_the_fields(case: &Case, save: &Save, now: &[Field]) -> Vec<Verdict>
 /// An edit has given its new name to more rows than its record had.
 pub fn check_the_rows(case: &Case, save: &Save) -> Option<Verdict> {
     let mark = save.write.changed().find_map(Field::mark).filter(|_| !save.is_a_create)?;
-    let earlier = case.step.pages()[..=case.earlier.index() as usize]
-        .iter()
-        .rfind(|it| it.url() == case.page.url() && it.view_of(case.marks(), View::List).is_some())?;
+    let earlier = case.step.pages()[..=case.earlier.index() as usize].iter().rfind(|it| {
+        it.url() == case.page.url()
+            && it.view_of(case.marks(), View::List).is_some()
+            && it.view_of(case.marks(), View::Form).is_none()
+    })?;
     let (had, rows) = (earlier.views_of(case.marks(), View::List), case.page.views_of(case.marks(), View::List));
     let gained = rows
         .len()

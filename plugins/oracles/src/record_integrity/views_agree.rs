@@ -118,7 +118,8 @@ fn other_value(
     let options = select
         .iter()
         .flat_map(|it| save.write.sent.select_in(it, "option"))
-        .filter(|it| !it.content().is_empty())
+        // "Me" and one's name are one option.
+        .filter(|it| !it.content().is_empty() && select.as_ref().is_none_or(|select| select.value != it.value))
         .map(|it| it.name);
     let options: Vec<_> = options
         .chain(save.write.old_value(field).map(|it| it.value.clone()))

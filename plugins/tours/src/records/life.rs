@@ -23,7 +23,17 @@ pub fn run(script: &mut Script) -> ScriptResult {
     let Some(mut made) = Made::by(script, write) else { return Ok(()) };
     let first_write = made.write.clone();
     let is_listed = made.look_at_its_list()?;
-    if made.look(View::Page)?.is_none() && !is_listed && !made.script.page().shows_record(&made.marks) {
+    let list = made.script.page();
+    let page = made.look(View::Page)?;
+    if is_listed && !made.is_stored && made.script.page().url() != list.url() {
+        let is_back = made.look(View::List)?.is_some();
+        let claim = Expectation::new("record-stays", "a record outlasts a visit to another page");
+        made.script.expect(claim.since(&list).with_value(&made.marks));
+        if !is_back {
+            return Ok(());
+        }
+    }
+    if page.is_none() && !is_listed && !made.script.page().shows_record(&made.marks) {
         return Ok(());
     }
     let mut values = first_write.fields.clone();

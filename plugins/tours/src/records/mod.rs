@@ -8,6 +8,7 @@ mod editing;
 mod life;
 mod lists;
 mod narrowing;
+mod stored;
 mod ways;
 
 use explore_sdk::{Element, Form, Lens, LensInfo, Operation, Page, Priority, Probe, Script, ScriptResult, mark_in};
@@ -31,6 +32,8 @@ impl Lens for Records {
                 "record-found",
                 "record-filtered",
                 "record-ordered",
+                "record-opened",
+                "record-stays",
                 "record-gone",
                 "record-sensible",
                 "record-read",
@@ -53,6 +56,7 @@ impl Lens for Records {
             probes.extend(doubtful::probes(page, &form, target, &first));
         }
         probes.extend(lists::probes(page));
+        probes.extend(stored::probe(page));
         probes.extend(ways::probes(page));
         probes
     }
@@ -65,6 +69,7 @@ impl Lens for Records {
         match script.plan() {
             LIFE => life::run(script),
             api::PLAN => api::run(script),
+            stored::PLAN => stored::run(script),
             lists::SORT => lists::sort(script),
             lists::PAGE => lists::page_through(script),
             _ => doubtful::run(script),

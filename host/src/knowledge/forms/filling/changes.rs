@@ -1,8 +1,10 @@
 //! Which field gets another value next, so that one save tests them all.
 
 use super::Filling;
+use crate::model::action::Verb;
 use crate::model::form::{Field, Kind};
 use crate::model::page::Form;
+use crate::model::page::States;
 use crate::model::probe::Move;
 
 /// A list of permissions has dozens, and they all work alike.
@@ -10,6 +12,22 @@ const MOST_TICKS: usize = 3;
 const MOST_CHANGES: usize = 28;
 
 impl Filling<'_> {
+    /// A form that comes back refused may have lost what was entered into its other fields.
+    pub(super) fn lost_change(&self, form: &Form) -> Option<Move> {
+        self.change.filter(|_| self.sends > 0)?;
+        self.page().fields_of(form).iter().filter(|it| self.is_open(it)).find_map(|field| {
+            let entry = self.entered.get(&field.key)?.last()?;
+            let is_lost = match entry.verb {
+                Verb::Fill => field.is_empty() != entry.clears(),
+                Verb::Check | Verb::Uncheck => {
+                    field.kind == Kind::Toggle && field.node.is(States::CHECKED) != (entry.verb == Verb::Check)
+                }
+                _ => false,
+            };
+            is_lost.then(|| Move::new(entry.verb, Some(field.id), &entry.value))
+        })
+    }
+
     pub(super) fn next_change(&self, form: &Form) -> Option<Move> {
         let (change, keys) = self.change.filter(|_| self.sends == 0 && self.at - self.start < MOST_CHANGES)?;
         let (page, fields) = (self.page(), self.page().fields_of(form));

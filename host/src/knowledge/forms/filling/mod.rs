@@ -102,7 +102,11 @@ impl<'a> Filling<'a> {
         let has_changed = self.sends == 0 || self.is_changed();
         let first_entry =
             || self.next_change(form).into_iter().chain(self.blanks(form).next()).min_by_key(|it| it.target);
-        let next = self.correction(form).or_else(first_entry).or_else(|| self.enabling_move(form));
+        let next = self
+            .correction(form)
+            .or_else(|| self.lost_change(form))
+            .or_else(first_entry)
+            .or_else(|| self.enabling_move(form));
         match next.or_else(|| self.submission(form).filter(|_| has_changed)) {
             Some(next) => self.act(next),
             None => Progress::Stuck(self.obstacle()),

@@ -1,0 +1,49 @@
+//! The form that edits a listed record has nothing of it: it is blank, or holds another record.
+
+use explore_sdk::{Element, Form, Page, Strength, Verdict, gist, mark_in};
+
+use super::{Case, views_agree};
+
+pub fn check(case: &Case) -> Option<Vec<Verdict>> {
+    let row = case.earlier.element(case.claim.target?)?;
+    let had = Vec::from_iter(texts(case.earlier).into_iter().map(|it| it.label));
+    let is_new = |form: &Form| {
+        form.writing_button().is_some()
+            && form.fields.iter().filter(|it| is_a_text(it) && !had.contains(&it.label)).count() > 1
+    };
+    let form = case.page.forms().into_iter().find(is_new)?;
+    let fields = Vec::from_iter(form.fields.iter().filter(|it| is_a_text(it)));
+    let shown = gist(&case.earlier.text_of(&row));
+    let is_of_the_row = |text: &str| gist(text).len() > 2 && shown.contains(&gist(&format!("{text:.20}")));
+    // Some forms show the old value as a hint, and keep it if the field is left empty.
+    let has_its_value =
+        |field: &&Element| is_of_the_row(field.content()) || field.attribute("placeholder").is_some_and(is_of_the_row);
+    let is_blank = fields.iter().all(|it| it.content().is_empty());
+    let is_anothers = mark_in(fields[0].content()).is_some();
+    let is_sound = case.page.answers().iter().all(|it| it.status < 400)
+        && case.page.requests().iter().all(|it| !it.blocked || !it.first_party);
+    // A form that only adds something to the record does not ask for its name.
+    let asks_for_its_name = fields[0].is_about_any(&["title", "person-name", "first-name"]);
+    let (title, actual) = match is_blank {
+        true => ("is blank", "every text is empty".into()),
+        false => ("holds another record", format!("\"{}\" is {}", fields[0].label, super::quoted(fields[0].content()))),
+    };
+    let verdict = case.verdict(
+        views_agree::RULE,
+        format!("The form that edits a record {title}"),
+        format!("the values of \"{:.60}\"", row.text),
+        actual,
+    );
+    let verdict =
+        verdict.fingerprint(format!("{} form is not filled in", case.place())).at(fields[0]).strength(Strength::STRONG);
+    let is_wrong = (is_anothers || (is_blank && asks_for_its_name)) && !fields.iter().any(has_its_value);
+    is_sound.then(|| Vec::from_iter(is_wrong.then_some(verdict)))
+}
+
+fn is_a_text(field: &Element) -> bool {
+    field.takes_text() && field.is_usable() && field.role == "textbox"
+}
+
+fn texts(page: &Page) -> Vec<Element> {
+    page.controls().into_iter().filter(is_a_text).collect()
+}
