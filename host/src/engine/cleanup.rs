@@ -178,8 +178,12 @@ impl<'c, 'a> Cleanup<'c, 'a> {
         let record = self.record(number);
         if let Some(address) = record.view(View::Page).or(record.view(View::Form)) {
             self.load(address).await?;
-            let is_there = !self.sessions.active.page.views_of(&record.marks).is_empty();
-            if is_there || self.record(number).left == Left::Removed {
+            // An app may lead on to a page whose log of changes names the record.
+            let page = &self.sessions.active.page;
+            let is_there =
+                page.views_of(&record.marks).iter().any(|(view, _)| *view != View::List || page.url() == address);
+            let has_gone = record.did.contains(&Event::Deleted) && !self.records.read().may_have_copies(&record);
+            if is_there || has_gone || self.record(number).left == Left::Removed {
                 return Ok(is_there);
             }
         }
@@ -225,9 +229,10 @@ impl<'c, 'a> Cleanup<'c, 'a> {
             Ok(answer) => answer,
             Err(reason) => return Ok(Fate::Kept(reason)),
         };
-        let was_seen_to_go =
-            is_absent(&deleted) && (record.did.contains(&Event::Deleted) || record.did.contains(&Event::Viewed));
-        Ok(match self.send("GET", address, record).await? {
+        let read = self.send("GET", address, record).await?;
+        let was_there = record.did.contains(&Event::Deleted) || record.did.contains(&Event::Viewed);
+        let was_seen_to_go = was_there && (is_absent(&deleted) || read.as_ref().is_ok_and(is_absent));
+        Ok(match read {
             _ if !matches!(deleted.status, Some(200..300)) && !was_seen_to_go => {
                 Fate::Kept(format!("DELETE {address} → {}", deleted.outcome()))
             }

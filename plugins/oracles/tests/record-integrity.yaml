@@ -198,3 +198,94 @@
   expectations: [{kind: record-sensible, since: 1, extra: {opened: "0", class: a negative amount, keys: beds}}]
   expect: [The form takes a negative amount in "Beds"]
   strength_below: 0.5
+
+- name: hours that come back without their minutes
+  rule: kept-at-the-edges
+  url: /rooms/new
+  html: *blank
+  actions:
+    - *type
+    - *save
+    - do: navigate
+      url: /rooms/3/edit
+      html: <main><form method=post><input aria-label=Name name=name value="Hall zqbbbbccc"><input aria-label=Beds name=beds value=4:00><button>Save</button></form></main>
+  expectations: *kept
+  expect: ['"Beds" loses its fraction']
+
+- name: hours that come back with their minutes
+  url: /rooms/new
+  html: *blank
+  actions:
+    - *type
+    - *save
+    - do: navigate
+      url: /rooms/3/edit
+      html: <main><form method=post><input aria-label=Name name=name value="Hall zqbbbbccc"><input aria-label=Beds name=beds value=4:30><button>Save</button></form></main>
+  expectations: *kept
+  expect: []
+
+- name: a range that ends past its count
+  rule: paged
+  url: /rooms/new
+  html: *blank
+  actions:
+    - *type
+    - do: click
+      target: button
+      url: /rooms
+      requests: *saved
+      html: <main><table><tr><th>Name<th>Beds<tr><td>Attic<td>2<tr><td>Porch<td>1<tr><td>Hall zqbbbbccc<td>4.5</table><p>1–3 of 2</p></main>
+  expectations: [{kind: record-listed, since: 1, value: zqbbbbccc, extra: {opened: "0"}}]
+  expect: [counts fewer entries than it shows]
+
+- name: the same order for the oldest and the newest
+  rule: ordered
+  url: /rooms
+  html: *list
+  actions: [{do: navigate, url: "?sort=oldest", html: *list}, {do: navigate, url: "?sort=newest", html: *list}]
+  expectations: &by-age [{kind: record-ordered, since: 0, value: zqbbbbccc}]
+  expect: [the same order with the oldest first]
+
+- name: a new record that is last among the oldest and first among the newest
+  url: /rooms
+  html: *list
+  actions:
+    - {do: navigate, url: "?sort=oldest", html: *list}
+    - do: navigate
+      url: "?sort=newest"
+      html: <main><table><tr><th>Name<th>Beds<tr><td>Hall zqbbbbccc<td>4.5<tr><td>Porch<td>1<tr><td>Attic<td>2</table></main>
+  expectations: *by-age
+  expect: []
+
+- name: a record that a visit to another page loses
+  rule: made-once
+  url: /rooms
+  html: *list
+  actions:
+    - {do: click, target: "#ours td", url: /rooms/3, html: <p>No such room</p>}
+    - do: back
+      url: /rooms
+      html: <main><table><tr><th>Name<th>Beds<th>Actions<tr><td>Attic<td>2<td><button>Delete</button><tr><td>Porch<td>1<td><button>Delete</button></table></main>
+  expectations: [{kind: record-stays, since: 0, value: zqbbbbccc}]
+  expect: [gone after a visit to another page]
+
+- name: an edit form that is blank
+  rule: views-agree
+  url: /rooms
+  html: &editable <main><ul><li>Attic <button>Edit</button><li id=row>Porch <button>Edit</button></ul></main>
+  actions:
+    - do: click
+      target: "#row button"
+      html: <dialog open><form><input aria-label=Title><input aria-label=Floor><button>Save</button></form></dialog>
+  expectations: &opened [{kind: record-opened, since: 0, target: "#row"}]
+  expect: [The form that edits a record is blank]
+
+- name: an edit form that shows the old values as hints
+  url: /rooms
+  html: *editable
+  actions:
+    - do: click
+      target: "#row button"
+      html: <dialog open><form><input aria-label=Title placeholder=Porch><input aria-label=Floor><button>Save</button></form></dialog>
+  expectations: *opened
+  expect: []

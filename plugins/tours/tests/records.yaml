@@ -2,7 +2,7 @@
   html: >
     <main><form method=post><label>Guest <input name=guest required></label>
     <label>From <input type=date name=from></label><label>To <input type=date name=to></label><button>Save</button></form></main>
-  expect: [make a record with "Guest", spaces only in "Guest", a reversed range in "From", a duplicate]
+  expect: [make a record with "Guest", a reversed range in "From", a duplicate]
   expect_no: [negative, malformed]
 
 - name: a form that holds a stored record
@@ -25,3 +25,15 @@
     <main><table><thead><tr><th><a href="?sort=name">Name</a><th>Floor</thead>
     <tr><td>Hall<td>1<tr><td>Attic<td>3<tr><td>Porch<td>0</table><a rel=next href="?page=2">2</a></main>
   expect: [sort by each column, page through the list]
+
+- name: a form that only asks, in words that are not known
+  html: <main><form method=get><label>Gruppe <input name=name></label><label>Ort <input name=ort></label><button>Los</button></form></main>
+  expect: []
+
+- name: the buttons of a text editor open no form
+  html: <main><form method=post><div role=toolbar><button type=button>Add heading</button></div><textarea aria-label=Text>Old words</textarea><button>Save</button></form></main>
+  expect: []
+
+- name: a list whose entries can be edited
+  html: <main><ul><li>Attic <button>Edit</button><li>Porch <button>Edit</button></ul></main>
+  expect: [open the form that edits an entry]

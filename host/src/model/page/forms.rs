@@ -139,15 +139,17 @@ impl Parts<'_> {
         }
         let name = page.node(container).attribute("id");
         let linked = self.buttons.iter().filter(|id| name.is_some() && page.node(**id).attribute("form") == name);
+        let is_minor = |id: NodeId| {
+            !page.node(id).attribute("class").unwrap_or_default().split(' ').any(|it| {
+                it.rsplit(['-', '_']).next() == Some("primary") && !it.starts_with("text-") && !it.contains(':')
+            })
+        };
         let rank = |id: NodeId| match (page.node(id).input_type(), page.node(id).tag.as_str()) {
             ("submit", _) => Some(0),
-            ("", "button") if !self.opens_something(id) => Some(if by_words(id) { 0 } else { 1 }),
+            ("", "button") if !self.opens_something(id) => Some(if by_words(id) || !is_minor(id) { 0 } else { 1 }),
             _ => (by_words(id) && !self.opens_something(id)).then_some(2),
         };
         let own = self.within(&self.buttons, container).iter().chain(linked);
-        let is_minor = |id: NodeId| {
-            !page.node(id).attribute("class").unwrap_or_default().split([' ', '-', '_']).any(|it| it == "primary")
-        };
         let best = own.filter_map(|id| Some((rank(*id)?, is_out_of_place(*id), is_minor(*id), *id))).min();
         let is_a_helper = best.is_some_and(|(rank, (_, helps), ..)| helps && rank > 0);
         let best = best.map(|(.., id)| id);

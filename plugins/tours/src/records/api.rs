@@ -13,8 +13,7 @@ type Fields = Vec<(String, Value)>;
 /// What the pages call is tested through the pages, which know its tokens.
 pub fn probe(operation: &Operation) -> Option<Probe> {
     let has_a_text = operation.json_body().is_some_and(|body| mark_in(&body.to_string()).is_some());
-    let can_be_read =
-        [one_of(operation), operation.url.clone()].iter().any(|url| run::operation_for("GET", url).is_some());
+    let can_be_read = [one_of(operation), operation.url.clone()].iter().any(|url| is_offered(operation, "GET", url));
     let makes_records = operation.method == "POST" && operation.source != "observed" && !operation.manages_sessions();
     (makes_records && has_a_text && can_be_read).then(|| {
         let probe = operation.probe(
@@ -25,6 +24,11 @@ pub fn probe(operation: &Operation) -> Option<Probe> {
         );
         probe.long()
     })
+}
+
+/// `/users/register` fits `/users/{id}` too, and is no list for that.
+fn is_offered(making: &Operation, method: &str, url: &str) -> bool {
+    run::operation_for(method, url).is_some_and(|it| it.route.starts_with(making.route.trim_end_matches('/')))
 }
 
 fn one_of(operation: &Operation) -> String {
@@ -43,9 +47,8 @@ pub fn run(script: &mut Script) -> ScriptResult {
     }
     let answer = answer.filter(|it| it.is_ok()).ok_or("no record could be made")?;
     let (made, address) = (script.page(), one_of(&operation));
-    let has = |method: &str, url: &str| {
-        run::operation_for(method, url).is_some() && (answer.id().is_some() || url != address)
-    };
+    let has =
+        |method: &str, url: &str| is_offered(&operation, method, url) && (answer.id().is_some() || url != address);
     let read = |script: &mut Script, written: &Page, what: &str, urls: &[&String]| {
         urls.iter().filter(|url| has("GET", url)).try_for_each(|url| {
             script.send(Call::get(*url))?;

@@ -63,12 +63,19 @@ fn subjects<'f>(page: &Page, fields: &'f [Field], class: &str) -> Vec<&'f Field>
     };
     let that =
         |all: Vec<&'f Field>, is: &dyn Fn(Element) -> bool| all.into_iter().find(|it| element(it).is_some_and(is));
+    // Each end may have a time beside its date.
+    let position =
+        |field: &Field| fields.iter().filter(|it| it.kind != "time" || field.kind == "time").position(|it| it == field);
+    let are_neighbours =
+        |ends: &[&Field]| matches!(ends, [start, end] if position(start).map(|it| it + 1) == position(end));
     match class {
         SPACES => Vec::from_iter(
             that(of_kind(&["text", "long-text"]), &|it| it.is(States::REQUIRED))
                 .or(of_kind(&["text"]).first().copied()),
         ),
-        REVERSED => [of_kind(&["date"]), of_kind(&["time"])].into_iter().find(|it| it.len() == 2).unwrap_or_default(),
+        REVERSED => {
+            [of_kind(&["date"]), of_kind(&["time"])].into_iter().find(|it| are_neighbours(it)).unwrap_or_default()
+        }
         // The browser itself refuses what its own types and limits do not take.
         MALFORMED => Vec::from_iter(that(of_kind(&["phone", "email", "url"]), &|it| {
             !matches!(it.input_type(), "email" | "url") && it.attribute("pattern").is_none()
