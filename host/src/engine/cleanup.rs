@@ -109,7 +109,13 @@ impl<'c, 'a> Cleanup<'c, 'a> {
         let is_orphaned = record.parent.is_some_and(|it| self.record(it).left == Left::Removed);
         let fate = match () {
             () if record.left != Left::Kept => Fate::Settled(record.left),
-            () if record.ours && !is_orphaned && obstacles.len() >= MOST_OBSTACLES => Fate::Kept(obstacles[0].clone()),
+            () if record.ours
+                && !is_orphaned
+                && obstacles.len() >= MOST_OBSTACLES
+                && record.view(View::Api).is_none() =>
+            {
+                Fate::Kept(obstacles[0].clone())
+            }
             () if let Some(problem) = self.sign_in_as(record.by).await? => Fate::Kept(problem),
             () if record.ours => self.remove(&record, is_orphaned).await?,
             () => self.restore(&record).await?,
@@ -123,7 +129,7 @@ impl<'c, 'a> Cleanup<'c, 'a> {
                 .extend((why != STILL_THERE && record.did.contains(&Event::Viewed)).then(|| why.clone())),
         }
         records.change(number, |it| match &fate {
-            Fate::Settled(left) => it.left = *left,
+            Fate::Settled(left) => (it.left, it.why) = (*left, String::new()),
             Fate::Kept(why) => (it.left, it.why) = (Left::Kept, why.clone()),
         });
         Ok(fate)
@@ -138,7 +144,7 @@ impl<'c, 'a> Cleanup<'c, 'a> {
     }
 
     async fn remove(&mut self, record: &Record, is_orphaned: bool) -> Result<Fate> {
-        let is_of_the_pages = record.recipe.iter().all(|it| it.request.is_none());
+        let is_of_the_pages = !record.marks.is_empty() && record.recipe.iter().all(|it| it.request.is_none());
         let on_the_pages = match is_of_the_pages {
             true => self.remove_on_the_pages(record.number, is_orphaned).await?,
             false => Fate::Kept("the answer that made it gave no id".into()),
@@ -211,15 +217,26 @@ impl<'c, 'a> Cleanup<'c, 'a> {
     }
 
     async fn remove_by_the_api(&mut self, record: &Record, address: &str) -> Result<Fate> {
+        let records = self.records.clone();
         let is_shown = |answer: &Request| {
-            answer.succeeded() && record.has_mark_in(answer.response_body.as_deref().unwrap_or_default())
+            answer.succeeded()
+                && records
+                    .read()
+                    .named_in(answer.response_body.as_deref().unwrap_or_default())
+                    .is_some_and(|it| it.ours)
         };
+        // A missing address may also be a wrong guess, unless it has shown this record or one of its like.
+        let collection = |address: &str| address.rsplit_once('/').map(|it| it.0.to_string());
+        let was_there = records.read().all().iter().any(|it| {
+            it.view(View::Api).is_some_and(|it| collection(it) == collection(address))
+                && (it.did.contains(&Event::Deleted) || it.did.contains(&Event::Viewed))
+        });
         let is_absent = |answer: &Request| matches!(answer.status, Some(404 | 410));
         // An id of an earlier process may be another record's by now.
         if !self.records.read().ownership.has_address(address) {
             match self.send("GET", address, record).await? {
                 Ok(answer) if is_shown(&answer) => self.records.write().ownership.note_address(address),
-                Ok(answer) if is_absent(&answer) && record.did.contains(&Event::Viewed) => {
+                Ok(answer) if is_absent(&answer) && was_there => {
                     return Ok(Fate::Settled(Left::Removed));
                 }
                 _ => return Ok(Fate::Kept(format!("GET {address} does not show that it is this record"))),
@@ -230,7 +247,7 @@ impl<'c, 'a> Cleanup<'c, 'a> {
             Err(reason) => return Ok(Fate::Kept(reason)),
         };
         let read = self.send("GET", address, record).await?;
-        let was_there = record.did.contains(&Event::Deleted) || record.did.contains(&Event::Viewed);
+
         let was_seen_to_go = was_there && (is_absent(&deleted) || read.as_ref().is_ok_and(is_absent));
         Ok(match read {
             _ if !matches!(deleted.status, Some(200..300)) && !was_seen_to_go => {

@@ -25,7 +25,7 @@ impl RowLink {
     pub fn of(page: &Observation, link: NodeId) -> Option<Self> {
         let url_of = |id: NodeId| Url::parse(page.node(id).href.as_deref()?).ok();
         let url = url_of(link).filter(|_| !page.is_about_any(link, &["edit"]))?;
-        let row = row_of(page, link)?;
+        let row = row_of(page, link).filter(|it| !page.is_a_header(*it))?;
         let (title, text) = (page.title_of(row), page.text(link, 60));
         if !text.is_empty() && (title.starts_with(&text) || marks_in(&text).next().is_some()) {
             return None;

@@ -153,3 +153,38 @@ fn a_record_of_an_api_is_read_back_and_removed() {
     assert_has(column(&run.json["findings"], "title").concat(), "\"body\" changes when another field is edited");
     assert_eq!(notes.lock().1, BTreeMap::new());
 }
+
+#[test]
+fn a_form_that_is_sent_again_leaves_no_copy() {
+    let page = r#"<html lang=en><title>Notes</title><main><h1>Notes</h1>
+        <form id=form><label>Title <input name=title required></label><button>Add</button></form></main><script>
+        form.onsubmit = (event) => {
+          event.preventDefault();
+          const body = JSON.stringify(Object.fromEntries(new FormData(form)));
+          fetch('/notes', {method: 'POST', headers: {'content-type': 'application/json'}, body});
+        };
+        </script>"#;
+    let notes = std::sync::Arc::new(Mutex::new((0, BTreeMap::<String, Value>::new())));
+    let stored = notes.clone();
+    let site = Site::serve(move |call| {
+        let (last_id, notes) = &mut *stored.lock();
+        match (call.method.as_str(), call.path.as_str()) {
+            ("GET", "/") => Reply::html(page),
+            ("POST", "/notes") => {
+                *last_id += 1;
+                let note =
+                    json!({"id": *last_id, "title": serde_json::from_str(&call.body).unwrap_or(json!({}))["title"]});
+                notes.insert(format!("/notes/{last_id}"), note.clone());
+                Reply::json(note).status(201)
+            }
+            ("GET", path) if notes.contains_key(path) => Reply::json(&notes[path]),
+            ("DELETE", path) if notes.contains_key(path) => Reply::json(notes.remove(path).unwrap()),
+            _ => Reply::json(json!({"error": "not found"})).status(404),
+        }
+    });
+    let workspace = Workspace::new();
+    let run = workspace.explore(&[&site.url, "--keep-records", "--max-steps", "12"]);
+    assert!(notes.lock().1.len() > 3, "{}", run.stderr);
+    let cleaned = workspace.run(&["clean", run.json["session"].as_str().unwrap()]);
+    assert_eq!((cleaned.code, &notes.lock().1), (0, &BTreeMap::new()), "{}", cleaned.stderr);
+}

@@ -74,12 +74,15 @@ fn may_sort(page: &Page, choice: &Element) -> bool {
 fn search(script: &mut Script) -> ScriptResult {
     let (start, field) = (script.page(), script.target()?);
     let mut entries = start.entries();
+    entries.retain(|it| start.select_in(it, "th + th").is_empty());
     entries.truncate(LONGEST_LIST);
     // An index may not yet hold what the run has just made.
     let mut titles = start.titles_of(&entries).into_iter().flatten().filter(|it| mark_in(it).is_none());
     let title = titles.next_back().ok_or("no entry has a title of its own")?;
     let words = title.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic));
-    let word = words.max_by_key(|it| it.len()).filter(|it| it.len() > 3).unwrap_or(&title);
+    // A capital shows a search that folds the case of only one side.
+    let word =
+        words.filter(|it| it.len() > 3).max_by_key(|it| (it.contains(char::is_uppercase), it.len())).unwrap_or(&title);
     for (text, kind, value) in [(word, "search-finds", title.as_str()), (NONSENSE, "search-narrows", NONSENSE)] {
         let page = script.fill(&script.target()?, text)?;
         let typed_in = script.target()?;

@@ -1,4 +1,4 @@
-- name: a field that a new record lacks
+- name: a field that the list shows and the edit form lacks
   rule: kept
   url: /rooms/new
   html: &blank <main><form method=post><input aria-label=Name name=name><input aria-label=Beds type=number name=beds><button>Save</button></form></main>
@@ -19,6 +19,14 @@
       url: /rooms/3/edit
       html: <main><form method=post><input aria-label=Name name=name value="Hall zqbbbbccc"><input aria-label=Beds type=number name=beds><button>Save</button></form></main>
   expectations: &kept [{kind: record-kept, since: 1, value: zqbbbbccc, extra: {opened: "0"}}]
+  expect: ['The edit form does not hold the "Beds" that was saved']
+
+- name: a field that a new record lacks
+  rule: kept
+  url: /rooms/new
+  html: *blank
+  actions: [*type, {do: click, target: button, url: /rooms, html: <p>Saved</p>, requests: *saved}, *reopen]
+  expectations: *kept
   expect: ['"Beds" is not saved with a new record']
 
 - name: a record that comes back in capitals and with a padded number

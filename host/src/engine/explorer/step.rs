@@ -3,6 +3,7 @@
 use super::Explorer;
 use super::observed::describe;
 use crate::config::focus::Subject;
+use crate::engine::cleanup::Cleanup;
 use crate::engine::executor::{EarlyStop, Executor};
 use crate::engine::navigator::{Navigator, Setback, ends_at_a_login_form};
 use crate::engine::scheduler::unfinished::obstacle_in;
@@ -50,6 +51,7 @@ impl Explorer<'_> {
         let (step_start, way) = (self.step_start(&start), self.navigator.sessions.active.way.clone());
         let mut trail =
             Trail { is_long: probe.is_long, ..Trail::starting_on(start.clone(), &probe.lens, &probe.intent) };
+        let first_record = self.navigator.pool.transport.guard.records().read().all().len();
         self.navigator.pool.forget_reloads();
         let Navigator { pool, sessions, .. } = &mut self.navigator;
         let early_stop = Executor { plugin_set: &self.plugin_set, pool, sessions }.carry_out(probe, &mut trail).await?;
@@ -112,6 +114,14 @@ impl Explorer<'_> {
                 &Trail::starting_on(self.navigator.sessions.active.page.clone(), "", "use"),
                 &Subject::default(),
             );
+        }
+        // What odd values have made would show as garbage on the pages, and be taken for the app's own.
+        if probe.intent == "provoke"
+            && start.snapshot.operation.is_some()
+            && !self.plan.keeps_records
+            && self.plan.workers == 1
+        {
+            Cleanup::new(&mut self.navigator.pool, &mut self.navigator.sessions).run(first_record).await?;
         }
         self.restore_profiles().await?;
         self.support_time += since.elapsed();

@@ -5,7 +5,9 @@ use super::ids::KnownIds;
 use super::sample::Sampler;
 use super::{Contract, Violation};
 use crate::config::charter::Charter;
+use crate::model::call::created_id;
 use crate::model::http::{MASK, Request};
+use crate::model::mark::as_asked_for;
 use crate::model::operation::{Operation, Parameter, Place, Source};
 use crate::model::page::route_of;
 use crate::model::written::text_of;
@@ -142,7 +144,10 @@ impl Endpoints {
         if let Some(username) = owner.filter(|_| (200..300).contains(&status)) {
             let body = request.request_body.as_deref().filter(|body| request.is_call() && !body.contains(MASK));
             if request.is_call() || endpoint.example.is_none() {
-                endpoint.example = Some((request.url.clone(), body.and_then(|it| serde_json::from_str(it).ok())));
+                // A second record with the marks of the first could not be told from it.
+                let makes_one = request.method == "POST" && created_id(request).is_some();
+                let body = body.map(|it| if makes_one { as_asked_for(it, "") } else { it.into() });
+                endpoint.example = Some((request.url.clone(), body.and_then(|it| serde_json::from_str(&it).ok())));
             }
             answer.iter().for_each(|answer| self.ids.learn(url.path(), answer, username));
         }

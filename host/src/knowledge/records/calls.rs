@@ -73,6 +73,25 @@ impl Records {
         self.note_answer(number, answer);
     }
 
+    /// A page may send a record's form a second time, or again once it is back online, and so make another.
+    pub(super) fn note_copy(&mut self, number: usize, answer: &Request) {
+        let (original, collection) = (&self.all[number], path_of(&answer.url).trim_end_matches('/'));
+        let Some(id) = created_id(answer).filter(|_| answer.method == "POST") else { return };
+        let address = format!("{collection}/{id}");
+        let is_a_sibling =
+            original.view(View::Api).and_then(|it| it.rsplit_once('/')).is_some_and(|it| it.0 == collection);
+        if original.ours
+            && is_a_sibling
+            && self.ownership.has_address(&address)
+            && self.all.iter().all(|it| it.view(View::Api) != Some(&address))
+        {
+            let Record { kind, label, by, made_at, fields, .. } = original.clone();
+            let (views, did) = ([(View::Api, address)].into(), [Event::Created].into());
+            self.add(Record { kind, label, by, made_at, fields, views, did, ours: true, ..Record::default() });
+            self.change(number, |it| it.may_have_copies = true);
+        }
+    }
+
     /// Learns a record's id and its address in the API from the answer to the write that made it.
     pub(super) fn note_answer(&mut self, number: usize, answer: &Request) {
         let Some(id) = created_id(answer).filter(|_| answer.is_api()) else { return };

@@ -15,6 +15,7 @@ impl Records {
             // An app that works offline sends its records later.
             if let Some(number) = request.request_body.as_deref().and_then(|it| Some(self.named_in(it)?.number)) {
                 self.change(number, |it| it.storage = Storage::Server);
+                self.note_copy(number, request);
             }
         }
         let place = format!("{} {}", page.url(), page.state());

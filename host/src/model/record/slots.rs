@@ -55,7 +55,7 @@ impl Observation {
         }
     }
 
-    pub(super) fn is_a_header(&self, row: NodeId) -> bool {
+    pub fn is_a_header(&self, row: NodeId) -> bool {
         let is_a_heading = |id: &NodeId| self.node(*id).role == "columnheader" || self.node(*id).tag == "th";
         let cells = self.cells_of(row);
         self.node(row).role == "row" && cells.iter().filter(|id| is_a_heading(id)).count() * 2 > cells.len()

@@ -39,6 +39,9 @@ pub fn check(case: &Case, save: &Save, lost: &mut Vec<String>) -> Vec<Verdict> {
         }
         let verdict = edges::check(case, save, field, &read.value, is_old).unwrap_or_else(|| {
             let title = match (save.is_a_create, is_old || read.value.is_empty()) {
+                _ if was_shown(case, field) => {
+                    format!("The edit form does not hold the \"{}\" that was saved", field.label)
+                }
                 (true, true) => format!("\"{}\" is not saved with a new record", field.label),
                 (true, false) => format!("\"{}\" of a new record comes back with another value", field.label),
                 (false, _) if is_old => format!("An edit of \"{}\" is not saved", field.label),
@@ -51,6 +54,25 @@ pub fn check(case: &Case, save: &Save, lost: &mut Vec<String>) -> Vec<Verdict> {
         verdicts.push(element.iter().fold(verdict.strength(Strength::STRONG.raised()), Verdict::at));
     }
     verdicts
+}
+
+/// The other laws that one reading of a form checks.
+pub fn further_laws(case: &Case) -> impl Iterator<Item = &'static str> {
+    let save = (case.claim.kind == "record-kept").then(|| case.save()).flatten();
+    let has_edges =
+        save.iter().flat_map(|it| it.write.changed()).any(|it| it.has_odd_characters() || it.value.is_empty());
+    let has_steady_fields = save.is_some() && case.claim.get("steady").is_some_and(|it| it.contains('\t'));
+    [has_edges.then_some("kept at the edges"), has_steady_fields.then_some("nothing else moves")].into_iter().flatten()
+}
+
+/// Whether a list or a page has shown a field's value since the save.
+fn was_shown(case: &Case, field: &Field) -> bool {
+    case.pages_from(case.earlier)[1..].iter().any(|page| {
+        let parts = [View::List, View::Page].into_iter().filter_map(|view| page.view_of(case.marks(), view));
+        parts
+            .filter_map(|part| page.shown_as(&part, &field.label))
+            .any(|(_, text)| !text.is_empty() && gist(&text) == gist(&field.value))
+    })
 }
 
 /// Two options may have one value, and a form may not offer all that another does.

@@ -92,7 +92,7 @@ pub fn check_a_return(case: &Case) -> Option<Vec<Verdict>> {
     let pages = &case.pages_from(case.earlier)[1..];
     let has_left = pages.iter().any(|it| it.url() != case.earlier.url());
     let is_undisturbed =
-        pages.iter().all(|it| it.changes().iter().all(|it| it != "document") && it.answers().is_empty());
+        pages.iter().all(|it| it.answers().is_empty() && it.requests().iter().all(|it| it.kind != "document"));
     let is_whole = |it: &&Page| {
         it.url() == case.earlier.url()
             && it.next_page().is_none()

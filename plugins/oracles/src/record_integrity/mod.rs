@@ -99,7 +99,9 @@ impl Oracle for RecordIntegrity {
             };
             let Some(verdicts) = verdicts else { continue };
             judgement.checked();
-            judgement.note(CHECKED, format!("{}\t{law}", case.place()));
+            for law in [law].into_iter().chain(kept::further_laws(case)) {
+                judgement.note(CHECKED, format!("{}\t{law}", case.place()));
+            }
             // What can only be an anomaly is not worth a second record.
             let spare = |it: Verdict| {
                 if it.strength < f32::from(Strength::STRONG.lowered()) { it.needs_no_actions() } else { it }
