@@ -196,6 +196,15 @@ mod tests {
     }
 
     #[test]
+    fn a_cookie_with_the_path_to_return_to_is_no_secret() {
+        let (secrets, mut text) = (Secrets::default(), "/boards/main/tickets/1 k3j4h5g6f7d8s9a0q1w2".to_string());
+        secrets.add_issued("%2Fboards%2Fmain%2Ftickets%2F1");
+        secrets.add_issued("k3j4h5g6f7d8s9a0q1w2");
+        secrets.mask(&mut text);
+        assert_eq!(text, "/boards/main/tickets/1 ***");
+    }
+
+    #[test]
     fn escapes_may_be_mixed_and_nested() {
         let secret = r#"Zé"b/ra<%41>9😀"#;
         let encoded = |text: &str| String::from_iter(url::form_urlencoded::byte_serialize(text.as_bytes()));

@@ -165,3 +165,35 @@ fn a_form_finds_its_button_by_place_in_any_language() {
     assert_eq!(button_of("<form id=f><input></form><button form=f>Gem</button>"), ["Gem"]);
     assert_eq!(button_of("<div><input type=search><button>New task</button></div>"), [""]);
 }
+
+#[test]
+fn a_range_of_allowed_characters_is_no_example() {
+    let first = values("en", "<input name=a>", "may hold only 0-9 and A-Z").remove(0);
+    assert_ne!(first, "0-9");
+    assert_ne!(first, "A-Z");
+}
+
+#[test]
+fn a_form_is_sent_by_its_primary_button_also_in_a_styled_dialog() {
+    let button_of = |html: &str| {
+        let page = page(html);
+        page.label(page.forms()[0].submit.unwrap())
+    };
+    assert_eq!(
+        button_of(
+            "<form><input><button>Create tag only</button><button class='btn btn-primary'>Go live</button></form>"
+        ),
+        "Go live"
+    );
+    assert_eq!(
+        button_of("<div class='ui small modal'><div><form><input></form></div><p><button>Save</button></div>"),
+        "Save"
+    );
+}
+
+#[test]
+fn a_utility_class_says_nothing_of_what_an_icon_button_does() {
+    let page = page("<button class='transition-all hover:clear'><i class='lucide-trash2'></i></button>");
+    let button = page.controls(page.ids()).next().unwrap();
+    assert_eq!(Vec::from_iter(page.topics_of(button).iter().map(String::as_str)), ["delete"]);
+}

@@ -64,7 +64,7 @@ fn to_an_entry(page: &Page) -> Option<Probe> {
             && !it.is_about_any(NO_LIST)
             && it.name.contains(char::is_alphabetic)
     };
-    let link = page.controls_in(page.entries().last()?).into_iter().rfind(is_its_title)?;
+    let link = page.entries().iter().take(2).find_map(|row| page.controls_in(row).into_iter().rfind(is_its_title))?;
     let name = format!("one of {}", noun_of(link.href.as_deref()?));
     Some(open(&link, name, "shows a record, which may have others under it").priority(TO_A_LIST))
 }
