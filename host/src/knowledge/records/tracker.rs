@@ -131,7 +131,9 @@ impl Tracker {
 
     /// Says whether the action has deleted a record of ours, as far as its page shows.
     fn note_deletion(&mut self, records: &mut Records, act: &Act) -> bool {
-        let is_over = |it: &mut Pressed| it.actions_since > MOST_ACTIONS_TO_CONFIRM || act.turn.action.target.is_none();
+        // An answer to its question types no new mark.
+        let has_moved_on = act.turn.action.target.is_none() || !act.turn.action.marks.is_empty();
+        let is_over = |it: &mut Pressed| it.actions_since > MOST_ACTIONS_TO_CONFIRM || has_moved_on;
         self.pressed.take_if(is_over);
         let Some(pressed) = &mut self.pressed else { return false };
         pressed.actions_since += 1;

@@ -58,14 +58,19 @@ pub fn probes(page: &Page) -> Vec<Probe> {
 /// The page of a record has forms for what belongs to it, such as its comments.
 fn to_an_entry(page: &Page) -> Option<Probe> {
     let is_its_title = |it: &Element| {
-        let names_a_record = |href: &str| segments(href).next_back().is_some_and(|it| it.parse::<u64>().is_ok());
+        let is_below_the_list = |href: &str| {
+            !href.contains('?') && !adds(href) && href.rsplit_once('/').is_some_and(|it| it.0 == page.url())
+        };
+        let names_a_record = |href: &str| {
+            is_below_the_list(href) || segments(href).next_back().is_some_and(|it| it.parse::<u64>().is_ok())
+        };
         it.is_usable()
             && it.href.as_deref().is_some_and(names_a_record)
             && !it.is_about_any(NO_LIST)
             && it.name.contains(char::is_alphabetic)
     };
     let link = page.entries().iter().take(2).find_map(|row| page.controls_in(row).into_iter().rfind(is_its_title))?;
-    let name = format!("one of {}", noun_of(link.href.as_deref()?));
+    let name = format!("one of {}", noun_of(link.href.as_deref()?.trim_end_matches('/').rsplit_once('/')?.0));
     Some(open(&link, name, "shows a record, which may have others under it").priority(TO_A_LIST))
 }
 
