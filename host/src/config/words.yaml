@@ -183,6 +183,7 @@ loading: {kind: grammar, words: [loading, please wait, 載入中, 加载中, 読
 missing: {kind: grammar, words: [not found, missing value]}
 remaining: {kind: grammar, words: [left, remaining, 剩餘, 剩余, 残り]}
 entry: {kind: grammar, exact: [result, results, item, items, product, products, entry, entries, records, rows, task, tasks, todos, matches, 件, 項, 项, 筆]}
+result: {kind: grammar, words: [result, match, found, 結果, 结果]}
 forgotten: {kind: grammar, words: [forgot, forgotten, 忘記, 忘记, 忘れ]}
 
 # What oracles look for

@@ -4,7 +4,7 @@ use super::plan::Plan;
 use super::walking::{Arrival, walk};
 use crate::findings::store::journal;
 use crate::findings::store::log::RecordRow;
-use crate::knowledge::records::{Records, SharedRecords};
+use crate::knowledge::records::{DELETES_OTHERS, Records, SharedRecords};
 use crate::model::action::Action;
 use crate::model::call::Call;
 use crate::model::http::Request;
@@ -109,6 +109,9 @@ impl<'c, 'a> Cleanup<'c, 'a> {
         let is_orphaned = record.parent.is_some_and(|it| self.record(it).left == Left::Removed);
         let fate = match () {
             () if record.left != Left::Kept => Fate::Settled(record.left),
+            () if record.ours && !is_orphaned && self.records.read().deletes_others(&record) => {
+                Fate::Kept(DELETES_OTHERS.into())
+            }
             () if record.ours
                 && !is_orphaned
                 && obstacles.len() >= MOST_OBSTACLES
@@ -129,6 +132,9 @@ impl<'c, 'a> Cleanup<'c, 'a> {
                 .extend((why != STILL_THERE && record.did.contains(&Event::Viewed)).then(|| why.clone())),
         }
         records.change(number, |it| match &fate {
+            // This reason is also what keeps the rest of its kind from being deleted.
+            Fate::Settled(left) if it.why == DELETES_OTHERS => it.left = *left,
+            Fate::Kept(_) if it.why == DELETES_OTHERS => {}
             Fate::Settled(left) => (it.left, it.why) = (*left, String::new()),
             Fate::Kept(why) => (it.left, it.why) = (Left::Kept, why.clone()),
         });
@@ -149,7 +155,8 @@ impl<'c, 'a> Cleanup<'c, 'a> {
             true => self.remove_on_the_pages(record.number, is_orphaned).await?,
             false => Fate::Kept("the answer that made it gave no id".into()),
         };
-        let (Fate::Kept(why), Some(address)) = (&on_the_pages, record.view(View::Api)) else { return Ok(on_the_pages) };
+        let address = record.view(View::Api).filter(|_| !self.records.read().deletes_others(record));
+        let (Fate::Kept(why), Some(address)) = (&on_the_pages, address) else { return Ok(on_the_pages) };
         Ok(match self.remove_by_the_api(record, address).await? {
             Fate::Settled(_) if is_of_the_pages && self.find(record.number).await? => Fate::Kept(why.clone()),
             Fate::Kept(_) if is_of_the_pages => on_the_pages,
@@ -248,7 +255,8 @@ impl<'c, 'a> Cleanup<'c, 'a> {
         };
         let read = self.send("GET", address, record).await?;
 
-        let was_seen_to_go = was_there && (is_absent(&deleted) || read.as_ref().is_ok_and(is_absent));
+        let was_seen_to_go =
+            records.read().is_known_to_answer(address) && (is_absent(&deleted) || read.as_ref().is_ok_and(is_absent));
         Ok(match read {
             _ if !matches!(deleted.status, Some(200..300)) && !was_seen_to_go => {
                 Fate::Kept(format!("DELETE {address} → {}", deleted.outcome()))

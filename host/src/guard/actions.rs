@@ -85,6 +85,8 @@ impl Guard {
         control.check_rules(&self.bounds)?;
         if self.touches_credentials(state, control) {
             return Err(Refusal::ChangesCredentials);
+        } else if state.records.read_recursive().is_a_harmful_delete(control.page, control.id) {
+            return Err(Refusal::DeletesOthers);
         }
         let is_allowed =
             |href: &str| Url::parse(href).is_ok_and(|it| self.bounds.allowed_writes.has_request("GET", &it));

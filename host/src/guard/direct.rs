@@ -44,6 +44,11 @@ impl Guard {
             _ if ends_a_session || reads => Ok(()),
             _ if has_no_exception() || (writes == Writes::None && is_read(&operation.method)) => Err(Refusal::NoWrites),
             _ if self.changes_credentials(state, operation) => Err(Refusal::ChangesCredentials),
+            _ if operation.method == "DELETE"
+                && state.records.read_recursive().deletes_others_at(operation.url.as_str()) =>
+            {
+                Err(Refusal::DeletesOthers)
+            }
             Writes::None | Writes::Any => Ok(()),
             Writes::Own
                 if self.is_allowed_by_the_charter(operation) || operation.names_only_what_is_in(&state.ownership()) =>

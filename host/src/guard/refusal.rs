@@ -1,6 +1,7 @@
 //! Why the guard does not allow something.
 
 use crate::config::charter::Rule;
+use crate::knowledge::records::DELETES_OTHERS;
 use url::Url;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -25,6 +26,8 @@ pub enum Refusal {
     Irreversible,
     #[error("existing data must not be changed")]
     ChangesExistingData,
+    #[error("{DELETES_OTHERS}")]
+    DeletesOthers,
     #[error("it would end the run's own session")]
     EndsTheSession,
 

@@ -62,6 +62,18 @@ fn silent_faults_are_convicted_by_default_and_replay_on_other_data() {
 }
 
 #[test]
+fn a_delete_that_removes_another_record_is_convicted_and_never_repeated() {
+    let (rooms, workspace) = (Rooms::with(&[Fault::DeletesTheFirst]), Workspace::new());
+    let run = workspace.explore(&[&rooms.site.url, "--max-steps", "6"]);
+    assert_has(column(&run.json["findings"], "title").concat(), "Deleting a record removes another in its place");
+    assert_eq!(run.code, 1, "{}", run.stderr);
+    assert_has(run.log["records"][0]["why"].to_string(), "removed another record");
+    assert_eq!(workspace.run(&["clean", run.json["session"].as_str().unwrap()]).code, 1);
+    assert_eq!(rooms.site.writes().iter().filter(|it| it.ends_with("/delete")).count(), 1);
+    assert!(rooms.stored().contains_key(&2));
+}
+
+#[test]
 fn clean_removes_what_a_run_left() {
     let (rooms, workspace) = (Rooms::with(&[]), Workspace::new());
     let run = workspace.walk(&[&rooms.site.url, "--goal", "Create a room", "--max-steps", "2", "--keep-records"]);

@@ -8,6 +8,7 @@ mod action;
 mod agreement;
 mod amount;
 mod api;
+mod counts;
 mod element;
 mod export;
 mod facts;
@@ -48,6 +49,7 @@ pub use bindings::explore::plugin::types::{
 };
 pub use bindings::exports::explore::plugin::lens::{LensInfo, Probe};
 pub use bindings::exports::explore::plugin::oracle::{Judgement, OracleInfo, Table, Verdict};
+pub use counts::Count;
 #[doc(hidden)]
 pub use export::{Exports, Registry};
 pub use facts::Fact;

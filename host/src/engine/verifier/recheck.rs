@@ -6,6 +6,7 @@ use super::{Verifier, repro_of};
 use crate::engine::navigator::Navigator;
 use crate::findings::store::Recording;
 use crate::findings::{Repro, Reproduction, Screenshots, Sighting};
+use crate::knowledge::records::Records;
 use crate::model::action::Action;
 use crate::model::probe::Trail;
 use crate::model::verdict::Verdict;
@@ -40,8 +41,12 @@ impl Verifier<'_> {
         recording.at_rest = at_rest;
         self.log().findings.drop_those_gone(&verdicts, &holding, step);
         ids.extend(self.log().findings.screen(&mut holding, &trail, step, None));
-        let (plain, doubtful): (Vec<_>, Vec<_>) =
-            holding.into_iter().partition(|it| it.is_in_plain_sight && !self.criteria.could_convict(it));
+        // A replay of a delete that removed another record would remove one more.
+        let harmed_at = harmful_delete_in(&trail, &navigator.pool.transport.guard.records().read());
+        let (plain, doubtful): (Vec<_>, Vec<_>) = holding.into_iter().partition(|it| {
+            (it.is_in_plain_sight && !self.criteria.could_convict(it))
+                || harmed_at.is_some_and(|at| at < self.end_of(&trail, it))
+        });
         self.unchecked = doubtful;
         for verdict in plain {
             let shots =
@@ -136,6 +141,11 @@ impl Verifier<'_> {
         let shots = Screenshots { before: None, after: screenshot(&mut navigator.sessions, &verdict, trail).await? };
         self.log().file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots).map(Some)
     }
+}
+
+fn harmful_delete_in(trail: &Trail, records: &Records) -> Option<usize> {
+    let mut turns = trail.pages.iter().zip(&trail.turns);
+    turns.position(|(page, turn)| turn.target.is_some_and(|id| records.is_a_harmful_delete(page, id)))
 }
 
 fn suspicion_in<'v>(trail: &Trail, verdict: &'v Verdict) -> Suspicion<'v> {

@@ -16,6 +16,9 @@ use serde_json::Value;
 impl Records {
     /// Takes in the answer to a direct request.
     pub fn note_call(&mut self, call: &Call, marks: &[String], answer: &Request) {
+        if answer.succeeded() {
+            self.note_address(answer);
+        }
         let address = path_of(&answer.url);
         let known = self.all.iter().rfind(|it| it.view(View::Api) == Some(address)).map(|it| it.number);
         let is_absent = matches!(answer.status, Some(404 | 410));
@@ -48,7 +51,7 @@ impl Records {
 
     fn note_create(&mut self, call: &Call, marks: &[String], answer: &Request) {
         let id = created_id(answer).unwrap_or_default();
-        let address = format!("{}/{id}", path_of(&answer.url).trim_end_matches('/'));
+        let address = self.address_in(&answer.url, &id);
         let is_known = self.all.iter().any(|it| it.view(View::Api) == Some(&address));
         if is_known || (!id.is_empty() && !self.ownership.has_address(&address)) || call.sender == Role::Spare {
             return;
@@ -75,11 +78,13 @@ impl Records {
 
     /// A page may send a record's form a second time, or again once it is back online, and so make another.
     pub(super) fn note_copy(&mut self, number: usize, answer: &Request) {
-        let (original, collection) = (&self.all[number], path_of(&answer.url).trim_end_matches('/'));
+        let original = &self.all[number];
         let Some(id) = created_id(answer).filter(|_| answer.method == "POST") else { return };
-        let address = format!("{collection}/{id}");
-        let is_a_sibling =
-            original.view(View::Api).and_then(|it| it.rsplit_once('/')).is_some_and(|it| it.0 == collection);
+        let address = self.address_in(&answer.url, &id);
+        let is_a_sibling = original
+            .view(View::Api)
+            .and_then(|it| it.rsplit_once('/'))
+            .is_some_and(|it| address == format!("{}/{id}", it.0));
         if original.ours
             && is_a_sibling
             && self.ownership.has_address(&address)
@@ -95,7 +100,7 @@ impl Records {
     /// Learns a record's id and its address in the API from the answer to the write that made it.
     pub(super) fn note_answer(&mut self, number: usize, answer: &Request) {
         let Some(id) = created_id(answer).filter(|_| answer.is_api()) else { return };
-        let address = format!("{}/{id}", path_of(&answer.url).trim_end_matches('/'));
+        let address = self.address_in(&answer.url, &id);
         if self.ownership.has_address(&address) && !answer.url.contains(&format!("/{id}/")) {
             self.change(number, |record| {
                 record.ids.extend(RecordId::last_in(&address));

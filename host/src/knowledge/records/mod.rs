@@ -1,5 +1,7 @@
 //! The records that the run has made or changed: their kinds, where they show, and what their controls do.
 
+mod addresses;
+mod bystanders;
 mod calls;
 mod controls;
 mod finding;
@@ -12,6 +14,7 @@ mod stored;
 mod tracker;
 mod walk;
 
+pub use bystanders::DELETES_OTHERS;
 pub use ownership::Ownership;
 pub use tracker::{Act, Tracker};
 pub use walk::{Walk, attempt_key};
@@ -69,6 +72,7 @@ pub struct Records {
     searched: HashSet<(usize, String)>,
     /// The control that each record left its list by.
     deleted_by: HashMap<usize, String>,
+    addresses: addresses::Addresses,
 }
 
 impl Records {

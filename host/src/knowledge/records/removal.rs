@@ -2,7 +2,7 @@
 
 use super::controls::looks_dangerous;
 use super::walk::is_usable;
-use super::{Effect, Walk};
+use super::{DELETES_OTHERS, Effect, Walk};
 use crate::knowledge::forms::Progress;
 use crate::model::action::Verb;
 use crate::model::page::{NodeId, Observation, States};
@@ -45,6 +45,9 @@ impl Walk<'_> {
                 (None, Some(_)) => return self.done(),
                 (None, None) => {}
             }
+        }
+        if self.records.deletes_others(self.record) {
+            return Progress::stuck(DELETES_OTHERS);
         }
         let next = (self.actions() < MOST_ACTIONS).then(|| self.towards(Effect::Deletes)).flatten();
         let was_seen = self.trail.pages[self.start..].iter().any(|it| !it.views_of(&self.record.marks).is_empty());

@@ -11,6 +11,9 @@ impl Records {
         if self.all.is_empty() {
             return;
         }
+        for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_call() && it.succeeded()) {
+            self.note_address(request);
+        }
         for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_write() && it.succeeded()) {
             // An app that works offline sends its records later.
             if let Some(number) = request.request_body.as_deref().and_then(|it| Some(self.named_in(it)?.number)) {

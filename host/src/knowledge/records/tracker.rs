@@ -1,5 +1,6 @@
 //! Follows the actions of one session, and notes the records that they make, change and delete.
 
+use super::bystanders::Bystanders;
 use super::sightings::path_of;
 use super::{Effect, Records, stored};
 use crate::knowledge::forms::key_of;
@@ -47,6 +48,7 @@ pub struct Tracker {
     opened: Option<Opened>,
     pressed: Option<Pressed>,
     latest_write: Option<Action>,
+    bystanders: Bystanders,
 }
 
 impl Tracker {
@@ -61,7 +63,9 @@ impl Tracker {
         if let Some(control) = act.turn.target.filter(|_| is_a_click) {
             self.note_click(records, act, control);
         }
-        let has_deleted = self.note_deletion(records, act);
+        let deleted = self.note_deletion(records, act);
+        self.bystanders.note(records, before, after, deleted);
+        let has_deleted = deleted.is_some();
         let sends = |form: &&Form| {
             let is_its_button = form.submit.is_some() && form.submit == act.turn.target;
             let is_its_link = act.turn.target.is_some_and(|id| before.node(id).href.is_some());
@@ -129,13 +133,13 @@ impl Tracker {
         self.pressed = may_ask.then_some(Pressed { record: number, control: name, says_delete, actions_since: 0 });
     }
 
-    /// Says whether the action has deleted a record of ours, as far as its page shows.
-    fn note_deletion(&mut self, records: &mut Records, act: &Act) -> bool {
+    /// Returns the record of ours that the action has deleted, as far as its page shows.
+    fn note_deletion(&mut self, records: &mut Records, act: &Act) -> Option<usize> {
         // An answer to its question types no new mark.
         let has_moved_on = act.turn.action.target.is_none() || !act.turn.action.marks.is_empty();
         let is_over = |it: &mut Pressed| it.actions_since > MOST_ACTIONS_TO_CONFIRM || has_moved_on;
         self.pressed.take_if(is_over);
-        let Some(pressed) = &mut self.pressed else { return false };
+        let pressed = self.pressed.as_mut()?;
         pressed.actions_since += 1;
         let (record, after) = (&records.all[pressed.record], act.after);
         let rows = |page: &Observation| page.rows_of(&record.marks).len();
@@ -148,14 +152,14 @@ impl Tracker {
         let says_so = pressed.says_delete || after.snapshot.requests.iter().any(|it| it.is_write() && is_a_delete(it));
         let has_written = wrote_to_the_server(after) || (record.storage != Storage::Server && after.changed("storage"));
         if !(has_left_its_list || (has_written && (says_so || after.views_of(&record.marks).is_empty()))) {
-            return false;
+            return None;
         }
-        let Some(Pressed { record: number, control, .. }) = self.pressed.take() else { return false };
+        let Pressed { record: number, control, .. } = self.pressed.take()?;
         records.note_effect(number, &control, Effect::Deletes);
         records.deleted_by.insert(number, control);
         records.change(number, |it| it.did.extend([Event::Deleted]));
         records.note_page(after);
-        true
+        Some(number)
     }
 
     /// Says whether the app took the form.
@@ -251,7 +255,7 @@ fn note_edit(records: &mut Records, number: usize, fields: Vec<FieldValue>, is_w
 
 impl Records {
     /// The record of ours that a control belongs to.
-    fn owner_of(&self, page: &Observation, control: NodeId) -> Option<&Record> {
+    pub(super) fn owner_of(&self, page: &Observation, control: NodeId) -> Option<&Record> {
         let mark_within = |part: NodeId| page.marks_shown().iter().find(|(id, _)| page.subtree(part).contains(id));
         let nearest = page.lineage(control).find_map(mark_within).and_then(|(_, mark)| self.named_in(mark));
         let is_its_own = |record: &&Record| {

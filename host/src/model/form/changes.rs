@@ -28,7 +28,6 @@ const ACTING: &[&str] = &[
     "password",
     "publish",
     "send",
-    "subscribe",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]

@@ -1,7 +1,7 @@
 //! Names an element as a user would, so that it is found again after a re-render or in a fresh context.
 
 use super::Locator;
-use crate::model::mark::without_marks;
+use crate::model::mark::{marks_in, without_marks};
 use crate::model::page::{NodeId, Observation, without_digits};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -144,7 +144,14 @@ impl Observation {
     /// Empty where the item is no more than the node itself, as in a menu.
     fn container_title(&self, id: NodeId) -> &str {
         self.derived.titles[id].get_or_init(|| {
-            let title = self.item_of(id).map(|item| self.title_of(item)).unwrap_or_default();
+            // A row of ours may start with a date or a state, which other rows have too.
+            let marked = |item: NodeId| {
+                let (first, _) = self.marks_shown().iter().find(|(it, _)| self.subtree(item).contains(it))?;
+                Some(self.title_of(*first))
+                    .filter(|it| marks_in(it).next().is_some() && marks_in(&self.title_of(item)).next().is_none())
+            };
+            let title =
+                self.item_of(id).map(|item| marked(item).unwrap_or_else(|| self.title_of(item))).unwrap_or_default();
             if title.is_empty() || title == self.title_of(id) { String::new() } else { title }
         })
     }

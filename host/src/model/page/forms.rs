@@ -206,7 +206,22 @@ impl Parts<'_> {
             let node = page.node(*id);
             node.takes_text() && !page.is_about_any(*id, NARROWING)
         };
-        if self.dialog_of(field) != self.dialog_of(button) || (is_in_a_menu(field) && !is_in_a_menu(button)) {
+        // "Next" below a list is its pager, whatever filters stand above it.
+        let is_an_entry = |id: NodeId| {
+            page.item_of(id) == Some(id)
+                && page
+                    .controls(page.subtree(id))
+                    .any(|it| !page.node(it).is(States::FIELD) && page.node(it).name != page.text(id, 200))
+        };
+        let turns_a_page = || {
+            page.is_about_any(button, &["more"])
+                && (field..button).any(is_an_entry)
+                && self.fields.iter().all(|it| !(field..button).contains(it) || !is_typed(it))
+        };
+        if self.dialog_of(field) != self.dialog_of(button)
+            || (is_in_a_menu(field) && !is_in_a_menu(button))
+            || turns_a_page()
+        {
             return false;
         } else if page.is_about_any(field, NARROWING) && page.node(field).takes_text() {
             return page.is_about_any(button, &["search", "apply"]);

@@ -21,6 +21,7 @@ pub enum Fault {
     NotesNotCleared,
     SearchFindsNothing,
     DeleteDoesNothing,
+    DeletesTheFirst,
 }
 
 #[derive(Clone)]
@@ -67,7 +68,9 @@ impl App {
             ("GET", ["rooms", _, "edit"], Some(id)) => form("Edit room", &self.rooms[&id], ""),
             ("POST", ["rooms", _, "edit"], Some(id)) => self.save(Some(id), &call.body),
             ("POST", ["rooms", _, "delete"], Some(id)) => {
-                if !self.faults.contains(&Fault::DeleteDoesNothing) {
+                if self.faults.contains(&Fault::DeletesTheFirst) {
+                    self.rooms.pop_first();
+                } else if !self.faults.contains(&Fault::DeleteDoesNothing) {
                     self.rooms.remove(&id);
                 }
                 Reply::redirect("/rooms")

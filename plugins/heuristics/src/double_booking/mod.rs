@@ -32,7 +32,7 @@ impl Lens for DoubleBooking {
             let summary = format!("book one slot twice with \"{}\"", button.label);
             let probe =
                 Probe::new(button, summary, format!("\"{}\" is part of a slot of time", field.label)).citing(field);
-            (is_new && !form.has_password() && slot::is_asked_for(page, form))
+            (is_new && !form.has_password() && (slot::is_asked_for(page, form) || slot::may_be_asked_for(form)))
                 .then(|| probe.scripted("same-slot").provoking().priority(Priority::HIGH))
         };
         page.forms().iter().filter_map(probe).collect()
@@ -40,6 +40,7 @@ impl Lens for DoubleBooking {
 
     fn script(&self, script: &mut Script) -> ScriptResult {
         let form = reopen::current(script).ok_or("the form left the page")?;
+        let is_a_booking = slot::is_asked_for(&script.page(), &form);
         let mut booking = Booking::default();
         let slot = booking.choose_slot(script)?;
         let sent_from = booking.send(script)?;
@@ -53,8 +54,12 @@ impl Lens for DoubleBooking {
             return Ok(());
         }
         let sent_from = booking.send(script)?;
-        script.expect(Expectation::new("exclusive", "a slot that is taken cannot be booked again").with_value(&slot));
-        if !is_taken(&sent_from, &script.page()) {
+        let is_refused = !is_taken(&sent_from, &script.page());
+        if is_a_booking || is_refused {
+            script
+                .expect(Expectation::new("exclusive", "a slot that is taken cannot be booked again").with_value(&slot));
+        }
+        if is_refused {
             ask_for_a_part(script, &slot)?;
         }
         Ok(())

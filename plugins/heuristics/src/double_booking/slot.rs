@@ -13,6 +13,12 @@ pub fn is_asked_for(page: &Page, form: &Form) -> bool {
     (has_a_time && (days > 0 || form.fields.iter().any(Element::is_choice))) || (days == 2 && has_a_price())
 }
 
+/// A range of days for something that is chosen. That may be a booking, or a project that others may overlap.
+pub fn may_be_asked_for(form: &Form) -> bool {
+    form.fields.iter().filter(|it| it.input_type() == "date" && is_a_day(it)).count() == 2
+        && form.fields.iter().any(Element::is_choice)
+}
+
 /// Whether the field says when or what is booked, and not who books it.
 pub fn is_part(field: &Element) -> bool {
     is_a_day(field) || field.input_type() == "time" || field.is_choice()
@@ -41,8 +47,20 @@ pub fn time_buttons(page: &Page, form: &Form) -> Vec<Element> {
     if buttons.len() < FEWEST_TIME_BUTTONS { Vec::new() } else { buttons }
 }
 
-/// The field for the start of a range of times, and a later start that is still before its end.
+/// The field for the start of a range, and a later start that is still before its end.
 pub fn later_start(form: &Form) -> Option<(&Element, String)> {
+    later_time(form).or_else(|| later_day(form))
+}
+
+fn later_day(form: &Form) -> Option<(&Element, String)> {
+    let days: Vec<_> = form.fields.iter().filter(|it| it.input_type() == "date").collect();
+    let [start, end] = days[..] else { return None };
+    let (month, day) = start.content().rsplit_once('-')?;
+    let later = format!("{month}-{:02}", day.parse::<u32>().ok().filter(|it| *it < 28)? + 1);
+    (*later < *end.content()).then_some((start, later))
+}
+
+fn later_time(form: &Form) -> Option<(&Element, String)> {
     let times: Vec<_> = form.fields.iter().filter(|it| it.input_type() == "time").collect();
     let [start, end] = times[..] else { return None };
     let minutes = |field: &Element| match integers(field.content())[..] {

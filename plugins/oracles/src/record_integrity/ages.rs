@@ -5,7 +5,7 @@ use explore_sdk::{Page, Strength, Verdict, View};
 use super::{Case, ordered, other_records};
 
 pub fn check(case: &Case) -> Option<Vec<Verdict>> {
-    let [_, oldest, newest] = case.pages_from(case.earlier) else { return None };
+    let (oldest, newest) = (case.page_named("oldest")?, case.page);
     let position = |page: &Page| {
         let row = page.view_of(case.marks(), View::List)?;
         let others = other_records(page, &row);

@@ -12,7 +12,8 @@ pub fn shows(field: &Field, page: &Page, slot: &Element, text: &str, options: &[
         "number" | "preset" => {
             let (written, shown) = (*numbers(&field.value).first()?, numbers(text));
             let is_it = |it: &explore_sdk::Decimal| {
-                (*it - written).abs() < 1.into() || *it == written * explore_sdk::Decimal::from(1000)
+                (*it - written).abs() < explore_sdk::Decimal::new(1, it.scale())
+                    || *it == written * explore_sdk::Decimal::from(1000)
             };
             Some(shown.iter().any(is_it)).filter(|has_it| *has_it || shown.len() == 1)
         }

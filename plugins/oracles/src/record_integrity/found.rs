@@ -49,14 +49,17 @@ pub fn check_a_search(case: &Case) -> Option<Vec<Verdict>> {
                 .strength(strength),
             )
         }
-        Some(_) if case.claim.get("tries") == Some("2") => Some(
-            verdict(
-                "finds a record only in the case that it was typed in",
-                format!("a row for \"{}\"", word.to_uppercase()),
-                "none".into(),
+        Some(_) if case.page_named("in-capitals").is_some_and(|it| is_sound(it) && !it.shows_record(case.marks())) => {
+            Some(
+                verdict(
+                    "finds a record only in the case that it was typed in",
+                    format!("a row for \"{}\"", word.to_uppercase()),
+                    "none".into(),
+                )
+                .on(case.page_named("in-capitals")?)
+                .strength(Strength::STRONG),
             )
-            .strength(Strength::MODERATE),
-        ),
+        }
         Some(found) => {
             let after = others(case.page, super::other_records(case.page, &found));
             let is_ignored =
@@ -97,7 +100,7 @@ pub fn check_a_filter(case: &Case) -> Option<Vec<Verdict>> {
 }
 
 /// An error is another oracle's to report.
-fn is_sound(page: &Page) -> bool {
+pub fn is_sound(page: &Page) -> bool {
     page.answers().iter().all(|it| it.status < 400) && page.requests().iter().all(|it| !it.blocked || !it.first_party)
 }
 

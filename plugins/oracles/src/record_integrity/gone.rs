@@ -3,8 +3,9 @@
 //! A row that has changed may be in a bin, and an app may refuse with a reason or wait for an undo.
 
 use super::Case;
-use explore_sdk::Turn;
 use explore_sdk::{Answer, Element, Page, Rule, Strength, Tone, Value, Verdict, View, gist, mentions, mentions_any};
+use explore_sdk::{TextLine, Turn};
+use std::collections::HashSet;
 
 pub const RULE: Rule =
     Rule::new("gone", "a deleted record leaves its list and its address, and takes no other with it");
@@ -76,6 +77,15 @@ fn in_the_list(case: &Case, deleted: &Page) -> Option<Verdict> {
     if rows.len() < had.len() {
         return took_another(case, row, had.len());
     }
+    if let Some(missing) = missing_sibling(case, row).filter(|_| case.page.url() == case.earlier.url()) {
+        let verdict = case.verdict(
+            RULE,
+            "Deleting a record removes another in its place".into(),
+            format!("\"{missing:.80}\" is still listed, and \"{:.80}\" is not", row.text),
+            "it is the other way round",
+        );
+        return Some(verdict.fingerprint(format!("{} stays", case.place())).at(&rows[0]).strength(Strength::CERTAIN));
+    }
     let reading = |page: &Page, row: &Element| {
         let lines = page.lines_in(row).into_iter().map(|it| (it.text.replace(char::is_numeric, ""), it.struck_out));
         (Vec::from_iter(lines), page.controls_in(row).len())
@@ -92,6 +102,21 @@ fn in_the_list(case: &Case, deleted: &Page) -> Option<Verdict> {
     (is_as_it_was && !is_asking).then(|| verdict.at(&rows[0]).strength(strength))
 }
 
+/// The text of the only other row that has left the list.
+fn missing_sibling(case: &Case, row: &Element) -> Option<String> {
+    let now = case.page.siblings_of(&case.page.view_of(case.marks(), View::List)?);
+    let words = |it: &Element| it.text.replace(char::is_numeric, "");
+    let mut others = super::other_records(case.earlier, row);
+    for row in &now {
+        others
+            .iter()
+            .position(|it| it.text == row.text)
+            .or(others.iter().position(|it| words(it) == words(row)))
+            .map(|at| others.remove(at));
+    }
+    matches!(&others[..], [only] if !case.page.shows(&only.text)).then(|| others.remove(0).text)
+}
+
 fn took_another(case: &Case, row: &Element, copies: usize) -> Option<Verdict> {
     let (siblings, entries) = (case.earlier.siblings_of(row), case.page.entries());
     let name = |it: &Element| {
@@ -100,6 +125,7 @@ fn took_another(case: &Case, row: &Element, copies: usize) -> Option<Verdict> {
     let is_whole = case.page.url() == case.earlier.url()
         && case.page.next_page().is_none()
         && case.earlier.next_page().is_none()
+        && case.page.search_box().map(|it| it.value) == case.earlier.search_box().map(|it| it.value)
         && copies == 1;
     let missing = siblings
         .iter()
@@ -132,15 +158,17 @@ fn still_at_its_address(case: &Case) -> Option<Verdict> {
                 && !answer.content().as_object()?.iter().any(is_flagged)
         }
         None => {
-            let earlier = case.step.pages()[..=case.earlier.index() as usize]
-                .iter()
-                .rev()
-                .filter(|it| it.url() == case.page.url())
-                .take(3);
-            let plain = |text: String| text.replace(char::is_numeric, "");
-            let known: Vec<_> = earlier.flat_map(Page::lines).map(|it| plain(it.text)).collect();
+            // Its page may not have been open since its last edit, so what any page or form had is no news.
+            let earlier = &case.step.pages()[..=case.earlier.index() as usize];
+            let plain = |text: String| text.replace(|it: char| !it.is_alphabetic(), "");
+            let known: HashSet<_> =
+                earlier.iter().flat_map(Page::lines).map(|it| plain(it.text)).chain([String::new()]).collect();
+            let is_new = |it: TextLine| {
+                !case.marks().split(' ').any(|mark| it.text.contains(mark)) && !known.contains(&plain(it.text))
+            };
             case.page.shows_record(case.marks())
-                && case.page.lines().into_iter().all(|it| known.contains(&plain(it.text)))
+                && earlier.iter().any(|it| it.url() == case.page.url())
+                && !case.page.lines().into_iter().any(is_new)
         }
     };
     let address = case.page.answer().map_or_else(|| case.page.url(), |it| it.request.url);

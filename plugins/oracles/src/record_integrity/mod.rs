@@ -5,6 +5,8 @@
 
 mod ages;
 mod api;
+mod continued;
+mod counted;
 mod display;
 mod edges;
 mod found;
@@ -16,6 +18,7 @@ mod opened;
 mod ordered;
 mod paged;
 mod sensible;
+mod switched;
 mod unchanged;
 mod views_agree;
 
@@ -31,6 +34,7 @@ const CLAIMS: &[&str] = &[
     "record-listed",
     "record-unchanged",
     "record-ticked",
+    "record-switched",
     "record-found",
     "record-filtered",
     "record-gone",
@@ -41,8 +45,11 @@ const CLAIMS: &[&str] = &[
     "record-read",
     "list-ordered",
     "list-paged",
+    "list-continued",
+    "list-counted",
 ];
 const CHECKED: &str = "checked";
+const LOST: &str = "lost at";
 
 pub struct RecordIntegrity;
 
@@ -73,19 +80,27 @@ impl Oracle for RecordIntegrity {
             step.claims(CLAIMS).into_iter().map(|(claim, earlier, page)| Case { step, claim, earlier, page }).collect();
         // A field that was not kept is one bug, however many views show that.
         cases.sort_by_key(|it| it.claim.kind != "record-kept");
-        let mut lost = Vec::new();
+        let lost_here = format!("{LOST} {}", step.before().route());
+        let (mut lost, mut lost_earlier) = (Vec::new(), run::notes(&lost_here));
         for case in cases.iter().filter(|it| {
             it.page.is_settled() && !it.page.requests().iter().any(|it| it.blocked && it.kind == "document")
         }) {
             let (law, verdicts) = match case.claim.kind.as_str() {
                 "record-kept" => ("kept", case.save().map(|save| kept::check(case, &save, &mut lost))),
-                "record-shown" => ("views agree", case.save().map(|save| views_agree::check(case, &save, &lost))),
+                "record-shown" => {
+                    lost_earlier.append(&mut lost);
+                    ("views agree", case.save().map(|save| views_agree::check(case, &save, &lost_earlier)))
+                }
                 "record-listed" => {
                     judgement.report_all(paged::check_the_range(case));
                     ("made once", case.save().and_then(|save| made_once::check(case, &save)))
                 }
+                "record-switched" => ("kept", switched::check(case)),
                 "record-ticked" => ("kept", kept::check_a_tick(case)),
-                "record-unchanged" => ("refused means unchanged", unchanged::check(case)),
+                "record-unchanged" => {
+                    sensible::note_a_refusal(case, judgement);
+                    ("refused means unchanged", unchanged::check(case))
+                }
                 "record-found" => ("found", found::check_a_search(case)),
                 "record-filtered" => ("found", found::check_a_filter(case)),
                 "record-gone" => ("gone", gone::check(case)),
@@ -93,7 +108,10 @@ impl Oracle for RecordIntegrity {
                 "record-ordered" => ("ordered", ages::check(case)),
                 "record-opened" => ("views agree", opened::check(case)),
                 "record-stays" => ("made once", made_once::check_a_return(case)),
+                "list-ordered" if case.claim.get("option").is_some() => ("ordered", ordered::check_a_choice(case)),
                 "list-ordered" => ("ordered", ordered::check(case)),
+                "list-continued" => ("paged", continued::check(case)),
+                "list-counted" => ("paged", counted::check(case)),
                 "list-paged" => ("paged", paged::check(case)),
                 _ => (api::law_of(case), api::check(case)),
             };
@@ -107,6 +125,9 @@ impl Oracle for RecordIntegrity {
                 if it.strength < f32::from(Strength::STRONG.lowered()) { it.needs_no_actions() } else { it }
             };
             judgement.report_all(verdicts.into_iter().map(spare).map(Verdict::despite_the_bounds));
+        }
+        for key in lost_earlier.into_iter().chain(lost) {
+            judgement.note(&lost_here, key);
         }
     }
 

@@ -1,6 +1,6 @@
 //! An edit of one field changes another, or another record.
 
-use super::{Case, Save, kept};
+use super::{Case, Save, edges, kept};
 use explore_sdk::{Element, Field, Page, Rule, Strength, Verdict, View};
 
 pub const RULE: Rule =
@@ -18,13 +18,10 @@ pub fn check_the_fields(case: &Case, save: &Save, now: &[Field]) -> Vec<Verdict>
         let follows_the_name = field.key.contains("slug") && read.mark() == edited.mark();
         let has_moved =
             !kept::agrees(field, &save.write.sent, read, case.page)? && !follows_the_name && !field.value.is_empty();
-        let verdict = case.verdict_on(
-            RULE,
-            save,
-            field,
-            format!("An edit of \"{}\" also changes \"{}\"", edited.label, field.label),
-            &read.value,
-        );
+        let title = format!("An edit of \"{}\" also changes \"{}\"", edited.label, field.label);
+        // A field that every save rounds is one bug, whether or not it was edited.
+        let rounded = edges::check(case, save, field, &read.value, false).filter(|_| field.kind == "number");
+        let verdict = rounded.unwrap_or_else(|| case.verdict_on(RULE, save, field, title, &read.value));
         has_moved
             .then(|| case.page.element(read.element?).map(|it| verdict.at(&it).strength(Strength::STRONG.raised())))?
     };

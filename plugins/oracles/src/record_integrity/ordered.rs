@@ -4,7 +4,9 @@
 //! alphabetical order convicts only if equal ones lie apart or nothing moved.
 
 use super::Case;
-use explore_sdk::{Decimal, Element, Page, Rule, Strength, Verdict, amounts, date_parts, gist, parse_number};
+use explore_sdk::{
+    Decimal, Element, Page, Rule, States, Strength, Verdict, amounts, date_parts, gist, mentions_any, parse_number,
+};
 
 pub const RULE: Rule = Rule::new("ordered", "a column that is sorted is in order, as numbers, dates or text");
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -44,11 +46,23 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
     };
     let is_unsorted = |column: &Column, order: Order| order == Order::None && (!is_text || is_scattered(&column.cells));
     let has_not_turned = first.cells == second.cells && first.state != second.state && orders[0] != Order::Flat;
+    // Numbers that are sorted as texts may be in order on each first page, and still start with the wrong one.
+    let beyond_the_ends = [&before, &first, &second].into_iter().flat_map(|it| &it.cells).find(|cell| {
+        as_values(&[first.cells[0].clone(), cell.to_string(), second.cells[0].clone()]) == Some(Order::None)
+    });
+    let mut evidence = format!("its header was clicked twice, up to {}", case.page.url());
     let (fault, strength, shown) = match () {
         () if is_unsorted(&first, orders[0]) && (first.is_marked || is_unsorted(&second, orders[1])) => {
             ("is not in order when it is sorted", Strength::STRONG, &first)
         }
         () if is_unsorted(&second, orders[1]) && second.is_marked => {
+            ("is not in order when it is sorted", Strength::STRONG, &second)
+        }
+        () if let Some(cell) = beyond_the_ends
+            .filter(|_| !is_text && orders.contains(&Order::Rising) && orders.contains(&Order::Falling)) =>
+        {
+            evidence =
+                format!("it starts with {} and with {}, and the list also has {cell}", first.cells[0], second.cells[0]);
             ("is not in order when it is sorted", Strength::STRONG, &second)
         }
         () if has_not_turned && first.cells == before.cells && orders[0] == Order::None => {
@@ -76,12 +90,32 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
         case.place(),
         if has_not_turned { fault } else { &case.claim.value }
     ));
-    Some(vec![
-        verdict
-            .evidence(format!("its header was clicked twice, up to {}", case.page.url()))
-            .at(&second.header)
-            .strength(strength),
-    ])
+    Some(vec![verdict.evidence(evidence).at(&second.header).strength(strength)])
+}
+
+/// An option that names the column was chosen. It may say the direction too.
+pub fn check_a_choice(case: &Case) -> Option<Vec<Verdict>> {
+    let (option, position) = (case.claim.get("option")?, case.claim.get("column")?.parse().ok()?);
+    let column = column(case.page, &case.claim.value, position).filter(|it| it.cells.len() > 3)?;
+    let is_chosen = case.page.visible("select").iter().any(|it| {
+        gist(it.content()) == gist(option)
+            || case.page.select_in(it, "option").iter().any(|it| it.is(States::SELECTED) && it.name == option)
+    });
+    let order = as_values(&column.cells).filter(|_| is_chosen)?;
+    let wanted = match () {
+        () if mentions_any(option, &["ascending", "oldest"]) => Order::Rising,
+        () if mentions_any(option, &["descending", "newest"]) => Order::Falling,
+        () => order,
+    };
+    let verdict = case.verdict(
+        RULE,
+        format!("The column \"{}\" is not in the order \"{option}\"", case.claim.value),
+        "rising or falling values, as chosen",
+        format!("{:.300}", column.cells.join(", ")),
+    );
+    let verdict = verdict.fingerprint(format!("{} sorts {}", case.place(), case.claim.value)).at(&column.header);
+    let is_wrong = order == Order::None || (order != Order::Flat && order != wanted);
+    Some(Vec::from_iter(is_wrong.then(|| verdict.strength(Strength::STRONG))))
 }
 
 fn column(page: &Page, heading: &str, position: usize) -> Option<Column> {
@@ -134,9 +168,11 @@ fn best(orders: impl IntoIterator<Item = Order>) -> Order {
 
 /// `None` unless all are numbers, or all are dates.
 fn as_values(cells: &[String]) -> Option<Order> {
+    // Sizes in several units, such as kB and MB, are texts.
+    let unit = cells.first()?.rsplit(|it: char| it.is_ascii_digit()).next().unwrap_or_default();
     let number = |text: &String| match &amounts(text)[..] {
         [amount] => Some(amount.value),
-        _ => parse_number(text.trim_matches(['#', '%', ' '])),
+        _ => parse_number(text.strip_suffix(unit).unwrap_or(text).trim_matches(['#', '%']).trim()),
     };
     if let Some(numbers) = cells.iter().map(number).collect::<Option<Vec<Decimal>>>() {
         let as_decimals: Option<Vec<Decimal>> = cells.iter().map(|it| it.parse().ok()).collect();

@@ -9,21 +9,21 @@ pub const RULE: Rule = Rule::new("paged", "the pages of a list neither repeat no
 pub fn check(case: &Case) -> Option<Vec<Verdict>> {
     let pages = case.pages_from(case.earlier);
     let lists: Vec<_> = pages.iter().map(entries).collect();
-    let is_sound = |page: &Page| {
-        page.route() == case.earlier.route()
-            && page.answers().iter().all(|it| it.status < 400)
-            && page.requests().iter().all(|it| !it.blocked || !it.first_party)
-    };
+
     let has_equal_rows = lists[0].iter().enumerate().any(|(at, it)| lists[0][..at].contains(it));
-    if pages.len() < 2 || has_equal_rows || !pages[1..].iter().all(is_sound) {
+    if pages.len() < 2 || has_equal_rows || !pages[1..].iter().all(|it| is_sound(case, it)) {
         return None;
     }
     let repeated = (1..pages.len()).find_map(|at| repeats(case, &pages[at - 1..=at], &lists[at - 1], &lists[at]));
     Some(Vec::from_iter(repeated.or_else(|| loses(case, pages, &lists))))
 }
 
+pub fn is_sound(case: &Case, page: &Page) -> bool {
+    page.route() == case.earlier.route() && super::found::is_sound(page)
+}
+
 /// Each with its first link, less the query, which may name the page of the list.
-fn entries(page: &Page) -> Vec<String> {
+pub fn entries(page: &Page) -> Vec<String> {
     let is_data = |it: &Element| it.role != "row" || !page.select_in(it, "td, [role=cell], [role=gridcell]").is_empty();
     let link = |it: &Element| {
         page.controls_in(it)
@@ -73,21 +73,7 @@ fn repeats(case: &Case, pages: &[Page], earlier: &[String], later: &[String]) ->
 /// The total is a number beside the pager that is on every page, and is more than one page holds.
 fn loses(case: &Case, pages: &[Page], lists: &[Vec<String>]) -> Option<Verdict> {
     let (first, next) = (&pages[0], pages[0].next_page()?);
-    let around = first
-        .ancestors(&next)
-        .take(4)
-        .take_while(|it| it.text.len() < 200 && first.entries().iter().all(|row| !it.contains(row.id)))
-        .last()?;
-    let leads_back = |it: &Element| {
-        it.is_usable()
-            && !it.is(States::SELECTED)
-            && it.href.as_ref().is_some_and(|href| *href != first.url())
-            && (it.is_about("back") || it.name == "1")
-    };
-    let is_the_first = next.name.trim() == "2"
-        || (next.name.trim().parse::<u32>().is_err()
-            && !first.url().contains('?')
-            && !first.controls_in(&around).iter().any(|it| leads_back(it) || (it.is_about("back") && it.is_usable())));
+    let around = pager_around(first, &next)?;
     let seen = lists.concat().into_iter().collect::<std::collections::HashSet<_>>().len() as u64;
     let size = lists[0].len() as u64;
     let offered: Vec<_> = first.controls_in(&around).iter().flat_map(|it| integers(&it.name)).collect();
@@ -99,7 +85,7 @@ fn loses(case: &Case, pages: &[Page], lists: &[Vec<String>]) -> Option<Verdict> 
         .filter(|it| *it > size && !offered.contains(it) && it.abs_diff(seen) <= size)
         .filter(on_every_page)
         .collect();
-    let is_whole = is_the_first && case.page.next_page().is_none() && lists.windows(2).all(|it| it[0] != it[1]);
+    let is_whole = is_the_first(first) && case.page.next_page().is_none() && lists.windows(2).all(|it| it[0] != it[1]);
     let [total] = totals[..] else { return None };
     let verdict = case.verdict(
         RULE,
@@ -109,6 +95,24 @@ fn loses(case: &Case, pages: &[Page], lists: &[Vec<String>]) -> Option<Verdict> 
     );
     (is_whole && total != seen)
         .then(|| verdict.fingerprint(format!("{} loses", case.place())).strength(Strength::STRONG))
+}
+
+fn pager_around(page: &Page, next: &Element) -> Option<Element> {
+    let is_apart = |it: &Element| it.text.len() < 200 && page.entries().iter().all(|row| !it.contains(row.id));
+    page.ancestors(next).take(4).take_while(is_apart).last()
+}
+
+/// Whether no page of the list comes before this one.
+pub fn is_the_first(page: &Page) -> bool {
+    let Some(next) = page.next_page() else { return !page.url().contains('?') };
+    let leads_back = |it: &Element| {
+        let is_to_the_first =
+            it.name == "1" && !it.is(States::SELECTED) && it.href.as_ref().is_some_and(|href| *href != page.url());
+        it.is_usable() && (it.is_about("back") || is_to_the_first)
+    };
+    let others = pager_around(page, &next).map(|it| page.controls_in(&it)).unwrap_or_default();
+    next.name.trim() == "2"
+        || (next.name.trim().parse::<u32>().is_err() && !page.url().contains('?') && !others.iter().any(leads_back))
 }
 
 /// A list says which of its entries it shows, as in "1–5 of 4", and that is more than it says that it has.

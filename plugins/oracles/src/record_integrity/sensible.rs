@@ -4,9 +4,19 @@
 //! value is reported by the oracles for errors.
 
 use super::{Case, Save, quoted};
-use explore_sdk::{Rule, Strength, Verdict};
+use explore_sdk::{Judgement, Rule, Strength, Verdict, run};
 
 pub const RULE: Rule = Rule::new("sensible", "a form refuses a value that makes no sense");
+
+const BLANK: &str = "spaces only";
+const REFUSES_BLANKS: &str = "refuses blanks";
+
+/// What is required has the same meaning in every form. An amount or a range may not.
+pub fn note_a_refusal(case: &Case, judgement: &mut Judgement) {
+    if case.claim.get("how") == Some("refused") && case.claim.get("class") == Some(BLANK) {
+        judgement.note(REFUSES_BLANKS, case.place());
+    }
+}
 
 pub fn check(case: &Case, save: &Save) -> Option<Verdict> {
     let (class, keys) = (case.claim.get("class")?, case.claim.get("keys")?);
@@ -30,6 +40,13 @@ pub fn check(case: &Case, save: &Save) -> Option<Verdict> {
             (format!("A new record takes {class} in {labels}, which an edit refuses"), Strength::STRONG)
         }
         true => (format!("An edit takes {class} in {labels}, which a new record refuses"), Strength::STRONG),
+        false
+            if class == BLANK
+                && element.is(explore_sdk::States::REQUIRED)
+                && !run::notes(REFUSES_BLANKS).is_empty() =>
+        {
+            (format!("The form takes {class} in the required {labels}, which another form refuses"), Strength::STRONG)
+        }
         false => (format!("The form takes {class} in {labels}"), Strength::WEAK),
     };
     let values = Vec::from_iter(fields.iter().map(|it| quoted(&it.value))).join(" and ");

@@ -1,11 +1,11 @@
 //! A category was chosen, and the list has an entry of another.
 
 use super::List;
-use explore_sdk::{Element, Page, Rule, States, Strength, Verdict, gist};
+use explore_sdk::{Element, Form, Page, Rule, States, Strength, Verdict, gist};
 
 pub const RULE: Rule = Rule::new("category", "a filter lists only entries of the chosen category");
 
-/// Most entries carry the chosen option as a label, and one carries another option instead.
+/// At least a third of the entries carry the chosen option as a label, and one carries another option instead.
 pub fn check(list: &List, before: &Page) -> Option<Verdict> {
     let control = list
         .page
@@ -24,8 +24,10 @@ pub fn check(list: &List, before: &Page) -> Option<Verdict> {
     };
     let (right, wrong): (Vec<_>, Vec<_>) = list.entries.iter().partition(|entry| carries(entry, list.choice));
     let is_a_filter = peers.iter().filter(is_on).count() == 1
-        && right.len() >= wrong.len()
-        && (control.is_about_any(&["filter", "category"]) || list.entries.len() < before.entries().len());
+        && right.len() * 2 >= wrong.len()
+        && (control.is_about_any(&["filter", "category"])
+            || Form::holding(list.page, &control).is_some_and(|it| it.narrowing_button().is_some())
+            || list.entries.len() < before.entries().len());
     let (entry, option) = wrong
         .into_iter()
         .filter(|_| is_a_filter)

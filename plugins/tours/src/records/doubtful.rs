@@ -158,7 +158,7 @@ pub fn in_an_edit(made: &mut Made, class: &str, was_refused: bool, earlier: &[Fi
     let form = made.script.page().counterpart(&opened, &form).ok_or("the form left the page")?;
     let Some((write, keys)) = send(made.script, &opened, &form, class)? else { return Ok(false) };
     if made.script.step().outcome_of(&write) == "refused" {
-        return made.claim_no_change(&opened, &write.sent, &typed, "refused").map(|()| true);
+        return made.claim_no_change(&opened, &write.sent, &typed, Some(class)).map(|()| true);
     }
     if loses_its_name && made.is_stored {
         made.script.act(Action::navigate(&opened.url()))?;

@@ -16,7 +16,7 @@ impl Made<'_, '_> {
     }
 
     /// Says whether the app took it.
-    fn save(&mut self, change: Change, keys: &[String]) -> ScriptResult<bool> {
+    pub fn save(&mut self, change: Change, keys: &[String]) -> ScriptResult<bool> {
         let Some(form) = self.script.page().view_of(&self.marks, View::Form) else { return Ok(false) };
         let write = self.script.write_record(&form, change, keys)?.done();
         self.claimed = self.script.page().index() - u32::from(write.is_some());
@@ -158,18 +158,29 @@ impl Made<'_, '_> {
             .fill(&field, &title.value.replacen(&mark_in(&title.value).unwrap_or_default(), &mark("cancelled"), 1))?;
         let typed = self.script.typed();
         self.script.click(&filled.counterpart(&opened, &button).ok_or("the button that cancels left the page")?)?;
-        self.claim_no_change(&opened, &filled, &typed, "cancelled")
+        self.claim_no_change(&opened, &filled, &typed, None)
     }
 
-    /// After a cancel or a refusal. It ends on the record's form.
-    pub fn claim_no_change(&mut self, opened: &Page, filled: &Page, typed: &str, how: &str) -> ScriptResult {
+    /// After a cancel, or after the class of value in `refused`. It ends on the record's form.
+    pub fn claim_no_change(
+        &mut self,
+        opened: &Page,
+        filled: &Page,
+        typed: &str,
+        refused: Option<&str>,
+    ) -> ScriptResult {
+        let how = if refused.is_some() { "refused" } else { "cancelled" };
         self.script.open_record_afresh(&self.mark, View::Form)?;
         self.claimed = self.script.page().index();
         let claim =
             Expectation::new("record-unchanged", format!("an edit that is {how} changes nothing")).since(filled);
         let typed = mark_in(typed).unwrap_or_default();
         self.script.expect(
-            claim.with_value(format!("{} {typed}", self.marks)).with("opened", opened.index()).with("how", how),
+            claim
+                .with_value(format!("{} {typed}", self.marks))
+                .with("opened", opened.index())
+                .with("how", how)
+                .with("class", refused.unwrap_or_default()),
         );
         Ok(())
     }

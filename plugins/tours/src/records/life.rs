@@ -2,7 +2,7 @@
 
 use super::{ages, doubtful, narrowing};
 use explore_sdk::Action;
-use explore_sdk::{Change, Expectation, Field, Page, Record, Script, ScriptResult, States, View, Write};
+use explore_sdk::{Change, Expectation, Field, Page, Record, Script, ScriptResult, View, Write};
 
 /// The record that a script has made.
 pub struct Made<'s, 'a> {
@@ -47,6 +47,9 @@ pub fn run(script: &mut Script) -> ScriptResult {
         ages::sort(&mut made)?;
         narrowing::search(&mut made)?;
         narrowing::filter(&mut made, &first_write, &values)?;
+    }
+    if is_listed && made.script.page().view_of(&made.marks, View::List).is_some() {
+        made.press_for_a_state()?;
     }
     let needs_a_name =
         has_a_form && made.is_stored && doubtful::in_an_edit(&mut made, doubtful::SPACES, false, &first_write.fields)?;
@@ -118,30 +121,5 @@ impl<'s, 'a> Made<'s, 'a> {
         let is_listed = self.look(View::List)?.is_some();
         self.script.expect(self.claim("record-listed", "one save makes one record, which is listed"));
         Ok(is_listed)
-    }
-
-    /// A box in its row that writes by itself, as "done" does. It is switched back, since it may hide the record.
-    fn tick(&mut self) -> ScriptResult {
-        let marks = self.marks.clone();
-        let find = |page: &Page| {
-            // A box with another above its column only selects its row.
-            let selects = !page.select("thead input[type=checkbox], th [role=checkbox]").is_empty();
-            page.controls_in(&page.view_of(&marks, View::List)?)
-                .into_iter()
-                .find(|it| it.is_toggle() && it.is_usable() && !selects)
-        };
-        let Some(list) = self.look(View::List)? else { return Ok(()) };
-        let Some(tick) = find(&list).filter(|_| self.is_stored) else { return Ok(()) };
-        let ticked = self.script.click(&tick)?;
-        if ticked.answers().iter().any(|it| it.is_write()) || ticked.changes().iter().any(|it| it == "storage") {
-            self.script.open_record_afresh(&self.mark, View::List)?;
-            self.script.expect(
-                Expectation::new("record-ticked", "a tick in a row is kept").since(&ticked).with_value(&self.marks),
-            );
-        }
-        if let Some(now) = find(&self.script.page()).filter(|it| it.is(States::CHECKED) != tick.is(States::CHECKED)) {
-            self.script.click(&now)?;
-        }
-        Ok(())
     }
 }

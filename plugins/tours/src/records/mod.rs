@@ -6,14 +6,17 @@ mod deleting;
 mod doubtful;
 mod editing;
 mod life;
-mod lists;
 mod narrowing;
+mod paging;
+mod sorting;
+mod states;
 mod stored;
 mod ways;
 
 use explore_sdk::{Element, Form, Lens, LensInfo, Operation, Page, Priority, Probe, Script, ScriptResult, mark_in};
 
 const LIFE: &str = "life";
+const FEWEST_ROWS: usize = 3;
 
 pub struct Records;
 
@@ -29,6 +32,7 @@ impl Lens for Records {
                 "record-listed",
                 "record-unchanged",
                 "record-ticked",
+                "record-switched",
                 "record-found",
                 "record-filtered",
                 "record-ordered",
@@ -39,6 +43,8 @@ impl Lens for Records {
                 "record-read",
                 "list-ordered",
                 "list-paged",
+                "list-continued",
+                "list-counted",
             ])
     }
 
@@ -55,7 +61,12 @@ impl Lens for Records {
             );
             probes.extend(doubtful::probes(page, &form, target, &first));
         }
-        probes.extend(lists::probes(page));
+        if page.entries().len() >= FEWEST_ROWS {
+            let route = page.route();
+            let noun = ways::noun_of(&route);
+            let on_the_list = sorting::probe(page, noun).into_iter().chain(paging::probes(page, noun));
+            probes.extend(on_the_list.map(|it| it.long().priority(Priority::VERY_HIGH)));
+        }
         probes.extend(stored::probe(page));
         probes.extend(ways::probes(page));
         probes
@@ -70,8 +81,9 @@ impl Lens for Records {
             LIFE => life::run(script),
             api::PLAN => api::run(script),
             stored::PLAN => stored::run(script),
-            lists::SORT => lists::sort(script),
-            lists::PAGE => lists::page_through(script),
+            sorting::PLAN => sorting::run(script),
+            paging::COUNT => paging::count(script),
+            paging::CARRY => paging::carry(script),
             _ => doubtful::run(script),
         }
     }

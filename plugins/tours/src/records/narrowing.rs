@@ -1,32 +1,64 @@
 //! Looks for a record of ours with its list's search box and filters.
 
 use super::life::Made;
-use explore_sdk::{Action, Element, Expectation, Field, Form, Page, ScriptResult, View, Write, gist, mark_in};
+use explore_sdk::{Action, Element, Expectation, Field, Form, Page, Script, ScriptResult, View, Write, gist, mark_in};
 
 const MOST_FILTERS: usize = 2;
 
-/// First in capitals, and then as it was typed, which also gives an index a moment.
+/// First in capitals, and then as it was typed, which also gives an index a moment. If only that finds it, capitals get another try.
 pub fn search(made: &mut Made) -> ScriptResult {
     let Some(list) = made.look(View::List)?.or_else(|| list_with_a_search_box(made)) else { return Ok(()) };
     let word = title_word(made, &list);
     let Some(word) = word.filter(|_| list.search_box().is_some()) else { return Ok(()) };
     for text in [word.to_uppercase(), word.clone()] {
-        let Some(field) = made.script.page().search_box() else { return Ok(()) };
-        let typed = made.script.fill(&field, &text)?;
-        let field = typed.search_box().ok_or("the search box left the page")?;
-        let button = Form::holding(&typed, &field)
-            .and_then(|form| form.submit)
-            .filter(|it| it.is_usable() && it.is_about_any(&["search", "apply"]));
-        let results =
-            made.script.act(button.map_or_else(|| Action::press(&field, "Enter"), |it| Action::click(&it)))?;
-        if results.shows_record(&made.marks) || text == word {
+        if made.script.page().search_box().is_none() {
+            return Ok(());
+        }
+        let results = search_for(made.script, &text)?;
+        let is_found = results.shows_record(&made.marks);
+        if is_found || text == word {
             let claim = Expectation::new("record-found", "a search finds a record by its name").since(&list);
-            made.script
-                .expect(claim.with_value(format!("{} {word}", made.marks)).with("tries", 1 + u8::from(text == word)));
+            let mut claim = claim.with_value(format!("{} {word}", made.marks)).at(&results);
+            if is_found && text == word && results.search_box().is_some() {
+                claim = claim.with("in-capitals", search_for(made.script, &word.to_uppercase())?.index());
+            }
+            made.script.expect(claim);
             break;
         }
     }
     Ok(())
+}
+
+pub fn search_for<'a>(script: &mut Script<'a>, text: &str) -> ScriptResult<Page<'a>> {
+    let typed = script.fill(&script.page().search_box().ok_or("the search box left the page")?, text)?;
+    let field = typed.search_box().ok_or("the search box left the page")?;
+    let button = Form::holding(&typed, &field)
+        .and_then(|form| form.submit)
+        .filter(|it| it.is_usable() && it.is_about_any(&["search", "apply"]));
+    script.act(button.map_or_else(|| Action::press(&field, "Enter"), |it| Action::click(&it)))
+}
+
+/// Presses its form's button too, if the choice waits for that.
+pub fn choose_and_apply(script: &mut Script, control: &Element, action: Action) -> ScriptResult {
+    let before = script.page();
+    let chosen = script.act(action)?;
+    let form = chosen.counterpart(&before, control).and_then(|it| Form::holding(&chosen, &it));
+    if let Some(button) = form.as_ref().and_then(Form::narrowing_button).filter(|_| chosen.url() == before.url()) {
+        script.click(button)?;
+    }
+    Ok(())
+}
+
+/// A select that belongs to no form that writes, or a link that only changes the query of the list's address.
+pub fn narrows(list: &Page, control: &Element) -> bool {
+    match control.href.as_deref() {
+        Some(href) => href.contains('?') && href.split('?').next() == list.url().split('?').next(),
+        None => {
+            control.tag == "select"
+                && !control.is_about("language")
+                && Form::holding(list, control).is_none_or(|it| it.submit.is_none() || it.narrowing_button().is_some())
+        }
+    }
 }
 
 fn list_with_a_search_box<'a>(made: &Made<'_, 'a>) -> Option<Page<'a>> {
@@ -46,6 +78,10 @@ fn title_word(made: &Made, list: &Page) -> Option<String> {
 /// Another value first, so that the record shows again in the end.
 pub fn filter(made: &mut Made, first_write: &Write, values: &[Field]) -> ScriptResult {
     let mut tried = 0;
+    if made.script.page().view_of(&made.marks, View::List).is_none() {
+        clear_the_search(made)?;
+        made.look(View::List)?;
+    }
     for field in values.iter().filter(|it| !it.value.is_empty() && it.value.lines().count() == 1) {
         let list = made.script.page();
         if tried == MOST_FILTERS || list.view_of(&made.marks, View::List).is_none() {
@@ -64,15 +100,8 @@ pub fn filter(made: &mut Made, first_write: &Write, values: &[Field]) -> ScriptR
         };
         tried += 1;
         for (option, holds_it) in [(other.as_str(), false), (own, true)] {
-            let before = made.script.page();
-            let Some((control, action)) = choose(&before, field, option) else { break };
-            let chosen = made.script.act(action)?;
-            let form = chosen.counterpart(&before, &control).and_then(|it| Form::holding(&chosen, &it));
-            if let Some(button) =
-                form.as_ref().and_then(Form::narrowing_button).filter(|_| chosen.url() == before.url())
-            {
-                made.script.click(button)?;
-            }
+            let Some((control, action)) = choose(&made.script.page(), field, option) else { break };
+            choose_and_apply(made.script, &control, action)?;
             let claim = Expectation::new("record-filtered", "a filter lists the records with its value").since(&list);
             let claim =
                 claim.with_value(&made.marks).with("field", &field.label).with("own", own).with("option", option);
@@ -114,20 +143,16 @@ fn choose(list: &Page, field: &Field, option: &str) -> Option<(Element, Action)>
     };
     let is_in_a_row =
         |it: &Element| list.item_of(it).is_some_and(|item| item.role == "row" || list.lines_in(&item).len() > 2);
-    let path = |url: &str| url.split('?').next().map(String::from);
+
     list.usable_controls().into_iter().find_map(|control| {
         let is_named_so =
             |name: &str| gist(name).trim_end_matches(|c: char| c.is_ascii_digit()) == wanted || gist(name) == wanted;
         let action = match control.href.as_deref() {
-            _ if control.tag == "select" => {
-                let options = list.select_in(&control, "option");
-                let form = Form::holding(list, &control);
-                let writes = form.is_some_and(|it| it.submit.is_some() && it.narrowing_button().is_none());
-                Action::select(&control, &options.iter().find(|it| is_named_so(&it.name)).filter(|_| !writes)?.name)
-            }
-            Some(href) if is_named_so(&control.name) && href.contains('?') && path(href) == path(&list.url()) => {
-                Action::click(&control)
-            }
+            None if narrows(list, &control) => Action::select(
+                &control,
+                &list.select_in(&control, "option").iter().find(|it| is_named_so(&it.name))?.name,
+            ),
+            Some(_) if is_named_so(&control.name) && narrows(list, &control) => Action::click(&control),
             None if is_named_so(&control.name)
                 && (control.role == "tab" || control.attribute("aria-pressed").is_some()) =>
             {
