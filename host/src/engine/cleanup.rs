@@ -156,7 +156,16 @@ impl<'c, 'a> Cleanup<'c, 'a> {
             false => Fate::Kept("the answer that made it gave no id".into()),
         };
         let address = record.view(View::Api).filter(|_| !self.records.read().deletes_others(record));
-        let (Fate::Kept(why), Some(address)) = (&on_the_pages, address) else { return Ok(on_the_pages) };
+        let Some(address) = address else { return Ok(on_the_pages) };
+        let Fate::Kept(why) = &on_the_pages else {
+            // A page may only have hidden its row, or have deleted a copy. What stays after that is in the app's bin.
+            if self.records.read().is_known_to_answer(address)
+                && self.send("GET", address, record).await?.is_ok_and(|it| self.is_ours(&it))
+            {
+                self.remove_by_the_api(record, address).await?;
+            }
+            return Ok(on_the_pages);
+        };
         Ok(match self.remove_by_the_api(record, address).await? {
             Fate::Settled(_) if is_of_the_pages && self.find(record.number).await? => Fate::Kept(why.clone()),
             Fate::Kept(_) if is_of_the_pages => on_the_pages,
@@ -225,13 +234,7 @@ impl<'c, 'a> Cleanup<'c, 'a> {
 
     async fn remove_by_the_api(&mut self, record: &Record, address: &str) -> Result<Fate> {
         let records = self.records.clone();
-        let is_shown = |answer: &Request| {
-            answer.succeeded()
-                && records
-                    .read()
-                    .named_in(answer.response_body.as_deref().unwrap_or_default())
-                    .is_some_and(|it| it.ours)
-        };
+
         // A missing address may also be a wrong guess, unless it has shown this record or one of its like.
         let collection = |address: &str| address.rsplit_once('/').map(|it| it.0.to_string());
         let was_there = records.read().all().iter().any(|it| {
@@ -242,7 +245,7 @@ impl<'c, 'a> Cleanup<'c, 'a> {
         // An id of an earlier process may be another record's by now.
         if !self.records.read().ownership.has_address(address) {
             match self.send("GET", address, record).await? {
-                Ok(answer) if is_shown(&answer) => self.records.write().ownership.note_address(address),
+                Ok(answer) if self.is_ours(&answer) => self.records.write().ownership.note_address(address),
                 Ok(answer) if is_absent(&answer) && was_there => {
                     return Ok(Fate::Settled(Left::Removed));
                 }
@@ -261,9 +264,14 @@ impl<'c, 'a> Cleanup<'c, 'a> {
             _ if !matches!(deleted.status, Some(200..300)) && !was_seen_to_go => {
                 Fate::Kept(format!("DELETE {address} → {}", deleted.outcome()))
             }
-            Ok(answer) if is_shown(&answer) => Fate::Kept(STILL_THERE.into()),
+            Ok(answer) if self.is_ours(&answer) => Fate::Kept(STILL_THERE.into()),
             _ => Fate::Settled(Left::Removed),
         })
+    }
+
+    fn is_ours(&self, answer: &Request) -> bool {
+        let body = answer.response_body.as_deref().unwrap_or_default();
+        answer.succeeded() && self.records.read().named_in(body).is_some_and(|it| it.ours)
     }
 
     /// The answer, or why there is none.

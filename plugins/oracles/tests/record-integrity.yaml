@@ -251,7 +251,7 @@
   url: /rooms
   html: *list
   actions: [{do: navigate, url: "?sort=oldest", html: *list}, {do: navigate, url: "?sort=newest", html: *list}]
-  expectations: &by-age [{kind: record-ordered, since: 0, value: zqbbbbccc}]
+  expectations: &by-age [{kind: record-ordered, since: 0, value: zqbbbbccc, extra: {oldest: "1"}}]
   expect: [the same order with the oldest first]
 
 - name: a new record that is last among the oldest and first among the newest

@@ -3,12 +3,14 @@
 use super::pictures::screenshot;
 use super::replay::{Replay, Suspicion, judge_at_rest};
 use super::{Verifier, repro_of};
+use crate::engine::cleanup::Cleanup;
 use crate::engine::navigator::Navigator;
 use crate::findings::store::Recording;
 use crate::findings::{Repro, Reproduction, Screenshots, Sighting};
 use crate::knowledge::records::Records;
 use crate::model::action::Action;
 use crate::model::probe::Trail;
+use crate::model::record::Record;
 use crate::model::verdict::Verdict;
 use anyhow::Result;
 use indexmap::IndexMap;
@@ -83,6 +85,9 @@ impl Verifier<'_> {
             if !self.unchecked.iter().any(|it| !is_a_retry || (obstacle.is_none() && it.strength >= STRONG)) {
                 break;
             }
+            if is_a_retry && trail.intent == "provoke" {
+                remove_records_of(navigator, trail).await?;
+            }
             let end = self.unchecked.iter().map(|it| ends[&it.fingerprint]).max().unwrap_or(0);
             let repro = repro_of(&navigator.pool, &trail.up_to(end), lead_in, whole);
             let wanted: Vec<_> = self.unchecked.iter().map(|it| suspicion_in(trail, it)).collect();
@@ -141,6 +146,21 @@ impl Verifier<'_> {
         let shots = Screenshots { before: None, after: screenshot(&mut navigator.sessions, &verdict, trail).await? };
         self.log().file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots).map(Some)
     }
+}
+
+/// A replay may need the very slot or number that the step's own records have taken.
+async fn remove_records_of(navigator: &mut Navigator<'_>, trail: &Trail) -> Result<()> {
+    let first = {
+        let known = navigator.pool.transport.guard.records();
+        let known = known.read();
+        let is_its_own = |record: &&Record| {
+            record.marks.first().is_some_and(|mark| trail.actions().any(|it| it.marks.contains(mark)))
+        };
+        known.all().iter().find(is_its_own).map(|it| it.number)
+    };
+    let Some(first) = first else { return Ok(()) };
+    navigator.is_page_stale = true;
+    Cleanup::new(&mut navigator.pool, &mut navigator.sessions).run(first).await
 }
 
 fn harmful_delete_in(trail: &Trail, records: &Records) -> Option<usize> {

@@ -88,7 +88,8 @@ impl Records {
     /// A list that has further pages proves nothing.
     fn shows_it_gone(&self, page: &Observation, record: &Record) -> bool {
         let is_at = |view| record.view(view).is_some_and(|it| address_of(it) == address_of(page.url()));
-        let is_whole = || is_at(View::List) && page.next_page().is_none();
+        let has_copies_in_the_api = record.may_have_copies && record.view(View::Api).is_some();
+        let is_whole = || is_at(View::List) && page.next_page().is_none() && !has_copies_in_the_api;
         let is_its_own = (is_at(View::Page) || is_at(View::Form)) && !self.may_have_copies(record);
         let has_failed = page
             .snapshot

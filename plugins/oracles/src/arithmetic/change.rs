@@ -13,6 +13,8 @@ pub enum Kind {
     Added,
     Deleted,
     Edited,
+    /// A filter or a search left only some of them.
+    Narrowed,
 }
 
 pub struct Change<'s, 'a> {
@@ -36,7 +38,7 @@ pub struct Tally {
     pub text: String,
 }
 
-/// A filter, a pager or a move to another list is no such change, since a total may rightly stay as it was.
+/// A pager or a move to another list is no such change.
 pub fn read<'s, 'a>(step: &'s Step<'a>) -> Vec<Change<'s, 'a>> {
     let (later, pages) = (step.after(), step.pages());
     let is_cut_short = step.results().iter().flat_map(Page::requests).any(|it| it.blocked && it.first_party);
@@ -59,7 +61,27 @@ pub fn read<'s, 'a>(step: &'s Step<'a>) -> Vec<Change<'s, 'a>> {
     };
     let recent = pages[1..pages.len() - 1].iter().rev().take(LONGEST_CHANGE);
     let candidates = recent.chain([step.before()]).filter(|it| it.is_settled() && it.url() == later.url());
-    candidates.map(changes_since).find(|it| !it.is_empty()).unwrap_or_default()
+    candidates.map(changes_since).find(|it| !it.is_empty()).unwrap_or_else(|| Vec::from_iter(narrowing(step)))
+}
+
+fn narrowing<'s, 'a>(step: &'s Step<'a>) -> Option<Change<'s, 'a>> {
+    let (earlier, later) = (step.before(), step.after());
+    let only_reads = step.answers().iter().all(|it| !it.is_write())
+        && step.turns().all(|it| it.target.is_none_or(|it| !it.is_about("delete")));
+    if !only_reads || earlier.route() != later.route() || earlier.has_a_pager() || later.has_a_pager() {
+        return None;
+    }
+    let (was, is) = (earlier.entries(), later.entries());
+    let lacking = |these: &[Element], those: &[Element]| {
+        these.iter().find(|entry| those.iter().all(|it| it.text != entry.text)).cloned()
+    };
+    let entry = lacking(&was, &is).filter(|_| !is.is_empty() && lacking(&is, &was).is_none())?;
+    Some(Change {
+        kind: Kind::Narrowed,
+        entry,
+        earlier: List { page: earlier, entries: was },
+        later: List { page: later, entries: is },
+    })
 }
 
 fn lists(page: &Page) -> Vec<Vec<Element>> {
@@ -106,7 +128,7 @@ fn caused(turn: &Turn, kind: Kind, entry: &Element, earlier: &Page) -> bool {
             let is_in_it = turn.before.ancestors(target).any(|it| it.tag == entry.tag && it.text == entry.text);
             deletes && (is_in_it || matches!(target.role.as_str(), "menuitem") || target.region == "dialog")
         }
-        Kind::Edited => !target.is_about_any(&["search", "filter", "sort", "more", "pagination"]),
+        Kind::Edited | Kind::Narrowed => !target.is_about_any(&["search", "filter", "sort", "more", "pagination"]),
     }
 }
 
@@ -145,6 +167,7 @@ impl Change<'_, '_> {
             Kind::Added => "added",
             Kind::Deleted => "deleted",
             Kind::Edited => "changed",
+            Kind::Narrowed => "filtered out",
         };
         format!("\"{:.80}\" was {verb} at {}", self.entry.text, self.later.page.url())
     }

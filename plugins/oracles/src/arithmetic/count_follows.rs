@@ -13,7 +13,7 @@ const LEAST_WITHOUT_A_CAPTION: usize = 3;
 const MOST_LINES_BETWEEN: usize = 12;
 
 pub fn check(change: &Change, judgement: &mut Judgement) {
-    if change.kind == Kind::Edited {
+    if matches!(change.kind, Kind::Edited | Kind::Narrowed) {
         return;
     }
     let (was, is) = (change.earlier.entries.len(), change.later.entries.len());

@@ -1,4 +1,4 @@
-//! A figure was the sum of a list's column, an entry was added, deleted or edited, and the figure stayed as it was.
+//! A figure was the sum of a list's column, an entry was added, deleted, edited or filtered out, and the figure stayed as it was.
 //!
 //! A new entry may be of a kind that does not count, and a budget may equal what was spent. So it convicts only for a
 //! total at the foot of the list, after a change to an entry that it had counted.
@@ -33,7 +33,14 @@ pub fn check(change: &Change, judgement: &mut Judgement) {
         if new.value != old_sum || after.iter().any(|it| it.value == new_sum) {
             continue;
         }
-        let is_settled = change.kind != Kind::Added && is_at_the_foot(&change.later, new) && !is_a_draft(&change.later);
+        // A figure elsewhere may be about all entries, but the foot of a table is about its rows.
+        if change.kind == Kind::Narrowed && !is_at_the_foot(&change.later, new) {
+            continue;
+        }
+        let is_settled = change.kind != Kind::Added
+            && (change.kind != Kind::Narrowed || is_in_a_footer(&change.later, new))
+            && is_at_the_foot(&change.later, new)
+            && !is_a_draft(&change.later);
         let verdict = RULE.verdict(
             format!("The sum \"{}\" does not follow its list", new.text),
             format!("{new_sum}, which the entries add up to"),
@@ -66,10 +73,14 @@ fn columns(list: &List) -> Vec<Vec<Decimal>> {
 
 fn is_at_the_foot(list: &List, tally: &Tally) -> bool {
     let between = list.entries[list.entries.len() - 1].end..tally.element.id;
-    let is_a_footer = list.page.ancestors(&tally.element).take(4).any(|it| it.tag == "tfoot");
+
     between.start <= between.end
         && list.page.lines().iter().filter(|it| between.contains(&it.element)).count() <= MOST_LINES_BETWEEN
-        && (is_a_footer || mentions_any(&tally.text, &["total", "subtotal"]))
+        && (is_in_a_footer(list, tally) || mentions_any(&tally.text, &["total", "subtotal"]))
+}
+
+fn is_in_a_footer(list: &List, tally: &Tally) -> bool {
+    list.page.ancestors(&tally.element).take(4).any(|it| it.tag == "tfoot")
 }
 
 /// A list that is edited within a form may be added up only when that is sent.

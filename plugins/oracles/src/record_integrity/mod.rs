@@ -33,6 +33,7 @@ const CLAIMS: &[&str] = &[
     "record-shown",
     "record-listed",
     "record-unchanged",
+    "record-left-behind",
     "record-ticked",
     "record-switched",
     "record-found",
@@ -96,6 +97,7 @@ impl Oracle for RecordIntegrity {
                     ("made once", case.save().and_then(|save| made_once::check(case, &save)))
                 }
                 "record-switched" => ("kept", switched::check(case)),
+                "record-left-behind" => ("nothing else moves", opened::check_a_blank_form(case)),
                 "record-ticked" => ("kept", kept::check_a_tick(case)),
                 "record-unchanged" => {
                     sensible::note_a_refusal(case, judgement);

@@ -1,8 +1,9 @@
-//! The form that edits a listed record has nothing of it: it is blank, or holds another record.
+//! The form that edits a listed record has nothing of it: it is blank, or holds another record. Or the form for
+//! a new record holds the text of one that was edited.
 
-use explore_sdk::{Element, Form, Page, Strength, Verdict, gist, mark_in};
+use explore_sdk::{Element, Form, Page, Strength, Verdict, View, gist, mark_in};
 
-use super::{Case, views_agree};
+use super::{Case, nothing_else_moves, views_agree};
 
 pub fn check(case: &Case) -> Option<Vec<Verdict>> {
     let row = case.earlier.element(case.claim.target?)?;
@@ -38,6 +39,23 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
         verdict.fingerprint(format!("{} form is not filled in", case.place())).at(fields[0]).strength(Strength::STRONG);
     let is_wrong = (is_anothers || (is_blank && asks_for_its_name)) && !fields.iter().any(has_its_value);
     is_sound.then(|| Vec::from_iter(is_wrong.then_some(verdict)))
+}
+
+/// The form for a new record was opened after the form that edits one, and again after a load if it had that one's text.
+pub fn check_a_blank_form(case: &Case) -> Option<Vec<Verdict>> {
+    let held = |page: &Page| {
+        let fields = page.fields_of(&page.view_of(case.marks(), View::Form)?);
+        fields.into_iter().find(|it| it.mark().is_some_and(|mark| case.marks().contains(&mark)))
+    };
+    let opened = case.page_named("opened")?;
+    let Some(field) = held(opened).filter(|_| held(case.page).is_none()) else { return Some(Vec::new()) };
+    let verdict = case.verdict(
+        nothing_else_moves::RULE,
+        format!("The form for a new record starts with the \"{}\" of the one that was last edited", field.label),
+        "it is empty, as after a load",
+        super::quoted(&field.value),
+    );
+    Some(vec![verdict.compared_with(opened).strength(Strength::STRONG)])
 }
 
 fn is_a_text(field: &Element) -> bool {

@@ -45,22 +45,28 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
         cells.chunk_by(|one, other| one == other).count() > cells.iter().collect::<std::collections::HashSet<_>>().len()
     };
     let is_unsorted = |column: &Column, order: Order| order == Order::None && (!is_text || is_scattered(&column.cells));
+    // A first click can only switch an order off if there was one.
+    let was_unsorted = !is_text && first.cells != before.cells && as_values(&before.cells) == Some(Order::None);
     let has_not_turned = first.cells == second.cells && first.state != second.state && orders[0] != Order::Flat;
     // Numbers that are sorted as texts may be in order on each first page, and still start with the wrong one.
     let beyond_the_ends = [&before, &first, &second].into_iter().flat_map(|it| &it.cells).find(|cell| {
         as_values(&[first.cells[0].clone(), cell.to_string(), second.cells[0].clone()]) == Some(Order::None)
     });
+    let are_opposite = !orders.contains(&Order::None)
+        && first.cells[0] != second.cells[0]
+        && (orders[0] != orders[1] || orders[0] == Order::Flat)
+        && (second.cells != before.cells || orders[1] != Order::Flat);
     let mut evidence = format!("its header was clicked twice, up to {}", case.page.url());
     let (fault, strength, shown) = match () {
-        () if is_unsorted(&first, orders[0]) && (first.is_marked || is_unsorted(&second, orders[1])) => {
+        () if is_unsorted(&first, orders[0])
+            && (first.is_marked || was_unsorted || is_unsorted(&second, orders[1])) =>
+        {
             ("is not in order when it is sorted", Strength::STRONG, &first)
         }
         () if is_unsorted(&second, orders[1]) && second.is_marked => {
             ("is not in order when it is sorted", Strength::STRONG, &second)
         }
-        () if let Some(cell) = beyond_the_ends
-            .filter(|_| !is_text && orders.contains(&Order::Rising) && orders.contains(&Order::Falling)) =>
-        {
+        () if let Some(cell) = beyond_the_ends.filter(|_| !is_text && are_opposite) => {
             evidence =
                 format!("it starts with {} and with {}, and the list also has {cell}", first.cells[0], second.cells[0]);
             ("is not in order when it is sorted", Strength::STRONG, &second)

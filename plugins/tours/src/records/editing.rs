@@ -48,6 +48,7 @@ impl Made<'_, '_> {
         );
 
         self.cancel_an_edit(title)?;
+        self.open_a_blank_form()?;
         let mut now = self.edit(Change::Plain, std::slice::from_ref(&title.key), &steady, View::List)?;
         for change in [Change::Edges, Change::Plain] {
             let before = self.write.sent.index();
@@ -131,6 +132,38 @@ impl Made<'_, '_> {
             .rev()
             .take(12)
             .any(|it| it.view_of(&self.marks, View::Page).is_some() && it.view_of(&self.marks, View::Form).is_none())
+    }
+
+    /// One dialog often serves for new records and for edits. It ends on the record's form.
+    fn open_a_blank_form(&mut self) -> ScriptResult {
+        let is_a_dialog = |page: &Page| page.view_of(&self.marks, View::Form).is_some_and(|it| it.region == "dialog");
+        if !is_a_dialog(&self.script.page()) || !is_a_dialog(&self.write.sent) {
+            return Ok(());
+        }
+        let mut claim = Expectation::new("record-left-behind", "the form for a new record holds nothing of another");
+        // An app may remember a value on purpose, and then still does after a load.
+        for (name, afresh) in [("opened", false), ("afresh", true)] {
+            let list = match afresh {
+                true => self.script.open_record_afresh(&self.mark, View::List)?,
+                false => self.script.open_record(&self.mark, View::List)?,
+            };
+            let Some(list) = list.done() else { break };
+            let mut buttons = list.usable_controls();
+            buttons.retain(|it| {
+                it.href.is_none() && list.item_of(it).is_none() && super::ways::may_open_a_form(&list, it)
+            });
+            let [button] = &buttons[..] else { break };
+            let opened = self.script.click(button)?;
+            claim = claim.with(name, opened.index());
+            if opened.view_of(&self.marks, View::Form).is_none() || afresh {
+                self.script.expect(claim.with_value(&self.marks));
+                break;
+            }
+        }
+        self.script.open_record(&self.mark, View::List)?;
+        self.script.open_record(&self.mark, View::Form)?;
+        self.claimed = self.script.page().index();
+        Ok(())
     }
 
     fn cancel_an_edit(&mut self, title: &Field) -> ScriptResult {

@@ -31,6 +31,7 @@ impl Lens for Records {
                 "record-shown",
                 "record-listed",
                 "record-unchanged",
+                "record-left-behind",
                 "record-ticked",
                 "record-switched",
                 "record-found",

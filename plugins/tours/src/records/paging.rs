@@ -3,6 +3,7 @@
 use super::narrowing::{choose_and_apply, narrows, search_for};
 use super::sorting::sortable_columns;
 use explore_sdk::{Action, Element, Expectation, Page, Probe, Script, ScriptResult, gist, mark_in};
+use std::cmp::Reverse;
 
 pub const COUNT: &str = "page";
 pub const CARRY: &str = "narrow and page";
@@ -11,13 +12,13 @@ const MOST_CHOICES: usize = 3;
 
 pub fn probes(page: &Page, noun: &str) -> Vec<Probe> {
     let probe = |plan: &str, summary: &str, reason: String| {
-        Probe::of_page(summary, reason).scripted(plan).about("pagination").once_as(format!("{plan} {noun}"))
+        Probe::of_page(summary, reason).scripted(plan).about("pagination").once_as(format!("{summary} of {noun}"))
     };
     let Some(next) = page.next_page() else {
-        let has_a_count = page.search_box().is_some() && !page.counts().is_empty();
-        let reason = "the list has a search box, and a line that may count it".into();
+        let has_a_count = !page.counts().is_empty() && (page.search_box().is_some() || rarest_filter(page).is_some());
+        let reason = "the list can be narrowed, and has a line that may count it".into();
         return Vec::from_iter(
-            has_a_count.then(|| probe(COUNT, "count the list, and the results of a search", reason)),
+            has_a_count.then(|| probe(COUNT, "count the list, and what a search or a filter leaves", reason)),
         );
     };
     let reason = format!("\"{}\" shows more entries", next.label);
@@ -31,7 +32,7 @@ fn texts(page: &Page) -> Vec<String> {
     page.entries().into_iter().map(|it| it.text).collect()
 }
 
-/// A search shows which of the page's numbers counts the list.
+/// A search and a filter show which of the page's numbers counts the list.
 pub fn count(script: &mut Script) -> ScriptResult {
     for _ in 1..MOST_PAGES {
         let before = script.page();
@@ -42,14 +43,37 @@ pub fn count(script: &mut Script) -> ScriptResult {
     }
     let (start, last) = (script.start(), script.page());
     script.expect(Expectation::new("list-paged", "the pages of a list neither repeat nor lose an entry"));
-    let titles = last.titles_of(&last.entries()).into_iter().chain(start.titles_of(&start.entries())).flatten();
-    let title = titles.filter(|it| mark_in(it).is_none()).find(|it| it.chars().count() < 40);
-    if let Some(title) = title.filter(|_| last.search_box().is_some() && !start.counts().is_empty()) {
-        search_for(script, &title)?;
-        let claim = Expectation::new("list-counted", "the count of a list is the number of its entries");
-        script.expect(claim.with_value(title).with("last", last.index()));
+    if start.counts().is_empty() {
+        return Ok(());
     }
+    let mut claim = Expectation::new("list-counted", "the count of a list is the number of its entries");
+    claim = claim.with("last", last.index());
+    let mut titles = start.titles_of(&start.entries()).into_iter().flatten();
+    if let Some(title) =
+        titles.rfind(|it| mark_in(it).is_none() && it.chars().count() < 40).filter(|_| last.search_box().is_some())
+    {
+        claim = claim.with("search", search_for(script, &title)?.index()).with_value(title);
+    }
+    if rarest_filter(&start).is_some()
+        && let Some((control, action)) = reopen(script)?.as_ref().and_then(rarest_filter)
+    {
+        choose_and_apply(script, &control, action)?;
+        claim = claim.with("filter", script.page().index());
+    }
+    script.expect(claim);
     Ok(())
+}
+
+/// The list as the probe found it. `None` if the app remembers how it was left.
+fn reopen<'a>(script: &mut Script<'a>) -> ScriptResult<Option<Page<'a>>> {
+    let whole = script.start();
+    if script.page().url() != whole.url() {
+        script.act(Action::navigate(&whole.url()))?;
+    }
+    if texts(&script.page()) != texts(&whole) {
+        script.act(Action::reload())?;
+    }
+    Ok(Some(script.page()).filter(|it| texts(it) == texts(&whole)))
 }
 
 /// The second page of the list as it is tells when another order or a filter has been dropped.
@@ -60,18 +84,10 @@ pub fn carry(script: &mut Script) -> ScriptResult {
         return Ok(());
     }
     for way in 0..=choices(&whole).len() {
-        let is_in_place = script.page().url() == whole.url();
-        let mut list = script.act(if is_in_place { Action::reload() } else { Action::navigate(&whole.url()) })?;
-        if texts(&list) != texts(&whole) && !is_in_place {
-            list = script.act(Action::reload())?;
-        }
-        // The app remembers how it was left.
-        if texts(&list) != texts(&whole) {
-            break;
-        }
+        let Some(list) = reopen(script)? else { break };
         let what = match (choices(&list).into_iter().nth(way), common_text(&whole)) {
             (Some((control, action, what)), _) => choose_and_apply(script, &control, action).map(|_| what)?,
-            (None, Some(text)) if list.search_box().is_some() => search_for(script, &text).map(|_| "search".into())?,
+            (None, Some(text)) if list.search_box().is_some() => search_for(script, &text).map(|_| "search")?,
             _ => break,
         };
         if let Some((_, header)) =
@@ -90,26 +106,50 @@ pub fn carry(script: &mut Script) -> ScriptResult {
 }
 
 /// A header, the selects and a link that change what a list starts with, each with what it sets.
-fn choices(page: &Page) -> Vec<(Element, Action, String)> {
-    let entries = page.entries();
-    let shown: Vec<_> = entries.iter().map(|it| gist(&it.text)).collect();
+fn choices(page: &Page) -> Vec<(Element, Action, &'static str)> {
+    let header = sortable_columns(page).pop().map(|(_, it)| (it.clone(), Action::click(&it), "order"));
+    let order = page.visible("select").into_iter().find(|it| it.is_about("sort") && narrows(page, it));
+    let order =
+        order.and_then(|it| Some((it.clone(), Action::select(&it, &page.other_options(&it).pop()?.name), "order")));
+    let mut filters = filters(page);
     // The commonest value is the likeliest to fill more than a page.
-    let share = |it: &Element| {
-        let name = gist(it.name.trim_end_matches(|c: char| !c.is_alphabetic()));
-        shown.iter().filter(|text| name.len() > 1 && text.contains(&name)).count() % shown.len().max(1)
+    filters.sort_by_key(|it| (it.control.href.is_none().then_some(it.control.id), Reverse(it.entries)));
+    filters.dedup_by_key(|it| it.control.href.is_none().then_some(it.control.id));
+    let filters = filters.into_iter().map(|it| (it.control, it.action, "filter"));
+    header.or(order).into_iter().chain(filters).take(MOST_CHOICES).collect()
+}
+
+/// A link or an option for a value that some of a list's entries show, and not all.
+struct Filter {
+    control: Element,
+    action: Action,
+    entries: usize,
+}
+
+fn filters(page: &Page) -> Vec<Filter> {
+    let entries = page.entries();
+    let shown: Vec<_> = entries.iter().map(|it| gist(&page.text_of(it))).collect();
+    let filter = |control: &Element, name: &str, action: Action| {
+        let name = gist(name.trim_end_matches(|c: char| !c.is_alphabetic()));
+        let entries = shown.iter().filter(|text| name.len() > 1 && text.contains(&name)).count();
+        (1..shown.len()).contains(&entries).then(|| Filter { control: control.clone(), action, entries })
     };
-    let mut controls = page.usable_controls();
-    controls.retain(|it| entries.iter().all(|entry| !entry.contains(it.id)) && narrows(page, it));
-    let header = sortable_columns(page).pop().map(|(_, it)| (it.clone(), Action::click(&it), "order".into()));
-    let selects = controls.iter().filter(|it| it.tag == "select").filter_map(|select| {
-        let option = page.other_options(select).into_iter().max_by_key(share)?;
-        let what = if select.is_about("sort") { "order" } else { "filter" };
-        (what == "order" || share(&option) > 0)
-            .then(|| (select.clone(), Action::select(select, &option.name), what.into()))
-    });
-    let link = controls.iter().filter(|it| it.href.is_some() && share(it) > 0).max_by_key(|it| share(it));
-    let link = link.map(|it| (it.clone(), Action::click(it), "filter".into()));
-    header.into_iter().chain(link).chain(selects).take(MOST_CHOICES).collect()
+    let of_a_control = |control: Element| match control.href {
+        Some(_) => Vec::from_iter(filter(&control, &control.name, Action::click(&control))),
+        None => page
+            .other_options(&control)
+            .iter()
+            .filter_map(|it| filter(&control, &it.name, Action::select(&control, &it.name)))
+            .collect(),
+    };
+    let is_a_filter =
+        |it: &Element| narrows(page, it) && !it.is_about("sort") && entries.iter().all(|entry| !entry.contains(it.id));
+    page.usable_controls().into_iter().filter(is_a_filter).flat_map(of_a_control).collect()
+}
+
+/// Its results are the likeliest to fit on one page, and two are needed to tell a list.
+fn rarest_filter(page: &Page) -> Option<(Element, Action)> {
+    filters(page).into_iter().min_by_key(|it| (it.entries < 2, it.entries)).map(|it| (it.control, it.action))
 }
 
 /// The letter that most titles have, but not all.

@@ -80,7 +80,7 @@ fn open(control: &Element, name: String, reason: &str) -> Probe {
     probe.act(hidden_link.map_or_else(|| Action::click(control), Action::navigate)).once_as(name)
 }
 
-fn may_open_a_form(page: &Page, control: &Element) -> bool {
+pub fn may_open_a_form(page: &Page, control: &Element) -> bool {
     let is_plain =
         control.is_about("add") && !control.is_about_any(&["add-to-cart", "favourites", "filter", "search", "sort"]);
     // A record may be called "Add an index".
