@@ -17,6 +17,7 @@ mod input;
 mod languages;
 mod layers;
 mod lenses;
+mod lists;
 mod login;
 mod mcp;
 mod memory;

@@ -200,3 +200,64 @@ fn a_form_that_is_sent_again_leaves_no_copy() {
     let cleaned = workspace.run(&["clean", run.json["session"].as_str().unwrap()]);
     assert_eq!((cleaned.code, &notes.lock().1), (0, &BTreeMap::new()), "{}", cleaned.stderr);
 }
+
+#[test]
+fn a_double_click_on_a_posted_form_leaves_nothing() {
+    let rooms = Rooms::with(&[Fault::SavesSlowly]);
+    let form = format!("{}rooms/new", rooms.site.url);
+    let run = Workspace::new().explore(&[&form, "--heuristic", "repeat", "--max-steps", "3"]);
+    assert_has(run.log["steps"].to_string(), "double-click");
+    assert_eq!(rooms.stored(), Rooms::seeded(), "{}", run.stderr);
+}
+
+#[test]
+fn a_record_is_removed_at_the_address_that_the_app_uses_and_a_dialog_keeps_nothing_of_it() {
+    let page = r#"<html lang=en><title>Case</title><main><h1>Case</h1><button id=add>Add note</button><ul id=list></ul>
+        <dialog id=box><form id=form><label>Title <input name=title required></label> <label>Text <textarea name=text></textarea></label>
+        <button>Save</button> <button type=button onclick=box.close()>Cancel</button></form></dialog></main><script>
+        let edited;
+        const part = (tag, textContent, onclick) => Object.assign(document.createElement(tag), {textContent, onclick});
+        const draw = async () => list.replaceChildren(...(await (await fetch('/cases/7/notes')).json()).map(it => {
+          const row = part('li');
+          row.append(part('p', '2 May 2026'), part('p', it.title), part('button', 'Edit', () => {
+            edited = it; form.title.value = it.title; form.text.value = it.text; box.showModal();
+          }));
+          return row;
+        }));
+        // The fault: the text is not emptied.
+        add.onclick = () => { edited = null; form.title.value = ''; box.showModal(); };
+        form.onsubmit = async (event) => {
+          event.preventDefault();
+          const [method, url] = edited ? ['PUT', `/notes/${edited.id}`] : ['POST', '/cases/7/notes'];
+          const body = JSON.stringify(Object.fromEntries(new FormData(form)));
+          await fetch(url, {method, headers: {'content-type': 'application/json'}, body});
+          form.reset(); box.close(); draw();
+        };
+        draw();
+        </script>"#;
+    let seeded =
+        BTreeMap::from([1, 2].map(|id| (id, json!({"id": id, "title": format!("Call {id}"), "text": "Busy"}))));
+    let notes = std::sync::Arc::new(Mutex::new((2, seeded.clone())));
+    let stored = notes.clone();
+    let site = Site::serve(move |call| {
+        let ((last_id, notes), mut sent) = (&mut *stored.lock(), serde_json::from_str(&call.body).unwrap_or(json!({})));
+        let id = call.path.strip_prefix("/notes/").and_then(|it| it.parse().ok()).filter(|id| notes.contains_key(id));
+        match (call.method.as_str(), call.path.as_str(), id) {
+            ("GET", "/", _) => Reply::html(page),
+            ("GET", "/cases/7/notes", _) => Reply::json(Value::from_iter(notes.values().cloned())),
+            ("POST", "/cases/7/notes", _) | ("PUT", _, Some(_)) => {
+                *last_id += i32::from(id.is_none());
+                sent["id"] = id.unwrap_or(*last_id).into();
+                notes.insert(id.unwrap_or(*last_id), sent.clone());
+                Reply::json(sent).status(if id.is_none() { 201 } else { 200 })
+            }
+            ("GET", _, Some(id)) => Reply::json(&notes[&id]),
+            ("DELETE", _, Some(id)) => Reply::json(notes.remove(&id).unwrap()),
+            _ => Reply::json(json!({"error": "not found"})).status(404),
+        }
+    });
+    let run = Workspace::new().explore(&[&site.url, "--max-steps", "2"]);
+    assert_eq!(run.findings(), ["fail record-integrity"], "{}", run.stderr);
+    assert_has(column(&run.json["findings"], "title").concat(), "The form for a new record starts with the \"Text\"");
+    assert_eq!(notes.lock().1, seeded);
+}

@@ -15,3 +15,7 @@
 - name: a search for connections
   html: <form><input type=date aria-label=Day><input type=time aria-label=From><button>Search</button></form>
   expect: []
+
+- name: a range of days for something that is chosen
+  html: <form><select aria-label=Van><option>Blue<option>Red</select><input aria-label=Reason value=""><input type=date aria-label=From value=""><input type=date aria-label=To value=""><button>Save</button></form>
+  expect: [book one slot twice]

@@ -350,3 +350,16 @@
         <p>Budget $650</p><table><tr><td>Food<td>$120<td><button>Delete</button><tr><td>Bus<td>$30<td><button>Delete</button></table>
   expect: ["Budget $650"]
   strength_below: 0.5
+
+- name: a footer that still adds up the rows that a filter has dropped
+  rule: sum-follows
+  html: >-
+    <a href="?kind=daily">Daily</a><table><tr><td>Rent<td>$500<tr><td>Food<td>$120<tr><td>Bus<td>$30<tfoot><tr><td>Summe $650</table>
+  actions: [{do: click, target: a, html: <table><tr><td>Food<td>$120<tr><td>Bus<td>$30<tfoot><tr><td>Summe $650</table>}]
+  expect: ["The sum \"Summe $650\""]
+
+- name: a figure above a filtered list may be about all of it
+  html: >-
+    <p>Spent $650</p><a href="?kind=daily">Daily</a><table><tr><td>Rent<td>$500<tr><td>Food<td>$120<tr><td>Bus<td>$30</table>
+  actions: [{do: click, target: a, html: <p>Spent $650</p><table><tr><td>Food<td>$120<tr><td>Bus<td>$30</table>}]
+  expect: []

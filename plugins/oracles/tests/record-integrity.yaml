@@ -164,7 +164,7 @@
   url: /rooms
   html: <main><form role=search><input type=search name=q aria-label=Search></form><table><tr><th>Name<th>Beds<tr><td>Attic<td>2<tr><td>Porch<td>1<tr><td>Hall zqbbbbccc<td>4.5</table></main>
   actions: [{do: press, target: input, value: Enter, url: "?q=zqbbbbccc", html: <main><p>No rooms.</p></main>}]
-  expectations: [{kind: record-found, value: zqbbbbccc zqbbbbccc, extra: {tries: "2"}}]
+  expectations: [{kind: record-found, value: zqbbbbccc zqbbbbccc}]
   expect: [does not find a record by its name]
 
 - name: numbers that are sorted as texts
@@ -297,3 +297,93 @@
       html: <dialog open><form><input aria-label=Title placeholder=Porch><input aria-label=Floor><button>Save</button></form></dialog>
   expectations: *opened
   expect: []
+
+- name: a search that minds the case
+  rule: found
+  url: /rooms
+  html: &searchable <main><form role=search><input type=search name=q aria-label=Search></form><table><tr><th>Name<th>Beds<tr><td>Attic<td>2<tr><td>Porch<td>1<tr><td>Hall zqbbbbccc<td>4.5</table></main>
+  actions:
+    - &hit {do: navigate, url: "?q=zqbbbbccc", html: <main><table><tr><th>Name<th>Beds<tr><td>Hall zqbbbbccc<td>4.5</table></main>}
+    - {do: navigate, url: "?q=ZQBBBBCCC", html: <main><p>No rooms.</p></main>}
+  expectations: &in-capitals [{kind: record-found, at: 1, value: zqbbbbccc zqbbbbccc, extra: {in-capitals: "2"}}]
+  expect: [only in the case that it was typed in]
+
+- name: a search whose index was only late
+  url: /rooms
+  html: *searchable
+  actions: [*hit, *hit]
+  expectations: *in-capitals
+  expect: []
+
+- name: a delete after which the list is searched
+  url: /rooms
+  html: <main><form role=search><input type=search name=q aria-label=Search></form><table><tr><th>Name<th>Beds<th>Actions<tr><td>Attic<td>2<td><button>Delete</button><tr><td>Porch<td>1<td><button>Delete</button><tr id=ours><td>Hall zqbbbbccc<td>4.5<td><button>Delete</button></table></main>
+  actions:
+    - do: click
+      target: "#ours button"
+      html: <main><form role=search><input type=search name=q aria-label=Search value=zqbbbbccc></form><p>No rooms.</p></main>
+      requests: [{url: /rooms/3, method: DELETE, status: 204}]
+  expectations: *gone
+  expect: []
+
+- name: an order from a select that sorts amounts as texts
+  rule: ordered
+  url: /rooms
+  html: <select aria-label="Sort by"><option>Name<option>Rate</select><table><tr><th>Name<th>Rate<tr><td>Attic<td>90<tr><td>Hall<td>120<tr><td>Loft<td>45<tr><td>Porch<td>300</table>
+  actions:
+    - {do: navigate, url: "?sort=rate", html: <select aria-label="Sort by"><option>Name<option selected>Rate</select><table><tr><th>Name<th>Rate<tr><td>Hall<td>120<tr><td>Porch<td>300<tr><td>Loft<td>45<tr><td>Attic<td>90</table>}
+  expectations: [{kind: list-ordered, value: Rate, extra: {column: "1", option: Rate}}]
+  expect: ['The column "Rate" is not in the order "Rate"']
+
+- name: a count of results that a search does not move
+  rule: paged
+  url: /rooms
+  html: <main><p>4 results</p><table><tr><td>Attic<td>2<tr><td>Hall<td>4<tr><td>Loft<td>1<tr><td>Porch<td>3</table></main>
+  actions: [{do: navigate, url: "?q=t", html: <main><p>4 results</p><table><tr><td>Attic<td>2<tr><td>Loft<td>1</table></main>}]
+  expectations: &counted [{kind: list-counted, value: t, extra: {last: "0", search: "1"}}]
+  expect: [takes no notice of a search]
+
+- name: a count of all records, which a search need not move
+  url: /rooms
+  html: <main><p>4 rooms</p><table><tr><td>Attic<td>2<tr><td>Hall<td>4<tr><td>Loft<td>1<tr><td>Porch<td>3</table></main>
+  actions: [{do: navigate, url: "?q=t", html: <main><p>4 rooms</p><table><tr><td>Attic<td>2<tr><td>Loft<td>1</table></main>}]
+  expectations: *counted
+  expect: []
+
+- name: a count that gives both the results and all records
+  url: /rooms
+  html: <main><p>Results 4 of 4</p><table><tr><td>Attic<td>2<tr><td>Hall<td>4<tr><td>Loft<td>1<tr><td>Porch<td>3</table></main>
+  actions: [{do: navigate, url: "?q=t", html: <main><p>Results 2 of 4</p><table><tr><td>Attic<td>2<tr><td>Loft<td>1</table></main>}]
+  expectations: *counted
+  expect: []
+
+- name: a count that follows a search, and has a record that is not listed
+  rule: paged
+  url: /rooms
+  html: <main><p>5 Zimmer</p><table><tr><td>Attic<td>2<tr><td>Hall<td>4<tr><td>Loft<td>1<tr><td>Porch<td>3</table></main>
+  actions: [{do: navigate, url: "?q=t", html: <main><p>2 Zimmer</p><table><tr><td>Attic<td>2<tr><td>Loft<td>1</table></main>}]
+  expectations: *counted
+  expect: [do not add up to its count]
+
+- name: a button in a row that changes nothing
+  rule: kept
+  url: /chores
+  html: &open <main><ul><li>Sweep <button>Done</button><li>Dust <button>Done</button><li id=ours>Mop zqbbbbccc <button>Done</button></ul></main>
+  actions: [{do: click, target: "#ours button", requests: &marked [{url: /chores/3/done, method: POST, status: 204}]}, {do: reload}]
+  expectations: [{kind: record-switched, value: zqbbbbccc, extra: {button: Done}}]
+  expect: ['"Done" is taken, and leaves its record as it was']
+
+- name: a state that an edit undoes
+  rule: nothing-else-moves
+  url: /chores
+  html: *open
+  actions:
+    - do: click
+      target: "#ours button"
+      requests: *marked
+      html: <main><ul><li>Sweep <button>Done</button><li>Dust <button>Done</button><li id=ours>Mop zqbbbbccc <button>Reopen</button></ul></main>
+    - {do: reload, html: *open}
+  expectations:
+    - {kind: record-switched, at: 1, value: zqbbbbccc, extra: {button: Done}}
+    - {kind: record-switched, since: 1, value: zqbbbbccc, extra: {button: Done, unswitched: "0"}}
+  expect: ['An edit undoes "Done"']

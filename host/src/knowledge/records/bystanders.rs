@@ -2,9 +2,8 @@
 
 use super::{Effect, Records};
 use crate::model::mark::marks_in;
-use crate::model::page::{NodeId, Observation, route_of};
+use crate::model::page::{NodeId, Observation, States, route_of};
 use crate::model::record::{Record, View};
-use std::collections::HashSet;
 use std::sync::Arc;
 
 pub const DELETES_OTHERS: &str = "deleting one of its kind removed another record, so that is not tried again";
@@ -56,14 +55,18 @@ impl Bystanders {
 
 /// More than one missing row is another page of the list, or another filter.
 fn has_lost_another(before: &Observation, after: &Observation, record: &Record) -> bool {
-    let siblings = before.rows_of(&record.marks).first().map(|row| before.siblings_of(*row)).unwrap_or_default();
-    let stored: Vec<_> = siblings.into_iter().filter(|id| marks_in(&before.text(*id, 2000)).next().is_none()).collect();
-    let times_shown =
-        |page: &Observation, title: &str| page.lines(None).iter().filter(|it| it.text.starts_with(title)).count();
-    let titles: HashSet<_> = stored.iter().map(|id| before.title_of(*id)).filter(|it| !it.is_empty()).collect();
-    let missing = titles.iter().filter(|title| times_shown(after, title) < times_shown(before, title));
+    let Some(row) = before.rows_of(&record.marks).first().copied() else { return false };
+    let stored = |page: &Observation, rows: Vec<NodeId>| {
+        let rows = rows.into_iter().map(|id| (page.title_of(id), page.text(id, 2000)));
+        Vec::from_iter(rows.filter(|(_, text)| marks_in(text).next().is_none()))
+    };
+    let is_alike = |id: &NodeId| after.node(*id).tag == before.node(row).tag && after.node(*id).is(States::VISIBLE);
+    let (was, is) = (stored(before, before.siblings_of(row)), stored(after, after.ids().filter(is_alike).collect()));
+    // A row whose text has only changed, as a time does, still has its title.
+    let with_title = |rows: &[(String, String)], title: &str| rows.iter().filter(|it| it.0 == title).count();
+    let missing = was.iter().filter(|it| !is.contains(it) && with_title(&is, &it.0) < with_title(&was, &it.0));
     let stays = !after.rows_of(&record.marks).is_empty();
-    after.snapshot.settled && missing.count() == 1 && (stays || stored.len() > 2)
+    after.snapshot.settled && missing.count() == 1 && (stays || was.len() > 2)
 }
 
 impl Records {

@@ -176,8 +176,8 @@ impl Tracker {
         let writes = || after.snapshot.requests.iter().filter(|it| it.own && it.is_write() && !it.blocked);
         match (Submission { start, before, form, after }).outcome(&[]) {
             Outcome::Accepted => {}
-            // A server that fails may have stored the record first.
-            Outcome::Failed(_) if writes().any(|it| it.status >= Some(500)) => {}
+            // A server that fails may have stored the record first, and a second click cuts the first request off.
+            Outcome::Failed(_) if writes().any(|it| it.status >= Some(500) || it.succeeded()) => {}
             _ => return false,
         }
         let storage = match () {
@@ -217,7 +217,10 @@ impl Tracker {
                     fields,
                     ..Record::default()
                 });
-                writes().for_each(|request| records.note_answer(number, request));
+                for request in writes() {
+                    records.note_answer(number, request);
+                    records.note_copy(number, request);
+                }
                 records.note_sightings(number, after, true);
             }
         }

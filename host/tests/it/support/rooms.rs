@@ -22,6 +22,7 @@ pub enum Fault {
     SearchFindsNothing,
     DeleteDoesNothing,
     DeletesTheFirst,
+    SavesSlowly,
 }
 
 #[derive(Clone)]
@@ -84,7 +85,7 @@ impl App {
         let rooms =
             self.rooms.iter().filter(|(_, it)| finds && it.name.to_lowercase().contains(&search.to_lowercase()));
         let rows = String::from_iter(rooms.map(|(id, Room { name, rate, floor, .. })| {
-            format!("<tr><td><a href=/rooms/{id}>{}</a><td>{}<td>{floor}", escaped(name), escaped(rate))
+            format!("<tr><td>East wing<td><a href=/rooms/{id}>{}</a><td>{}<td>{floor}", escaped(name), escaped(rate))
         }));
         let search = format!(
             "<form role=search><input type=search name=q aria-label=Search value=\"{}\"></form>",
@@ -92,7 +93,9 @@ impl App {
         );
         page(
             "Rooms",
-            &format!("<a href=/rooms/new>New room</a>{search}<table><tr><th>Name<th>Rate<th>Floor{rows}</table>"),
+            &format!(
+                "<a href=/rooms/new>New room</a>{search}<table><tr><th>Wing<th>Name<th>Rate<th>Floor{rows}</table>"
+            ),
         )
     }
 
@@ -106,6 +109,7 @@ impl App {
         }
         for fault in &self.faults {
             match (fault, id) {
+                (Fault::SavesSlowly, _) => std::thread::sleep(std::time::Duration::from_millis(300)),
                 (Fault::FloorNotSaved, None) => room.floor = "Ground".into(),
                 (Fault::RateLosesItsFraction, _) => room.rate.truncate(room.rate.find('.').unwrap_or(room.rate.len())),
                 (Fault::NotesNotCleared, Some(id)) if room.notes.is_empty() => {

@@ -6,7 +6,8 @@
 use super::change::{Change, Kind, List, Tally};
 use explore_sdk::{Decimal, Element, Judgement, Rule, States, Strength, amounts, mentions_any, numbers};
 
-pub const RULE: Rule = Rule::new("sum-follows", "a sum moves with its list when an entry is added, deleted or edited");
+pub const RULE: Rule =
+    Rule::new("sum-follows", "a sum moves with its list when an entry is added, deleted, edited or filtered out");
 
 /// A smaller sum of plain numbers equals too many things.
 const LEAST_PLAIN_SUM: Decimal = Decimal::TEN;

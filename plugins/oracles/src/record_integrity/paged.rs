@@ -4,7 +4,8 @@ use super::Case;
 use explore_sdk::View;
 use explore_sdk::{Element, Page, Rule, States, Strength, Verdict, integers};
 
-pub const RULE: Rule = Rule::new("paged", "the pages of a list neither repeat nor lose an entry");
+pub const RULE: Rule =
+    Rule::new("paged", "the pages of a list neither repeat nor lose an entry, and agree with its count and its filter");
 
 pub fn check(case: &Case) -> Option<Vec<Verdict>> {
     let pages = case.pages_from(case.earlier);

@@ -115,7 +115,7 @@ fn first_text_of_a_new_record(page: &Page, form: &Form) -> Option<Element> {
             && !it.is_about_any(&["search", "filter", "date", "discount"])
     };
     let is_written = |it: &Element| it.content().matches(char::is_alphabetic).count() > 2;
-    let says_add = form.submit.iter().any(|it| it.is_about("add")) || page.is_about("add");
+    let says_add = form.submit.iter().any(|it| it.is_about("add")) || page.is_about("add") || ways::adds(&page.url());
     if !says_add && texts().find(is_free).is_some_and(is_written) {
         return None;
     }

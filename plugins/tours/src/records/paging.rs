@@ -147,9 +147,9 @@ fn filters(page: &Page) -> Vec<Filter> {
     page.usable_controls().into_iter().filter(is_a_filter).flat_map(of_a_control).collect()
 }
 
-/// Its results are the likeliest to fit on one page, and two are needed to tell a list.
+/// Its results are the likeliest to fit on one page.
 fn rarest_filter(page: &Page) -> Option<(Element, Action)> {
-    filters(page).into_iter().min_by_key(|it| (it.entries < 2, it.entries)).map(|it| (it.control, it.action))
+    filters(page).into_iter().min_by_key(|it| it.entries).map(|it| (it.control, it.action))
 }
 
 /// The letter that most titles have, but not all.

@@ -1,6 +1,6 @@
 //! The links and buttons that may lead to another kind of record. One of each kind is taken, wherever it is offered.
 
-use explore_sdk::{Action, Element, Form, Page, Priority, Probe, States, mark_in, mentions, mentions_any};
+use explore_sdk::{Action, Element, Form, Page, Priority, Probe, Record, States, mark_in, mentions, mentions_any};
 
 /// Each form behind it is worth more than anything else on the page.
 const TO_A_FORM: Priority = Priority::HIGHEST;
@@ -29,6 +29,13 @@ pub fn probes(page: &Page) -> Vec<Probe> {
         let near = to_lists.iter().filter(|it| it.id != link.id && it.id.abs_diff(link.id) < 16);
         link.region == "navigation" || near.into_iter().any(|it| holder(it) == holder(link))
     };
+    // Where the run could make one kind of record, it can most likely make the others.
+    let known: Vec<_> =
+        Record::all().into_iter().filter(|it| it.ours).filter_map(|it| it.address("list").map(String::from)).collect();
+    let is_beside_our_records = |href: &str| {
+        let parent = |address: &str| Vec::from_iter(segments(address).rev().skip(1)).join("/");
+        !parent(href).is_empty() && known.iter().any(|it| parent(it) == parent(href))
+    };
     let lists = to_lists.iter().filter(is_in_a_menu).map(|link| {
         let href = link.href.as_deref().unwrap_or_default();
         let is_aside = link.is(States::ON_HOVER) || segments(href).any(|it| mentions_any(it, &["account", "settings"]));
@@ -38,9 +45,13 @@ pub fn probes(page: &Page) -> Vec<Probe> {
             segments(href).filter(|it| it.contains(char::is_alphabetic)).count()
         );
         // Under one parent a list may be read-only, and under another not.
-        open(link, name, "may list a kind of record")
-            .variant(Vec::from_iter(segments(href)).join("/"))
-            .priority(if is_aside { TO_A_SIDE_PAGE } else { TO_A_LIST })
+        open(link, name, "may list a kind of record").variant(Vec::from_iter(segments(href)).join("/")).priority(
+            match () {
+                () if is_aside => TO_A_SIDE_PAGE,
+                () if is_beside_our_records(href) => TO_A_LIST.raised().raised(),
+                () => TO_A_LIST,
+            },
+        )
     });
     let forms = controls.iter().filter(|it| may_open_a_form(page, it)).map(|control| {
         let name = match control.href.as_deref().filter(|it| !it.ends_with('#')) {
@@ -120,7 +131,13 @@ fn is_a_word(segment: &str) -> bool {
 }
 
 pub fn adds(address: &str) -> bool {
-    segments(address).rev().take(2).any(|it| it.len() < 20 && mentions(it, "add"))
+    let query = address.split_once('?').map_or("", |it| it.1);
+    let verbs = query
+        .split('&')
+        .filter_map(|it| it.split_once('='))
+        .filter(|it| matches!(it.0, "action" | "do" | "op" | "mode"))
+        .map(|it| it.1);
+    segments(address).rev().take(2).chain(verbs).any(|it| it.len() < 20 && mentions(it, "add"))
 }
 
 /// The last word of an address that names what it is about.
