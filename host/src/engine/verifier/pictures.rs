@@ -14,14 +14,21 @@ use anyhow::Result;
 pub struct Pictures {
     /// Each page with the element to outline, and the picture once it is taken.
     wanted: Vec<(usize, Option<Description>, Vec<u8>)>,
+    /// The pages that verdicts are about, and those that follow their writes.
+    judged: Vec<usize>,
 }
 
 impl Pictures {
     pub fn of(wanted: &[Suspicion]) -> Self {
         let views = wanted.iter().filter_map(|it| it.view.as_ref());
+        let judged = views
+            .clone()
+            .flat_map(|(verdict, _)| [verdict.earlier_page.map(|it| it + 1), verdict.page])
+            .flatten()
+            .collect();
         let pages =
             views.flat_map(|(verdict, outline)| [(verdict.earlier_page, None), (verdict.page, outline.clone())]);
-        Self { wanted: pages.filter_map(|(page, outline)| Some((page?, outline, Vec::new()))).collect() }
+        Self { judged, wanted: pages.filter_map(|(page, outline)| Some((page?, outline, Vec::new()))).collect() }
     }
 
     pub async fn take(&mut self, session: &mut Session, position: usize) -> Result<()> {
@@ -41,7 +48,7 @@ impl Pictures {
 
     /// Whether a verdict is about the page at a position, or about the write that led there. `None` if none says.
     pub fn is_judged(&self, position: usize) -> Option<bool> {
-        (!self.wanted.is_empty()).then(|| self.wanted.iter().any(|it| it.0 == position || it.0 + 1 == position))
+        (!self.wanted.is_empty()).then(|| self.judged.contains(&position))
     }
 
     pub fn get(&self, page: Option<usize>, outline: Option<&Description>) -> Option<Vec<u8>> {

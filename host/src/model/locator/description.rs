@@ -110,6 +110,16 @@ impl Observation {
                         && self.hint(id) == described.hint
                 })
             })
+            .or_else(|| self.find_outside_any_row(described))
+    }
+
+    /// A part of a page counts as a row only while it has a sibling that looks like it.
+    fn find_outside_any_row(&self, described: &Description) -> Option<NodeId> {
+        let loose = Description { within: String::new(), ..described.clone() };
+        let has_the_title =
+            |id: &NodeId| self.form_of(*id).is_some_and(|form| self.title_of(form.container) == described.within);
+        let mut matches = self.exact_matches(&loose).filter(has_the_title);
+        matches.next().filter(|_| matches.next().is_none())
     }
 
     /// The last element that differs only in its marks, for a record that a replay has made again.

@@ -66,7 +66,7 @@ impl Lens for Records {
             let route = page.route();
             let noun = ways::noun_of(&route);
             let on_the_list = sorting::probe(page, noun).into_iter().chain(paging::probes(page, noun));
-            probes.extend(on_the_list.map(|it| it.long().priority(Priority::VERY_HIGH)));
+            probes.extend(on_the_list.map(|it| it.long().priority(Priority::HIGHEST)));
         }
         probes.extend(stored::probe(page));
         probes.extend(ways::probes(page));

@@ -15,7 +15,9 @@ pub fn probes(page: &Page, noun: &str) -> Vec<Probe> {
         Probe::of_page(summary, reason).scripted(plan).about("pagination").once_as(format!("{summary} of {noun}"))
     };
     let Some(next) = page.next_page() else {
-        let has_a_count = !page.counts().is_empty() && (page.search_box().is_some() || rarest_filter(page).is_some());
+        let entries = page.entries().len() as u64;
+        let has_a_count = page.counts().iter().any(|it| it.total.abs_diff(entries) <= entries / 3)
+            && (page.search_box().is_some() || rarest_filter(page).is_some());
         let reason = "the list can be narrowed, and has a line that may count it".into();
         return Vec::from_iter(
             has_a_count.then(|| probe(COUNT, "count the list, and what a search or a filter leaves", reason)),

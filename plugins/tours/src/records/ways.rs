@@ -61,7 +61,12 @@ pub fn probes(page: &Page) -> Vec<Probe> {
             }
             None => format!("\"{}\" among {}", control.label, noun_of(&page.route())),
         };
-        open(control, name, "may open a form that makes a record").priority(TO_A_FORM)
+        // A button beside a field opens a short form for that field's sake, and the whole one is elsewhere.
+        let is_by_a_field = page.parent(control).is_some_and(|it| page.controls_in(&it).iter().any(Element::is_choice))
+            && page.ancestors(control).any(|it| it.tag == "form");
+        let (name, priority) =
+            if is_by_a_field { (name + " beside a field", TO_A_SIDE_PAGE) } else { (name, TO_A_FORM) };
+        open(control, name, "may open a form that makes a record").priority(priority)
     });
     forms.chain(lists).chain(to_an_entry(page)).collect()
 }
