@@ -28,7 +28,7 @@ const BOATS: &str = r#"<html lang=en><title>Boats</title><main><h1>Boats</h1><di
     </script>"#;
 
 fn explore_boats(is_faulty: bool) -> Run {
-    let site = Site::page(&BOATS.replace("FAULTY", &is_faulty.to_string()));
+    let site = Site::page(BOATS.replace("FAULTY", &is_faulty.to_string()));
     Workspace::new().explore(&[&site.url, "--tour", "records", "--max-steps", "3"])
 }
 
