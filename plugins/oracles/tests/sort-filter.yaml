@@ -160,6 +160,29 @@
   expect: ["The filter \"Dog\" changes nothing"]
   strength_below: 0.7
 
+- name: a filter that keeps an entry with another of its values
+  rule: filter-narrows
+  html: >-
+    <div><button>All</button><button id=dog>Dog</button><button>Cat</button><button>Bird</button></div><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Cat</p><li><h3>Rocky</h3><p>Dog</p><li><h3>Kiwi</h3><p>Bird</p></ul>
+  actions:
+    - do: click
+      target: "#dog"
+      html: >-
+        <div><button>All</button><button id=dog>Dog</button><button>Cat</button><button>Bird</button></div><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Cat</p><li><h3>Rocky</h3><p>Dog</p></ul>
+  expect: ["keeps an entry that is \"Cat\""]
+
+- name: a badge in the place of the value
+  rule: filter-narrows
+  html: >-
+    <select aria-label=Art><option selected>All<option>Dog<option>Cat<option>Bird</select><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Adopted</p><li><h3>Rocky</h3><p>Dog</p><li><h3>Kiwi</h3><p>Bird</p></ul>
+  actions:
+    - do: select
+      target: "select"
+      value: "Dog"
+      html: >-
+        <select aria-label=Art><option>All<option selected>Dog<option>Cat<option>Bird</select><ul><li><h3>Bella</h3><p>Dog</p><li><h3>Misty</h3><p>Adopted</p><li><h3>Rocky</h3><p>Dog</p></ul>
+  expect: []
+
 - name: a choice for a new entry is no filter
   rule: filter-narrows
   html: >-

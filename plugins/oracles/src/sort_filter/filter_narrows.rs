@@ -9,13 +9,20 @@ pub const RULE: Rule = Rule::new("filter-narrows", "a filter drops the entries t
 
 pub fn check(entries: &[Entry], whole: &Page, filtered: &Page, control: &Element, choice: &str) -> Option<Verdict> {
     let listed = filtered.entries();
+    let changes_nothing = entries.iter().all(|it| it.is_kept);
+    let offered = values_of(whole, control);
+    // A badge may stand in the place of an entry's value. A closed combobox does not tell its values.
+    let is_a_value =
+        |label: &String| changes_nothing || offered.is_empty() || offered.iter().any(|it| it.contains(&words(label)));
     let is_left_over = |entry: &&Entry| {
         let mentions_it = whole.lines_in(&entry.element).iter().any(|it| words(&it.text).contains(&words(choice)));
-        entry.label.is_some() && !mentions_it && listed.iter().any(|it| it.text == entry.element.text)
+        entry.label.as_ref().is_some_and(is_a_value)
+            && !mentions_it
+            && listed.iter().any(|it| it.text == entry.element.text)
     };
     let entry = entries.iter().find(is_left_over).filter(|_| is_a_filter(whole, control))?;
     let label = entry.label.as_ref()?;
-    let title = match entries.iter().all(|it| it.is_kept) {
+    let title = match changes_nothing {
         true => format!("The filter \"{choice}\" changes nothing"),
         false => format!("The filter \"{choice}\" keeps an entry that is \"{label}\""),
     };
@@ -25,6 +32,14 @@ pub fn check(entries: &[Entry], whole: &Page, filtered: &Page, control: &Element
         .evidence(format!("after \"{choice}\", {} lists \"{}\"", filtered.url(), entry.element.text))
         .strength(Strength::MODERATE);
     Some(listed.iter().find(|it| it.text == entry.element.text).into_iter().fold(verdict, Verdict::at))
+}
+
+fn values_of(page: &Page, control: &Element) -> Vec<String> {
+    let options = match control.is_choice() {
+        true => page.select_in(control, "option"),
+        false => page.controls().iter().filter(|it| it.parent == control.parent).cloned().collect(),
+    };
+    options.iter().map(|it| words(if it.text.is_empty() { &it.label } else { &it.text })).collect()
 }
 
 /// The same options may also be those of a form for a new entry, or of a bulk action.
