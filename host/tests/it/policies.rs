@@ -44,7 +44,7 @@ fn one_run_judged_under_other_policies_gives_other_statuses_and_exit_codes() {
 #[test]
 fn a_decoy_that_the_run_dropped_stays_dropped_under_a_strict_policy() {
     let workspace = Workspace::new();
-    let run = workspace.explore(&["demo", "--bugs", "total-on-blur", "--max-steps", "10"]);
+    let run = workspace.explore(&["demo", "--bugs", "total-on-blur", "--max-steps", "20"]);
     let judged = workspace.run(&["judge", run.json["session"].as_str().unwrap(), "--policy", "strict", "--json"]);
     assert_eq!((judged.code, judged.findings()), (0, vec![]));
     assert_eq!(column(&judged.json["dropped_hypotheses"], "cause"), ["right-at-rest"]);
