@@ -10,7 +10,8 @@ pub const RULE: Rule = Rule::new("filter-narrows", "a filter drops the entries t
 pub fn check(entries: &[Entry], whole: &Page, filtered: &Page, control: &Element, choice: &str) -> Option<Verdict> {
     let listed = filtered.entries();
     let changes_nothing = entries.iter().all(|it| it.is_kept);
-    let offered = values_of(whole, control);
+    let options = options_of(whole, control);
+    let offered = Vec::from_iter(options.iter().map(|it| words(if it.text.is_empty() { &it.label } else { &it.text })));
     // A badge may stand in the place of an entry's value. A closed combobox does not tell its values.
     let is_a_value =
         |label: &String| changes_nothing || offered.is_empty() || offered.iter().any(|it| it.contains(&words(label)));
@@ -20,7 +21,7 @@ pub fn check(entries: &[Entry], whole: &Page, filtered: &Page, control: &Element
             && !mentions_it
             && listed.iter().any(|it| it.text == entry.element.text)
     };
-    let entry = entries.iter().find(is_left_over).filter(|_| is_a_filter(whole, control))?;
+    let entry = entries.iter().find(is_left_over).filter(|_| is_a_filter(whole, control, &options))?;
     let label = entry.label.as_ref()?;
     let title = match changes_nothing {
         true => format!("The filter \"{choice}\" changes nothing"),
@@ -34,25 +35,21 @@ pub fn check(entries: &[Entry], whole: &Page, filtered: &Page, control: &Element
     Some(listed.iter().find(|it| it.text == entry.element.text).into_iter().fold(verdict, Verdict::at))
 }
 
-fn values_of(page: &Page, control: &Element) -> Vec<String> {
-    let options = match control.is_choice() {
+/// The options of a select, or the controls beside a button or a tab.
+fn options_of(page: &Page, control: &Element) -> Vec<Element> {
+    match control.is_choice() {
         true => page.select_in(control, "option"),
-        false => page.controls().iter().filter(|it| it.parent == control.parent).cloned().collect(),
-    };
-    options.iter().map(|it| words(if it.text.is_empty() { &it.label } else { &it.text })).collect()
+        false => page.controls().into_iter().filter(|it| it.parent == control.parent).collect(),
+    }
 }
 
 /// The same options may also be those of a form for a new entry, or of a bulk action.
-fn is_a_filter(page: &Page, control: &Element) -> bool {
+fn is_a_filter(page: &Page, control: &Element, options: &[Element]) -> bool {
     let waits =
         Form::holding(page, control).is_some_and(|form| form.submit.is_some() && form.narrowing_button().is_none());
     let offers_all = match control.is_choice() {
-        true => {
-            mentions(control.content(), "all") || page.select_in(control, "option").iter().any(|it| it.is_about("all"))
-        }
-        false => {
-            page.controls().iter().any(|it| it.parent == control.parent && it.id < control.id && it.is_about("all"))
-        }
+        true => mentions(control.content(), "all") || options.iter().any(|it| it.is_about("all")),
+        false => options.iter().any(|it| it.id < control.id && it.is_about("all")),
     };
     !waits && !control.is_toggle() && !control.is(States::SELECTED) && offers_all
 }
