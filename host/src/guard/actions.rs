@@ -205,7 +205,7 @@ fn learn_from(state: &mut State, control: &Control, subject: &Subject) {
         state.entries.note(page, action, id, &records.read().ownership);
     }
     let is_ours = || match subject {
-        Subject::OurPage => control.form.is_none_or(|form| {
+        Subject::OurPage | Subject::OurDialog => control.form.is_none_or(|form| {
             state.ownership().has_address(page.url())
                 || state.entries.content_of_form(page, form, &state.ownership()) != Content::Stored
         }),

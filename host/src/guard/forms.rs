@@ -165,6 +165,10 @@ impl Entries {
         if free.is_empty() && has_an_empty_list && page_says(&["add"]) && !page_says(&["edit"]) {
             return Content::Blank;
         }
+        // A new record may start with a name such as "Untitled".
+        if content(first) == Content::Stored && is_only_for_adding(page) {
+            return Content::Blank;
+        }
         if content(first) != Content::Blank {
             return content(first);
         }
@@ -190,6 +194,18 @@ impl Entries {
         };
         if is_stored { Content::Stored } else { Content::Blank }
     }
+}
+
+/// Whether both the end of a page's address and its name say that it adds, and nothing says that it edits.
+fn is_only_for_adding(page: &Observation) -> bool {
+    let says = |text: &str, concept: &str| page.lexicon.concepts(text).contains(concept);
+    let address = address_of(page.url());
+    let last_word = address.trim_end_matches('/').rsplit(['/', '=']).next().unwrap_or_default().trim_matches('_');
+    let names = [page.heading(), &page.snapshot.title];
+    last_word.chars().all(char::is_lowercase)
+        && says(last_word, "add")
+        && names.iter().any(|it| says(it, "add"))
+        && !names.into_iter().chain([address.as_str()]).any(|it| says(it, "edit") || says(it, "settings"))
 }
 
 /// A number, a date, a colour or a lone sign in a field is as likely a default as a record's.

@@ -41,7 +41,12 @@ impl LatestAction {
             && form.is_none_or(|form| !form.fields.iter().any(|id| page.node(*id).takes_text()));
         let is_ours = matches!(
             self.subject,
-            Subject::OurRow(_) | Subject::OurPage | Subject::OurSelection { .. } | Subject::CartLine | Subject::Allowed
+            Subject::OurRow(_)
+                | Subject::OurPage
+                | Subject::OurDialog
+                | Subject::OurSelection { .. }
+                | Subject::CartLine
+                | Subject::Allowed
         );
         (is_ours && self.may_open_a_popup && self.url == page.url() && is_in_a_popup(page, id) && is_plain)
             .then(|| self.subject.clone())

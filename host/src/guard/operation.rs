@@ -29,6 +29,9 @@ const NAMING_KEYS: &[&str] = &[
 ];
 const METHOD_OVERRIDES: &[&str] = &["x-http-method-override", "x-http-method", "x-method-override"];
 const ID_KEYS: &[&str] = &["id", "ids", "pk", "uuid"];
+/// Words in the key of a field by which a write says which state of the stored data it starts from.
+const VERSION_KEYS: &[&str] = &["commit", "etag", "head", "rev", "revision", "sha", "version"];
+const SHORTEST_HASH: usize = 32;
 const READING: &[&str] =
     &["autocomplete", "fetch", "filter", "find", "get", "lookup", "preview", "query", "search", "suggest", "validate"];
 /// What keeps a socket open and subscribed.
@@ -200,6 +203,22 @@ impl Operation {
         let refers = |key: &str| words_of(key).last().is_some_and(|it| ID_KEYS.contains(&it.as_str()));
         let referred = self.fields.iter().filter(move |(key, value)| refers(key) && is_id(value) && value != "0");
         self.ids().chain(referred.map(|(_, value)| value.as_str()))
+    }
+
+    /// The fields such as `milestone_id`, each as the kind of record and its id.
+    pub fn typed_references(&self) -> impl Iterator<Item = (String, &str)> {
+        self.fields.iter().filter(|(_, value)| is_id(value) && value != "0").filter_map(|(key, value)| {
+            let mut words = words_of(key);
+            words.pop().filter(|it| ID_KEYS.contains(&it.as_str()))?;
+            Some((words.pop()?, value.as_str()))
+        })
+    }
+
+    /// Whether it names the version that it replaces, as a commit does. What has a version was there before.
+    pub fn builds_on_a_version(&self) -> bool {
+        let is_a_hash = |value: &str| value.len() >= SHORTEST_HASH && value.bytes().all(|it| it.is_ascii_hexdigit());
+        let is_a_version = |key: &str| words_of(key).iter().any(|word| VERSION_KEYS.contains(&word.as_str()));
+        self.fields.iter().any(|(key, value)| is_a_hash(value) && is_a_version(key))
     }
 
     pub fn path_id(&self) -> Option<&str> {

@@ -2,6 +2,7 @@
 
 use super::operation::Operation;
 use crate::knowledge::records::Ownership;
+use crate::model::record::records_in;
 use url::Position;
 
 impl Operation {
@@ -11,6 +12,21 @@ impl Operation {
         let has_our_address = ownership.has_address(&self.url[..Position::AfterPath])
             || ownership.has_address_with_a_query(&self.url[..Position::AfterQuery]);
         has_our_address && self.field_ids().all(is_ours)
+    }
+
+    /// Whether it names records, by ids or by fields such as `milestone_id`, and all are ours. Two kinds of record may
+    /// have the same id, so such a field must name the kind too.
+    pub(super) fn refers_only_to(&self, ownership: &Ownership) -> bool {
+        let has_only_our_ids = self.ids().all(|id| ownership.has_id(id));
+        let has_only_our_references = || self.typed_references().all(|(kind, id)| ownership.has_record(&kind, id));
+        has_only_our_ids
+            && (self.ids().next().is_some() || (self.typed_references().next().is_some() && has_only_our_references()))
+    }
+
+    /// Whether its path starts from a record of ours, whatever it names below that.
+    pub(super) fn is_within(&self, ownership: &Ownership) -> bool {
+        let first = records_in(self.url.path()).into_iter().next();
+        first.as_deref().and_then(|it| it.split_once('/')).is_some_and(|(kind, id)| ownership.has_record(kind, id))
     }
 
     /// Whether it carries our mark, and is aimed at no record that was there before that mark.

@@ -23,6 +23,8 @@ pub enum Subject {
     UnwrittenPage(String),
     /// A form or a page that shows a record of ours, among other things.
     OurPage,
+    /// A dialog whose form holds a record of ours, and so has no other subject.
+    OurDialog,
     /// A row of ours, with the ids that belong to the other rows and to its page.
     OurRow(HashSet<String>),
     /// Rows of ours that are ticked: the value of each box, and those of the other boxes, with their names.
@@ -114,6 +116,9 @@ impl Subject {
             Content::Blank if form.fields.contains(&id) || only_submits(control, form) => {
                 Some(Self::NewRecord(names()))
             }
+            Content::Ours if page.region(id) == "dialog" && !control.is_about(&["all", "clear"]) => {
+                Some(if row_of(page, id).is_none() { Self::OurDialog } else { Self::OurPage })
+            }
             Content::Ours => Some(Self::OurPage),
             _ => None,
         }
@@ -189,7 +194,7 @@ fn selection(page: &Observation, state: &State) -> Option<Subject> {
     let (mut ticked, mut others) = (HashSet::new(), HashSet::new());
     let boxes = page.controls(page.ids()).filter(|id| page.node(*id).role == "checkbox");
     for (node, row) in boxes.filter_map(|id| Some((page.node(id), page.item_of(id)?))) {
-        let Some(value) = node.attribute("value") else { continue };
+        let Some(value) = node.attribute("value").filter(|it| !it.is_empty()) else { continue };
         if !node.is(States::CHECKED) {
             others.insert((node.attribute("name").unwrap_or_default().into(), value.into()));
         } else if state.ownership().has_row(page, row) {

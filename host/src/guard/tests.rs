@@ -1,106 +1,12 @@
 //! The guard's decisions on writes, with no browser: a page, what is done on it, and whether a request may leave.
 
-use super::{Bounds, Channel, Guard, Outgoing, Phase, Refusal};
-use crate::config::charter::{Draft, Source};
-use crate::config::{lexicon, yaml};
+mod run;
+
+use super::{Phase, Refusal};
 use crate::model::action::Verb;
 use crate::model::http::Request;
-use crate::model::mark::{PLACEHOLDER, Substitution};
-use crate::model::page::{Observation, Snapshot};
 use crate::model::probe::Move;
-use crate::model::role::Role;
-use url::Url;
-
-const FORM: &str = "<form method=post action=/notes><label>Titel <input name=title></label><button>Los</button></form>";
-
-struct Run {
-    guard: Guard,
-    page: Observation,
-    /// Of the latest text that was typed. It stands for `MARK` in pages and requests.
-    mark: String,
-}
-
-fn url(path: &str) -> Url {
-    Url::parse("http://localhost/").unwrap().join(path).unwrap()
-}
-
-impl Run {
-    fn with(charter: &str) -> Self {
-        let text =
-            format!("target: http://localhost/\nauth_context: {{as: {{username: ann, password: x}}}}\n{charter}");
-        let flags = Draft::from_value(yaml::parse_input(&text).unwrap()).unwrap();
-        let charter = Source { flags, ..Source::default() }.resolve().unwrap();
-        let guard = Guard::new(Bounds::new(&charter, &lexicon::builtin()).unwrap(), lexicon::builtin());
-        Self { guard, page: Observation::new(Snapshot::default(), Role::Main, lexicon::builtin()), mark: String::new() }
-    }
-
-    /// One that has made a note, with the default `writes`.
-    fn with_a_note() -> Self {
-        let mut run = Self::with("");
-        run.open("/", FORM).fill("input").click("button").allows("POST /notes title=MARK");
-        run
-    }
-
-    fn show(&mut self, path: &str, html: &str) -> &mut Self {
-        let snapshot = Snapshot::from_html(&url(&path.replace("MARK", &self.mark)), &html.replace("MARK", &self.mark));
-        self.page = Observation::new(snapshot, Role::Main, lexicon::builtin());
-        self.guard.note_page(&self.page);
-        self
-    }
-
-    fn open(&mut self, path: &str, html: &str) -> &mut Self {
-        self.act(Verb::Navigate, None, url(path).as_str()).unwrap();
-        self.show(path, html)
-    }
-
-    fn act(&mut self, verb: Verb, css: Option<&str>, value: &str) -> Result<(), Refusal> {
-        let target = css.map(|css| self.page.select(css, None).unwrap()[0]);
-        let step = Move::new(verb, target, value).marked(&mut Substitution::default(), || self.guard.mint_mark());
-        self.guard.note_action(&self.page, &step.on(&self.page), target)?;
-        if let Some(mark) = step.marks.first() {
-            self.mark.clone_from(mark);
-            let mut snapshot = self.page.snapshot.clone();
-            snapshot.nodes[target.unwrap()].value = Some(step.value);
-            self.page = Observation::new(snapshot, Role::Main, lexicon::builtin());
-        }
-        Ok(())
-    }
-
-    #[track_caller]
-    fn fill(&mut self, css: &str) -> &mut Self {
-        self.act(Verb::Fill, Some(css), PLACEHOLDER).unwrap();
-        self
-    }
-
-    #[track_caller]
-    fn click(&mut self, css: &str) -> &mut Self {
-        self.act(Verb::Click, Some(css), "").unwrap();
-        self
-    }
-
-    /// A request is written as `METHOD PATH BODY`.
-    fn send(&self, request: &str, headers: &[(&str, &str)]) -> Result<(), Refusal> {
-        let request = request.replace("MARK", &self.mark);
-        let mut parts = request.splitn(3, ' ');
-        let [method, path, body] = [(); 3].map(|()| parts.next().unwrap_or_default());
-        let headers = &Vec::from_iter(headers.iter().map(|(name, value)| (name.to_string(), value.to_string())));
-        let request =
-            Outgoing { method, url: &url(path), headers, body, channel: Channel::Call, carries_a_secret: false };
-        self.guard.permit_outgoing(request).map(drop)
-    }
-
-    #[track_caller]
-    fn allows(&mut self, request: &str) -> &mut Self {
-        assert_eq!(self.send(request, &[]), Ok(()), "{request}");
-        self
-    }
-
-    #[track_caller]
-    fn stops(&mut self, request: &str) -> &mut Self {
-        assert!(self.send(request, &[]).is_err(), "it let {request} through");
-        self
-    }
-}
+use run::{FORM, Run, url};
 
 fn rows(texts: &[&str]) -> String {
     let row = |(index, text): (usize, &&str)| {
@@ -509,4 +415,53 @@ fn a_drag_is_judged_by_the_record_that_moves() {
     assert!(matches!(drag(&mut run, 0, "#bin"), Err(Refusal::NotOurs(_))));
     assert_eq!(drag(&mut run, 1, "#done"), Ok(()));
     run.allows("PATCH /notes/11 column=done");
+}
+
+#[test]
+fn a_write_that_names_the_version_it_builds_on_makes_no_record() {
+    let commit = "9f3c1e0a7b5d4c2e8f6a1b3c5d7e9f0a2b4c6d8e";
+    let mut run = Run::with("");
+    run.open("/bob/tools/new/main", FORM).fill("input").click("button");
+    run.stops(&format!("POST /bob/tools/new/main title=MARK&last_commit={commit}"));
+    run.allows(&format!("POST /bob/tools/new/issue title=MARK&_csrf={commit}&version=2"));
+}
+
+#[test]
+fn a_field_names_a_record_of_ours_only_with_its_kind() {
+    let mut run = Run::with_a_note();
+    run.open("/notes/12", "<h1>MARK</h1><button>Weg</button>").click("button");
+    run.allows(r#"POST /api/weg {"note_id":"12"}"#).allows(r#"POST /api/weg {"noteId":12}"#);
+    run.stops(r#"POST /api/weg {"task_id":12}"#).stops(r#"POST /api/weg {"note_id":12,"task_id":3}"#);
+}
+
+#[test]
+fn the_page_of_a_record_of_ours_may_keep_its_lock() {
+    let mut run = Run::with_a_note();
+    run.open("/notes/12", "<h1>MARK</h1><button>Weg</button>");
+    run.allows("POST /locks/note/12/77").stops("POST /locks/note/10/77").stops("POST /locks/task/12/77");
+    run.click("button").allows("POST /locks/note/12/77").stops("POST /pin/note/12/77");
+}
+
+#[test]
+fn a_dialog_that_holds_our_record_may_delete_it_by_any_name() {
+    let dialog = |text: &str| {
+        format!(
+            "<dialog open><form><input value='{text}'><button type=button id=b>Weg</button><button>Los</button></form></dialog>"
+        )
+    };
+    let mut run = Run::with_a_note();
+    run.open("/", &dialog("MARK")).click("#b").allows("DELETE /entry?hash=9f3c").stops("DELETE /entry?id=7");
+    run.open("/", &dialog("Winter plan")).click("#b").stops("DELETE /entry?hash=9f3c");
+}
+
+#[test]
+fn a_default_name_is_no_stored_text_on_a_page_that_only_adds() {
+    for (path, heading, is_new) in
+        [("/notes/new", "New note", true), ("/notes/7", "New note", false), ("/notes/new", "Winter plan", false)]
+    {
+        let mut run = Run::with("");
+        run.open(path, &format!("<h1>{heading}</h1>{}", FORM.replace("name=title", "name=title value=Untitled")));
+        let sent = run.fill("input").act(Verb::Click, Some("button"), "");
+        assert_eq!(sent.and_then(|()| run.send("POST /notes title=MARK", &[])).is_ok(), is_new, "{path} {heading}");
+    }
 }

@@ -32,6 +32,8 @@ pub struct Endpoints {
     reads: HashSet<String>,
     /// The endpoints of writes, which a page may queue and send again by itself.
     writes: HashSet<String>,
+    /// Those of the writes that the page of a record of ours sends by itself, such as to hold a lock.
+    upkeep: HashSet<String>,
     /// The creates and the writes to the cart that were let through, as `METHOD PATH`.
     passed: HashSet<String>,
     passed_to_the_profile: HashSet<String>,
@@ -99,28 +101,34 @@ impl Guard {
         if *subject == Subject::Allowed || self.is_allowed_by_the_charter(operation) {
             return Ok(());
         }
-        let names_only_ours = || operation.ids().next().is_some() && operation.ids().all(|id| ownership.has_id(id));
+        let is_about_ours = || {
+            operation.refers_only_to(ownership)
+                || operation.is_marked_by(ownership)
+                || self.makes_a_record(state, operation, &[])
+        };
+        let is_upkeep = *subject == Subject::Page || state.endpoints.upkeep.contains(&operation.endpoint());
         let only_adds = operation.is_open_ended() && !operation.says_that_it_changes();
         let removes = operation.method == "DELETE" || operation.is_about(&["delete", "clear"]);
         let has_a_misplaced_mark = operation.fields.iter().any(|(_, value)| ownership.has_misplaced_mark(value));
         let is_harmless = match subject {
             _ if has_a_misplaced_mark => false,
             _ if operation.names_only_what_is_in(ownership) => true,
+            _ if is_upkeep && operation.is_within(ownership) && operation.field_ids().next().is_none() => true,
             Subject::NewRecord(names) => self.makes_a_record(state, operation, names),
             Subject::UnwrittenPage(address) => {
                 let is_its_own_form = operation.method == "POST" && address_of(operation.url.as_str()) == *address;
                 (is_its_own_form && !removes && operation.is_marked_by(ownership))
                     || self.makes_a_record(state, operation, &[])
             }
-            Subject::OurPage => {
-                names_only_ours() || operation.is_marked_by(ownership) || self.makes_a_record(state, operation, &[])
-            }
+            Subject::OurPage => is_about_ours(),
+            Subject::OurDialog => is_about_ours() || operation.references().next().is_none(),
             Subject::OurRow(others) => {
                 // One that names two records may link ours into a stored one.
                 let unknown: HashSet<_> = operation.references().filter(|id| !ownership.has_id(id)).collect();
                 let links_two = unknown.len() + usize::from(operation.references().any(|id| ownership.has_id(id))) > 1;
                 !links_two && operation.references().all(|id| ownership.has_id(id) || !others.contains(id))
             }
+            Subject::OurSelection { .. } if operation.refers_only_to(ownership) && operation.fields.len() == 1 => true,
             Subject::OurSelection { ticked, others } => {
                 let is_anothers = |id: &str| others.iter().any(|(_, value)| value == id);
                 operation.fields.iter().any(|(_, value)| ticked.contains(value))
@@ -161,6 +169,7 @@ impl Guard {
         operation.may_only_add()
             && (has_a_mark || !may_be_a_setting)
             && !is_aimed_at_one
+            && !operation.builds_on_a_version()
             && operation.fields.iter().any(is_ours)
     }
 
@@ -196,6 +205,10 @@ impl State {
                 self.records.write().ownership.note_create(&operation.url);
             }
             Subject::Cart | Subject::CartLine => drop(self.endpoints.passed.insert(target_of(operation))),
+            Subject::Page if !is_read(&operation.method) => {
+                self.endpoints.upkeep.insert(operation.endpoint());
+                self.links.cancel_trials();
+            }
             _ if !is_read(&operation.method) => self.links.cancel_trials(),
             _ => {}
         }

@@ -219,6 +219,14 @@ impl Ownership {
         self.ids.contains(id) || self.has_mark(id)
     }
 
+    /// `kind` may be the singular of the word that addresses have before the id.
+    pub fn has_record(&self, kind: &str, id: &str) -> bool {
+        let stem = kind.trim_end_matches(['s', 'y']);
+        let is_of_its_kind = |word: &str| word.starts_with(stem) && word.len() <= stem.len() + "ies".len();
+        let mut records = self.records.iter().filter_map(|it| it.split_once('/'));
+        !stem.is_empty() && records.any(|(word, own)| own == id && is_of_its_kind(word))
+    }
+
     pub fn has_address_with_a_query(&self, address: &str) -> bool {
         !self.addresses.is_empty() && self.addresses.contains(&address_of(address))
     }
