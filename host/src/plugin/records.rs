@@ -89,7 +89,8 @@ impl records::Host for Guest {
 
     fn fields(&mut self, page: Page, member: u32) -> Result<Vec<records::Field>> {
         let page = self.page_of(&page)?;
-        let values = page.form_of(existing(page, member)?).map(|form| page.values_of(form)).unwrap_or_default();
+        let form = page.form_of(existing(page, member)?);
+        let values = self.with_records(|all| form.map(|form| all.values_of(page, form))).unwrap_or_default();
         Ok(values.iter().map(|it| records::Field { element: Some(it.node as u32), ..field(it) }).collect())
     }
 

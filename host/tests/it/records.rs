@@ -261,3 +261,74 @@ fn a_record_is_removed_at_the_address_that_the_app_uses_and_a_dialog_keeps_nothi
     assert_has(column(&run.json["findings"], "title").concat(), "The form for a new record starts with the \"Text\"");
     assert_eq!(notes.lock().1, seeded);
 }
+
+/// Its form has two steps, and its edit form folds the notes away.
+const COURSES: &str = r#"<html lang=en><title>Courses</title><main id=main></main><script>
+    const call = (method, url, body) => fetch(url, {method, headers: {'content-type': 'application/json'}, body: body && JSON.stringify(body)});
+    const read = () => ({...Object.fromEntries(new FormData(form)), ...(form.days && {days: new FormData(form).getAll('days')})});
+    const show = (html, next) => { main.innerHTML = html; form.onsubmit = (event) => { event.preventDefault(); next(); }; };
+    const title = '<label>Title <input name=title required></label>', notes = '<label>Notes <textarea name=notes></textarea></label>';
+    const days = '<label>Days <select name=days multiple><option>Monday<option>Tuesday<option>Friday</select></label>';
+    const part = (tag, textContent, onclick) => Object.assign(document.createElement(tag), {textContent, onclick});
+    const add = () => show(`<h1>New course</h1><form id=form>${title}${days}${notes}<button>Next</button></form>`, () => {
+      const first = read();
+      show('<h1>New course</h1><form id=form><label>Room <input name=room></label><button type=button>Back</button><button>Finish</button></form>',
+        () => call('POST', '/courses', {...first, ...read()}).then(list));
+    });
+    const edit = (it) => {
+      show(`<h1>Edit</h1><form id=form>${title}${days}<p><button type=button id=more>Notes</button><span id=fold hidden>${notes}</span></p><button>Save</button></form>`,
+        () => call('PUT', `/courses/${it.id}`, {...it, ...read()}).then(list));
+      [form.title.value, form.notes.value, more.onclick] = [it.title, it.notes, () => fold.hidden = false];
+      for (const option of form.days.options) option.selected = it.days.includes(option.value);
+    };
+    async function list() {
+      const rows = (await (await fetch('/courses')).json()).map(it => {
+        const row = part('li');
+        row.append(part('h2', it.title), part('button', 'Edit', () => edit(it)), part('button', 'Delete', () => call('DELETE', `/courses/${it.id}`).then(list)));
+        return row;
+      });
+      main.replaceChildren(part('h1', 'Courses'), part('button', 'New course', add), part('ul'));
+      main.lastChild.append(...rows);
+    }
+    list();
+    </script>"#;
+
+#[test]
+fn a_form_of_two_steps_makes_one_record_whose_folded_field_and_several_choices_are_read_back() {
+    let course = |id| json!({"id": id, "title": format!("Yoga {id}"), "notes": "Calm", "days": ["Monday"]});
+    let seeded = BTreeMap::from([1, 2].map(|id| (id, course(id))));
+    let courses = std::sync::Arc::new(Mutex::new((2, seeded.clone())));
+    let stored = courses.clone();
+    let site = Site::serve(move |call| {
+        let ((last_id, all), mut sent) = (&mut *stored.lock(), serde_json::from_str(&call.body).unwrap_or(json!({})));
+        let id = call.path.strip_prefix("/courses/").and_then(|it| it.parse().ok()).filter(|id| all.contains_key(id));
+        match (call.method.as_str(), call.path.as_str(), id) {
+            ("GET", "/", _) => Reply::html(COURSES),
+            ("GET", "/courses", _) => Reply::json(Value::from_iter(all.values().cloned())),
+            ("POST", "/courses", _) => {
+                *last_id += 1;
+                // The first fault: only one day is kept.
+                (sent["id"], sent["days"]) = ((*last_id).into(), json!([sent["days"][0]]));
+                all.insert(*last_id, sent.clone());
+                Reply::json(sent).status(201)
+            }
+            ("PUT", _, Some(id)) => {
+                // The second: empty notes count as no change.
+                if sent["notes"] == "" {
+                    sent["notes"] = all[&id]["notes"].clone();
+                }
+                all.insert(id, sent.clone());
+                Reply::json(sent)
+            }
+            ("DELETE", _, Some(id)) => Reply::json(all.remove(&id).unwrap()),
+            _ => Reply::json(json!({"error": "not found"})).status(404),
+        }
+    });
+    let run = Workspace::new().explore(&[&site.url, "--max-steps", "2"]);
+    assert_eq!(run.findings(), ["fail record-integrity"; 2], "{}", run.stderr);
+    let titles = column(&run.json["findings"], "title").concat();
+    ["\"Days\" of a new record comes back", "\"Notes\" cannot be cleared"]
+        .into_iter()
+        .for_each(|it| assert_has(&titles, it));
+    assert_eq!((&courses.lock().1, column(&run.log["records"], "left")), (&seeded, vec!["removed".into(); 2]));
+}

@@ -288,6 +288,16 @@
   expectations: &opened [{kind: record-opened, since: 0, target: "#row"}]
   expect: [The form that edits a record is blank]
 
+- name: the edit button on the page of a record of ours
+  url: /rooms/3
+  html: <main><h1>Hall zqbbbbccc</h1><ul><li>Watch <button>Copy</button><li id=row>Log time <button>Edit</button></ul></main>
+  actions:
+    - do: click
+      target: "#row button"
+      html: <main><h1>Hall zqbbbbccc</h1><form><input aria-label=Title value="Hall zqbbbbccc"><input aria-label=Floor><button>Save</button></form></main>
+  expectations: *opened
+  expect: []
+
 - name: an edit form that shows the old values as hints
   url: /rooms
   html: *editable

@@ -113,7 +113,12 @@ impl Field {
     pub fn counterpart<'f>(&self, others: &'f [Self]) -> Option<&'f Self> {
         let mut namesakes = others.iter().filter(|it| it.label == self.label && it.kind == self.kind);
         let by_label = namesakes.next().filter(|_| namesakes.next().is_none());
-        others.iter().find(|it| it.key == self.key).or(by_label)
+        // A form that only renames may call the field something else.
+        let start =
+            self.mark().and_then(|mark| self.value.to_lowercase().split_inclusive(&mark).next().map(String::from));
+        let by_mark =
+            || others.iter().find(|it| start.as_ref().is_some_and(|start| it.value.to_lowercase().starts_with(start)));
+        others.iter().find(|it| it.key == self.key).or(by_label).or_else(by_mark)
     }
 }
 

@@ -37,3 +37,22 @@
 - name: a list whose entries can be edited
   html: <main><ul><li>Attic <button>Edit</button><li>Porch <button>Edit</button></ul></main>
   expect: [open the form that edits an entry]
+
+- name: the first step of a form that has several
+  html: <main><form><label>Guest <input name=guest required></label><button>Next</button></form></main>
+  expect: [make a record with "Guest"]
+  expect_no: [duplicate]
+
+- name: a new record that starts with a name
+  url: /notes/new
+  html: <main><form method=post><label>Title <input name=title value=Untitled></label><button>Save</button></form></main>
+  expect: [make a record with "Title"]
+
+- name: a closed menu of the app
+  html: <nav><button aria-expanded=false>Stock</button></nav><main><button aria-expanded=false>Details</button></main>
+  expect: [open "Stock"]
+  expect_no: [Details]
+
+- name: a button that adds a line to a form
+  html: <main><form method=post><input aria-label=Name value=Editors><button type=button>Add a permission</button><button>Save</button></form></main>
+  expect: []

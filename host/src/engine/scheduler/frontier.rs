@@ -29,7 +29,7 @@ const OLD_GROUND: f64 = 0.8;
 const DETOUR: f64 = 0.6;
 const PER_RELATIVE_TRIED: f64 = 0.45;
 const PER_VARIANT_TRIED: f64 = 0.1;
-const SIDE_PAGE: f64 = 0.45;
+const SIDE_PAGE: f64 = 0.25;
 const PER_TWIN_TRIED: f64 = 0.08;
 /// A widget that is on every page, such as a chat, is the same on each.
 const PER_QUIET_TWIN_ELSEWHERE: f64 = 0.3;

@@ -9,12 +9,14 @@ use crate::findings::store::Recording;
 use crate::findings::{Repro, Reproduction, Screenshots, Sighting};
 use crate::knowledge::records::Records;
 use crate::model::action::Action;
+use crate::model::http::Request;
+use crate::model::mark::marks_in;
 use crate::model::probe::Trail;
 use crate::model::record::Record;
 use crate::model::verdict::Verdict;
 use anyhow::Result;
 use indexmap::IndexMap;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use tokio::time::Instant;
 
 /// A weaker suspicion that does not show again is not worth a further try.
@@ -45,8 +47,10 @@ impl Verifier<'_> {
         ids.extend(self.log().findings.screen(&mut holding, &trail, step, None));
         // A replay of a delete that removed another record would remove one more.
         let harmed_at = harmful_delete_in(&trail, &navigator.pool.transport.guard.records().read());
+        // What can only be an anomaly is not worth another record.
+        let has_written = trail.results().iter().flat_map(|page| &page.snapshot.requests).any(is_a_stored_mark);
         let (plain, doubtful): (Vec<_>, Vec<_>) = holding.into_iter().partition(|it| {
-            (it.is_in_plain_sight && !self.criteria.could_convict(it))
+            ((it.is_in_plain_sight || has_written) && !self.criteria.could_convict(it))
                 || harmed_at.is_some_and(|at| at < self.end_of(&trail, it))
         });
         self.unchecked = doubtful;
@@ -82,13 +86,17 @@ impl Verifier<'_> {
         // The whole way is tried twice, which tells what is intermittent from what is gone.
         for (index, lead_in) in lead_ins.iter().map(Vec::as_slice).chain([whole]).enumerate() {
             let is_a_retry = index == lead_ins.len();
-            if !self.unchecked.iter().any(|it| !is_a_retry || (obstacle.is_none() && it.strength >= STRONG)) {
+            let needed = Vec::from_iter(BTreeSet::from_iter(self.unchecked.iter().map(|it| ends[&it.fingerprint])));
+            let is_worth_it = |it: &Verdict| !is_a_retry || it.strength >= STRONG;
+            // What shows early in a long probe does not need the later action that could not be repeated.
+            let is_cut_short = is_a_retry && obstacle.is_some();
+            if !self.unchecked.iter().any(is_worth_it) || (is_cut_short && needed.len() == 1) {
                 break;
             }
             if is_a_retry && trail.intent == "provoke" {
                 remove_records_of(navigator, trail).await?;
             }
-            let end = self.unchecked.iter().map(|it| ends[&it.fingerprint]).max().unwrap_or(0);
+            let end = needed[if is_cut_short { 0 } else { needed.len() - 1 }];
             let repro = repro_of(&navigator.pool, &trail.up_to(end), lead_in, whole);
             let wanted: Vec<_> = self.unchecked.iter().map(|it| suspicion_in(trail, it)).collect();
             let replay = self.replayer.replay(&mut navigator.pool, &repro, &wanted, false).await;
@@ -96,11 +104,12 @@ impl Verifier<'_> {
             navigator.sessions.active.support.push(format!("replayed {} action(s) {setting}", repro.repro.len()));
             let shown;
             (shown, obstacle) = match replay {
-                Replay::Played(shown) => (shown, None),
+                Replay::Played(shown) => (shown, obstacle.filter(|_| is_cut_short)),
                 Replay::Unplayable(reason) => (IndexMap::new(), Some(reason)),
             };
             for (fingerprint, shots) in shown {
-                let reproduction = Reproduction::Played { shown: 2, tries: 2 + usize::from(is_a_retry) };
+                let reproduction =
+                    Reproduction::Played { shown: 2, tries: 2 + usize::from(is_a_retry && !is_cut_short) };
                 for verdict in Vec::from_iter(self.unchecked.extract_if(.., |it| it.fingerprint == fingerprint)) {
                     let repro = repro_of(&navigator.pool, &trail.up_to(ends[&fingerprint]), lead_in, whole);
                     ids.push(
@@ -161,6 +170,11 @@ async fn remove_records_of(navigator: &mut Navigator<'_>, trail: &Trail) -> Resu
     let Some(first) = first else { return Ok(()) };
     navigator.is_page_stale = true;
     Cleanup::new(&mut navigator.pool, &mut navigator.sessions).run(first).await
+}
+
+fn is_a_stored_mark(request: &Request) -> bool {
+    let has_a_mark = || request.request_body.as_deref().is_some_and(|body| marks_in(body).next().is_some());
+    request.own && request.is_write() && request.succeeded() && has_a_mark()
 }
 
 fn harmful_delete_in(trail: &Trail, records: &Records) -> Option<usize> {

@@ -22,10 +22,11 @@ enum Promise {
     Known,
     Says,
     MenuThatHasIt,
-    /// It may be about a part of the record, as "Remove link" is.
     SaysMore,
     LeadsToTheRecord,
     Menu,
+    /// On its page, that may be about a part of the record, as "Remove link" is.
+    SaysMoreOnItsPage,
     LeadsFurther,
     /// Another page that goes by its name.
     LeadsOn,
@@ -104,13 +105,10 @@ impl Walk<'_> {
             })
         };
         let of_a_part = |part: NodeId| {
-            // The bar above a record may have its menu.
-            let is_near = move |id: &NodeId| {
-                page.is_content(*id)
-                    || (page.region(*id) != "contentinfo" && page.lineage(*id).any(|it| page.node(it).role == "main"))
-            };
             let around = page.lineage(part).take(2).filter(move |id| part > 0 && page.node(*id).is(States::CONTROL));
-            page.controls(page.subtree(part)).chain(around).filter(move |id| is_near(id) && !is_anothers(*id, part))
+            page.controls(page.subtree(part))
+                .chain(around)
+                .filter(move |id| page.is_beside_the_content(*id) && !is_anothers(*id, part))
         };
         let all = self.revealed().into_iter().chain(row.into_iter().chain(whole).flat_map(of_a_part));
         all.filter(|id| {
@@ -210,7 +208,11 @@ impl Walk<'_> {
                 let kind = self.record.kind.split(' ').next().unwrap_or_default().trim_end_matches('s').to_lowercase();
                 let names_its_kind = kind.len() > 2
                     && node.name.to_lowercase().split(' ').next_back().is_some_and(|it| it.starts_with(&kind));
-                if node.name.trim().contains(' ') && !names_its_kind { Promise::SaysMore } else { Promise::Says }
+                match node.name.trim().contains(' ') && !names_its_kind {
+                    true if is_elsewhere || self.revealed().contains(&id) => Promise::SaysMore,
+                    true => Promise::SaysMoreOnItsPage,
+                    false => Promise::Says,
+                }
             }
             _ if is_a_title || self.effect_of(page, id) == Some(Effect::Opens) => {
                 let leads_on = is_a_title

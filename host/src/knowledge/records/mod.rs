@@ -13,16 +13,17 @@ mod sightings;
 mod stored;
 mod tracker;
 mod walk;
+mod wizard;
 
 pub use bystanders::DELETES_OTHERS;
 pub use ownership::Ownership;
 pub use tracker::{Act, Tracker};
 pub use walk::{Walk, attempt_key};
 
+use crate::model::form;
 use crate::model::mark::marks_in;
-use crate::model::page::Observation;
-use crate::model::record::Record;
-use crate::model::record::View;
+use crate::model::page::{Form, Observation};
+use crate::model::record::{FieldValue, Record, View};
 use indexmap::{IndexMap, IndexSet};
 use parking_lot::RwLock;
 use std::collections::{HashMap, HashSet};
@@ -91,6 +92,19 @@ impl Records {
         let texts = page.marks_shown().iter().map(|(_, mark)| mark.as_str()).chain([page.snapshot.title.as_str()]);
         let numbers: IndexSet<_> = texts.chain(held).filter_map(|text| Some(self.named_in(text)?.number)).collect();
         numbers.into_iter().map(|number| &self.all[number])
+    }
+
+    /// What a form holds. A field that suggests values may also take any text, and then has a mark of its own.
+    pub fn values_of(&self, page: &Observation, form: &Form) -> Vec<FieldValue> {
+        let mut values = page.values_of(form);
+        for field in values.iter_mut().filter(|it| it.kind == form::Kind::Choice && page.node(it.node).takes_text()) {
+            let has_it_as_text =
+                |record: &Record| record.fields.iter().any(|it| it.key == field.key && it.kind.is_typed());
+            if self.ownership.has_mark(&field.value) && self.named_in(&field.value).is_none_or(has_it_as_text) {
+                field.kind = form::Kind::Text;
+            }
+        }
+        values
     }
 
     pub fn may_have_copies(&self, record: &Record) -> bool {

@@ -45,8 +45,12 @@ impl Records {
                 View::List if !is_its_list => continue,
                 View::List => {
                     let is_a_search = marks_in(url.split_once('?').unwrap_or_default().1).next().is_some();
-                    found.push((view, if is_a_search { path_of(url) } else { url }));
-                    found.extend(self.link_of(page, node, record).map(|href| (View::Page, href)));
+                    let link = self.link_of(page, node, record);
+                    // A list beside the record's own page may show it for as long as that is open.
+                    if link.is_none_or(|href| path_of(href) != path_of(url)) {
+                        found.push((view, if is_a_search { path_of(url) } else { url }));
+                    }
+                    found.extend(link.map(|href| (View::Page, href)));
                 }
                 // The answer to a form has no address that shows it again.
                 _ if page.snapshot.requests.last().is_some_and(|it| it.kind == "document" && it.is_write()) => {}
@@ -57,6 +61,8 @@ impl Records {
                 _ => found.push((view, url)),
             }
         }
+        // Any list is worth a look for a record that shows nowhere else.
+        let is_only_here = !is_its_list && record.views.is_empty() && views.iter().any(|it| it.0 == View::List);
         let has_copies = views.iter().filter(|(view, _)| *view == View::List).count() > 1 && is_its_list;
         let is_still_there = !found.is_empty() && is_freshly_read(page) && record.did.contains(&Event::Deleted);
         self.kinds.entry(record.kind.clone()).or_default().has_copies |= has_copies;
@@ -73,6 +79,9 @@ impl Records {
                 if record.view(view).is_none_or(|known| view == View::Page && known.starts_with(address)) {
                     record.views.insert(view, address.into());
                 }
+            }
+            if is_only_here {
+                record.lists_to_try.insert(0, url.into());
             }
             record.did.extend((!views.is_empty() && !follows_its_making).then_some(Event::Viewed));
             record.left = if is_still_there { Left::Kept } else { record.left };

@@ -2,6 +2,7 @@
 
 use super::bystanders::Bystanders;
 use super::sightings::path_of;
+use super::wizard::Wizard;
 use super::{Effect, Records, stored};
 use crate::knowledge::forms::key_of;
 use crate::knowledge::way::Leg;
@@ -49,11 +50,16 @@ pub struct Tracker {
     pressed: Option<Pressed>,
     latest_write: Option<Action>,
     bystanders: Bystanders,
+    wizard: Option<Wizard>,
 }
 
 impl Tracker {
     pub fn note(&mut self, records: &mut Records, act: &Act) {
         let (before, after, action) = (act.before, act.after, &act.turn.action);
+        if let Some(wizard) = self.wizard.take().filter(|_| act.turn.target.is_some()) {
+            (self.wizard, self.latest_write) = (wizard.note(records, act), Some(action.clone()));
+            return;
+        }
         let form = act.turn.target.and_then(|id| before.form_of(id)).filter(|form| !before.is_a_search(form));
         if let Some(form) = form.filter(|_| action.verb.is_entry()) {
             self.note_entry(records, act, form);
@@ -105,7 +111,7 @@ impl Tracker {
 
     fn note_click(&mut self, records: &mut Records, act: &Act, control: NodeId) {
         let (before, after) = (act.before, act.after);
-        if before.url() != after.url() && before.is_content(control) && !after.follows_a_write() {
+        if before.url() != after.url() && before.is_beside_the_content(control) && !after.follows_a_write() {
             records.origins.entry(after.url().into()).or_insert_with(|| before.url().into());
         }
         let says_delete = before.is_about_any(control, &["delete"]);
@@ -165,7 +171,7 @@ impl Tracker {
     /// Says whether the app took the form.
     fn note_sending(&mut self, records: &mut Records, act: &Act, form: &Form) -> bool {
         let (before, after) = (act.before, act.after);
-        let fields = before.values_of(form);
+        let fields = records.values_of(before, form);
         let marks: IndexSet<_> =
             fields.iter().flat_map(FieldValue::marks).filter(|it| records.ownership.has_mark(it)).collect();
         let opened = self.opened.as_ref().filter(|it| it.key == key_of(before, form));
@@ -173,21 +179,19 @@ impl Tracker {
             return false;
         }
         let start = opened.map_or(&**before, |it| &it.page);
-        let writes = || after.snapshot.requests.iter().filter(|it| it.own && it.is_write() && !it.blocked);
         match (Submission { start, before, form, after }).outcome(&[]) {
             Outcome::Accepted => {}
             // A server that fails may have stored the record first, and a second click cuts the first request off.
-            Outcome::Failed(_) if writes().any(|it| it.status >= Some(500) || it.succeeded()) => {}
+            Outcome::Failed(_) if writes_before(after).any(|it| it.status >= Some(500) || it.succeeded()) => {}
             _ => return false,
         }
-        let storage = match () {
-            () if writes().next().is_some() => Storage::Server,
-            () if after.changed("storage") => Storage::Browser,
-            () => Storage::Memory,
-        };
+        let storage = storage_after(after);
         let known = held_by(records, before, form);
         match (known, opened) {
-            (Some(number), _) => note_edit(records, number, fields, start.url() == records.all[number].made_at),
+            (Some(number), _) => {
+                note_edit(records, number, fields, start.url() == records.all[number].made_at);
+                records.note_sightings(number, after, false);
+            }
             (None, Some(opened)) if marks.is_empty() && storage == Storage::Server => {
                 stored::note_edit(records, act, opened, form)
             }
@@ -201,10 +205,11 @@ impl Tracker {
                 let (kind, parent) =
                     (records.kind_of(home, form), records.on(home).find(|it| home.part_about(&it.marks).is_some()));
                 let named = fields.iter().find(|it| it.marks().next().is_some());
+                let is_in_a_dialog = home.region(form.container) == "dialog";
                 let number = records.add(Record {
                     label: named.map(|it| it.value.chars().take(60).collect()).unwrap_or_default(),
                     parent: parent.map(|it| it.number),
-                    lists_to_try: records.lists_near(home, after, form, storage),
+                    lists_to_try: records.lists_near(home, after, is_in_a_dialog, storage),
                     recipe: self.lead_in(act.leg).into_iter().chain([act.turn.action.clone()]).collect(),
                     may_have_copies: act.turn.action.verb == Verb::DoubleClick,
                     made_at: home.url().into(),
@@ -217,14 +222,25 @@ impl Tracker {
                     fields,
                     ..Record::default()
                 });
-                for request in writes() {
-                    records.note_answer(number, request);
-                    records.note_copy(number, request);
-                }
-                records.note_sightings(number, after, true);
+                let wizard = Wizard { record: number, home: before.clone(), is_in_a_dialog };
+                self.wizard = wizard.goes_on(records, act).then_some(wizard);
+                records.note_making(number, after);
             }
         }
         true
+    }
+}
+
+fn writes_before(page: &Observation) -> impl Iterator<Item = &Request> {
+    page.snapshot.requests.iter().filter(|it| it.own && it.is_write() && !it.blocked)
+}
+
+/// Where the write that led to a page went.
+pub(super) fn storage_after(page: &Observation) -> Storage {
+    match () {
+        () if writes_before(page).next().is_some() => Storage::Server,
+        () if page.changed("storage") => Storage::Browser,
+        () => Storage::Memory,
     }
 }
 
@@ -243,20 +259,30 @@ fn note_edit(records: &mut Records, number: usize, fields: Vec<FieldValue>, is_w
     records.change(number, |record| {
         let marks_of = |fields: &[FieldValue]| Vec::from_iter(fields.iter().flat_map(FieldValue::marks));
         let (earlier, now) = (marks_of(&record.fields), marks_of(&fields));
-        // An address that is made from a name changes with it.
-        record.views.retain(|_, url| marks_in(url).all(|mark| now.contains(&mark) || !earlier.contains(&mark)));
         record.may_have_copies |= is_where_it_was_made && earlier == now;
         if let Some(named) = fields.iter().find(|it| it.marks().next().is_some()) {
             record.label = named.value.chars().take(60).collect();
         }
         record.fields.retain(|known| fields.iter().all(|it| it.key != known.key));
         record.fields.extend(fields);
+        // An address that is made from a name changes with it.
+        let kept = marks_of(&record.fields);
+        record.views.retain(|_, url| marks_in(url).all(|mark| kept.contains(&mark) || !earlier.contains(&mark)));
         record.did.insert(Event::Edited);
     });
     records.searched.retain(|(searched, _)| *searched != number);
 }
 
 impl Records {
+    /// Learns of a new record from the page that followed its form.
+    pub(super) fn note_making(&mut self, number: usize, page: &Observation) {
+        for request in writes_before(page) {
+            self.note_answer(number, request);
+            self.note_copy(number, request);
+        }
+        self.note_sightings(number, page, true);
+    }
+
     /// The record of ours that a control belongs to.
     pub(super) fn owner_of(&self, page: &Observation, control: NodeId) -> Option<&Record> {
         let mark_within = |part: NodeId| page.marks_shown().iter().find(|(id, _)| page.subtree(part).contains(id));

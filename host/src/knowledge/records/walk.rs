@@ -19,10 +19,12 @@ pub struct Walk<'a> {
     pub missed: &'a HashSet<String>,
 }
 
-/// Equal for two tries of one action, whatever they type.
+/// Equal for two tries of one action, whatever they type, and whatever the first has put into the query.
 pub fn attempt_key(page: &Observation, action: &Action) -> String {
+    let address = address_of(page.url());
+    let place = Vec::from_iter(address.split('&').filter_map(|pair| pair.split('=').next())).join("&");
     match &action.target {
-        Some(target) => format!("{} {} {target}", address_of(page.url()), action.verb),
+        Some(target) => format!("{place} {} {target}", action.verb),
         None => action.to_string(),
     }
 }

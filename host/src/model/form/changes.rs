@@ -12,6 +12,8 @@ use jiff::civil::Date;
 /// No word of these is in the lexicon, since a record's name shows in headings and links.
 const ODD_TEXT: &str = "a & b < c 'd' \"e\" Fuß Ж 山川";
 const FILLER: &str = " lorem ipsum dolor";
+const MOST_WORDS_TO_THE_MARK: usize = 2;
+const LONGEST_CODE: usize = 3;
 const LONG_LINE: usize = 110;
 const LONG_TEXT: usize = 600;
 /// Boxes that do something when the form is sent, or whose tick another record must give up.
@@ -90,6 +92,10 @@ impl Values<'_> {
             (Kind::Text | Kind::LongText, Change::DistinctEdges) if field.is_empty() => {
                 with_edges(field, &self.first_text(field)).and_then(fill)
             }
+            (Kind::Text | Kind::LongText, _) if change.is_for_a_blank_form() && has_a_default_text(field) => {
+                let text = self.texts_for(field, "").into_iter().find(|it| marks_in(it).next().is_some())?;
+                change.has_edges().then(|| with_edges(field, &text)).flatten().or(Some(text)).and_then(fill)
+            }
             _ if change.is_for_a_blank_form() => None,
             _ if field.is_empty() => fill(self.first_text(field)),
             (Kind::Time, _) => fill(field.text().replacen(":30", ":45", 1)),
@@ -136,15 +142,24 @@ impl Values<'_> {
     }
 }
 
+/// A name such as "Untitled". A later field, or a text with digits, may hold a code that the app needs.
+fn has_a_default_text(field: &Field) -> bool {
+    let text = field.text();
+    let has_words = text.matches(char::is_alphabetic).count() > LONGEST_CODE;
+    field.rank == 0 && has_words && !text.contains(char::is_numeric) && marks_in(text).next().is_none()
+}
+
 /// It has a new mark where the old one was, so that a view which still shows the old text can be told.
 fn other_text(field: &Field, change: Change) -> Option<String> {
     let mark = marks_in(field.text()).next()?;
     let words: Vec<_> = field.text().split(' ').collect();
     let end = words.iter().position(|it| it.to_lowercase().contains(&mark))?;
-    let text = with_marks_replaced(
-        words[..=end].join(" ").trim_end_matches(':'),
-        &placeholder_for(&format!("{change:?} {}", field.key)),
-    );
+    let placeholder = placeholder_for(&format!("{change:?} {}", field.key));
+    // An editor may hold the whole record, in a syntax of the app's.
+    if end >= MOST_WORDS_TO_THE_MARK && field.text().contains('\n') {
+        return Some(field.text().replacen(&mark, &placeholder, 1));
+    }
+    let text = with_marks_replaced(words[..=end].join(" ").trim_end_matches(':'), &placeholder);
     change.has_edges().then(|| with_edges(field, &text)).flatten().or(Some(text))
 }
 

@@ -125,6 +125,7 @@ impl Values<'_> {
         let example = field.attribute("placeholder").map(examples_in).unwrap_or_default();
         let (number, dates) = (self.numbers(field, "").swap_remove(0), self.dates(field, ""));
         let shapes = [
+            format!("sample-{mark}"),
             number,
             mark.into(),
             dates[0].clone(),

@@ -42,6 +42,12 @@ impl Observation {
         matches!(self.region(id), "main" | "" | "dialog") && !self.lineage(id).any(is_beside)
     }
 
+    /// The bar above a record or a list may have its menu and its buttons.
+    pub fn is_beside_the_content(&self, id: NodeId) -> bool {
+        self.is_content(id)
+            || (self.region(id) != "contentinfo" && self.lineage(id).any(|it| self.node(it).role == "main"))
+    }
+
     fn is_passing(&self, id: NodeId) -> bool {
         let is_a_message = |id: NodeId| {
             let node = self.node(id);

@@ -3,7 +3,7 @@
 //! Such a word in a sentence, in code or in a quotation is content, and is left alone.
 
 use super::{Marker, Match};
-use explore_sdk::{Element, Page, Rule, States, Strength, Verdict, amounts};
+use explore_sdk::{Element, Page, Rule, States, Strength, Verdict, amounts, mentions_any};
 
 pub const RULE: Rule =
     Rule::new("raw-value", "a page shows no undefined, NaN, null, object or template in place of a value");
@@ -43,6 +43,8 @@ pub fn check(page: &Page, found: &Match) -> Option<Verdict> {
         || !amounts(&text.replace(&found.part, "1")).is_empty();
     let strength = match found.name {
         _ if words > MOST_WORDS_AROUND && !lead.ends_with(['$', '€', '£', '¥']) => return None,
+        // A measurement may have been stored like that, and money never is.
+        "an unrounded number" if amounts(text).is_empty() && !mentions_any(text, &["total", "price"]) => Strength::WEAK,
         "an invalid date" if is_a_validation_message(page, element) => return None,
         "null" if !stands_for_a_value => return None,
         "null" | "a template" if element.is(States::FIELD) || words > 1 => Strength::WEAK,

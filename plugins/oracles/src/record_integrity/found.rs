@@ -18,7 +18,7 @@ pub fn check_a_search(case: &Case) -> Option<Vec<Verdict>> {
     }
     let verdict = |title: &str, expected: String, actual: String| {
         case.verdict(RULE, format!("The search \"{}\" {title}", field.label), expected, actual)
-            .fingerprint(format!("{} {title}", case.earlier.route()))
+            .fingerprint(format!("{} {title}", case.page.route()))
     };
     let others = |page: &Page, rows: Vec<explore_sdk::Element>| {
         Vec::from_iter(rows.iter().map(|it| page.text_of(it)).filter(|it| !it.to_lowercase().contains(&mark)))
@@ -62,8 +62,10 @@ pub fn check_a_search(case: &Case) -> Option<Vec<Verdict>> {
         }
         Some(found) => {
             let after = others(case.page, super::other_records(case.page, &found));
+            // One box beside a card may be any part of the page.
+            let is_a_list = after.len() > usize::from(found.role != "row");
             let is_ignored =
-                !after.is_empty() && after.len() >= before.len() && mentions(case.page) <= mentions(case.earlier) + 1;
+                is_a_list && after.len() >= before.len() && mentions(case.page) <= mentions(case.earlier) + 1;
             let suggests = case
                 .page
                 .visible("[role=listbox], [role=option]")

@@ -20,7 +20,9 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
     let has_its_value =
         |field: &&Element| is_of_the_row(field.content()) || field.attribute("placeholder").is_some_and(is_of_the_row);
     let is_blank = fields.iter().all(|it| it.content().is_empty());
-    let is_anothers = mark_in(fields[0].content()).is_some();
+    // The parts of a record's own page may look like the rows of a list.
+    let is_anothers =
+        mark_in(fields[0].content()).is_some_and(|mark| case.earlier.view_of(&mark, View::Page).is_none());
     let is_sound = case.page.answers().iter().all(|it| it.status < 400)
         && case.page.requests().iter().all(|it| !it.blocked || !it.first_party);
     // A form that only adds something to the record does not ask for its name.

@@ -51,7 +51,9 @@ impl Made<'_, '_> {
             &self.script.step().pages()[self.write.sent.index() as usize + 1..=self.script.page().index() as usize];
         let has_a_mark = |text: &str| self.marks.split(' ').any(|mark| text.contains(mark));
         pages.iter().find_map(|page| {
-            let is_its_page = page.view_of(&self.marks, View::Page).is_some_and(|it| it.id == 0);
+            // An editor whose address has a name in it may open for any name.
+            let is_an_editor = has_a_mark(&page.url()) && page.view_of(&self.marks, View::Form).is_some();
+            let is_its_page = page.view_of(&self.marks, View::Page).is_some_and(|it| it.id == 0) && !is_an_editor;
             let reads = page
                 .answers()
                 .into_iter()

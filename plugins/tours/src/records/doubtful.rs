@@ -2,8 +2,8 @@
 
 use super::life::Made;
 use explore_sdk::{
-    Action, Change, Element, Expectation, Extent, Field, Form, Page, Priority, Probe, Record, Script, ScriptResult,
-    States, View, Write, mark, mark_in,
+    Action, Change, Element, Expectation, Extent, Field, Form, Page, Priority, Probe, Script, ScriptResult, States,
+    View, Write, mark, mark_in,
 };
 
 pub const SPACES: &str = "spaces only";
@@ -17,12 +17,7 @@ const NOT_REMOVABLE: &str = ", not removable";
 
 pub fn probes(page: &Page, form: &Form, target: &Element, first: &Element) -> Vec<Probe> {
     let fields = page.fields_of(target);
-    let is_alike = |it: &Record| {
-        it.ours
-            && it.fields.first().map(|it| &it.key) == fields.first().map(|it| &it.key)
-            && it.fields.iter().any(|it| it.label == fields[fields.len() - 1].label)
-    };
-    let known = Record::all().into_iter().rfind(is_alike);
+    let known = super::latest_record_of(page, target);
     let is_local = known.as_ref().is_some_and(|it| it.storage != "server");
     let stays = known.is_some_and(|it| {
         !is_local
@@ -46,7 +41,8 @@ pub fn probes(page: &Page, form: &Form, target: &Element, first: &Element) -> Ve
         );
         let probe = Probe::new(target, summary, reason).citing(first).scripted(&format!("{class}{ending}"));
         let name = format!("{class} in {}", super::kind_of(page, first));
-        Some(probe.variant("").once_as(name).long().provoking().priority(Priority::HIGH))
+        let priority = if class == DUPLICATE { Priority::NORMAL } else { Priority::HIGH };
+        Some(probe.variant("").once_as(name).long().provoking().priority(priority))
     };
     let classes = [SPACES, REVERSED, MALFORMED, NEGATIVE]
         .into_iter()
@@ -107,7 +103,7 @@ pub fn run(script: &mut Script) -> ScriptResult {
     let opened = script.start().index();
     let after = script.send_form(Extent::Required)?;
     let write = script.step().write(opened, after.index() - 1).ok_or("the form left the page")?;
-    Made::by(script, write).map_or(Ok(()), |mut made| {
+    Made::by(script, write)?.map_or(Ok(()), |mut made| {
         in_an_edit(&mut made, class, true, &[])?;
         made.delete()
     })

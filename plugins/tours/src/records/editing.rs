@@ -12,7 +12,39 @@ impl Made<'_, '_> {
     }
 
     pub fn form(&mut self) -> ScriptResult<Option<Element>> {
-        Ok(self.look(View::Form)?.and_then(|page| page.view_of(&self.marks, View::Form)))
+        let Some(mut page) = self.look(View::Form)? else { return Ok(None) };
+        if let Some(control) = self.control_of_a_folded_field(&page) {
+            let unfolded = self.script.click(&control)?;
+            page = if unfolded.view_of(&self.marks, View::Form).is_some() {
+                unfolded
+            } else {
+                self.look(View::Form)?.unwrap_or(unfolded)
+            };
+        }
+        Ok(page.view_of(&self.marks, View::Form))
+    }
+
+    /// A form may show a text of its record only after a click just before it, as on "Edit" or "More options".
+    fn control_of_a_folded_field(&self, page: &Page) -> Option<Element> {
+        let form = page.view_of(&self.marks, View::Form)?;
+        let shown: Vec<_> = page.fields_of(&form).iter().filter_map(Field::mark).collect();
+        let is_folded = |it: &Element| {
+            let is_only_here = |mark: String| self.marks.contains(&mark) && !shown.contains(&mark);
+            !it.is(States::VISIBLE) && it.takes_text() && mark_in(it.content()).is_some_and(is_only_here)
+        };
+        let field = page.select_in(&form, "textarea, input:not([type=hidden])").into_iter().find(is_folded)?;
+        let section = page.ancestors(&field).find(|it| it.is(States::VISIBLE)).filter(|it| it.id != form.id)?;
+        let unfolds = |it: &Element| {
+            let stays = it.href.as_deref().is_none_or(|href| href.contains('#'));
+            let submits = it.tag == "button" && it.input_type() != "button";
+            it.is_usable() && it.id < field.id && stays && !submits && !it.is(States::FIELD) && !it.is_about("delete")
+        };
+        let controls = page.controls_in(&section);
+        controls
+            .iter()
+            .rfind(|it| unfolds(it))
+            .filter(|_| !controls.iter().any(|it| it.is(States::FIELD) && it.is_usable()))
+            .cloned()
     }
 
     /// Says whether the app took it.
@@ -36,7 +68,15 @@ impl Made<'_, '_> {
             it.mark().is_some_and(|mark| it.counterpart(&self.write.fields).and_then(Field::mark) == Some(mark))
         };
         let Some(title) = fields.iter().filter(can_be_typed).find(has_its_mark) else {
-            return Ok(Some(fields));
+            // One editor may hold all the fields.
+            return match fields
+                .iter()
+                .filter(can_be_typed)
+                .find(|it| it.mark().is_some_and(|it| self.marks.contains(&it)))
+            {
+                Some(whole) => self.edit(Change::Plain, std::slice::from_ref(&whole.key), &[], View::List),
+                None => Ok(Some(fields)),
+            };
         };
         let is_filled = |key: &&String| fields.iter().any(|it| it.key == **key && !it.value.is_empty());
         let mut filled: Vec<_> = steady.iter().filter(is_filled).cloned().collect();

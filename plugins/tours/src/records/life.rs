@@ -1,8 +1,37 @@
 //! One record from its making to its deletion. Each save changes many fields, so that few steps test them all.
 
-use super::{ages, doubtful, narrowing};
-use explore_sdk::Action;
-use explore_sdk::{Change, Expectation, Field, Page, Record, Script, ScriptResult, View, Write};
+use super::{ages, doubtful, narrowing, wizard};
+use explore_sdk::{
+    Action, Change, Element, Expectation, Field, Page, Priority, Probe, Record, Script, ScriptResult, View, Write,
+};
+
+pub const PLAN: &str = "life";
+pub const ORDINARY: &str = "ordinary life";
+pub const BRIEF: &str = "brief life";
+
+/// Makes a record with odd values, and a second with ordinary ones once the first has shown what can be done with it.
+pub fn probes(page: &Page, target: &Element, first: &Element) -> Vec<Probe> {
+    let probe = |plan: &str, summary: String, reason: String| {
+        let probe = Probe::new(target, summary, reason).citing(first).scripted(plan).long();
+        probe.once_as(format!("{} of {}", if plan == PLAN { PLAN } else { ORDINARY }, super::kind_of(page, first)))
+    };
+    let label = &first.label;
+    let summary = format!("make a record with \"{label}\", then find, edit and delete it");
+    let odd = probe(PLAN, summary, format!("\"{label}\" is empty, and its form may make a record"));
+    let has = |record: &Record, event: &str| record.did.iter().any(|it| it == event);
+    let plan = match super::latest_record_of(page, target) {
+        Some(it) if has(&it, "edited") && !has(&it, "deleted") => None,
+        // Odd values may have broken its page.
+        Some(it) if !has(&it, "edited") && !has(&it, "deleted") => has(&it, "viewed").then_some(ORDINARY),
+        _ => Some(BRIEF),
+    };
+    let ordinary = plan.map(|plan| {
+        let summary = format!("make an ordinary record with \"{label}\", then read it back and delete it");
+        let reason = format!("\"{label}\" has only had odd values, which may take another way through the app");
+        probe(plan, summary, reason).variant("").priority(Priority::NORMAL.raised())
+    });
+    [odd.about("form").priority(Priority::HIGHEST)].into_iter().chain(ordinary).collect()
+}
 
 /// The record that a script has made.
 pub struct Made<'s, 'a> {
@@ -20,7 +49,11 @@ pub struct Made<'s, 'a> {
 
 pub fn run(script: &mut Script) -> ScriptResult {
     let write = create(script)?;
-    let Some(mut made) = Made::by(script, write) else { return Ok(()) };
+    follow(script, write)
+}
+
+fn follow<'a>(script: &mut Script<'a>, write: Write<'a>) -> ScriptResult {
+    let Some(mut made) = Made::by(script, write)? else { return Ok(()) };
     let first_write = made.write.clone();
     let is_listed = made.look_at_its_list()?;
     let list = made.script.page();
@@ -57,6 +90,18 @@ pub fn run(script: &mut Script) -> ScriptResult {
     if needs_a_name { doubtful::without_a_name(script) } else { Ok(()) }
 }
 
+/// With ordinary values. It is edited only if the plan says so.
+pub fn run_with_ordinary_values(script: &mut Script) -> ScriptResult {
+    let write = script.write_record(&script.target()?, Change::Distinct, &[])?.or_give_up()?;
+    if script.plan() == ORDINARY {
+        return follow(script, write);
+    }
+    let Some(mut made) = Made::by(script, write)? else { return Ok(()) };
+    made.look_at_its_list()?;
+    made.read_back(&[])?;
+    made.delete()
+}
+
 /// With odd values, and with ordinary ones if the app will not have those.
 fn create<'a>(script: &mut Script<'a>) -> ScriptResult<Write<'a>> {
     let start = script.start();
@@ -72,14 +117,15 @@ fn create<'a>(script: &mut Script<'a>) -> ScriptResult<Write<'a>> {
 }
 
 impl<'s, 'a> Made<'s, 'a> {
-    /// `None` if the form took no text that could be followed.
-    pub fn by(script: &'s mut Script<'a>, write: Write<'a>) -> Option<Self> {
-        let mark = write.changed().find_map(Field::mark)?;
-        let marks = Record::named_in(&mark)?.marks.join(" ");
+    /// Goes through the form's further steps, if it has any. `None` if it took no text that could be followed.
+    pub fn by(script: &'s mut Script<'a>, write: Write<'a>) -> ScriptResult<Option<Self>> {
+        let Some(mark) = write.changed().find_map(Field::mark) else { return Ok(None) };
+        wizard::finish(script, &mark)?;
+        let Some(marks) = Record::named_in(&mark).map(|it| it.marks.join(" ")) else { return Ok(None) };
         let after = script.page();
         let is_stored =
             after.answers().iter().any(|it| it.is_write()) || after.changes().iter().any(|it| it == "storage");
-        Some(Self { claimed: write.sent.index(), script, mark, marks, write, is_stored })
+        Ok(Some(Self { claimed: after.index() - 1, script, mark, marks, write, is_stored }))
     }
 
     pub fn claim(&self, kind: &str, description: &str) -> Expectation {

@@ -12,10 +12,12 @@ mod sorting;
 mod states;
 mod stored;
 mod ways;
+mod wizard;
 
-use explore_sdk::{Element, Form, Lens, LensInfo, Operation, Page, Priority, Probe, Script, ScriptResult, mark_in};
+use explore_sdk::{
+    Element, Field, Form, Lens, LensInfo, Operation, Page, Priority, Probe, Record, Script, ScriptResult, mark_in,
+};
 
-const LIFE: &str = "life";
 const FEWEST_ROWS: usize = 3;
 
 pub struct Records;
@@ -54,13 +56,10 @@ impl Lens for Records {
         for form in page.forms() {
             let Some(first) = first_text_of_a_new_record(page, &form) else { continue };
             let target = form.submit.as_ref().unwrap_or(&first);
-            let summary = format!("make a record with \"{}\", then find, edit and delete it", first.label);
-            let reason = format!("\"{}\" is empty, and its form may make a record", first.label);
-            let probe = Probe::new(target, summary, reason).citing(&first).scripted(LIFE).long();
-            probes.push(
-                probe.once_as(format!("life of {}", kind_of(page, &first))).about("form").priority(Priority::HIGHEST),
-            );
-            probes.extend(doubtful::probes(page, &form, target, &first));
+            probes.extend(life::probes(page, target, &first));
+            if !target.is_about("proceed") {
+                probes.extend(doubtful::probes(page, &form, target, &first));
+            }
         }
         if page.entries().len() >= FEWEST_ROWS {
             let route = page.route();
@@ -79,7 +78,8 @@ impl Lens for Records {
 
     fn script(&self, script: &mut Script) -> ScriptResult {
         match script.plan() {
-            LIFE => life::run(script),
+            life::PLAN => life::run(script),
+            life::ORDINARY | life::BRIEF => life::run_with_ordinary_values(script),
             api::PLAN => api::run(script),
             stored::PLAN => stored::run(script),
             sorting::PLAN => sorting::run(script),
@@ -92,11 +92,11 @@ impl Lens for Records {
 
 /// The first field of a blank form that would take a mark.
 fn first_text_of_a_new_record(page: &Page, form: &Form) -> Option<Element> {
-    const NO_RECORD: &[&str] =
-        &["add-to-cart", "checkout", "place-order", "proceed", "subscribe", "delete", "transfer"];
+    const NO_RECORD: &[&str] = &["add-to-cart", "checkout", "place-order", "subscribe", "delete", "transfer"];
     let texts = || form.fields.iter().filter(|it| it.takes_text() && it.is_usable());
     let sends = match &form.submit {
         Some(_) if form.has_password() => page.identity() != "anonymous" && ways::adds(&page.route()),
+        Some(submit) if submit.is_about("proceed") && page.is_about_any(&["cart", "checkout"]) => false,
         Some(_) => form.writing_button().is_some_and(|it| !it.is_about_any(NO_RECORD)),
         None => {
             form.fields.len() == 1 && texts().any(|it| it.tag == "input" && it.role != "combobox") && !form.is_search()
@@ -119,14 +119,21 @@ fn first_text_of_a_new_record(page: &Page, form: &Form) -> Option<Element> {
     if !says_add && texts().find(is_free).is_some_and(is_written) {
         return None;
     }
-    form.blanks(page)
-        .into_iter()
-        .filter(|(_, action)| mark_in(&action.value).is_some())
-        .map(|(field, _)| field)
-        .min_by_key(|it| it.id)
+    let blanks = form.blanks(page).into_iter().filter(|(_, action)| mark_in(&action.value).is_some());
+    let with_a_default = texts().find(is_free).filter(|it| is_written(it) && ways::adds(&page.url())).cloned();
+    blanks.map(|(field, _)| field).chain(with_a_default).min_by_key(|it| it.id)
 }
 
 /// Equal for the forms that make the same records, under any parent.
 fn kind_of(page: &Page, first: &Element) -> String {
     format!("{} from {}", ways::noun_of(&page.route()), first.label)
+}
+
+/// The latest that the form of `member` has made.
+fn latest_record_of(page: &Page, member: &Element) -> Option<Record> {
+    let fields = page.fields_of(member);
+    let (first, last) = fields.first().zip(fields.last())?;
+    let has = |record: &Record, wanted: &dyn Fn(&Field) -> bool| record.fields.iter().any(wanted);
+    let is_alike = |it: &Record| it.ours && has(it, &|it| it.key == first.key) && has(it, &|it| it.label == last.label);
+    Record::all().into_iter().rfind(is_alike)
 }

@@ -61,14 +61,32 @@ pub fn probes(page: &Page) -> Vec<Probe> {
             }
             None => format!("\"{}\" among {}", control.label, noun_of(&page.route())),
         };
-        // A button beside a field opens a short form for that field's sake, and the whole one is elsewhere.
-        let is_by_a_field = page.parent(control).is_some_and(|it| page.controls_in(&it).iter().any(Element::is_choice))
-            && page.ancestors(control).any(|it| it.tag == "form");
         let (name, priority) =
-            if is_by_a_field { (name + " beside a field", TO_A_SIDE_PAGE) } else { (name, TO_A_FORM) };
+            if is_by_a_field(page, control) { (name + " beside a field", TO_A_SIDE_PAGE) } else { (name, TO_A_FORM) };
         open(control, name, "may open a form that makes a record").priority(priority)
     });
-    forms.chain(lists).chain(to_an_entry(page)).collect()
+    let menus = controls.iter().filter(|it| opens_a_menu_of_the_app(page, it)).map(|menu| {
+        open(menu, format!("menu \"{}\"", menu.label), "may hold links to other kinds of record").priority(TO_A_LIST)
+    });
+    forms.chain(lists).chain(menus).chain(to_an_entry(page)).collect()
+}
+
+/// A button beside a field opens a short form for that field's sake, and the whole one is elsewhere.
+fn is_by_a_field(page: &Page, control: &Element) -> bool {
+    page.parent(control).is_some_and(|it| page.controls_in(&it).iter().any(Element::is_choice))
+        && page.ancestors(control).any(|it| it.tag == "form")
+}
+
+fn opens_a_menu_of_the_app(page: &Page, control: &Element) -> bool {
+    let is_closed = control.attribute("aria-expanded") == Some("false")
+        || (control.attribute("aria-haspopup").is_some() && !control.is(States::EXPANDED));
+    let is_in = |tag: &str| page.ancestors(control).any(|it| it.tag == tag);
+    let is_in_the_navigation = (control.region == "navigation" || is_in("aside")) && !is_in("main");
+    control.href.is_none()
+        && is_closed
+        && is_in_the_navigation
+        && !control.is_about_any(NO_LIST)
+        && !control.is_about("add")
 }
 
 /// The page of a record has forms for what belongs to it, such as its comments.
@@ -107,9 +125,20 @@ pub fn may_open_a_form(page: &Page, control: &Element) -> bool {
             Some(href) => adds(href) || (!is_a_title() && segments(href).next_back().is_some_and(is_a_word)),
             None => {
                 let edits_a_text = |it: Element| it.role == "toolbar" && page.ancestors(&it).any(|it| it.tag == "form");
+                // It adds a line to the record that the form is for.
+                let is_among_its_fields = |form: &Form| {
+                    let is_in_a_dialog = |it: &Element| it.region == "dialog";
+                    let ends = form.fields.first().zip(form.submit.as_ref());
+                    form.writing_button().is_some()
+                        && ends.is_some_and(|(first, last)| {
+                            (first.id..last.id).contains(&control.id)
+                                && is_in_a_dialog(first) == is_in_a_dialog(control)
+                        })
+                };
                 Form::holding(page, control).is_none_or(|it| it.is_search())
                     && !is_a_title()
                     && !page.ancestors(control).any(edits_a_text)
+                    && (is_by_a_field(page, control) || !page.forms().iter().any(is_among_its_fields))
             }
         }
 }

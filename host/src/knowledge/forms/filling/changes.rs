@@ -43,7 +43,12 @@ impl Filling<'_> {
                 && self.forms.given_for(field).is_none()
                 && !was_refused
         };
-        fields.iter().filter(|it| self.is_open(it)).filter(is_wanted).find_map(|field| {
+        // An app may keep only the first of several choices.
+        let takes_another = |field: &Field| {
+            let has_one = self.entered.get(&field.key).is_some_and(|all| all.len() == 1) && !field.is_empty();
+            field.kind == Kind::Choices && has_one && change.is_for_a_blank_form() && self.unfillable(field).is_none()
+        };
+        fields.iter().filter(|it| self.is_open(it) || takes_another(it)).filter(is_wanted).find_map(|field| {
             let entry = self.values().changed(field, change)?;
             Some(Move::new(entry.verb, Some(field.id), entry.value))
         })

@@ -1,0 +1,37 @@
+//! Goes through the further steps of a form that has several.
+
+use explore_sdk::{Change, Element, Page, Script, ScriptResult, States};
+
+const MOST_STEPS: usize = 5;
+const ONWARDS: &[&str] = &["proceed", "confirm", "save", "send", "add"];
+
+/// `marks` are those of the first step, which has just been sent.
+pub fn finish(script: &mut Script, marks: &str) -> ScriptResult {
+    for _ in 0..MOST_STEPS {
+        let page = script.page();
+        let pressed = script.step().target_at(page.index() - 1);
+        let mut controls = page.usable_controls();
+        controls.retain(is_content);
+        // The last button may say "Finish", which is a word for going on too.
+        let is_over = page.shows_record(marks) && !controls.iter().any(|it| it.is_about("back"));
+        if is_over || !pressed.is_some_and(|it| it.is_about("proceed")) {
+            break;
+        }
+        let goes_on = |it: &&Element| it.href.is_none() && !it.is(States::FIELD) && it.is_about_any(ONWARDS);
+        match (button_of_a_step(&page), controls.iter().rfind(goes_on)) {
+            (Some(button), _) => drop(script.write_record(&button, Change::Distinct, &[])?.or_give_up()?),
+            (None, Some(button)) => drop(script.click(button)?),
+            (None, None) => break,
+        }
+    }
+    Ok(())
+}
+
+fn button_of_a_step(page: &Page) -> Option<Element> {
+    let forms = page.forms().into_iter().filter(|it| !it.is_search());
+    forms.filter_map(|it| it.submit).find(|it| is_content(it) && !it.is(States::COVERED) && it.is_about_any(ONWARDS))
+}
+
+fn is_content(control: &Element) -> bool {
+    matches!(control.region.as_str(), "main" | "" | "dialog")
+}
