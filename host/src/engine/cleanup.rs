@@ -180,6 +180,10 @@ impl<'c, 'a> Cleanup<'c, 'a> {
             let had_an_address = record.view(View::Page).or(record.view(View::Form)).is_some();
             if !is_there {
                 let was_seen_to_go = record.did.contains(&Event::Deleted) || had_an_address || is_orphaned;
+                if record.is_in_doubt && !was_seen_to_go && self.trouble().is_none() {
+                    self.records.write().change(number, |it| it.did.clear());
+                    return Ok(Fate::Settled(Left::Removed));
+                }
                 return Ok(match self.trouble() {
                     None if was_seen_to_go => Fate::Settled(Left::Removed),
                     trouble => Fate::Kept(trouble.unwrap_or("no page shows it".into())),

@@ -133,8 +133,12 @@ impl Guard {
             }
             subject => subject,
         };
-        let inherited = self.doing.lock().latest.subject_of_its_popup(control).filter(|_| own == Subject::Stored);
-        inherited.unwrap_or(own)
+        let latest = &self.doing.lock().latest;
+        match own {
+            Subject::Stored | Subject::NewEntry if latest.is_continued_by(control) => Subject::NextStep,
+            Subject::Stored => latest.subject_of_its_popup(control).unwrap_or(own),
+            _ => own,
+        }
     }
 
     /// Whether a page's question may be answered with yes. One about a stored record is declined, since a page

@@ -18,12 +18,19 @@ pub struct LatestAction {
     pub sent: Option<(Url, String, Subject)>,
     /// A dialog or a menu that shows next belongs to it.
     may_open_a_popup: bool,
+    /// It belongs to a blank form of several steps, and is not its last button.
+    is_in_a_wizard: bool,
 }
 
 impl LatestAction {
     pub fn of(control: &Control, subject: Subject) -> Self {
         let page = control.page;
         Self {
+            is_in_a_wizard: match subject {
+                Subject::NewRecord(_) => control.is_about(&["proceed"]),
+                Subject::NextStep => control.is_about(&["proceed"]) || control.action.verb.is_entry(),
+                _ => false,
+            },
             subject,
             sent: None,
             url: page.url().into(),
@@ -32,6 +39,18 @@ impl LatestAction {
             may_open_a_popup: !has_a_popup(page)
                 || (is_in_a_popup(page, control.id) && row_of(page, control.id).is_none()),
         }
+    }
+
+    /// Whether a control carries on with the blank form whose step the latest action has sent.
+    pub fn is_continued_by(&self, control: &Control) -> bool {
+        let Control { page, id, form, action, .. } = *control;
+        let holds_a_text = |id: &NodeId| page.node(*id).takes_text() && page.node(*id).has_value();
+        let goes_on = control.is_about(&["proceed", "confirm", "save", "send", "add"]) && control.href().is_none();
+        self.is_in_a_wizard
+            && page.is_content(id)
+            && row_of(page, id).is_none()
+            && form.is_none_or(|form| !form.fields.iter().any(holds_a_text))
+            && (goes_on || (action.verb.is_entry() && !page.node(id).takes_text()))
     }
 
     /// A dialog or a menu is about whatever opened it, unless it has a row or a form of its own.

@@ -19,6 +19,8 @@ pub enum Subject {
     Search,
     /// A form that held nothing, with the names of its fields.
     NewRecord(Vec<String>),
+    /// A further step of such a form, which may have nothing to type, or only a summary.
+    NextStep,
     /// A lone, empty text at this address, which names no id: a page of a wiki that has not been written yet.
     UnwrittenPage(String),
     /// A form or a page that shows a record of ours, among other things.

@@ -465,3 +465,28 @@ fn a_default_name_is_no_stored_text_on_a_page_that_only_adds() {
         assert_eq!(sent.and_then(|()| run.send("POST /notes title=MARK", &[])).is_ok(), is_new, "{path} {heading}");
     }
 }
+
+#[test]
+fn the_last_step_of_a_blank_form_needs_nothing_typed() {
+    let review = "<main><p>MARK</p><form method=post><button>Confirm</button></form></main>";
+    let mut run = Run::with("");
+    run.open("/notes/new/1", &FORM.replace("Los", "Next")).fill("input").click("button");
+    run.show("/notes/new/2", review).click("button").allows("POST /notes/new/2");
+    run.stops("POST /notes/7").stops("POST /notes/new/2 id=7").stops("POST /notes/clear");
+    assert!(run.open("/notes/new/2", review).act(Verb::Click, Some("button"), "").is_err());
+}
+
+#[test]
+fn a_record_is_ours_by_the_list_of_its_collection() {
+    let mut run = Run::with_a_note();
+    let list = format!(r#"{{"items":[{{"id":10,"title":"Plan","reply":"{0}"}},{{"id":11,"title":"{0}"}}]}}"#, run.mark);
+    let (method, url) = ("GET".into(), url("/notes").into());
+    run.guard.note_response(&Request {
+        method,
+        url,
+        status: Some(200),
+        response_body: Some(list),
+        ..Request::default()
+    });
+    run.open("/", "<button>Weg</button>").click("button").allows("PUT /notes/11").stops("PUT /notes/10");
+}

@@ -115,6 +115,11 @@ impl Guard {
             _ if operation.names_only_what_is_in(ownership) => true,
             _ if is_upkeep && operation.is_within(ownership) && operation.field_ids().next().is_none() => true,
             Subject::NewRecord(names) => self.makes_a_record(state, operation, names),
+            Subject::NextStep => {
+                let is_aimed_at_one = (operation.ends_in_an_id() && !self.adds_below(operation))
+                    || operation.field_ids().any(|id| !ownership.has_id(id));
+                operation.may_only_add() && !is_aimed_at_one && !operation.builds_on_a_version()
+            }
             Subject::UnwrittenPage(address) => {
                 let is_its_own_form = operation.method == "POST" && address_of(operation.url.as_str()) == *address;
                 (is_its_own_form && !removes && operation.is_marked_by(ownership))
@@ -160,7 +165,7 @@ impl Guard {
         // A client may choose the id of what it makes, but not a small number.
         let is_stored =
             |id: &str| (id.len() < 12 || state.ownership().was_on_the_form_page(id)) && !state.ownership().has_id(id);
-        let adds_below = segments(&operation.url).any(|it| self.lexicon.concepts(it).contains("add"));
+        let adds_below = self.adds_below(operation);
         let is_aimed_at_one = (operation.ends_in_an_id() && !adds_below) || operation.field_ids().any(is_stored);
         // A lone date or number sets something of a stored record, as an empty "Due" does. Only a mark makes a record there.
         let is_below_a_stored_one = operation.path_id().is_some_and(|id| !state.ownership().has_id(id));
@@ -171,6 +176,10 @@ impl Guard {
             && !is_aimed_at_one
             && !operation.builds_on_a_version()
             && operation.fields.iter().any(is_ours)
+    }
+
+    fn adds_below(&self, operation: &Operation) -> bool {
+        segments(&operation.url).any(|it| self.lexicon.concepts(it).contains("add"))
     }
 
     pub(super) fn is_allowed_by_the_charter(&self, operation: &Operation) -> bool {
@@ -200,7 +209,7 @@ impl State {
                 self.endpoints.passed_to_the_profile.insert(target_of(operation));
                 self.profiles.note_change();
             }
-            Subject::NewRecord(_) | Subject::Addition | Subject::NewEntry => {
+            Subject::NewRecord(_) | Subject::NextStep | Subject::Addition | Subject::NewEntry => {
                 self.endpoints.passed.insert(target_of(operation));
                 self.records.write().ownership.note_create(&operation.url);
             }

@@ -363,3 +363,16 @@
     <p>Spent $650</p><a href="?kind=daily">Daily</a><table><tr><td>Rent<td>$500<tr><td>Food<td>$120<tr><td>Bus<td>$30</table>
   actions: [{do: click, target: a, html: <p>Spent $650</p><table><tr><td>Food<td>$120<tr><td>Bus<td>$30</table>}]
   expect: []
+
+- name: a total that leaves out the last payment
+  rule: column-total
+  html: >-
+    <main><table><tr><th>Memo<th>Amount<tr><td>May<td>£20.00<tr><td>June<td>£25.00<tr><td>July<td>£17.00</table>
+    <p>Total paid: £45.00</p></main>
+  expect: [leaves out the last entry]
+
+- name: a total of all payments
+  html: >-
+    <main><table><tr><th>Memo<th>Amount<tr><td>May<td>£20.00<tr><td>June<td>£25.00<tr><td>July<td>£17.00</table>
+    <p>Total paid: £62.00</p></main>
+  expect: []

@@ -397,3 +397,26 @@
     - {kind: record-switched, at: 1, value: zqbbbbccc, extra: {button: Done}}
     - {kind: record-switched, since: 1, value: zqbbbbccc, extra: {button: Done, unswitched: "0"}}
   expect: ['An edit undoes "Done"']
+
+- name: a count that follows a delete, and is one too high
+  rule: paged
+  url: /rooms
+  html: <main><p>4 rooms</p><ul><li>Attic <button>Delete</button><li>Porch <button>Delete</button><li id=ours>Hall zqbbbbccc <button>Delete</button></ul></main>
+  actions:
+    - do: click
+      target: "#ours button"
+      html: <main><p>3 rooms</p><ul><li>Attic <button>Delete</button><li>Porch <button>Delete</button></ul></main>
+      requests: [{url: /rooms/3, method: DELETE, status: 204}]
+  expectations: *gone
+  expect: [The count of a list is one off]
+
+- name: a count that follows a delete, and is right
+  url: /rooms
+  html: <main><p>3 rooms</p><ul><li>Attic <button>Delete</button><li>Porch <button>Delete</button><li id=ours>Hall zqbbbbccc <button>Delete</button></ul></main>
+  actions:
+    - do: click
+      target: "#ours button"
+      html: <main><p>2 rooms</p><ul><li>Attic <button>Delete</button><li>Porch <button>Delete</button></ul></main>
+      requests: [{url: /rooms/3, method: DELETE, status: 204}]
+  expectations: *gone
+  expect: []

@@ -96,19 +96,29 @@ impl Ownership {
             // An app may answer with the parent that it added to.
             self.ids.extend(segments.all(|it| it != id).then_some(id));
         }
-        if let Some(answer) = request.response_json().filter(|_| request.is_write()) {
-            self.note_marked_objects(&answer);
+        match request.response_json() {
+            Some(answer) if request.is_write() => self.note_marked_objects(&answer),
+            // A page may not read the answer to its create, and only list the collection again.
+            Some(answer) => {
+                let lists = [&answer].into_iter().chain(answer.as_object().into_iter().flat_map(|it| it.values()));
+                let ids: Vec<_> =
+                    lists.filter_map(Value::as_array).flatten().filter_map(|it| self.own_id(it)).collect();
+                ids.iter().for_each(|id| self.note_address(&format!("{}/{id}", url.path().trim_end_matches('/'))));
+            }
+            None => {}
         }
     }
 
-    /// An object is ours if the first of its texts has our mark.
     fn note_marked_objects(&mut self, value: &Value) {
-        let Some(object) = value.as_object() else { return };
-        let mut texts = object.iter().filter(|(key, _)| !["id", "__typename"].contains(&key.as_str()));
-        if texts.find_map(|(_, it)| it.as_str()).is_some_and(|text| self.has_mark(text)) {
-            self.ids.extend(object.get("id").and_then(crate::model::written::text_of));
-        }
-        object.values().for_each(|inner| self.note_marked_objects(inner));
+        self.ids.extend(self.own_id(value));
+        value.as_object().into_iter().flat_map(|it| it.values()).for_each(|inner| self.note_marked_objects(inner));
+    }
+
+    /// An object is ours if the first of its texts has our mark.
+    fn own_id(&self, value: &Value) -> Option<String> {
+        let mut texts = value.as_object()?.iter().filter(|(key, _)| !["id", "__typename"].contains(&key.as_str()));
+        texts.find_map(|(_, it)| it.as_str()).filter(|text| self.has_mark(text))?;
+        crate::model::written::text_of(value.get("id")?)
     }
 
     /// Learns the addresses of our records from a page that is one, and from the rows that link to them.

@@ -179,7 +179,8 @@ impl Tracker {
             return false;
         }
         let start = opened.map_or(&**before, |it| &it.page);
-        match (Submission { start, before, form, after }).outcome(&[]) {
+        let outcome = Submission { start, before, form, after }.outcome(&[]);
+        match outcome {
             Outcome::Accepted => {}
             // A server that fails may have stored the record first, and a second click cuts the first request off.
             Outcome::Failed(_) if writes_before(after).any(|it| it.status >= Some(500) || it.succeeded()) => {}
@@ -224,6 +225,7 @@ impl Tracker {
                 });
                 let wizard = Wizard { record: number, home: before.clone(), is_in_a_dialog };
                 self.wizard = wizard.goes_on(records, act).then_some(wizard);
+                records.change(number, |it| it.is_in_doubt = self.wizard.is_some() || outcome != Outcome::Accepted);
                 records.note_making(number, after);
             }
         }

@@ -48,6 +48,8 @@ impl Wizard {
         if is_an_entry || self.goes_on(records, act) {
             return Some(self);
         }
+        let was_stopped = act.after.snapshot.requests.iter().any(|it| it.is_write() && it.is_missed_by_its_page());
+        records.change(self.record, |it| it.is_in_doubt = was_stopped);
         records.note_making(self.record, act.after);
         None
     }

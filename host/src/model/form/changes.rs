@@ -73,9 +73,10 @@ impl Values<'_> {
             }
             (Kind::Toggle | Kind::Radio, _) => (!is_ticked).then(|| Entry::new(Verb::Check, "")),
             (Kind::Choice | Kind::Choices, _) => match &field.options {
-                // An edit that went back to the default would hide one that resets the field.
+                // The first option is what an app that resets the field would most likely take.
                 Some(options) => {
-                    let next = options.get(usize::from(!change.is_for_a_blank_form() && field.kind == Kind::Choice));
+                    let has_the_first = change.is_for_a_blank_form() && !field.is_empty();
+                    let next = options.get(usize::from(!has_the_first && field.kind == Kind::Choice));
                     next.or(options.first()).map(|it| Entry::new(Verb::Select, it))
                 }
                 None => Some(Entry::new(Verb::Select, "")),

@@ -131,6 +131,7 @@ impl Values<'_> {
             dates[0].clone(),
             format!("{mark}@{}", DOMAINS[1]),
             format!("https://example.com/{mark}"),
+            format!("{mark}.{}", DOMAINS[0]),
             mark.to_uppercase(),
             format!("Sample {mark}: {SENTENCE} Then {SENTENCE}"),
             "10:30".into(),

@@ -95,6 +95,9 @@ pub struct Record {
     pub original: Vec<Action>,
     /// One save may have made several.
     pub may_have_copies: bool,
+    /// Its form was not seen through, so the app may never have stored it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_doubt: bool,
     pub left: Left,
     /// Why it was kept.
     #[serde(skip_serializing_if = "String::is_empty")]

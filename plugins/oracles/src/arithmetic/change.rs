@@ -84,7 +84,7 @@ fn narrowing<'s, 'a>(step: &'s Step<'a>) -> Option<Change<'s, 'a>> {
     })
 }
 
-fn lists(page: &Page) -> Vec<Vec<Element>> {
+pub fn lists(page: &Page) -> Vec<Vec<Element>> {
     let is_data = |it: &Element| it.tag != "tr" || !page.select_in(it, "td").is_empty();
     let groups = page.groups().into_iter().filter(|group| group.members.len() <= LONGEST_LIST);
     let entries = groups.map(|group| Vec::from_iter(group.members.iter().filter_map(|id| page.element(*id))));

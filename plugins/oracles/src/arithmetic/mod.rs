@@ -5,6 +5,7 @@
 
 mod cart_badge;
 mod change;
+mod column_total;
 mod count_follows;
 mod counter;
 mod figures;
@@ -40,6 +41,7 @@ impl Oracle for Arithmetic {
                 line_total::RULE,
                 subtotal::RULE,
                 total::RULE,
+                column_total::RULE,
                 counter::RULE,
                 cart_badge::RULE,
                 count_follows::RULE,
@@ -84,6 +86,7 @@ fn check(step: &Step, page: &Page, judgement: &mut Judgement) {
     if figures.len() < 2 {
         return;
     }
+    let known = judgement.verdicts.len();
     let mut rows = rows::read(page, &lines, &figures);
     rows.retain(|row| row.is_counted || row.totals.len() < 2 || line_total::adds_up(row));
     if rows::awaits_an_update(page, &rows) {
@@ -95,6 +98,9 @@ fn check(step: &Step, page: &Page, judgement: &mut Judgement) {
     for summary in summary::read(page, &figures, &rows) {
         subtotal::check(&summary, judgement);
         total::check(&summary, &lines, judgement);
+    }
+    if judgement.verdicts.len() == known {
+        column_total::check(page, judgement);
     }
 }
 

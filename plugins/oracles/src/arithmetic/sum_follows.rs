@@ -60,7 +60,7 @@ pub fn check(change: &Change, judgement: &mut Judgement) {
 }
 
 /// The first number of each entry, the second, and so on. There are none unless all entries have equally many.
-fn columns(list: &List) -> Vec<Vec<Decimal>> {
+pub fn columns(list: &List) -> Vec<Vec<Decimal>> {
     let values = |entry: &Element| {
         let money = Vec::from_iter(list.page.amounts_in(entry).iter().map(|it| it.value));
         let short = list.page.lines_in(entry).into_iter().filter(|it| it.text.len() <= LONGEST_VALUE);
@@ -72,7 +72,7 @@ fn columns(list: &List) -> Vec<Vec<Decimal>> {
     (0..width).map(|column| rows.iter().map(|row| row[column]).collect()).collect()
 }
 
-fn is_at_the_foot(list: &List, tally: &Tally) -> bool {
+pub fn is_at_the_foot(list: &List, tally: &Tally) -> bool {
     let between = list.entries[list.entries.len() - 1].end..tally.element.id;
 
     between.start <= between.end

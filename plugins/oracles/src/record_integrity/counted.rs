@@ -4,7 +4,7 @@
 //! stays as it is may rightly count all records, unless it speaks of results or the pager goes by it.
 
 use super::{Case, paged};
-use explore_sdk::{Count, Page, Strength, Verdict, gist, integers, mentions};
+use explore_sdk::{Count, Element, Page, Strength, Verdict, View, gist, integers, mentions};
 
 /// A list that now fits on one page.
 struct Narrowed<'s, 'a> {
@@ -93,4 +93,31 @@ fn miscounts(case: &Case, count: &Count, list: &Narrowed, seen: u64) -> Option<V
         .fingerprint(format!("{} loses", case.place()))
         .evidence(format!("a {} with {} result(s) made it \"{}\"", list.by, list.entries, now.text));
     counts_all.then(|| verdict.on(list.page).strength(strength))
+}
+
+/// A line that falls by one with a deleted record counts its list, and so should be neither one more nor one less.
+pub fn check_after_a_delete(case: &Case) -> Option<Verdict> {
+    let (earlier, later) = (case.earlier, case.page);
+    let row = earlier.view_of(case.marks(), View::List).filter(|_| !later.shows_record(case.marks()))?;
+    let others = earlier.siblings_of(&row);
+    let is_alike = |it: &Element| earlier.controls_in(it).len() == earlier.controls_in(&row).len();
+    let is_whole = |page: &&Page| {
+        page.next_page().is_none() && !page.has_a_pager() && page.search_box().is_none_or(|it| it.content().is_empty())
+    };
+    let left = others.len() as u64;
+    let is_comparable = later.url() == earlier.url() && left > 1 && others.iter().all(is_alike);
+    let (was, is) = (earlier.counts(), later.counts());
+    let words = |it: &Count| it.text.replace(char::is_numeric, "");
+    let has_fallen = |new: &&Count| was.iter().any(|old| words(old) == words(new) && old.total == new.total + 1);
+    let fallen: Vec<_> = is.iter().filter(has_fallen).collect();
+    let count = fallen.iter().find(|it| it.total.abs_diff(left) == 1 && integers(&it.text).len() == 1)?;
+    // It may count a record that a filter hides, or only those in one state.
+    let has_a_filter = !later.visible("select, [role=tab], [aria-pressed]").is_empty();
+    let is_sure = !has_a_filter && fallen.len() == 1 && (count.total > left || mentions(&count.text, "entry"));
+    let title = "The count of a list is one off".into();
+    let verdict = case.verdict(paged::RULE, title, format!("a count of {left}"), format!("\"{}\"", count.text));
+    (is_comparable && [earlier, later].iter().all(is_whole) && fallen.iter().all(|it| it.total != left)).then(|| {
+        let verdict = verdict.evidence("it fell by one when a record was deleted").at(&count.element);
+        verdict.strength(if is_sure { Strength::STRONG } else { Strength::WEAK })
+    })
 }

@@ -105,7 +105,10 @@ impl Oracle for RecordIntegrity {
                 }
                 "record-found" => ("found", found::check_a_search(case)),
                 "record-filtered" => ("found", found::check_a_filter(case)),
-                "record-gone" => ("gone", gone::check(case)),
+                "record-gone" => {
+                    judgement.report_all(counted::check_after_a_delete(case).map(Verdict::despite_the_bounds));
+                    ("gone", gone::check(case))
+                }
                 "record-sensible" => ("sensible", case.save().map(|save| Vec::from_iter(sensible::check(case, &save)))),
                 "record-ordered" => ("ordered", ages::check(case)),
                 "record-opened" => ("views agree", opened::check(case)),

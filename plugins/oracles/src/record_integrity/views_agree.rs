@@ -71,7 +71,8 @@ fn garbled(case: &Case, save: &Save, field: &Field, part: &Element, view: &str) 
 /// A long text that no form shows again ends early on the record's own page, with no sign that there is more.
 fn cut_off(case: &Case, save: &Save, field: &Field, part: &Element) -> Option<Verdict> {
     const LEAST_LOSS: usize = 20;
-    let (mark, written) = (field.mark().filter(|_| field.kind == "long-text")?, gist(&field.value));
+    let (mark, written) =
+        (field.mark().filter(|_| field.kind == "long-text" && !field.value.contains('\n'))?, gist(&field.value));
     let is_read_back = |page: &Page| {
         page.view_of(case.marks(), View::Form).is_some_and(|form| field.counterpart(&page.fields_of(&form)).is_some())
     };

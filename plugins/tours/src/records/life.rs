@@ -18,8 +18,12 @@ pub fn probes(page: &Page, target: &Element, first: &Element) -> Vec<Probe> {
     let label = &first.label;
     let summary = format!("make a record with \"{label}\", then find, edit and delete it");
     let odd = probe(PLAN, summary, format!("\"{label}\" is empty, and its form may make a record"));
+    let known = super::latest_record_of(page, target);
+    // The bounds may stop a form under a stored record, and not under one of ours.
+    let is_under_ours = || page.records().iter().any(|it| page.view_of(&it.marks.join(" "), View::Page).is_some());
+    let odd = if known.is_none() && is_under_ours() { odd.variant("under ours") } else { odd };
     let has = |record: &Record, event: &str| record.did.iter().any(|it| it == event);
-    let plan = match super::latest_record_of(page, target) {
+    let plan = match known {
         Some(it) if has(&it, "edited") && !has(&it, "deleted") => None,
         // Odd values may have broken its page.
         Some(it) if !has(&it, "edited") && !has(&it, "deleted") => has(&it, "viewed").then_some(ORDINARY),

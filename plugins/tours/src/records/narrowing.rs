@@ -1,7 +1,9 @@
 //! Looks for a record of ours with its list's search box and filters.
 
 use super::life::Made;
-use explore_sdk::{Action, Element, Expectation, Field, Form, Page, Script, ScriptResult, View, Write, gist, mark_in};
+use explore_sdk::{
+    Action, Element, Expectation, Field, Form, Page, Script, ScriptResult, View, Write, gist, mark_in, mentions,
+};
 
 const MOST_FILTERS: usize = 2;
 
@@ -70,9 +72,10 @@ fn title_word(made: &Made, list: &Page) -> Option<String> {
     let lines = list.lines_in(&list.view_of(&made.marks, View::List)?);
     let is_ours = |word: &&str| mark_in(word).is_some_and(|mark| made.marks.contains(&mark.to_lowercase()));
     let word = lines.iter().flat_map(|line| line.text.split(' ')).find(is_ours)?;
-    let title = made.write.fields.iter().find_map(Field::mark)?;
-    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
-    word.to_lowercase().contains(&title).then(|| word.to_lowercase())
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    let marked = || made.write.fields.iter().filter(|it| it.mark().is_some());
+    let mut names = marked().take(1).chain(marked().filter(|it| mentions(&it.label, "last-name")));
+    names.any(|it| it.mark().is_some_and(|mark| word.contains(&mark))).then_some(word)
 }
 
 /// Another value first, so that the record shows again in the end.

@@ -23,6 +23,9 @@ pub fn finish(script: &mut Script, marks: &str) -> ScriptResult {
             (None, Some(button)) => drop(script.click(button)?),
             (None, None) => break,
         }
+        if script.page().requests().iter().any(|it| it.blocked && it.first_party && it.method != "GET") {
+            return Err("the bounds stopped a step of the form".into());
+        }
     }
     Ok(())
 }
