@@ -17,7 +17,8 @@ const BUNDLED: &[(&str, &str)] = &[
     ("strict", include_str!("../../policies/strict.yaml")),
     ("lenient", include_str!("../../policies/lenient.yaml")),
 ];
-const KEYS: &[&str] = &["oracles", "lenses", "known_false_positives", "rules", "min_confidence", "plugins", "format"];
+const KEYS: &[&str] =
+    &["oracles", "lenses", "known_false_positives", "rules", "access", "min_confidence", "plugins", "format"];
 /// The entry of `oracles` that stands for every oracle not named.
 const EVERY_ORACLE: &str = "*";
 const DEFAULT_MIN_CONFIDENCE: f64 = 0.7;
@@ -72,7 +73,7 @@ pub struct Policy {
     min_confidence: Option<f64>,
     #[serde(deserialize_with = "written::list")]
     plugins: Vec<PluginEntry>,
-    /// Further keys are settings of the oracle with that id, such as `rules`.
+    /// Further keys, such as `rules` and `access`, are settings that any plugin may read.
     #[serde(flatten)]
     sections: Map<String, Value>,
     #[serde(skip)]
@@ -187,8 +188,10 @@ impl Policy {
     /// What one lens or oracle may read of the policy.
     pub fn settings(&self, id: &str) -> Map<String, Value> {
         let own = self.oracles.get(id).and_then(Value::as_object).or(self.lenses.get(id));
-        let section = self.sections.get(id).map(|value| (id.to_string(), value.clone()));
-        own.cloned().into_iter().flatten().filter(|(key, _)| key != "level").chain(section).collect()
+        let (own, mut all) = (own.cloned().unwrap_or_default(), self.sections.clone());
+        all.extend(own.into_iter().filter(|(key, _)| key != "level"));
+        all.extend(self.sections.get(id).map(|value| (id.to_string(), value.clone())));
+        all
     }
 }
 

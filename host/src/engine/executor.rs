@@ -39,7 +39,9 @@ impl Executor<'_, '_> {
     /// Returns why the probe stopped before its end, if it did.
     pub async fn carry_out(&mut self, probe: &Probe, trail: &mut Trail) -> Result<Option<EarlyStop>> {
         let (mut claims, mut marks, notes) = (probe.claims.clone(), Substitution::default(), Arc::default());
-        let early_stop = self.act(probe, trail, &mut claims, &mut marks, &notes).await?;
+        let early_stop = self.act(probe, trail, &mut claims, &mut marks, &notes).await;
+        self.pool.transport.guard.pass_writes();
+        let early_stop = early_stop?;
         match (&early_stop, &probe.follow_up) {
             (None, _) => self.pool.wait_for_a_debounce(&mut self.sessions.active, trail).await?,
             (Some(_), Some(plan)) if probe.is_long => {

@@ -134,6 +134,7 @@ impl Plan {
         sources.extend(policy.plugin_sources().chain(plugins.iter().cloned().map(PluginSource::from)));
         let catalog = Catalog::load(&sources)?;
         let mut flags = Draft::from_value(yaml::without_empty_keys(run.basis.charter.clone()))?;
+        flags.earlier_roles.clone_from(&run.basis.role_names);
         [&mut flags.tours, &mut flags.heuristics]
             .into_iter()
             .for_each(|ids| ids.retain(|id| catalog.lenses.contains_key(id)));
@@ -143,7 +144,7 @@ impl Plan {
 
     fn check_policy(&self) -> Result<()> {
         let is_known = |role: &Role| {
-            [Role::Anonymous, Role::Main, Role::other()].contains(role) || self.charter.accounts.contains_key(role)
+            [Role::Anonymous, Role::Main, Role::other()].contains(role) || self.charter.role_names.contains_key(role)
         };
         let mut roles = self.criteria.policy.known_false_positives.iter().filter_map(|it| it.when);
         if let Some(role) = roles.find(|role| !is_known(role)) {
@@ -178,12 +179,18 @@ impl Plan {
         self.charter.tours.iter().chain(&self.charter.heuristics).any(|id| id == lens)
     }
 
+    /// Whether a lens runs that is asked about the pages of every role.
+    pub fn needs_every_role(&self) -> bool {
+        self.lenses.iter().any(|id| self.catalog.lenses[id].info.for_every_role)
+    }
+
     pub fn plugin_set(&self, seed: u64) -> PluginSet {
         let lenses = self.lenses.iter().map(|id| self.catalog.lenses[id].clone()).collect();
         let oracles = self.catalog.oracles.values().filter(|it| self.criteria.runs(it)).cloned().collect();
         let endpoints = Endpoints::new(&self.charter, self.contract.clone());
         let mut knowledge = Knowledge::new(seed, endpoints, self.usernames.clone());
         (knowledge.forms, knowledge.focus) = (Forms::new(self.charter.values.clone()), Some(self.focus.clone()));
+        knowledge.role_names.clone_from(&self.charter.role_names);
         PluginSet::new(lenses, oracles, &self.criteria.policy, &self.lexicon, knowledge)
     }
 

@@ -24,6 +24,7 @@ impl Guard {
             self.pacer.wait().await;
         }
         self.note_action(page, action, target)?;
+        self.doing.lock().holding.note_action(matches!(action.verb, Verb::Click | Verb::Press | Verb::Check));
         Ok(Permit(Input { action, target: target.map(|id| page.node(id)), page }))
     }
 

@@ -9,6 +9,7 @@ mod credentials;
 mod direct;
 mod forms;
 mod graphql;
+mod holding;
 mod latest_action;
 mod links;
 mod operation;
@@ -28,6 +29,7 @@ mod tests;
 mod writes;
 
 pub use bounds::Bounds;
+pub use payload::of_body as fields_of_body;
 pub use permit::{Input, Permit};
 pub use profile::Profile;
 pub use refusal::Refusal;
@@ -79,6 +81,7 @@ struct Doing {
     phase: Phase,
     login: Login,
     latest: LatestAction,
+    holding: holding::Holding,
     /// The requests that were stopped since its page was last read.
     stopped: Vec<Request>,
 }

@@ -30,7 +30,10 @@ pub enum Refusal {
     DeletesOthers,
     #[error("it would end the run's own session")]
     EndsTheSession,
-
+    #[error("a probe has had it held back")]
+    HeldBack,
+    #[error("no such write to a record of the run's has been held back")]
+    NothingHeld,
     /// Of a request that no page makes.
     #[error("needs authorisation: {0}")]
     Direct(Box<Self>),

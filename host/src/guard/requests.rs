@@ -37,6 +37,8 @@ pub struct Outgoing<'a> {
 pub enum Purpose {
     /// A probe, an agent or a QA plan asks for it.
     Test(Role),
+    /// A probe sends a write that was held back.
+    Held(Role),
     SignIn,
     /// The charter's `reset`.
     Reset,
@@ -53,6 +55,7 @@ impl Guard {
     ) -> Result<Permit<&'m Message>, Refusal> {
         match purpose {
             Purpose::Test(_) | Purpose::SignIn => self.check_direct(message, purpose),
+            Purpose::Held(_) => self.check_held(message),
             Purpose::Reset => self.check_reset(message),
             Purpose::Discovery => self.check_discovery(message),
         }?;
@@ -99,6 +102,10 @@ impl Guard {
                 .for_each(|(it, _)| state.note_stopped_write(it));
             self.note_stopped(&mut state, &request, &refusal);
             return Err(refusal);
+        }
+        let mut written = operations.iter().zip(&writes).filter(|(_, is_write)| **is_write);
+        if written.any(|(operation, _)| self.holds(&state, &request, operation, &subject)) {
+            return Err(Refusal::HeldBack);
         }
         let login = self.doing.lock().login;
         if login == Login::Sending && writes.contains(&true) {

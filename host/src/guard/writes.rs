@@ -44,6 +44,10 @@ impl Endpoints {
         self.passed.contains(&target_of(operation))
     }
 
+    pub fn is_upkeep(&self, operation: &Operation) -> bool {
+        self.upkeep.contains(&operation.endpoint())
+    }
+
     pub fn is_the_profile(&self, operation: &Operation) -> bool {
         self.passed_to_the_profile.contains(&target_of(operation))
     }
@@ -106,7 +110,7 @@ impl Guard {
                 || operation.is_marked_by(ownership)
                 || self.makes_a_record(state, operation, &[])
         };
-        let is_upkeep = *subject == Subject::Page || state.endpoints.upkeep.contains(&operation.endpoint());
+        let is_upkeep = *subject == Subject::Page || state.endpoints.is_upkeep(operation);
         let only_adds = operation.is_open_ended() && !operation.says_that_it_changes();
         let removes = operation.method == "DELETE" || operation.is_about(&["delete", "clear"]);
         let has_a_misplaced_mark = operation.fields.iter().any(|(_, value)| ownership.has_misplaced_mark(value));

@@ -145,6 +145,7 @@ pub enum Tally {
     /// An address that was opened.
     Address,
     Family,
+    FamilyOfAnyRole,
     Element,
     Twin,
     /// A twin with an id of its own that changed nothing beyond its page.
@@ -173,6 +174,11 @@ impl Allowance {
 impl Keys {
     pub fn twin_on(&self, route: &str) -> String {
         format!("{route} {}", self.twin)
+    }
+
+    /// For a probe that its lens has named as one of a kind.
+    pub fn family_of_any_role(&self) -> &str {
+        self.family.split_once(' ').map_or("", |(_, name)| name)
     }
 
     fn used_by_an_attempt(&self) -> impl Iterator<Item = (Tally, &String)> {
@@ -267,6 +273,7 @@ impl PathMemory {
     /// For a probe that was attempted, whether or not it became a step.
     pub fn note_attempt(&mut self, keys: &Keys) {
         keys.used_by_an_attempt().for_each(|(tally, name)| self.add(tally, name));
+        self.add(Tally::FamilyOfAnyRole, keys.family_of_any_role());
     }
 
     /// Takes back an attempt that came to nothing, once for each probe. Says whether it did.
@@ -281,7 +288,11 @@ impl PathMemory {
 
     /// Undoes `note_attempt`.
     pub fn take_back(&mut self, keys: &Keys) {
-        for (tally, name) in keys.used_by_an_attempt() {
+        for (tally, name) in keys
+            .used_by_an_attempt()
+            .map(|(tally, name)| (tally, name.as_str()))
+            .chain([(Tally::FamilyOfAnyRole, keys.family_of_any_role())])
+        {
             let Counter(index) = self.counter(tally, name);
             self.counts[index as usize] -= 1;
         }

@@ -13,11 +13,11 @@ use crate::knowledge::forms::Forms;
 use crate::knowledge::records::SharedRecords;
 use crate::model::http::Request;
 use crate::model::operation::Operation;
-use crate::model::page::Observation;
+use crate::model::page::{Observation, route_of};
 use crate::model::probe::Trail;
-use crate::model::role::Role;
+use crate::model::role::{Role, RoleNames};
 use indexmap::{IndexMap, IndexSet};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const MOST_NOTES_PER_KEY: usize = 1000;
 
@@ -36,11 +36,14 @@ pub struct Knowledge {
     pub seed: u64,
     pub endpoints: Endpoints,
     pub usernames: Usernames,
+    pub role_names: RoleNames,
     pub forms: Forms,
     pub records: SharedRecords,
     /// What the charter is about, if there is one.
     pub focus: Option<Focus>,
     pub states: IndexMap<String, KnownState>,
+    /// By lens, the routes that it has read with a direct request.
+    read: HashSet<(String, String)>,
     /// By oracle and key.
     notes: HashMap<(String, String), IndexSet<String>>,
 }
@@ -54,6 +57,8 @@ impl Knowledge {
     pub fn learn(&mut self, trail: &Trail) -> bool {
         let (start, mut is_new) = (trail.first(), false);
         let username = self.usernames.get(&start.identity).cloned().unwrap_or_default();
+        let reads = trail.actions().filter_map(|it| it.request.as_ref()).filter(|it| it.method == "GET");
+        reads.for_each(|call| is_new |= self.read.insert((trail.lens.clone(), route_of(&call.url))) && trail.is_long);
         for page in trail.results() {
             for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_api()) {
                 let is_normal = match &start.snapshot.operation {
@@ -80,6 +85,10 @@ impl Knowledge {
             state.leads_to.insert(page.state().into());
         }
         self.states.len() > known
+    }
+
+    pub fn has_read(&self, lens: &str, url: &str) -> bool {
+        self.read.contains(&(lens.into(), route_of(url)))
     }
 
     pub fn state_count(&self) -> usize {

@@ -44,6 +44,9 @@ pub enum Verb {
     SignOut,
     /// Forgets the cookies and tokens, with the page left as it is.
     ExpireSession,
+    /// From here on, what a click writes to a record of the run's is held back, for a request to send as any role.
+    HoldWrites,
+    PassWrites,
     /// A direct request to the API.
     Request,
 }

@@ -25,6 +25,21 @@ pub struct Call {
     /// How many copies are sent at once, if several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub times: Option<usize>,
+    /// It stands for the write that was held back last. Its address and its body then only tell what that was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held: Option<Alterations>,
+}
+
+/// How a write that was held back differs when it is sent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Alterations {
+    /// One of its marks and a digit, to send in place of that mark. It tells whose request has had an effect.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub sign: String,
+    /// Fields that its form does not have.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub fields: IndexMap<String, String>,
 }
 
 impl Call {

@@ -25,6 +25,10 @@ pub struct Message {
 }
 
 impl Message {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
     pub fn text(&self) -> Cow<'_, str> {
         body_text(self.body.as_deref().unwrap_or_default(), &self.headers).into()
     }
@@ -52,6 +56,8 @@ pub struct Request {
 impl Request {
     /// The kind of a request that a probe sent itself.
     pub const DIRECT: &str = "direct";
+    /// The failure of a write that a probe has had held back.
+    pub const HELD: &str = "held back";
     /// Longer bodies are not recorded.
     pub const LONGEST_BODY: usize = 256 * 1024;
 
@@ -63,6 +69,10 @@ impl Request {
     /// Whether the guard stopped it, and its page may have gone wrong for that. No page waits for a beacon.
     pub fn is_missed_by_its_page(&self) -> bool {
         self.blocked && (self.own || self.kind == "document") && self.kind != "ping"
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.blocked && self.failure.as_deref() == Some(Self::HELD)
     }
 
     pub fn response_header(&self, name: &str) -> Option<&str> {
@@ -114,7 +124,7 @@ impl Request {
     pub fn outcome(&self) -> String {
         match (self.status, &self.failure) {
             (Some(status), _) => status.to_string(),
-            _ if self.blocked => "blocked by the bounds".into(),
+            _ if self.blocked && !self.is_held() => "blocked by the bounds".into(),
             (None, failure) => failure.clone().unwrap_or_else(|| "no answer yet".into()),
         }
     }

@@ -7,6 +7,9 @@ use std::str::FromStr;
 
 const LONGEST_NAME: usize = 32;
 
+/// What the charter calls each role that it gives an account for. The one that explores is first.
+pub type RoleNames = indexmap::IndexMap<Role, String>;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 #[schemars(with = "String")]
@@ -14,7 +17,7 @@ pub enum Role {
     /// A signed-out visitor.
     #[default]
     Anonymous,
-    /// The charter's `as`, which the run explores as.
+    /// The role that explores, which the log calls `as`.
     Main,
     /// A second session of `as`, which a probe may end.
     Spare,
@@ -26,6 +29,15 @@ impl Role {
     /// The charter's `other`.
     pub fn other() -> Self {
         "other".parse().expect("the name is valid")
+    }
+
+    pub fn is_named(self) -> bool {
+        matches!(self, Self::Named(_))
+    }
+
+    /// As a part of the name of an environment variable.
+    pub fn in_a_variable(self) -> String {
+        self.to_string().to_uppercase().replace('-', "_")
     }
 
     /// The role whose account it signs in with.

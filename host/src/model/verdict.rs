@@ -50,10 +50,10 @@ impl Verdict {
         self.page.and_then(|index| trail.pages.get(index)).unwrap_or(trail.last())
     }
 
-    /// The address of its page or, at an endpoint, of the request that it is about.
+    /// The address of its page, or of the direct request that it is about.
     pub fn place_in(&self, trail: &Trail) -> String {
         let page = self.page_in(trail);
-        let request = page.snapshot.operation.as_ref().and(page.snapshot.requests.first());
+        let request = page.snapshot.requests.first().filter(|it| it.kind == crate::model::http::Request::DIRECT);
         request.map_or(page.url(), |it| &it.url).into()
     }
 }
@@ -63,6 +63,24 @@ pub struct Table {
     pub title: String,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    const REFERENCE: &str = "{finding:";
+
+    pub fn reference_to(fingerprint: &str) -> String {
+        format!("{}{fingerprint}}}", Self::REFERENCE)
+    }
+
+    /// With another text for each reference to a finding, by its fingerprint.
+    pub fn with_references(mut self, text_for: impl Fn(&str) -> String) -> Self {
+        for cell in self.rows.iter_mut().flatten() {
+            if let Some((text, fingerprint)) = cell.strip_suffix('}').and_then(|it| it.split_once(Self::REFERENCE)) {
+                *cell = format!("{text}{}", text_for(fingerprint));
+            }
+        }
+        self
+    }
 }
 
 #[derive(Default)]

@@ -56,6 +56,9 @@ pub struct LensInfo {
     pub surface: Surface,
     /// It runs by default where the target is the API.
     pub default_without_pages: bool,
+    /// It is also asked about the pages of the roles that do not explore.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub for_every_role: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub flows: Vec<Flow>,
 }
@@ -244,6 +247,7 @@ fn lens_info(info: lens::LensInfo) -> Result<LensInfo> {
         expects,
         surface,
         default_without_pages,
+        for_every_role: convert::extra(&extra, "every-role").is_some(),
     })
 }
 

@@ -197,6 +197,10 @@ fn call(page: &Observation, line: &str, extra: types::Pairs) -> Result<Call, Str
             "as" => call.sender = value.parse()?,
             "body" => call.body = Some(value),
             "times" => call.times = value.parse().ok().map(|times: usize| times.clamp(1, MOST_COPIES)),
+            "held" => call.held.get_or_insert_default().sign = value,
+            _ if let Some(name) = key.strip_prefix("field:") => {
+                call.held.get_or_insert_default().fields.insert(name.into(), value);
+            }
             _ => call.headers.extend(key.strip_prefix("header:").map(|name| (name.to_lowercase(), value))),
         }
     }
@@ -263,6 +267,7 @@ pub fn judgement(info: &OracleInfo, judgement: oracle::Judgement) -> Result<Judg
         ));
     }
     let oracle = &info.id;
+    let fingerprint = |text: &str| digest(&format!("{oracle} {}", without_marks(text)), 16);
     let rule_id =
         |verdict: &oracle::Verdict| match extra(&verdict.extra, "rule").map(|name| format!("{oracle}/{name:.64}")) {
             None => Ok(oracle.clone()),
@@ -284,7 +289,7 @@ pub fn judgement(info: &OracleInfo, judgement: oracle::Judgement) -> Result<Judg
                 .and_then(|it| humantime::parse_duration(it).ok())
                 .unwrap_or_default()
                 .min(LONGEST_PATIENCE),
-            fingerprint: digest(&format!("{oracle} {}", without_marks(&verdict.fingerprint)), 16),
+            fingerprint: fingerprint(&verdict.fingerprint),
             title: sentence(verdict.title),
             rule: sentence(verdict.rule),
             expected: sentence(verdict.expected),
@@ -303,6 +308,7 @@ pub fn judgement(info: &OracleInfo, judgement: oracle::Judgement) -> Result<Judg
             .tables
             .into_iter()
             .map(|oracle::Table { title, header, rows }| Table { title, header, rows })
+            .map(|table| table.with_references(|it| Table::reference_to(&fingerprint(it))))
             .collect(),
     })
 }

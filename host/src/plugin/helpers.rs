@@ -2,6 +2,7 @@
 
 use super::bindings::host;
 use super::sandbox::Guest;
+use crate::model::page::{Document, HtmlField};
 use crate::model::pattern::UrlPattern;
 use parking_lot::Mutex;
 use regex::Regex;
@@ -46,6 +47,17 @@ impl host::Host for Guest {
 
     fn setting(&mut self, key: String) -> Result<Option<String>> {
         Ok(self.scope.settings.get(&key).map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into)))
+    }
+
+    fn read_html(&mut self, source: String, url: String) -> Result<host::Html> {
+        let document = Document::parse(&source);
+        let field = |HtmlField { name, kind, value, choices }| host::HtmlField { name, kind, value, choices };
+        Ok(host::Html {
+            title: document.title(),
+            text: document.text(),
+            addresses: url::Url::parse(&url).map(|base| document.addresses(&base)).unwrap_or_default(),
+            fields: document.fields().into_iter().map(field).collect(),
+        })
     }
 
     fn find_all(&mut self, pattern: String, text: String) -> Result<Result<Vec<Vec<String>>, String>> {

@@ -236,6 +236,19 @@ impl run::Host for Guest {
         Ok(identity.parse::<Role>().ok().and_then(|it| self.scope.knowledge.read().usernames.get(&it).cloned()))
     }
 
+    fn roles(&mut self) -> Result<types::Pairs> {
+        let knowledge = self.scope.knowledge.read();
+        let mut names = knowledge.role_names.clone();
+        for role in knowledge.usernames.keys() {
+            names.entry(*role).or_insert_with(|| role.to_string());
+        }
+        Ok(names.into_iter().map(|(role, name)| (role.to_string(), name)).collect())
+    }
+
+    fn has_read(&mut self, url: String) -> Result<bool> {
+        Ok(self.scope.knowledge.read().has_read(&self.scope.id, &url))
+    }
+
     fn operation_for(&mut self, method: String, url: String) -> Result<Option<types::Operation>> {
         let endpoints = &self.scope.knowledge.read().endpoints;
         let operation = endpoints.find(&method, &url).map(|index| endpoints.operation(index));

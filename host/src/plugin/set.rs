@@ -132,7 +132,9 @@ impl PluginSet {
         if !page.has(0) {
             return Vec::new();
         }
-        let lenses = self.lenses.iter().filter(|lens| lens.info.surface.covers(page.snapshot.operation.is_some()));
+        let lenses = self.lenses.iter().filter(|Lens { info, .. }| {
+            info.surface.covers(page.snapshot.operation.is_some()) && (info.for_every_role || !page.identity.is_named())
+        });
         let answers =
             self.ask(PluginKind::Lens, lenses.map(|it| (&it.info.id, &it.component)), |id, component, scope| {
                 let probes = component.call_lens(scope, |guest, store| {

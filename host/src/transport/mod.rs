@@ -90,7 +90,7 @@ impl Transport {
         let permit = self.guard.permit_message(message, purpose).await?;
         // The target's token may be what admits the main account, so a test of another role goes without it.
         let address = match purpose {
-            Purpose::Test(role) if role != Role::Main => permit.url.clone(),
+            Purpose::Test(role) | Purpose::Held(role) if role != Role::Main => permit.url.clone(),
             _ => self.secrets.target_tokens.reveal(&permit.url),
         };
         let exchange = self.client.send(permit, &address, limits).await;

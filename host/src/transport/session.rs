@@ -68,6 +68,15 @@ impl Session {
     pub async fn make(&mut self, step: &Move, wait: Wait) -> Result<Attempt> {
         let before = self.page.clone();
         let action = step.on(&before);
+        if let Verb::HoldWrites | Verb::PassWrites = action.verb {
+            if action.verb == Verb::HoldWrites {
+                self.guard.hold_writes()
+            } else {
+                self.guard.pass_writes()
+            }
+            self.page = Arc::new(before.answered(Vec::new(), self.role));
+            return Ok(Ok(Turn { action, target: None }));
+        }
         let _turn = match &self.share {
             Some(share) => share.turn().await,
             None => None,
@@ -288,6 +297,14 @@ impl Session {
         let stopped = self.guard.take_stopped();
         if !snapshot.requests.iter().any(Request::is_missed_by_its_page) {
             snapshot.requests.extend(stopped);
+        }
+        for (method, url) in self.guard.take_held() {
+            let is_it = |it: &Request| it.blocked && it.method == method && address_of(&it.url) == address_of(&url);
+            let request = match snapshot.requests.iter().position(is_it) {
+                Some(at) => &mut snapshot.requests[at],
+                None => snapshot.requests.push_mut(Request::stopped(&method, url.split('?').take(1).collect())),
+            };
+            request.failure = Some(Request::HELD.into());
         }
         self.back_off_if_asked(&snapshot.requests);
         let is_let_in = |_: &Role| self.role == Role::Anonymous && !self.is_spare && self.has_passed_a_challenge();

@@ -186,7 +186,7 @@ impl<'a> Script<'a> {
         }
         for stranger in ["anonymous", "other"].into_iter().filter(|it| *it == "anonymous" || has(it)) {
             if self.send(call.clone().by(stranger))?.is_ok() {
-                self.send(Call::get(&url))?;
+                self.send(Call::get(&url).by(&before.identity()))?;
                 self.expect(Expectation::new("untouched", "only its owner changes a record").since(&before));
                 break;
             }

@@ -60,7 +60,7 @@ impl Action {
         Self::new("reload", None, "")
     }
 
-    /// Opens the current address as `as`, `other` or `anonymous`, for the rest of the probe.
+    /// Opens the current address as `as`, `anonymous` or a further role, for the rest of the probe.
     pub fn become_identity(identity: &str) -> Self {
         Self::new("become", None, identity)
     }

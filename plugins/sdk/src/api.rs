@@ -6,7 +6,7 @@ use crate::{Action, Operation, Page, Parameter, Priority, Probe, Request, Script
 const GUESS_DIVISOR: f32 = 10.0;
 
 /// A request to send. It goes as the probe's own identity unless [`Call::by`] names another.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Call {
     method: String,
     url: String,
@@ -22,7 +22,7 @@ impl Call {
         Self::new("GET", url)
     }
 
-    /// `as`, `other`, `anonymous`, or `spare` for a second session of `as` that the probe may end.
+    /// `as`, `anonymous`, a further role, or `spare` for a second session of `as` that the probe may end.
     pub fn by(self, identity: &str) -> Self {
         self.set("as", identity)
     }
@@ -41,11 +41,15 @@ impl Call {
         self.set("times", &copies.to_string())
     }
 
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
     pub fn to(self, url: impl Into<String>) -> Self {
         Self { url: url.into(), ..self }
     }
 
-    fn set(mut self, key: &str, value: &str) -> Self {
+    pub(crate) fn set(mut self, key: &str, value: &str) -> Self {
         self.extra.retain(|(known, _)| known != key);
         self.extra.push((key.into(), value.into()));
         self

@@ -63,6 +63,11 @@ impl LensInfo {
         self.with_extra("surface", "both")
     }
 
+    /// Has the run sign in as each role of the charter, and is asked about their pages too.
+    pub fn for_every_role(self) -> Self {
+        self.with_extra("every-role", "")
+    }
+
     /// Runs unasked only where the target is the API.
     pub fn by_default_without_pages(self) -> Self {
         self.on_request().with_extra("default-without-pages", "")

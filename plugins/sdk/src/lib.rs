@@ -19,6 +19,7 @@ mod odd;
 mod oracle;
 mod page;
 mod records;
+mod roles;
 mod rule;
 mod scale;
 mod script;
@@ -40,7 +41,9 @@ pub use access::is_personal;
 pub use agreement::date_parts;
 pub use amount::{Amount, amounts, integers, numbers, parse_number};
 pub use api::{Answer, Call};
-pub use bindings::explore::plugin::host::{evaluate, find_all, setting, topics, unknown_words, url_matches};
+pub use bindings::explore::plugin::host::{
+    Html, HtmlField, evaluate, find_all, setting, topics, unknown_words, url_matches,
+};
 pub use bindings::explore::plugin::records::{Field, KnownRecord as Record, Sighting};
 pub use bindings::explore::plugin::run;
 pub use bindings::explore::plugin::types::{
@@ -59,6 +62,7 @@ pub use odd::{OddValue, Validity};
 pub use oracle::{Level, Oracle};
 pub use page::{Page, sample};
 pub use records::{Attempt, Change, View, Write};
+pub use roles::{role_name, strangers_to};
 pub use rule::Rule;
 pub use rust_decimal::Decimal;
 pub use scale::{Priority, Strength};

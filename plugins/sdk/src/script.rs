@@ -125,6 +125,16 @@ impl<'a> Script<'a> {
         Ok(self.page())
     }
 
+    /// Takes several actions that need no look at the page between them, and returns the page after each.
+    pub fn act_all(&mut self, actions: Vec<Action>) -> ScriptResult<Vec<Page<'a>>> {
+        let (done, count) = (&self.step.pages()[self.position + 1..], actions.len());
+        if done.len() < count {
+            return Err(Pause(Box::new(Next::Act(actions.into_iter().skip(done.len()).take(MOST_ACTIONS).collect()))));
+        }
+        self.position += count;
+        Ok(done[..count].to_vec())
+    }
+
     pub fn click(&mut self, target: &Element) -> ScriptResult<Page<'a>> {
         self.act(Action::click(target))
     }

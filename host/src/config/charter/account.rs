@@ -1,13 +1,10 @@
 //! The accounts that a run may use. A value is read from the environment only when it is needed.
 
 use super::LoginStep;
-use crate::config::yaml;
-use crate::model::role::Role;
 use crate::model::written;
 use indexmap::IndexMap;
 use regex::Regex;
 use schemars::JsonSchema;
-use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use std::convert::Infallible;
@@ -83,7 +80,7 @@ pub struct Account {
 
 impl Account {
     /// In prose, one `env:NAME` is a token, two are a user name and a password, and none is no account.
-    fn from_prose(text: &str) -> Option<Self> {
+    pub(super) fn from_prose(text: &str) -> Option<Self> {
         let pattern = Regex::new(r"env:\s*([A-Za-z_][A-Za-z0-9_]*)").expect("the pattern is fixed");
         let mut variables = pattern.captures_iter(text).map(|found| Setting::Variable(found[1].into()));
         match (variables.next()?, variables.next()) {
@@ -103,12 +100,22 @@ impl Account {
         !has_another_way || self.settings().any(types_them)
     }
 
-    fn with_defaults(mut self, username: Option<Setting>, prefix: &str) -> Self {
+    pub(super) fn with_defaults(mut self, username: Option<Setting>, prefix: &str) -> Self {
         if self.uses_a_form() {
             self.username = self.username.or(username).or(Some(Setting::Variable(format!("{prefix}_USERNAME"))));
             self.password = self.password.or(Some(Setting::Variable(format!("{prefix}_PASSWORD"))));
         }
         self
+    }
+
+    /// Every charter has the accounts that the `EXPLORE_` variables would give, whether or not they are set.
+    pub fn is_given(&self) -> bool {
+        let is_usual = |name: &str| {
+            let field = name.strip_prefix("EXPLORE_OTHER_").or(name.strip_prefix("EXPLORE_"));
+            matches!(field, Some("USERNAME" | "PASSWORD"))
+        };
+        let has_a_way = self.storage_state.is_some() || !self.login_steps.is_empty();
+        has_a_way || self.settings().any(|(_, setting)| !setting.read().is_err_and(|name| is_usual(&name)))
     }
 
     /// Its values, each with what it is.
@@ -125,49 +132,5 @@ impl Account {
             .filter_map(|step| if let LoginStep::Type { text, .. } = step { text.as_ref() } else { None });
         let named = named.into_iter().filter_map(|(name, setting)| Some((name, setting.as_ref()?)));
         named.chain(self.headers.values().map(|value| ("header", value))).chain(typed.map(|text| ("typed text", text)))
-    }
-}
-
-/// An account, or prose that names its variables.
-#[derive(JsonSchema)]
-#[serde(untagged)]
-#[expect(dead_code, reason = "only its schema is used")]
-enum Written {
-    Account(Box<Account>),
-    Prose(String),
-}
-
-/// `auth_context` as written. The inner `None` is an account that the charter says does not exist.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct AuthContext {
-    #[serde(rename = "as", deserialize_with = "account")]
-    #[schemars(with = "Written")]
-    pub main: Option<Option<Account>>,
-    #[serde(deserialize_with = "account")]
-    #[schemars(with = "Written")]
-    pub other: Option<Option<Account>>,
-}
-
-fn account<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<Account>>, D::Error> {
-    Ok(Some(match Value::deserialize(deserializer)? {
-        Value::String(text) => Account::from_prose(&text),
-        map => Some(yaml::typed(map).map_err(D::Error::custom)?),
-    }))
-}
-
-/// The roles that the charter has an account for.
-pub type Accounts = IndexMap<Role, Account>;
-
-impl AuthContext {
-    pub fn resolve(self, test_account: Option<Setting>) -> Accounts {
-        let complete = |written: Option<Option<Account>>, username, prefix| {
-            written.unwrap_or_else(|| Some(Account::default())).map(|account| account.with_defaults(username, prefix))
-        };
-        let all = [
-            (Role::Main, complete(self.main, test_account, "EXPLORE")),
-            (Role::other(), complete(self.other, None, "EXPLORE_OTHER")),
-        ];
-        all.into_iter().filter_map(|(role, account)| Some((role, account?))).collect()
     }
 }

@@ -1,11 +1,11 @@
 //! A charter as it is written: in a file, in a project's configuration, or as flags.
 
-use super::account::AuthContext;
-use super::{Rate, Setting, TimeLimit, Writes};
+use super::{AuthContext, Rate, Setting, TimeLimit, Writes};
 use crate::config::charter::{Ban, Rule};
 use crate::config::environment::Variables;
 use crate::config::yaml;
 use crate::model::lexicon::Entries;
+use crate::model::role::{Role, RoleNames};
 use crate::model::written;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
@@ -114,8 +114,14 @@ pub struct Draft {
     #[schemars(with = "Texts")]
     #[serde(deserialize_with = "written::strings")]
     pub endpoints: Vec<String>,
-    /// The accounts. Any value may be `env:NAME`.
+    /// The account of each role. Any value may be `env:NAME`.
     pub auth_context: AuthContext,
+    /// Only a flag names it.
+    #[serde(skip)]
+    pub explorer: Option<Role>,
+    /// The roles of the stored run that is judged or replayed.
+    #[serde(skip)]
+    pub earlier_roles: RoleNames,
     /// The user name of `as`.
     #[serde(deserialize_with = "written::exact")]
     pub test_account: Option<Setting>,
@@ -279,10 +285,9 @@ impl Draft {
             api_base: self.api_base.or(base.api_base),
             contract: self.contract.or(base.contract),
             endpoints: either(self.endpoints, base.endpoints),
-            auth_context: AuthContext {
-                main: self.auth_context.main.or(base.auth_context.main),
-                other: self.auth_context.other.or(base.auth_context.other),
-            },
+            auth_context: self.auth_context.over(base.auth_context),
+            explorer: self.explorer.or(base.explorer),
+            earlier_roles: base.earlier_roles.into_iter().chain(self.earlier_roles).collect(),
             test_account: self.test_account.or(base.test_account),
             max_steps: self.max_steps.or(base.max_steps),
             max_idle_steps: self.max_idle_steps.or(base.max_idle_steps),

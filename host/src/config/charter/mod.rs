@@ -5,15 +5,17 @@ mod draft;
 mod limits;
 mod project;
 mod resolve;
+mod roles;
 mod rule;
 mod sign_in;
 mod storage_state;
 
-pub use account::{Account, Accounts, AuthContext, Setting};
+pub use account::{Account, Setting};
 pub use draft::{Draft, Prohibition};
 pub use limits::{Rate, TimeLimit, Writes};
 pub use project::Project;
 pub use resolve::Source;
+pub use roles::{Accounts, AuthContext};
 pub use rule::{Ban, Rule};
 pub use sign_in::{AccountError, LoginStep, SessionState, SignIn, totp};
 pub use storage_state::{Cookie, Database, Item, OriginStorage, StorageState, Store};
@@ -55,6 +57,7 @@ pub struct Charter {
     pub contract: Option<String>,
     pub endpoints: Vec<String>,
     pub accounts: Accounts,
+    pub role_names: crate::model::role::RoleNames,
     pub max_steps: usize,
     pub max_idle_steps: usize,
     pub time_limit: Option<Duration>,

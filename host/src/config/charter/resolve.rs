@@ -109,6 +109,9 @@ fn assemble(
         anyhow::Ok(call)
     };
     let reset = draft.reset.map(reset).transpose()?;
+    let explored = draft.earlier_roles.get(&Role::Main).and_then(|name| name.parse().ok());
+    let explorer = draft.explorer.or(explored.filter(|role| draft.auth_context.0.contains_key(role)));
+    let (accounts, names) = draft.auth_context.resolve(explorer, draft.test_account)?;
     Ok(Charter {
         name: stem.unwrap_or_else(|| target.authority().into()),
         goal: draft.goal.join(" "),
@@ -125,7 +128,8 @@ fn assemble(
         api_base: draft.api_base.map(|text| relative(&text, "api_base")).transpose()?,
         contract: draft.contract,
         endpoints: draft.endpoints,
-        accounts: draft.auth_context.resolve(draft.test_account),
+        accounts,
+        role_names: if draft.earlier_roles.is_empty() { names } else { draft.earlier_roles },
         max_steps,
         max_idle_steps: draft.max_idle_steps.unwrap_or(DEFAULT_MAX_IDLE_STEPS),
         time_limit: draft.time_limit.map(|limit| limit.0),
@@ -190,7 +194,7 @@ fn move_urls(draft: &mut Draft, old: &Url, new: &Url) {
     if draft.api_base.as_deref().is_some_and(|base| base.trim_end_matches('/') == old.as_str().trim_end_matches('/')) {
         draft.api_base = Some(new.to_string());
     }
-    let accounts = [&mut draft.auth_context.main, &mut draft.auth_context.other].into_iter().flatten().flatten();
+    let accounts = draft.auth_context.0.values_mut().flatten();
     let lists = draft.scope.iter_mut().chain(&mut draft.scope_urls).chain(&mut draft.origins);
     let singles = draft.api_base.iter_mut().chain(&mut draft.contract).chain(accounts.flat_map(|it| &mut it.login_url));
     lists.chain(singles).for_each(shift);

@@ -114,6 +114,8 @@ impl Explorer<'_> {
         }
         self.plugin_set.take_notices().iter().for_each(|notice| log.reporter.notice(notice));
 
+        let id_of = |fingerprint: &str| log.findings.id_of(fingerprint).unwrap_or("(withdrawn)".into());
+        let tables = tables.into_iter().map(|table| table.with_references(id_of)).collect();
         let (findings, dropped_hypotheses) = log.findings.take_parts();
         let untried = format!("`explore clean {}` deals with it", log.store.session.display());
         let records = cleanup::rows(&self.navigator.pool.transport.guard.records().read(), &untried);
@@ -130,7 +132,11 @@ impl Explorer<'_> {
         }
         let never_signed_in =
             || Some(format!("the run never got signed in: {}", self.navigator.pool.why_never_signed_in()?));
-        if let Some(problem) = self.navigator.pool.outage().or_else(never_signed_in) {
+        let lacks_a_role = || {
+            let (role, problem) = self.roles_kept_out().into_iter().next().filter(|_| self.plan.needs_every_role())?;
+            Some(format!("the role `{role}` could not sign in: {problem}"))
+        };
+        if let Some(problem) = self.navigator.pool.outage().or_else(never_signed_in).or_else(lacks_a_role) {
             let is_cut_off = matches!(stop.kind, StopKind::TimeLimit | StopKind::Interrupted);
             return Stop::new(
                 StopKind::Blocked,
@@ -152,7 +158,17 @@ impl Explorer<'_> {
         if has_done_its_share { stop } else { unless_untested(stop, self.log().store.steps(), coverage) }
     }
 
+    /// By what the charter calls them, each with the fix.
+    fn roles_kept_out(&self) -> Vec<(String, String)> {
+        let roles = self.navigator.pool.roles_kept_out().into_iter();
+        roles.map(|(role, problem)| (self.plan.charter.role_names[&role].clone(), problem)).collect()
+    }
+
     pub(super) fn coverage_rows(&self) -> Vec<Row> {
+        let mut roles_kept_out = self.roles_kept_out();
+        if !self.plan.charter.role_names.keys().any(|it| it.is_named()) {
+            roles_kept_out.extend(self.navigator.pool.problem_of(Role::other()).map(|it| ("other".into(), it)));
+        }
         let Scheduler { frontier, memory, coverage, .. } = &mut *self.scheduler();
         frontier.retain_untried(memory, &Offers::new());
         coverage.rows(&Tallies {
@@ -160,7 +176,7 @@ impl Explorer<'_> {
             memory,
             frontier,
             login_problem: self.navigator.pool.login_problem().as_deref(),
-            problem_of_other: self.navigator.pool.problem_of(Role::other()).as_deref(),
+            roles_kept_out,
             stopped_requests: self.navigator.sessions.active.guard.stopped(),
         })
     }

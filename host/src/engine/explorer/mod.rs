@@ -214,6 +214,10 @@ impl<'a> Explorer<'a> {
         acting: RwLockReadGuard<'_, ()>,
         tries: usize,
     ) -> Result<Option<Setback>> {
+        if !at_hand.contains_key(&to.key) && self.navigator.act_as(to.place.role).await?.is_err() {
+            self.scheduler().frontier.give_up_on(&to.place, &to.key);
+            return Ok(None);
+        }
         let (page, offers) = match to.place.endpoint {
             Some(index) => self.scheduler().survey_endpoint(
                 index,

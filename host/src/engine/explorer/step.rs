@@ -90,7 +90,7 @@ impl Explorer<'_> {
         let needs_login = ends_at_a_login_form(probe, &trail);
         // A form that was refused or given up on still holds its values and its errors.
         let is_left_half_done = cut_short.is_some() && probe.form_sent(&start).is_some();
-        let is_spoilt = probe.is_long
+        let is_spoilt = (probe.is_long && trail.actions().any(|it| it.request.is_none()))
             || is_left_half_done
             || ends_refused(&trail)
             || leaves_a_bad_value(&trail)

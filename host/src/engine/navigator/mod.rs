@@ -10,6 +10,7 @@ pub use start::Start;
 use crate::knowledge::way::Way;
 use crate::model::action::Action;
 use crate::model::role::Role;
+use crate::transport::Attempt;
 use crate::transport::pool::{RoleSessions, SessionPool};
 use anyhow::Result;
 use std::collections::HashSet;
@@ -52,6 +53,19 @@ impl<'a> Navigator<'a> {
         self.sessions = self.pool.open_signed_in(Role::Main).await?.into();
         self.sessions.active.support.push(format!("opened a new tab, because {cause:#}"));
         self.sessions.active.load(self.pool.charter.target.as_str()).await.map(drop)
+    }
+
+    /// Takes up the session of the role that a page was seen as. What a visitor saw is for the role that explores.
+    pub async fn act_as(&mut self, role: Role) -> Result<Attempt<()>> {
+        let current = self.sessions.active.role;
+        if current == role || !(current.is_named() || role.is_named()) {
+            return Ok(Ok(()));
+        }
+        let support = std::mem::take(&mut self.sessions.active.support);
+        let attempt = self.pool.activate(&mut self.sessions, if role.is_named() { role } else { Role::Main }).await?;
+        self.sessions.active.support.splice(..0, support);
+        self.is_page_stale = true;
+        Ok(attempt)
     }
 
     /// Ends the conditions that a probe set: the run goes on as its own role, online, in one tab.

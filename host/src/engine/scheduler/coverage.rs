@@ -38,7 +38,8 @@ pub struct Tallies<'a> {
     pub memory: &'a PathMemory,
     pub frontier: &'a Frontier<'a>,
     pub login_problem: Option<&'a str>,
-    pub problem_of_other: Option<&'a str>,
+    /// By name, each with the fix.
+    pub roles_kept_out: Vec<(String, String)>,
     pub stopped_requests: IndexMap<String, Refusal>,
 }
 
@@ -138,12 +139,12 @@ impl<'p> Coverage<'p> {
                 .map(|(id, rule)| Row::new("lens", id, Covered::Blocked, format!("out of bounds ({rule})"))),
         );
         let compares = |id: &String| plan.catalog.lenses[id].info.keywords.iter().any(|it| it == "access-control");
-        if let Some(problem) = tallies.problem_of_other.filter(|_| plan.lenses.iter().any(compares)) {
+        for (role, problem) in tallies.roles_kept_out.iter().filter(|_| plan.lenses.iter().any(compares)) {
             rows.push(Row::new(
                 "identity",
-                "other",
+                role,
                 Covered::Blocked,
-                format!("nothing was tried as a second user: {problem}"),
+                format!("nothing was tried as this user: {problem}"),
             ));
         }
         rows.extend(self.noted.iter().cloned());

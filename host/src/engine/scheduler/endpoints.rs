@@ -48,7 +48,8 @@ impl Scheduler<'_> {
             (endpoints.operation(index), endpoints.all[index].is_listed)
         };
         let is_known_to_all = operation.source != Source::Observed;
-        let page = Arc::new(Observation::new(operation.into_snapshot(), session.role, self.plan.lexicon.clone()));
+        let role = if session.role.is_named() { Role::Main } else { session.role };
+        let page = Arc::new(Observation::new(operation.into_snapshot(), role, self.plan.lexicon.clone()));
         if index < self.endpoint_readiness.len() {
             self.frontier.forget_endpoint(index);
         }

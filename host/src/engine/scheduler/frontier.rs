@@ -12,6 +12,7 @@ use crate::model::action::{Action, Verb};
 use crate::model::lexicon::Normal;
 use crate::model::page::{Observation, digest};
 use crate::model::probe::{Probe, Trail};
+use crate::model::role::Role;
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -29,6 +30,8 @@ const OLD_GROUND: f64 = 0.8;
 const DETOUR: f64 = 0.6;
 const PER_RELATIVE_TRIED: f64 = 0.45;
 const PER_VARIANT_TRIED: f64 = 0.1;
+/// Each kind of thing is tried as one role before it is tried as the next.
+const PER_OTHER_ROLE: f64 = 0.4;
 const SIDE_PAGE: f64 = 0.25;
 const PER_TWIN_TRIED: f64 = 0.08;
 /// A widget that is on every page, such as a chat, is the same on each.
@@ -54,6 +57,7 @@ const MOST_POSTPONEMENTS: usize = 4;
 /// A page as it was last seen, and the way there.
 pub struct Place {
     pub way: Way,
+    pub role: Role,
     /// Its position among the endpoints, if it is one.
     pub endpoint: Option<usize>,
     /// Every shard gets to it.
@@ -65,7 +69,14 @@ pub struct Place {
 
 impl Place {
     pub fn new(page: &Observation, way: Way, is_common_ground: bool) -> Self {
-        Self { way, endpoint: None, is_common_ground, flow: page.flow_shown().map(Into::into), is_listed: false }
+        Self {
+            way,
+            role: page.identity,
+            endpoint: None,
+            is_common_ground,
+            flow: page.flow_shown().map(Into::into),
+            is_listed: false,
+        }
     }
 
     pub fn at_endpoint(self, index: usize, is_listed: bool) -> Self {
@@ -125,6 +136,7 @@ pub struct Candidate {
     touches: Vec<usize>,
     visits: Visits,
     family: Counter,
+    family_of_any_role: Counter,
     twin: Counter,
     quiet_twin: Counter,
     quiet_twin_here: Counter,
@@ -171,6 +183,9 @@ impl Candidate {
             + UNREACHED_SCOPE * f64::from(self.touches.iter().any(|index| !coverage.has_reached(*index)))
             - SIDE_PAGE * f64::from(self.is_unique && self.is_on_the_side && self.relevance < 1.0)
             - per_relative * (1.0 - self.relevance.min(1.0) / 2.0) * count(self.family)
+            - PER_OTHER_ROLE
+                * (count(self.family_of_any_role) - count(self.family)).max(0.0)
+                * f64::from(self.is_unique)
             - monotony * f64::from(!self.is_unique)
             - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
             - DETOUR * self.detour * f64::from(*is_on_the_way)
@@ -263,6 +278,7 @@ impl<'a> Frontier<'a> {
                     .collect(),
                 visits: Visits::of(page, destination.as_deref(), memory),
                 family: memory.counter(Tally::Family, &keys.family),
+                family_of_any_role: memory.counter(Tally::FamilyOfAnyRole, keys.family_of_any_role()),
                 twin: memory.counter(Tally::Twin, &keys.twin),
                 quiet_twin: memory.counter(Tally::QuietTwin, &keys.twin),
                 quiet_twin_here: memory.counter(Tally::QuietTwin, &keys.twin_on(&route)),

@@ -46,11 +46,11 @@ pub fn obstacle_in(trail: &Trail) -> Option<String> {
     let describe = |it: &Request| format!("{} {} → {}", it.method, address_of(&it.url), it.outcome());
     trail.results().iter().find_map(|page| {
         let requests = &page.snapshot.requests;
-        let stopped = requests.iter().find(|it| it.blocked && is_the_actions_own(it, page));
+        let stopped = requests.iter().find(|it| it.blocked && !it.is_held() && is_the_actions_own(it, page));
         let throttled = || requests.iter().find(|it| it.is_throttled() && is_the_actions_own(it, page));
         // A probe that goes offline means its page not to load.
         let no_page = || {
-            let last = requests.iter().rfind(|it| it.kind == "document" && it.failure.is_some());
+            let last = requests.iter().rfind(|it| it.kind == "document" && it.failure.is_some() && !it.is_held());
             last.filter(|_| !is_of_the_app(page) && !trail.actions().any(|it| it.verb.sets_conditions()))
         };
         stopped.or_else(throttled).or_else(no_page).map(|it| format!("came to nothing: {}", describe(it)))

@@ -133,6 +133,7 @@ impl Verifier<'_> {
         };
         verdict
             .page
+            .map(|page| page.max(verdict.earlier_page.unwrap_or(0)))
             .filter(|page| trail.is_long && *page < trail.turns.len())
             .filter(shows_by)
             .unwrap_or(trail.turns.len())

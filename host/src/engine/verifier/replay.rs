@@ -151,7 +151,9 @@ impl Replayer {
         let acts_on_a_page = repro.probe.operation.is_none() && !repro.actions().is_empty();
         let before = if acts_on_a_page { Some(sessions.active.screenshot(None).await?) } else { None };
         let mut pictures = Pictures::of(wanted);
-        let trail = match repeat_probe(pool, sessions, repro, start, &mut pictures).await? {
+        let attempt = repeat_probe(pool, sessions, repro, start, &mut pictures).await;
+        pool.transport.guard.pass_writes();
+        let trail = match attempt? {
             Ok(trail) => trail,
             Err(failure) => return Ok(Replay::Unplayable(failure.to_string())),
         };
@@ -159,7 +161,7 @@ impl Replayer {
         let stopped = requests.find(|it| it.is_missed_by_its_page()).cloned();
         let (trail, _, mut verdicts) = judge_at_rest(sessions, &self.plugin_set, &trail, wanted).await?;
         verdicts.retain(|it| stopped.is_none() || it.is_despite_the_bounds);
-        if let Some(stopped) = stopped.filter(|_| verdicts.is_empty()) {
+        if let Some(stopped) = stopped.filter(|it| verdicts.is_empty() && !it.is_held()) {
             return Ok(Replay::Unplayable(format!("the bounds stopped {} {}", stopped.method, stopped.url)));
         }
         let mut shown = IndexMap::new();

@@ -7,6 +7,7 @@ use crate::config::yaml;
 use crate::findings::{Finding, Screenshots};
 use crate::knowledge::Usernames;
 use crate::knowledge::api::Contract;
+use crate::model::role::RoleNames;
 use crate::model::shard::Shard;
 use crate::model::verdict::Table;
 use crate::plugin::Origin;
@@ -29,6 +30,8 @@ pub struct Basis {
     /// The keys of the charter that bear on judging and replaying, as the flags left them.
     pub charter: Value,
     pub usernames: Usernames,
+    #[serde(default)]
+    pub role_names: RoleNames,
     pub policy_name: String,
     pub policy: Value,
     pub plugins: Vec<PathBuf>,
@@ -68,6 +71,7 @@ impl Basis {
                 "insecure": charter.insecure,
             }),
             usernames: run.usernames.clone(),
+            role_names: charter.role_names.clone(),
             policy_name: run.policy.name.clone(),
             policy: run.policy.without_plugins(),
             plugins,

@@ -16,6 +16,7 @@ use crate::config::charter::{Draft, Prohibition, Setting, Source, TimeLimit, Wri
 use crate::config::environment::Environment;
 use crate::config::project_dir::ProjectDir;
 use crate::engine::plan::Plan;
+use crate::model::role::Role;
 use crate::model::shard::Shard;
 use crate::transport::browser::BrowserOptions;
 use crate::transport::driver::Viewport;
@@ -66,7 +67,7 @@ pub enum Command {
     Replay(ReplayArgs),
     /// Remove the records that a run made, and put back what it changed: exit 1 if some are left
     Clean(CleanArgs),
-    /// Print a finding as a Playwright test, a curl script or a Markdown ticket
+    /// Print a finding as a Playwright test, a curl script or a Markdown ticket, or a session as a policy of access
     Export(ExportArgs),
     /// Join the sessions of a charter's shards into one log, one set of findings and one report
     Merge(MergeArgs),
@@ -130,6 +131,9 @@ pub struct CharterArgs {
     /// A tour to run (repeats)
     #[arg(long, value_name = "ID")]
     tour: Vec<String>,
+    /// The role of `auth_context` that explores [default: as, or else the first]
+    #[arg(long = "as", value_name = "ROLE")]
+    explorer: Option<Role>,
     /// A heuristic to run (repeats)
     #[arg(long, value_name = "ID")]
     heuristic: Vec<String>,
@@ -280,6 +284,7 @@ impl CharterArgs {
             oracles: self.oracle.clone(),
             out_of_bounds: self.out_of_bounds.iter().map(|text| Prohibition::from_flag(text)).collect(),
             tours: self.tour.clone(),
+            explorer: self.explorer,
             heuristics: self.heuristic.clone(),
             project: self.project.clone(),
             writes: self.writes,

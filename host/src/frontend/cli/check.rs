@@ -60,9 +60,21 @@ fn to_json(plan: &Plan) -> Value {
         "oracle_levels": plan.criteria.oracles.iter().map(|(id, it)| (id.clone(), json!(it.level))).collect::<Map<_, _>>(),
         "out_of_bounds": plan.bounds.prohibitions,
         "allowed": charter.allowed,
-        "accounts": { "as": account(charter.accounts.get(&Role::Main)), "other": account(charter.accounts.get(&Role::other())) },
+        "accounts": accounts(charter).into_iter().map(|(role, account)| (role, json!(account))).collect::<Map<_, _>>(),
         "warnings": plan.warnings(),
     })
+}
+
+/// By role, with `as` and `other` first.
+fn accounts(charter: &crate::config::charter::Charter) -> Vec<(String, String)> {
+    let roles: indexmap::IndexSet<_> =
+        [Role::Main, Role::other()].into_iter().chain(charter.accounts.keys().copied()).collect();
+    let line = |role: Role| {
+        let name = charter.role_names.get(&role).filter(|name| **name != role.to_string());
+        let name = name.map(|name| format!("the role {name}: ")).unwrap_or_default();
+        (role.to_string(), name + &account(charter.accounts.get(&role)))
+    };
+    roles.into_iter().map(line).collect()
 }
 
 /// Where an account's secrets come from, never what they are.
@@ -86,8 +98,7 @@ fn print(plan: &Plan) {
     field("limits", format!("{} steps, {} idle{time}", charter.max_steps, charter.max_idle_steps));
     field("rate", plan.bounds.rate.map_or("unlimited".into(), |rate| rate.to_string()));
     field("writes", plan.bounds.writes.to_string());
-    field("as", account(charter.accounts.get(&Role::Main)));
-    field("other", account(charter.accounts.get(&Role::other())));
+    accounts(charter).into_iter().for_each(|(role, account)| field(&role, account));
     field("lenses", if plan.lenses.is_empty() { "none".into() } else { plan.lenses.join(", ") });
     plan.banned_lenses.iter().for_each(|(id, rule)| field("", format!("{id} is switched off by {rule}")));
     field(

@@ -5,6 +5,7 @@ use super::args::{CharterArgs, RunArgs};
 use crate::config::charter::{Account, Draft, Setting, Source};
 use crate::config::yaml;
 use crate::demo::{ADMIN, Bug, CUSTOMER, OTHER_CUSTOMER, Shop};
+use crate::model::role::Role;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
@@ -55,8 +56,8 @@ pub async fn run(args: DemoArgs) -> Result<Exit> {
         password: literal(it.password),
         ..Account::default()
     };
-    flags.auth_context.main = Some(Some(account(&CUSTOMER)));
-    flags.auth_context.other = Some(Some(account(&OTHER_CUSTOMER)));
+    flags.auth_context.0 =
+        [(Role::Main, Some(account(&CUSTOMER))), (Role::other(), Some(account(&OTHER_CUSTOMER)))].into();
     let mut plan = args.charter.plan_from(Source { flags, ..Source::default() })?;
     plan.charter.name = "demo".into();
     super::run::run(plan, &args.run).await

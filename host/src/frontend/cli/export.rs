@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct ExportArgs {
-    /// A file under a session's findings/
+    /// A file under a session's findings/, or for `access` the session's folder
+    #[arg(value_name = "FINDING | SESSION")]
     finding: PathBuf,
     #[arg(long = "as", value_enum)]
     form: Form,
@@ -25,17 +26,24 @@ enum Form {
     Curl,
     /// A ticket
     Markdown,
+    /// The `access` rules of a policy, from what each role got in the session
+    Access,
 }
 
 pub fn run(args: &ExportArgs) -> Result<Exit> {
-    let (run, finding) = super::replay::read(&args.finding)?;
-    let file = args.finding.display().to_string();
+    let (file, read) = (args.finding.display().to_string(), || super::replay::read(&args.finding));
     let text = match args.form {
+        Form::Access => export::access::policy(&StoredRun::open(&args.finding)?.tables)?,
         Form::Playwright => {
+            let (run, finding) = read()?;
             playwright::test(&finding, &file, run.basis.charter["target"].as_str().unwrap_or_default())?
         }
-        Form::Markdown => export::ticket(&finding, &file, &RunSummary::of(&run))?,
+        Form::Markdown => {
+            let (run, finding) = read()?;
+            export::ticket(&finding, &file, &RunSummary::of(&run))?
+        }
         Form::Curl => {
+            let (_, finding) = read()?;
             ensure!(
                 finding.has_requests(),
                 "{} was found on a page, with no direct request; export it --as playwright",

@@ -4,6 +4,7 @@ use super::Exit;
 use super::args::EnvironmentArgs;
 use crate::config::charter::{AuthContext, Draft, Setting, Source};
 use crate::config::environment::Environment;
+use crate::model::role::Role;
 use crate::transport::browser::{BrowserOptions, Window};
 use crate::transport::client::Network;
 use anyhow::{Context, Result, ensure};
@@ -38,7 +39,7 @@ pub struct LoginArgs {
 pub async fn run(args: &LoginArgs) -> Result<Exit> {
     let source = args.source()?;
     let written = source.file.as_ref().map(|file| Draft::read(file, &source.variables)).transpose()?;
-    let named = written.and_then(|it| it.auth_context.main.flatten()?.storage_state);
+    let named = written.and_then(|it| it.auth_context.0.get(&it.auth_context.first())?.clone()?.storage_state);
     let out = args.out.clone().or(named).unwrap_or(USUAL_FILE.into());
     let charter = source.resolve()?;
     // Before the person has gone to the trouble.
@@ -86,7 +87,7 @@ impl LoginArgs {
             proxy: self.proxy.clone(),
             insecure: self.insecure.then_some(true),
             // The charter may name the file that is yet to be written.
-            auth_context: AuthContext { main: Some(None), other: Some(None) },
+            auth_context: AuthContext([(Role::Main, None), (Role::other(), None)].into()),
             ..Draft::default()
         };
         Ok(Source { file, flags: flags.over(network), variables, ..Source::default() })

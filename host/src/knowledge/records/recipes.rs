@@ -25,9 +25,9 @@ impl Records {
     pub fn redirected(&self, action: &Action, recipes: &[Recipe]) -> Option<Action> {
         let mut action = action.clone();
         let address = match &mut action.request {
-            Some(call) => &mut call.url,
+            Some(call) if call.held.is_none() => &mut call.url,
             None if action.verb.opens_a_url() => &mut action.value,
-            None => return Some(action),
+            _ => return Some(action),
         };
         let original = address.clone();
         for recipe in recipes {

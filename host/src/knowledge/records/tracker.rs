@@ -156,7 +156,9 @@ impl Tracker {
         let is_a_delete =
             |it: &Request| it.method == "DELETE" || after.lexicon.concepts(path_of(&it.url)).contains("delete");
         let says_so = pressed.says_delete || after.snapshot.requests.iter().any(|it| it.is_write() && is_a_delete(it));
-        let has_written = wrote_to_the_server(after) || (record.storage != Storage::Server && after.changed("storage"));
+        let has_written = wrote_to_the_server(after)
+            || was_held(after)
+            || (record.storage != Storage::Server && after.changed("storage"));
         if !(has_left_its_list || (has_written && (says_so || after.views_of(&record.marks).is_empty()))) {
             return None;
         }
@@ -180,14 +182,17 @@ impl Tracker {
         }
         let start = opened.map_or(&**before, |it| &it.page);
         let outcome = Submission { start, before, form, after }.outcome(&[]);
+        let (known, is_held) = (held_by(records, before, form), was_held(after));
         match outcome {
+            // Other roles may send it, and each make a record.
+            _ if is_held && known.is_none() => {}
+            _ if is_held => return false,
             Outcome::Accepted => {}
             // A server that fails may have stored the record first, and a second click cuts the first request off.
             Outcome::Failed(_) if writes_before(after).any(|it| it.status >= Some(500) || it.succeeded()) => {}
             _ => return false,
         }
-        let storage = storage_after(after);
-        let known = held_by(records, before, form);
+        let storage = if is_held { Storage::Server } else { storage_after(after) };
         match (known, opened) {
             (Some(number), _) => {
                 note_edit(records, number, fields, start.url() == records.all[number].made_at);
@@ -212,7 +217,7 @@ impl Tracker {
                     parent: parent.map(|it| it.number),
                     lists_to_try: records.lists_near(home, after, is_in_a_dialog, storage),
                     recipe: self.lead_in(act.leg).into_iter().chain([act.turn.action.clone()]).collect(),
-                    may_have_copies: act.turn.action.verb == Verb::DoubleClick,
+                    may_have_copies: act.turn.action.verb == Verb::DoubleClick || is_held,
                     made_at: home.url().into(),
                     by: before.identity,
                     ours: true,
@@ -224,8 +229,10 @@ impl Tracker {
                     ..Record::default()
                 });
                 let wizard = Wizard { record: number, home: before.clone(), is_in_a_dialog };
-                self.wizard = wizard.goes_on(records, act).then_some(wizard);
-                records.change(number, |it| it.is_in_doubt = self.wizard.is_some() || outcome != Outcome::Accepted);
+                self.wizard = (!is_held && wizard.goes_on(records, act)).then_some(wizard);
+                records.change(number, |it| {
+                    it.is_in_doubt = self.wizard.is_some() || is_held || outcome != Outcome::Accepted
+                });
                 records.note_making(number, after);
             }
         }
@@ -244,6 +251,10 @@ pub(super) fn storage_after(page: &Observation) -> Storage {
         () if page.changed("storage") => Storage::Browser,
         () => Storage::Memory,
     }
+}
+
+fn was_held(page: &Observation) -> bool {
+    page.snapshot.requests.iter().any(Request::is_held)
 }
 
 fn wrote_to_the_server(page: &Observation) -> bool {

@@ -3,7 +3,7 @@
 mod css;
 mod forms;
 mod groups;
-
+mod html;
 mod markup;
 mod observation;
 mod route;
@@ -14,7 +14,7 @@ mod widgets;
 
 pub use forms::Form;
 pub use groups::Group;
-
+pub use html::{Document, HtmlField};
 pub use observation::Observation;
 pub use route::{Departure, address_of, decoded, is_id, route_of};
 pub use snapshot::{FOREIGN_FRAME, Node, NodeId, PageEvent, Snapshot, States};

@@ -8,8 +8,8 @@ use crate::output::templates::shell_word;
 
 const PREAMBLE: &str = r#"#!/bin/sh
 # Repeats the direct requests of each finding, or of the one whose id is given, and prints the answers.
-# Credentials come from EXPLORE_AUTH_AS, EXPLORE_AUTH_OTHER and EXPLORE_AUTH_SPARE, each a whole header such as
-# "Authorization: Bearer …" or "Cookie: …".
+# Credentials come from a variable for each role, such as EXPLORE_AUTH_AS and EXPLORE_AUTH_OTHER. Each is a whole header,
+# such as "Authorization: Bearer …" or "Cookie: …". Put a live CSRF token in place of each ***.
 nl='
 '
 send() {
@@ -41,10 +41,7 @@ fn commands(call: &Call) -> String {
     let command = |copy: &Call| {
         let mut words = vec!["  send".into(), word(&copy.method), word(&copy.url)];
         if copy.sender != Role::Anonymous {
-            words.push(format!(
-                "--header \"${{EXPLORE_AUTH_{}:-X-Signed-In: no}}\"",
-                copy.sender.to_string().to_uppercase()
-            ));
+            words.push(format!("--header \"${{EXPLORE_AUTH_{}:-X-Signed-In: no}}\"", copy.sender.in_a_variable()));
         }
         let left_out = copy.headers.iter().filter(|(_, value)| value.is_empty()).map(|(name, _)| format!("{name}:"));
         let headers = copy.all_headers().into_iter().map(|(name, value)| format!("{name}: {value}")).chain(left_out);

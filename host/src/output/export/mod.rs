@@ -1,5 +1,6 @@
 //! Findings and runs in the forms that other tools take.
 
+pub mod access;
 pub mod curl;
 pub mod junit;
 pub mod playwright;

@@ -6,7 +6,7 @@ use super::form::{Entrance, LoginForm};
 use super::search::Effort;
 use super::shared::SharedSession;
 use super::typing::{Login, Typist};
-use crate::config::charter::{Account, AccountError, Charter, SessionState, Setting, SignIn};
+use crate::config::charter::{Account, AccountError, Charter, SessionState, SignIn};
 use crate::model::http::Request;
 use crate::model::role::Role;
 use crate::transport::Transport;
@@ -53,20 +53,10 @@ struct Rejection {
     problem: String,
 }
 
-/// Every charter has the account that the `EXPLORE_` variables would give, whether or not they are set.
-fn is_given(account: &Account) -> bool {
-    let is_blank = |setting: &Setting| {
-        let is_usual = |name: &String| matches!(name.as_str(), "EXPLORE_USERNAME" | "EXPLORE_PASSWORD");
-        setting.read().is_err_and(|name| is_usual(&name))
-    };
-    let has_a_way = account.storage_state.is_some() || !account.login_steps.is_empty();
-    has_a_way || account.settings().any(|(_, setting)| !is_blank(setting))
-}
-
 impl Authenticator {
     pub fn new(role: Role, charter: &Charter, transport: &Transport) -> Self {
         let account = charter.accounts.get(&role);
-        let is_given = account.is_some_and(is_given);
+        let is_given = account.is_some_and(Account::is_given);
         let mut account = match account.map(SignIn::read) {
             None => Err(format!(
                 "the charter has no such account; add `auth_context: {{{role}: {{username: env:NAME, password: env:NAME}}}}`"
@@ -272,7 +262,8 @@ impl Authenticator {
 
     /// Deals with a login form that has come up unasked, and says whether the session had been lost.
     pub async fn sign_in_if_asked(&mut self, session: &mut Session) -> Result<bool> {
-        if !LoginForm::bars(&session.page) || self.forbidden_pages.contains(session.page.url()) {
+        let is_anothers = ![Role::Anonymous, self.role].contains(&session.role);
+        if is_anothers || !LoginForm::bars(&session.page) || self.forbidden_pages.contains(session.page.url()) {
             return Ok(false);
         }
         let is_another_form = self.entrance.as_ref().is_some_and(|it| !it.is_on(&session.page));

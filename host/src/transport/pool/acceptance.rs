@@ -1,17 +1,20 @@
-//! Whether the API takes the credentials that the run explores with. Nothing but its answers tells.
+//! Whether the API takes the credentials of a role. Nothing but its answers tells.
 
 use crate::model::call::Call;
 use crate::model::http::Request;
 use crate::model::page::route_of;
 use crate::model::role::Role;
 use indexmap::IndexSet;
+use std::collections::HashMap;
+
+#[derive(Default)]
+pub(super) struct Acceptance(HashMap<Role, Answers>);
 
 /// Each request is known by its method and route.
 #[derive(Default)]
-pub(super) struct Acceptance {
+struct Answers {
     answered: IndexSet<String>,
     refused: IndexSet<String>,
-    refused_to_a_visitor: IndexSet<String>,
 }
 
 fn name_of(call: &Call) -> String {
@@ -20,27 +23,28 @@ fn name_of(call: &Call) -> String {
 
 impl Acceptance {
     pub fn note(&mut self, call: &Call, answer: &Request) {
-        let names = match (call.sender, answer.status) {
+        let answers = self.0.entry(call.sender).or_default();
+        let names = match answer.status {
             // The probe may have spoilt the credentials on purpose.
-            _ if !call.headers.is_empty() => return,
-            (Role::Main, Some(401)) => &mut self.refused,
-            (Role::Main, Some(200..=299)) => &mut self.answered,
-            (Role::Anonymous, Some(401)) => &mut self.refused_to_a_visitor,
+            _ if call.headers.keys().any(|name| name != "accept") => return,
+            Some(401) => &mut answers.refused,
+            Some(200..=299) => &mut answers.answered,
             _ => return,
         };
         names.insert(name_of(call));
     }
 
     pub fn has_refused(&self, call: &Call) -> bool {
-        self.refused.contains(&name_of(call))
+        self.0.get(&call.sender).is_some_and(|it| it.refused.contains(&name_of(call)))
     }
 
     /// A read that was refused, if the credentials seem to open nothing. What was answered may be open to anyone, and
     /// an odd endpoint may refuse a good account, so without proof the majority decides.
-    pub fn refusal(&self) -> Option<&String> {
+    pub fn refusal(&self, role: Role) -> Option<&String> {
+        let (Answers { answered, refused }, visitor) = (self.0.get(&role)?, self.0.get(&Role::Anonymous));
         let is_read = |name: &&String| name.starts_with("GET ");
-        let refused: Vec<_> = self.refused.difference(&self.answered).filter(is_read).collect();
-        let has_proof = !self.answered.is_disjoint(&self.refused_to_a_visitor);
-        refused.first().copied().filter(|_| !has_proof && refused.len() >= self.answered.iter().filter(is_read).count())
+        let refused: Vec<_> = refused.difference(answered).filter(is_read).collect();
+        let has_proof = visitor.is_some_and(|it| !answered.is_disjoint(&it.refused));
+        refused.first().copied().filter(|_| !has_proof && refused.len() >= answered.iter().filter(is_read).count())
     }
 }

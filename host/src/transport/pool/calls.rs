@@ -28,6 +28,9 @@ impl SessionPool<'_> {
         marks: &[String],
         trail: &mut Trail,
     ) -> Result<Attempt<()>> {
+        if let Some(alterations) = &call.held {
+            return self.send_held(sessions, call, alterations, trail).await;
+        }
         let earlier =
             trail.pages.iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
         let Some(copies) = call.copies(earlier.rev().find_map(created_id).as_deref()) else {
@@ -37,6 +40,13 @@ impl SessionPool<'_> {
         let is_the_only_session = call.sender == Role::Spare && !self.main().can_spare_a_session();
         let sender = if is_the_only_session { Role::Main } else { call.sender };
         if let Err(refusal) = self.transport.guard.check_call(&Call { sender, ..copies[0].clone() }) {
+            // A long probe has other things to try.
+            if trail.is_long {
+                let stopped =
+                    Request { kind: Request::DIRECT.into(), ..Request::stopped(&call.method, call.url.clone()) };
+                note_answer(trail, call.clone(), Request { failure: Some(refusal.to_string()), ..stopped });
+                return Ok(Ok(()));
+            }
             return Ok(Err(refused(call, refusal)));
         }
         let purpose = Purpose::Test(call.sender);
@@ -73,6 +83,19 @@ impl SessionPool<'_> {
         })
     }
 
+    /// A role's session, which is signed in if need be. A visitor has none.
+    pub(super) async fn session_of<'s>(
+        &mut self,
+        sessions: &'s mut RoleSessions,
+        role: Role,
+    ) -> Result<Attempt<Option<&'s mut Session>>> {
+        Ok(match role {
+            Role::Anonymous => Ok(None),
+            role if role == sessions.active.role => Ok(Some(&mut sessions.active)),
+            role => self.parked(&mut sessions.parked, role).await?.map(Some),
+        })
+    }
+
     /// Sends the copies of one request at once. The answers are masked.
     async fn send_all(
         &mut self,
@@ -80,13 +103,9 @@ impl SessionPool<'_> {
         copies: &[Call],
         purpose: Purpose,
     ) -> Result<Attempt<Vec<Request>>> {
-        let session = match copies[0].sender {
-            Role::Anonymous => None,
-            role if role == sessions.active.role => Some(&mut sessions.active),
-            role => match self.parked(&mut sessions.parked, role).await? {
-                Ok(session) => Some(session),
-                Err(failure) => return Ok(Err(failure)),
-            },
+        let session = match self.session_of(sessions, copies[0].sender).await? {
+            Ok(session) => session,
+            Err(failure) => return Ok(Err(failure)),
         };
         let (credentials, mut session) = match session {
             Some(session) => (self.credentials(session, &copies[0]).await?, Some(session)),
@@ -112,7 +131,7 @@ impl SessionPool<'_> {
         Ok(Ok(answers))
     }
 
-    async fn credentials(&mut self, session: &mut Session, call: &Call) -> Result<Headers> {
+    pub(super) async fn credentials(&mut self, session: &mut Session, call: &Call) -> Result<Headers> {
         let carried = session.credentials(&Url::parse(&call.url)?).await?;
         // An API that the pages do not call may not take their cookies.
         let is_beyond_the_pages = {
@@ -203,6 +222,11 @@ impl SessionPool<'_> {
         ensure!(has_worked, "POST {} answered {} with no token", login.url, answer.outcome());
         Ok(credentials)
     }
+}
+
+pub(super) fn note_answer(trail: &mut Trail, call: Call, answer: Request) {
+    let page = Arc::new(trail.last().answered(vec![answer], call.sender.account()));
+    trail.push(Turn { action: Action::request(call), target: None }, page);
 }
 
 fn sending(call: &Call) -> String {

@@ -2,6 +2,8 @@
 
 mod acceptance;
 mod calls;
+mod csrf;
+mod held;
 mod outage;
 mod profile;
 
@@ -108,7 +110,7 @@ impl<'a> SessionPool<'a> {
     /// Why the run never got in with the account that it was given, with the fix.
     pub fn why_never_signed_in(&self) -> Option<String> {
         let main = self.authenticators.get(&Role::Main)?;
-        let refusal = self.acceptance.lock().refusal().filter(|_| self.charter.is_api_only()).cloned();
+        let refusal = self.acceptance.lock().refusal(Role::Main).filter(|_| self.charter.is_api_only()).cloned();
         main.why_never_signed_in().or_else(|| Some(format!("{} answers 401; check {}", refusal?, main.sources())))
     }
 
@@ -119,6 +121,23 @@ impl<'a> SessionPool<'a> {
         self.authenticators
             .get(&role)
             .map_or_else(|| problem(&Authenticator::new(role, self.charter, &self.transport)), problem)
+    }
+
+    /// Has the lenses go on without a role whose credentials open nothing.
+    pub fn give_up_on(&mut self, role: Role, answer: &str) {
+        let target = self.charter.target.as_str();
+        self.authenticator(role).give_up(target, answer);
+        self.knowledge.write().usernames.shift_remove(&role);
+    }
+
+    /// The roles that do not explore and were not let in, each with the fix.
+    pub fn roles_kept_out(&self) -> Vec<(Role, String)> {
+        let refusal = |role| {
+            let (request, account) = (self.acceptance.lock().refusal(role)?.clone(), self.authenticators.get(&role)?);
+            Some(format!("{request} answers 401; check {}", account.sources()))
+        };
+        let others = self.charter.role_names.keys().copied().filter(|it| it.is_named());
+        others.filter_map(|role| Some((role, self.problem_of(role).or_else(|| refusal(role))?))).collect()
     }
 
     /// A blank session that carries a role's token, headers or stored state, if it has any.
@@ -234,7 +253,7 @@ impl<'a> SessionPool<'a> {
 }
 
 /// Whether the app has shown a page as it would to a visitor who must sign in.
-fn is_turned_away(page: &Observation) -> bool {
+pub fn is_turned_away(page: &Observation) -> bool {
     let calls = || page.snapshot.requests.iter().filter(|it| it.own && it.is_call());
     let has_no_data = calls().any(|it| it.status == Some(401)) && !calls().any(|it| it.succeeded());
     LoginForm::bars(page) || refusal_of(page).is_some() || has_no_data

@@ -1,21 +1,30 @@
 //! One identity got another's private data, or changed their record. A status code alone proves nothing, and what is
 //! public is no finding.
 
+mod attempt;
 mod foreign;
+mod functions;
 mod matrix;
 mod pages;
+mod policy;
 mod private;
+mod reads;
 mod records;
 mod revoked;
 mod server_fields;
 mod signed_out;
 mod untouched;
+mod writes;
 
+use attempt::Outcome;
 use explore_sdk::{Judgement, Level, Oracle, OracleInfo, Page, Rule, Step, Strength, Verdict, path_of, topics};
 
 /// Things that are somebody's own by their nature, unlike a profile, which may be meant for all to see.
 const TRANSACTIONS: &[&str] = &["order", "confirmation", "billing", "payment", "correspondence"];
 const DETAILS: &[&str] = &["address", "phone", "postcode", "birth-date", "card-number", "iban", "account-number"];
+
+const OF_ONE_PAGE: &[&str] = &["private", "foreign", "untouched", "revoked", "ignored"];
+const OF_EVERY_ROLE: &[&str] = &["role-reads", "role-writes", "role-sets", "role-opens"];
 
 pub struct AccessControl;
 
@@ -25,8 +34,13 @@ impl Oracle for AccessControl {
             .level(Level::Fail)
             .category("security")
             .keywords(&["#authorisation", "#access-control"])
-            .judges(&["private", "foreign", "untouched", "revoked", "ignored"])
+            .judges(&[OF_ONE_PAGE, OF_EVERY_ROLE].concat())
             .rules(&[
+                reads::RULE,
+                writes::RULE,
+                writes::FIELDS,
+                functions::RULE,
+                policy::RULE,
                 private::RULE,
                 foreign::RULE,
                 signed_out::RULE,
@@ -37,10 +51,14 @@ impl Oracle for AccessControl {
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
-        for (claim, earlier, later) in step.claims(&["private", "foreign", "untouched", "revoked", "ignored"]) {
+        let reads = reads::Reads::of(step);
+        let mut attempts =
+            [reads.attempts(), writes::attempts(step, &reads), functions::attempts(step, judgement)].concat();
+        judgement.checked |= attempts.iter().any(|it| !it.is_the_owners() && it.outcome != Outcome::NotTried);
+        for (claim, earlier, later) in step.claims(OF_ONE_PAGE) {
             judgement.checked();
             let is_a_page = earlier.answer().is_none() && earlier.is_drawn_by_the_app();
-            let verdict = match claim.kind.as_str() {
+            let mut verdict = match claim.kind.as_str() {
                 "private" if claim.is_convention() => signed_out::check(earlier, later),
                 "private" if is_a_page => private::on_a_page(step, earlier, later),
                 "private" => private::in_an_answer(step, earlier, later),
@@ -51,16 +69,28 @@ impl Oracle for AccessControl {
                 _ => server_fields::check(&claim, later),
             };
             if claim.kind == "private" && !claim.is_convention() {
-                let is_a_leak =
-                    verdict.as_ref().is_some_and(|it| Strength::from(it.strength) >= Strength::STRONG.lowered());
-                matrix::note(earlier, later, is_a_leak, judgement);
+                let [owners, mut strangers] = private::attempts(earlier, later, verdict.is_some());
+                verdict.take_if(|_| policy::allows(&strangers));
+                match &verdict {
+                    Some(it) if Strength::from(it.strength) >= Strength::STRONG.lowered() => {
+                        strangers.finding = Some(it.fingerprint.clone())
+                    }
+                    Some(_) => strangers.intent = attempt::Intent::Unknown,
+                    None => {}
+                }
+                attempts.extend([owners, strangers]);
             }
             judgement.report_on(later, verdict);
         }
+        attempt::report(&attempts, judgement);
+    }
+
+    fn check_settings(&self) -> Result<(), String> {
+        policy::rules().map(drop)
     }
 
     fn conclude(&self, judgement: &mut Judgement) {
-        judgement.tables.extend(matrix::table());
+        judgement.tables.extend(matrix::table().into_iter().chain(policy::unmatched()));
     }
 }
 

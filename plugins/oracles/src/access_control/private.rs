@@ -3,6 +3,7 @@
 //! The same page or record must come back, with something in it that is personal. A record that the other user's own
 //! list offers is shared on purpose, and does not count.
 
+use super::attempt::{Attempt, Outcome, refused_or_not_tried};
 use super::{is_a_transaction, is_unguessable, leak, page_after, pages, records, stranger};
 use explore_sdk::{Answer, Page, Rule, Step, Strength, Verdict};
 
@@ -62,6 +63,24 @@ pub fn in_an_answer(step: &Step, owners: &Page, strangers: &Page) -> Option<Verd
         return Some(verdict.fingerprint(format!("{} reads what may be private", theirs.identity)));
     }
     Some(verdict)
+}
+
+/// For the matrix: what the owner of a page or an answer got, and what the stranger got.
+pub fn attempts(owners: &Page, strangers: &Page, has_it: bool) -> [Attempt; 2] {
+    let outcome = |page: &Page| {
+        let answer = page.answer().or_else(|| page.answers().into_iter().rfind(|it| it.request.kind == "document"));
+        let is_the_same =
+            page.answer().is_some() || (page.route() == owners.route() && page.heading() == owners.heading());
+        match answer {
+            Some(it) if !it.is_ok() => refused_or_not_tried(Some(&it)),
+            _ if is_the_same => Outcome::Allowed,
+            _ => Outcome::Refused,
+        }
+    };
+    let own = Attempt::new(RULE, "view", owners, outcome(owners));
+    let theirs = Attempt::new(RULE, "view", strangers, if has_it { Outcome::Allowed } else { outcome(strangers) });
+    let theirs = Attempt { resource: own.resource.clone(), ..theirs };
+    [own, theirs]
 }
 
 fn is_declared_closed(answer: &Answer) -> bool {

@@ -6,13 +6,13 @@ mod deleting;
 mod doubtful;
 mod editing;
 mod life;
-mod narrowing;
+pub(crate) mod narrowing;
 mod paging;
 mod sorting;
 mod states;
 mod stored;
-mod ways;
-mod wizard;
+pub(crate) mod ways;
+pub(crate) mod wizard;
 
 use explore_sdk::{
     Element, Field, Form, Lens, LensInfo, Operation, Page, Priority, Probe, Record, Script, ScriptResult, mark_in,
@@ -91,7 +91,7 @@ impl Lens for Records {
 }
 
 /// The first field of a blank form that would take a mark.
-fn first_text_of_a_new_record(page: &Page, form: &Form) -> Option<Element> {
+pub(crate) fn first_text_of_a_new_record(page: &Page, form: &Form) -> Option<Element> {
     const NO_RECORD: &[&str] = &["add-to-cart", "checkout", "place-order", "subscribe", "delete", "transfer"];
     let texts = || form.fields.iter().filter(|it| it.takes_text() && it.is_usable());
     let sends = match &form.submit {
@@ -125,7 +125,7 @@ fn first_text_of_a_new_record(page: &Page, form: &Form) -> Option<Element> {
 }
 
 /// Equal for the forms that make the same records, under any parent.
-fn kind_of(page: &Page, first: &Element) -> String {
+pub(crate) fn kind_of(page: &Page, first: &Element) -> String {
     format!("{} from {}", ways::noun_of(&page.route()), first.label)
 }
 

@@ -154,7 +154,7 @@ fn may_list(link: &Element) -> bool {
 }
 
 /// Those of the path, and of a fragment that stands for one.
-fn segments(address: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub fn segments(address: &str) -> impl DoubleEndedIterator<Item = &str> {
     let path = address.split_once("://").map_or(address, |(_, it)| it.split_once('/').map_or("", |it| it.1));
     path.split('#').flat_map(|it| it.split('?').next().unwrap_or_default().split('/')).filter(|it| !it.is_empty())
 }

@@ -1,5 +1,14 @@
-//! Asks for each page and each operation as its owner, as another user, and as nobody.
+//! Has each role make records and find its functions, and every other role try them.
 
+mod api;
+mod fields;
+mod functions;
+mod record;
+mod trial;
+mod views;
+mod writes;
+
+use crate::records::ways;
 use explore_sdk::{
     Action, Element, Lens, LensInfo, OncePer, Operation, Page, Priority, Probe, Script, ScriptResult, is_personal,
 };
@@ -12,13 +21,17 @@ impl Lens for Authz {
     fn describe(&self) -> LensInfo {
         super::chosen_tour("authz", "the server checks whose each resource is")
             .for_pages_and_the_api()
+            .for_every_role()
             .keywords(&["access-control"])
             .oracles(&["access-control"])
-            .expects(&["private", "foreign", "untouched"])
+            .expects(&["private", "foreign", "untouched", "role-reads", "role-writes", "role-opens", "role-sets"])
     }
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
-        let mut probes = page.access_probes(Priority::VERY_HIGH.lowered());
+        let mut probes = page.access_probes(Priority::HIGH);
+        if page.identity() != "anonymous" {
+            probes.extend(functions::probes(page).into_iter().chain(record::probes(page)).chain(ways::probes(page)));
+        }
         let is_in_a_personal_list = |link: &Element| {
             is_personal(page) && page.item_of(link).is_some() && matches!(link.region.as_str(), "main" | "")
         };
@@ -29,7 +42,9 @@ impl Lens for Authz {
         let leads_to_personal_data = |it: &Element| {
             it.href.is_some() && (it.is_about_any(PERSONAL) || is_locked(it) || is_in_a_personal_list(it))
         };
-        probes.extend(page.usable_controls().into_iter().filter(leads_to_personal_data).map(|link| {
+        let links =
+            if page.identity() == "as" || page.identity() == "anonymous" { page.usable_controls() } else { Vec::new() };
+        probes.extend(links.into_iter().filter(leads_to_personal_data).map(|link| {
             let probe =
                 Probe::new(&link, format!("open \"{}\"", link.label), "it leads to what belongs to this account");
             let priority = if is_locked(&link) { Priority::HIGH.raised() } else { Priority::LOW.raised() };
@@ -38,11 +53,19 @@ impl Lens for Authz {
         probes
     }
 
-    fn propose_requests(&self, page: &Page, _: &Operation) -> Vec<Probe> {
-        page.access_probes(Priority::VERY_HIGH.lowered())
+    fn propose_requests(&self, page: &Page, operation: &Operation) -> Vec<Probe> {
+        let of_roles = if page.identity() == "anonymous" { Vec::new() } else { api::probes(operation) };
+        page.access_probes(Priority::HIGH).into_iter().chain(of_roles).collect()
     }
 
     fn script(&self, script: &mut Script) -> ScriptResult {
-        script.probe_access()
+        match script.plan().split_once(' ').unwrap_or((script.plan(), "")) {
+            (record::PLAN, _) => record::run(script),
+            (functions::PLAN, _) => functions::run(script),
+            (functions::OF_THE_POLICY, _) => functions::run_for_the_policy(script),
+            (api::RECORD, owner) => api::follow_a_record(script, owner),
+            (api::FUNCTION, _) => api::read_as_each_role(script),
+            _ => script.probe_access(),
+        }
     }
 }

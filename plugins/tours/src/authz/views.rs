@@ -1,0 +1,142 @@
+//! Finds every address that shows a record: its list, its page, its form, a search, an export and the calls behind them.
+
+use super::functions::only_reads;
+use super::record::open;
+use super::trial::Address;
+use crate::records::narrowing::search_for;
+use crate::records::ways::segments;
+use explore_sdk::{Answer, Call, Element, Page, Script, ScriptResult, View, mentions, mentions_any, path_of};
+
+const MOST_LINKS: usize = 7;
+const MOST_OF_ONE_VIEW: usize = 4;
+
+/// The likeliest first. The record's form was sent on page `sent`.
+pub fn addresses(script: &mut Script, marks: &[String], sent: u32) -> ScriptResult<Vec<Address>> {
+    let list = open(script, marks, View::List)?;
+    let mut search = None;
+    if list.as_ref().is_some_and(|it| it.search_box().is_some()) {
+        let results = search_for(script, &marks[0])?;
+        search = Some(results.index()).filter(|_| results.shows_record(&marks[0]));
+    }
+    script.open_record(&marks[0], View::Page)?;
+    script.open_record(&marks[0], View::Form)?;
+
+    let (all_marks, mut all, mut links) = (marks.join(" "), Vec::new(), Vec::new());
+    for page in &script.step().pages()[sent as usize + 1..=script.page().index() as usize] {
+        let is_a_search = search.is_some_and(|at| page.index() + 1 == at || page.index() == at);
+        let of_a_search = |address: Address| match address.view {
+            "list" if is_a_search && list.as_ref().is_some_and(|it| it.url() != address.url) => {
+                Address { view: "search", ..address }
+            }
+            _ => address,
+        };
+        let calls = page.answers().into_iter().filter_map(|it| of_a_call(&it, marks));
+        all.extend(
+            calls.chain(view_on(page, &all_marks).map(|view| Address::of_a_page(&page.url(), view))).map(of_a_search),
+        );
+        links.extend(links_on(page, &all_marks));
+    }
+    // A record that one list hides may be in a wider one, for all to see.
+    let own: Vec<_> = all.iter().filter(|it| it.view == "page").map(|it| it.url.clone()).collect();
+    all.extend(own.iter().take(1).flat_map(|url| ancestors(url)).map(|url| Address::of_a_page(&url, "list")));
+    links.sort_by_key(|(_, is_a_copy)| !is_a_copy);
+    all.extend(links.iter().map(|(url, _)| Address::of_a_page(url, if has_an_id(url) { "other" } else { "search" })));
+
+    let mut distinct: Vec<Address> = Vec::new();
+    for address in all {
+        let most = if address.view == "other" { MOST_LINKS } else { MOST_OF_ONE_VIEW };
+        let is_known = distinct.iter().any(|it| it.url == address.url && it.call == address.call);
+        if !is_known && distinct.iter().filter(|it| it.view == address.view).count() < most {
+            distinct.push(address);
+        }
+    }
+    distinct.sort_by_key(|it| ["page", "form", "list", "search", "other"].iter().position(|view| *view == it.view));
+    Ok(distinct)
+}
+
+fn view_on(page: &Page, marks: &str) -> Option<&'static str> {
+    let has = |view| page.view_of(marks, view).is_some_and(|it| it.region != "dialog");
+    let url = page.url();
+    match () {
+        () if has(View::Form) && (!has(View::List) || has_an_id(&url)) && (!has(View::Page) || edits(&url)) => {
+            Some("form")
+        }
+        () if has(View::Page) && has_an_id(&url) => Some("page"),
+        () => (has(View::List) || has(View::Page)).then_some("list"),
+    }
+}
+
+fn edits(url: &str) -> bool {
+    segments(url).next_back().is_some_and(|it| mentions_any(it, &["edit", "settings"]))
+}
+
+fn has_an_id(url: &str) -> bool {
+    let is_one = |it: &str| it.contains("zq") || (it.contains(|c: char| c.is_ascii_digit()) && !is_a_version(it));
+    let in_the_query =
+        url.split(['?', '&']).skip(1).filter_map(|it| it.split_once('=')).filter(|it| it.0.ends_with("id"));
+    segments(url).chain(in_the_query.map(|it| it.1)).any(is_one)
+}
+
+fn is_a_version(segment: &str) -> bool {
+    segment.strip_prefix('v').is_some_and(|it| it.parse::<f32>().is_ok())
+}
+
+/// A call of a page that has fetched the record.
+fn of_a_call(answer: &Answer, marks: &[String]) -> Option<Address> {
+    let has_a_mark = |text: &str| marks.iter().any(|mark| text.contains(mark));
+    let is_a_query =
+        answer.request.method == "POST" && answer.sent.contains("query") && !answer.sent.contains("mutation");
+    if answer.request.kind == "document"
+        || !answer.is_ok()
+        || !has_a_mark(&answer.text)
+        || (answer.is_write() && !is_a_query)
+    {
+        return None;
+    }
+    let (url, request) = (&answer.request.url, &answer.request);
+    let kept = request.request_headers.iter().filter(|(name, _)| {
+        matches!(name.as_str(), "accept" | "content-type" | "x-requested-with" | "hx-request" | "x-inertia")
+    });
+    let call = kept.fold(Call::new(&request.method, url), |call, (name, value)| call.header(name, value));
+    let is_its_own =
+        answer.content().as_object().is_some_and(|it| it.values().filter_map(|it| it.as_str()).any(has_a_mark));
+    let view = match () {
+        () if is_its_own => "page",
+        () if answer.json.is_null() && has_an_id(url) => "other",
+        () => "list",
+    };
+    Some(Address { url: url.clone(), call: if is_a_query { call.body(&answer.sent) } else { call }, view })
+}
+
+/// The links of its row or its page that lead to more of it, and those of its list that copy the list. Says which copy.
+fn links_on(page: &Page, marks: &str) -> Vec<(String, bool)> {
+    let (url, row) = (page.url(), page.view_of(marks, View::List));
+    let is_its_page = matches!(view_on(page, marks), Some("page" | "form"));
+    let id = segments(&url).rfind(|it| has_an_id(it)).filter(|_| is_its_page);
+    let is_a_copy = |link: &Element| {
+        let href = link.href.as_deref().unwrap_or_default();
+        let is_a_file = segments(href)
+            .next_back()
+            .is_some_and(|it| it.contains('.') && !it.ends_with(".php") && !it.ends_with(".html"));
+        is_a_file
+            || link.attribute("download").is_some()
+            || link.is_about("download")
+            || mentions(path_of(href), "download")
+    };
+    let is_about_it = |link: &Element| match id {
+        Some(id) => {
+            link.href.as_deref().is_some_and(|href| path_of(href).split(['/', '.', '=', '?', '&']).any(|it| it == id))
+        }
+        None => row.as_ref().is_some_and(|row| row.contains(link.id) || is_a_copy(link)),
+    };
+    let links = page.select("a[href]").into_iter().filter(|it| is_about_it(it) && only_reads(page, it));
+    links.filter_map(|it| Some((it.href.clone()?, is_a_copy(&it)))).collect()
+}
+
+/// The addresses above one, the nearest first, and the app's root last.
+pub fn ancestors(url: &str) -> Vec<String> {
+    let path = path_of(url).split(['?', '#']).next().unwrap_or_default();
+    let (origin, end) = (&url[..url.len() - path_of(url).len()], if path.ends_with('/') { "/" } else { "" });
+    let cuts = path.trim_end_matches('/').rmatch_indices('/').map(|(at, _)| at);
+    cuts.map(|at| format!("{origin}{}{}", &path[..at], if at == 0 { "/" } else { end })).collect()
+}
