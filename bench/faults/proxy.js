@@ -11,12 +11,13 @@ import { Planter } from "./plant.js";
 /** @typedef {import("./plant.js").Request} Request */
 /** @typedef {import("./plant.js").Reply} Reply */
 /** @typedef {import("./plant.js").Headers} Headers */
+/** @typedef {(send: (request: Request) => Promise<Reply>) => Pick<Planter, "reply" | "fired">} Planting */
 /** @typedef {{url: string, fired: Record<string, number>, close: () => void}} Proxy */
 
 const HOP_BY_HOP = ["connection", "keep-alive", "transfer-encoding", "expect"];
 const PAGE_OR_DATA = /^(text\/(html|plain)|application\/(\S+\+)?(json|xml))\b/i;
 
-/** @param {string} url of the app @param {import("./app.js").Fault[]} faults @param {number} [port] @returns {Promise<Proxy>} */
+/** @param {string} url of the app @param {import("./app.js").Fault[] | Planting} faults or what makes another planter @param {number} [port] @returns {Promise<Proxy>} */
 export async function startProxy(url, faults, port = 0) {
   const app = new URL(url);
   if (app.protocol !== "http:") throw new Error(`The proxy speaks only plain HTTP. Give an http:// URL, not ${url}.`);
@@ -24,7 +25,8 @@ export async function startProxy(url, faults, port = 0) {
   await once(server, "listening");
   const host = `127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}`;
   const [inward, outward] = [moving(host, app.host), moving(app.host, host)];
-  const planter = new Planter(faults, (request) => send(app, request));
+  const ask = (/** @type {Request} */ request) => send(app, request);
+  const planter = Array.isArray(faults) ? new Planter(faults, ask) : faults(ask);
 
   server.on("request", async (incoming, outgoing) => {
     try {
