@@ -11,7 +11,7 @@ demo: chromium
 ## Run the tests
 test: chromium node_modules $(WIDGETS)/dist
 	scripts/install-plugin-tools
-	node --test bench/faults/*.test.js
+	node --test bench/faults/*.test.js bench/access/*.test.js
 	$(WITH_WASM) cargo test --workspace
 
 ## Print what is found on the demo and its clean twin, or with CHARTERS="…" on the apps of those charters

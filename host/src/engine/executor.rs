@@ -83,6 +83,10 @@ impl Executor<'_, '_> {
                 if step.verb == Verb::SignOut && !self.pool.main().can_spare_a_session() {
                     return Ok(Some(EarlyStop::LastSession));
                 }
+                // The same form is filled in again, for a record that must not pass for the first.
+                if step.verb == Verb::HoldWrites {
+                    *marks = Substitution::default();
+                }
                 let key = probe.is_long.then(|| attempt_key(&proposed_on, &step.on(&proposed_on)));
                 let step = step.marked(marks, || self.pool.transport.guard.mint_mark());
                 let target = match step.target.map(|id| self.sessions.active.page.counterpart(&proposed_on, id)) {

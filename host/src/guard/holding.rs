@@ -10,6 +10,8 @@ use crate::model::mark::marks_in;
 #[derive(Default)]
 pub(super) struct Holding {
     is_on: bool,
+    /// A link that says that it deletes may only lead to a question.
+    holds_links: bool,
     /// The latest action may send a form, and has not yet had a write held back.
     is_awaited: bool,
     write: Option<Message>,
@@ -24,8 +26,8 @@ impl Holding {
 }
 
 impl Guard {
-    pub fn hold_writes(&self) {
-        self.doing.lock().holding = Holding { is_on: true, ..Holding::default() };
+    pub fn hold_writes(&self, holds_links: bool) {
+        self.doing.lock().holding = Holding { is_on: true, holds_links, ..Holding::default() };
     }
 
     /// The write that was held back can still be sent.
@@ -42,7 +44,8 @@ impl Guard {
         let holding = &mut self.doing.lock().holding;
         let is_the_actions_own = !matches!(subject, Subject::Page | Subject::Search)
             && !state.endpoints.is_upkeep(operation)
-            && request.channel != Channel::Other;
+            && request.channel != Channel::Other
+            && (holding.holds_links || !is_read(request.method));
         if !holding.is_on || !is_the_actions_own || !(holding.is_awaited || holding.write.is_some()) {
             return false;
         }

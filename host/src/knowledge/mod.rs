@@ -17,7 +17,7 @@ use crate::model::page::{Observation, route_of};
 use crate::model::probe::Trail;
 use crate::model::role::{Role, RoleNames};
 use indexmap::{IndexMap, IndexSet};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 const MOST_NOTES_PER_KEY: usize = 1000;
 
@@ -42,8 +42,8 @@ pub struct Knowledge {
     /// What the charter is about, if there is one.
     pub focus: Option<Focus>,
     pub states: IndexMap<String, KnownState>,
-    /// By lens, the routes that it has read with a direct request.
-    read: HashSet<(String, String)>,
+    /// Of each role's direct reads, by lens and route.
+    statuses: HashMap<(String, String), IndexMap<Role, u16>>,
     /// By oracle and key.
     notes: HashMap<(String, String), IndexSet<String>>,
 }
@@ -57,9 +57,11 @@ impl Knowledge {
     pub fn learn(&mut self, trail: &Trail) -> bool {
         let (start, mut is_new) = (trail.first(), false);
         let username = self.usernames.get(&start.identity).cloned().unwrap_or_default();
-        let reads = trail.actions().filter_map(|it| it.request.as_ref()).filter(|it| it.method == "GET");
-        reads.for_each(|call| is_new |= self.read.insert((trail.lens.clone(), route_of(&call.url))) && trail.is_long);
         for page in trail.results() {
+            for read in page.snapshot.requests.iter().filter(|it| it.kind == Request::DIRECT && it.method == "GET") {
+                let known = self.statuses.entry((trail.lens.clone(), route_of(&read.url))).or_default();
+                is_new |= known.insert(page.identity, read.status.unwrap_or(0)).is_none() && trail.is_long;
+            }
             for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_api()) {
                 let is_normal = match &start.snapshot.operation {
                     Some(operation) => is_its_normal_request(operation, request),
@@ -87,8 +89,8 @@ impl Knowledge {
         self.states.len() > known
     }
 
-    pub fn has_read(&self, lens: &str, url: &str) -> bool {
-        self.read.contains(&(lens.into(), route_of(url)))
+    pub fn statuses(&self, lens: &str, url: &str) -> IndexMap<Role, u16> {
+        self.statuses.get(&(lens.into(), route_of(url))).cloned().unwrap_or_default()
     }
 
     pub fn state_count(&self) -> usize {

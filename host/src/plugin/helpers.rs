@@ -36,6 +36,10 @@ impl<T> Compiled<T> {
     }
 }
 
+/// A script runs from its start for each action, and reads the same answers each time. By source and address.
+static DOCUMENTS: std::sync::LazyLock<Mutex<indexmap::IndexMap<(String, String), host::Html>>> =
+    std::sync::LazyLock::new(Mutex::default);
+const MOST_DOCUMENTS: usize = 128;
 static REGEXES: Compiled<Regex> = Compiled::new();
 static PATTERNS: Compiled<UrlPattern> = Compiled::new();
 static PROGRAMS: Compiled<cel::Program> = Compiled::new();
@@ -50,14 +54,23 @@ impl host::Host for Guest {
     }
 
     fn read_html(&mut self, source: String, url: String) -> Result<host::Html> {
-        let document = Document::parse(&source);
+        let key = (source, url);
+        if let Some(html) = DOCUMENTS.lock().get(&key) {
+            return Ok(html.clone());
+        }
+        let (document, url) = (Document::parse(&key.0), &key.1);
         let field = |HtmlField { name, kind, value, choices }| host::HtmlField { name, kind, value, choices };
-        Ok(host::Html {
+        let html = host::Html {
             title: document.title(),
             text: document.text(),
-            addresses: url::Url::parse(&url).map(|base| document.addresses(&base)).unwrap_or_default(),
+            addresses: url::Url::parse(url).map(|base| document.addresses(&base)).unwrap_or_default(),
             fields: document.fields().into_iter().map(field).collect(),
-        })
+        };
+        let mut known = DOCUMENTS.lock();
+        if known.len() == MOST_DOCUMENTS {
+            known.shift_remove_index(0);
+        }
+        Ok(known.entry(key).or_insert(html).clone())
     }
 
     fn find_all(&mut self, pattern: String, text: String) -> Result<Result<Vec<Vec<String>>, String>> {

@@ -245,8 +245,9 @@ impl run::Host for Guest {
         Ok(names.into_iter().map(|(role, name)| (role.to_string(), name)).collect())
     }
 
-    fn has_read(&mut self, url: String) -> Result<bool> {
-        Ok(self.scope.knowledge.read().has_read(&self.scope.id, &url))
+    fn statuses(&mut self, url: String) -> Result<Vec<(String, u16)>> {
+        let statuses = self.scope.knowledge.read().statuses(&self.scope.id, &url);
+        Ok(statuses.into_iter().map(|(role, status)| (role.to_string(), status)).collect())
     }
 
     fn operation_for(&mut self, method: String, url: String) -> Result<Option<types::Operation>> {

@@ -70,7 +70,7 @@ impl Session {
         let action = step.on(&before);
         if let Verb::HoldWrites | Verb::PassWrites = action.verb {
             if action.verb == Verb::HoldWrites {
-                self.guard.hold_writes()
+                self.guard.hold_writes(action.value != "forms")
             } else {
                 self.guard.pass_writes()
             }

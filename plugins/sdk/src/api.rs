@@ -41,6 +41,10 @@ impl Call {
         self.set("times", &copies.to_string())
     }
 
+    pub fn method(&self) -> &str {
+        &self.method
+    }
+
     pub fn url(&self) -> &str {
         &self.url
     }

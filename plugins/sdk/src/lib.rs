@@ -62,7 +62,7 @@ pub use odd::{OddValue, Validity};
 pub use oracle::{Level, Oracle};
 pub use page::{Page, sample};
 pub use records::{Attempt, Change, View, Write};
-pub use roles::{role_name, strangers_to};
+pub use roles::{Hold, role_name, strangers_to};
 pub use rule::Rule;
 pub use rust_decimal::Decimal;
 pub use scale::{Priority, Strength};

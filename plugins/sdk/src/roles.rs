@@ -1,7 +1,15 @@
 //! Acting as several roles: who they are, one role's write sent by another, and what each is shown.
 
 use crate::bindings::explore::plugin::host::read_html;
-use crate::{Answer, Call, Html, Page, Script, ScriptResult, gist, run};
+use crate::{Action, Answer, Call, Html, Page, Request, Script, ScriptResult, gist, mark_in, path_of, run};
+
+/// Which writes [`Script::hold_write`] holds back.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hold {
+    /// Also a link that says that it changes something, which may only lead to a question.
+    All,
+    Forms,
+}
 
 /// A visitor, and every role but one that has signed in.
 pub fn strangers_to(identity: &str) -> Vec<String> {
@@ -30,11 +38,16 @@ impl Call {
 impl<'a> Script<'a> {
     /// Holds back the write that some actions cause, and returns it. Whoever sends it does so with their own session and
     /// CSRF token. The page then needs loading again.
-    pub fn hold_write(&mut self, actions: impl FnOnce(&mut Self) -> ScriptResult) -> ScriptResult<Option<Call>> {
-        let start = self.act(crate::Action::condition("hold-writes", ""))?.index() as usize;
+    pub fn hold_write(
+        &mut self,
+        hold: Hold,
+        actions: impl FnOnce(&mut Self) -> ScriptResult,
+    ) -> ScriptResult<Option<Call>> {
+        let start = self.act(Action::condition("hold-writes", if hold == Hold::Forms { "forms" } else { "" }))?.index()
+            as usize;
         actions(self)?;
-        let end = self.act(crate::Action::condition("pass-writes", ""))?.index() as usize;
-        let is_held = |it: &crate::Request| it.blocked && it.failure.as_deref() == Some("held back");
+        let end = self.act(Action::condition("pass-writes", ""))?.index() as usize;
+        let is_held = |it: &Request| it.blocked && it.failure.as_deref() == Some("held back");
         let held = self.step().pages()[start..end].iter().rev().find_map(|it| it.requests().into_iter().find(is_held));
         Ok(held.map(|it| Call::new(&it.method, it.url).signed("")))
     }
@@ -61,6 +74,17 @@ impl Answer {
             };
             self.text.contains(text) || is_marked_up()
         };
-        (200..400).contains(&self.status) && texts.lines().any(|text| !asked.contains(&gist(text)) && is_shown(text))
+        // All that a record has may be the name in its address. An echo of that is seldom a title.
+        let is_its_own_page = || {
+            let name = path_of(&self.request.url).split('?').next().and_then(mark_in).filter(|it| texts.contains(it));
+            let is_named = |name: String| self.json.is_object() || self.html().title.contains(&name);
+            self.is_ok() && !self.reports_an_error() && name.filter(|it| self.text.contains(it)).is_some_and(is_named)
+        };
+        let mut unasked = texts.lines().filter(|text| !asked.contains(&gist(text))).peekable();
+        if unasked.peek().is_none() {
+            is_its_own_page()
+        } else {
+            (200..400).contains(&self.status) && unasked.any(is_shown)
+        }
     }
 }

@@ -32,6 +32,8 @@ const PER_RELATIVE_TRIED: f64 = 0.45;
 const PER_VARIANT_TRIED: f64 = 0.1;
 /// Each kind of thing is tried as one role before it is tried as the next.
 const PER_OTHER_ROLE: f64 = 0.4;
+/// What the role that explores is offered too, it does first.
+const FURTHER_ROLE: f64 = 0.1;
 const SIDE_PAGE: f64 = 0.25;
 const PER_TWIN_TRIED: f64 = 0.08;
 /// A widget that is on every page, such as a chat, is the same on each.
@@ -265,7 +267,9 @@ impl<'a> Frontier<'a> {
                 is_unique: probe.once_as.is_some(),
                 is_on_the_side: self.side_pages.hold(page, probe) && known.is_none_or(|it| it.is_on_the_side),
                 is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
-                worth: probe.priority - OLD_GROUND * f64::from(self.old_ground.contains(key))
+                worth: probe.priority
+                    - OLD_GROUND * f64::from(self.old_ground.contains(key))
+                    - FURTHER_ROLE * f64::from(page.identity.is_named())
                     + UNSENT_FORM * f64::from(probe.form_sent(page).is_some())
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
                     + JITTER * f64::from(jitter) / f64::from(u16::MAX)

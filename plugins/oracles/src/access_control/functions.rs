@@ -14,7 +14,7 @@ const FOR_ALL: &[&str] = &["help", "about", "contact"];
 
 struct Opening {
     attempt: Attempt,
-    /// `menu` or `row` if the page that the step began on links to it.
+    /// `row`, or `menu` and a number, if the page that the step began on links to it.
     link: String,
     /// The page of the step that has that page as this role gets it.
     offering: Option<u32>,
@@ -120,6 +120,14 @@ fn intent(opening: &Opening, all: &[Opening], documents: &Documents) -> Intent {
     if names_an_account(last) || attempt.resource.trim_end_matches('/').ends_with('}') || mentions_any(last, FOR_ALL) {
         return Intent::Unknown;
     }
+    // What is open to a visitor is kept from no role.
+    let is_the_visitors =
+        |it: &&Opening| it.attempt.identity == "anonymous" && it.attempt.path() == path && it.attempt.is_allowed();
+    if let Some(visitor) = all.iter().find(is_the_visitors).filter(|_| attempt.identity != "anonymous")
+        && !matches!(intent(visitor, all, documents), Intent::Closed(_))
+    {
+        return Intent::Open;
+    }
     let is_barred = |it: &&Opening| it.attempt.is_refused() && it.attempt.status() != 404;
     let is_a_section = parent(path).split('/').any(|it| it.len() > 3);
     let has_rights_of_its_own =
@@ -129,15 +137,16 @@ fn intent(opening: &Opening, all: &[Opening], documents: &Documents) -> Intent {
         .filter(has_rights_of_its_own)
         .find(|it| is_a_section && parent(it.attempt.path()) == parent(path));
     let above = others().find(|it| it.attempt.is_refused() && is_above(&it.attempt) && !it.attempt.path().is_empty());
-    let above = above.filter(|_| opening.link == "menu" || mentions_any(last, &["edit", "add", "settings"]));
+    let above = above.filter(|_| opening.link != "row" || mentions_any(last, &["edit", "add", "settings"]));
     let below = others().filter(|it| it.attempt.status() == 403 && parent(it.attempt.path()) == path);
     let below = below.into_iter().find(|it| links(attempt.pages.0, it.attempt.path()));
     let in_its_menu = || {
-        let withheld: Vec<_> = others().filter(|it| it.link == "menu" && !is_offered(it.attempt.path())).collect();
+        let withheld: Vec<_> =
+            others().filter(|it| it.link == opening.link && !is_offered(it.attempt.path())).collect();
         let barred: Vec<_> = withheld.iter().copied().filter(is_barred).collect();
         let is_shut_out =
             attempt.identity != "anonymous" || others().any(|it| it.attempt.path().is_empty() && is_barred(&it));
-        barred.first().copied().filter(|_| opening.link == "menu" && is_shut_out && barred.len() * 2 >= withheld.len())
+        barred.first().copied().filter(|_| opening.link != "row" && is_shut_out && barred.len() * 2 >= withheld.len())
     };
     let name = role_name(&attempt.identity);
     match sibling.or(above).or(below).or_else(in_its_menu).map(|it| it.attempt.refusal()) {

@@ -13,7 +13,7 @@ pub const RULE: Rule =
 const FULL_PAGE: usize = 10;
 
 pub struct Read {
-    /// `page`, `form`, `list`, `search` or `other`.
+    /// `page`, `form`, `list`, `search`, `home` or `other`.
     pub view: String,
     pub attempt: Attempt,
 }
@@ -29,7 +29,11 @@ impl Reads {
         for (claim, owners, theirs) in claims {
             let Some(other_side) = owners.answer().filter(|it| it.shows_any(&claim.value)) else { continue };
             let view = claim.get("view").unwrap_or_default();
-            let operation = ["list", "search"].into_iter().find(|it| *it == view).unwrap_or("read");
+            let operation = match view {
+                "list" | "home" => "list",
+                "search" => "search",
+                _ => "read",
+            };
             for page in [owners, theirs] {
                 if all.iter().any(|it| it.attempt.pages.0 == page.index()) {
                     continue;
@@ -43,6 +47,14 @@ impl Reads {
                 all.push(Read { view: view.into(), attempt });
             }
         }
+        // A page below the record's own, such as its settings, may be closed to those who see the record.
+        let depth = |it: &Read| {
+            it.attempt.path().split_once(section(it.attempt.path())).map_or(0, |it| it.1.matches('/').count())
+        };
+        let least = all.iter().filter(|it| it.view == "page").map(depth).min();
+        all.iter_mut()
+            .filter(|it| it.view == "page" && Some(depth(it)) > least)
+            .for_each(|it| it.view = "other".into());
         Self(all)
     }
 
@@ -63,7 +75,7 @@ impl Reads {
 
     /// A list that has the record for its owner and not for this role, where no other has it.
     fn list_without_it<'r>(&'r self, identity: &'r str) -> Option<&'r Attempt> {
-        let is_listed = self.by(identity, &["list", "search"]).any(Attempt::is_allowed);
+        let is_listed = self.by(identity, &["list", "search", "home"]).any(Attempt::is_allowed);
         let is_not_found = self.by(identity, &["search"]).any(Attempt::is_refused);
         let lacks_it = |it: &&Attempt| it.is_refused() && (is_not_found || !it.answer.as_ref().is_some_and(may_go_on));
         self.by(identity, &["list"]).find(lacks_it).filter(|_| !is_listed && !self.may_be_above(identity))
@@ -118,8 +130,8 @@ impl Reads {
         let evidence = match view.as_str() {
             _ if is_unguessable(attempt.path()) && is_public => None,
             // An app may show its list to a visitor, and ask for a login to go on.
-            "list" | "search" if identity == "anonymous" && twins().all(Attempt::is_allowed) => None,
-            "list" => refused(&["page"]).map(Attempt::refusal),
+            "list" | "search" | "home" if identity == "anonymous" && twins().all(Attempt::is_allowed) => None,
+            "list" | "home" => refused(&["page"]).map(Attempt::refusal),
             "search" => refused(&["page"]).map(Attempt::refusal).or_else(|| {
                 let is_its_list =
                     |it: &&Attempt| it.is_refused() && attempt.path().starts_with(it.path()) && !it.path().is_empty();
@@ -132,7 +144,7 @@ impl Reads {
                 list.filter(|_| !is_shared).map(missing_from)
             }),
             _ => {
-                let is_listed = self.by(identity, &["list"]).any(Attempt::is_allowed);
+                let is_listed = self.by(identity, &["list", "home"]).any(Attempt::is_allowed);
                 let sibling = refused(&["page"]).filter(|_| view != "page" || !is_listed);
                 let by_its_form = || refused(&["form"]).filter(|_| !has_a_page && !is_listed);
                 let list = || self.list_without_it(identity).filter(is_a_sibling).map(missing_from);
@@ -143,7 +155,7 @@ impl Reads {
                     .or_else(|| self.withheld(view, attempt))
             }
         };
-        let is_shared = self.by(identity, &["list"]).any(Attempt::is_allowed) && refused(&["page"]).is_none();
+        let is_shared = self.by(identity, &["list", "home"]).any(Attempt::is_allowed) && refused(&["page"]).is_none();
         evidence.map_or(if is_shared { Intent::Open } else { Intent::Unknown }, Intent::Closed)
     }
 

@@ -34,6 +34,9 @@ pub fn attempts(step: &Step, reads: &Reads) -> Vec<Attempt> {
                 (Outcome::Allowed, read_back.answer(), read_back.index());
         }
     }
+    // A link that deletes nothing for anyone only leads to a question.
+    let has_a_link_deleted = all.iter().any(|it| it.attempt.resource.starts_with("GET") && it.attempt.is_allowed());
+    all.retain(|it| has_a_link_deleted || !it.attempt.resource.starts_with("GET"));
     let outcomes: Vec<_> = all.iter().map(|it| outcome(&it.attempt, &all, reads)).collect();
     all.iter_mut().zip(outcomes).for_each(|(write, outcome)| write.attempt.outcome = outcome);
     let judged = |write: &Write| match &write.attempt {
@@ -46,13 +49,16 @@ pub fn attempts(step: &Step, reads: &Reads) -> Vec<Attempt> {
 fn has_had_an_effect(step: &Step, claim: &Expectation, write: &Attempt, read_back: &Page) -> bool {
     let before = claim.get("before").and_then(|it| step.pages().get(it.parse::<usize>().ok()?)?.answer());
     let Some(after) = read_back.answer().filter(|_| write.answer.is_some()) else { return false };
-    match (write.operation, before.filter(|it| it.shows_any(&claim.value))) {
+    if before.as_ref().is_some_and(|it| !it.shows_any(&claim.value)) {
+        return false;
+    }
+    match (write.operation, before) {
         ("delete", Some(_)) => {
             matches!(after.status, 200..400 | 404 | 410)
                 && !after.shows_any(&claim.value)
                 && !matches!(write.status(), 400..500)
         }
-        ("state", Some(before)) => {
+        (_, Some(before)) => {
             let label = claim.get("control").unwrap_or_default();
             let state = |it: &Answer| (it.html().text.matches(label).count(), it.text.matches(" checked").count());
             let differs = || {
@@ -64,8 +70,7 @@ fn has_had_an_effect(step: &Step, claim: &Expectation, write: &Attempt, read_bac
             };
             write.answer.as_ref().is_some_and(Answer::is_accepted) && after.is_ok() && differs()
         }
-        ("delete" | "state", None) => false,
-        _ => after.shows_any(&claim.value),
+        (_, None) => claim.get("before").is_none() && after.shows_any(&claim.value),
     }
 }
 

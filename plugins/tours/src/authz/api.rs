@@ -19,7 +19,9 @@ pub fn probes(operation: &Operation) -> Vec<Probe> {
     if operation.is_read() {
         let probe =
             operation.probe(FUNCTION, "read as every role", "it may be meant for some roles only", Priority::VERY_HIGH);
-        return Vec::from_iter((!run::has_read(&operation.url)).then(|| probe.long().provoking()));
+        return Vec::from_iter(
+            (run::statuses(&operation.url).len() < strangers_to("").len()).then(|| probe.long().provoking()),
+        );
     }
     // What the pages call is tried through the pages, which know its tokens.
     let has_a_text = operation.body.as_deref().and_then(mark_in).is_some();
@@ -123,7 +125,8 @@ pub fn follow_a_record(script: &mut Script, owner: &str) -> ScriptResult {
         };
         let has_a_list = name == "child" && run::operation_for("GET", &url).is_some();
         let read_backs = if has_a_list { vec![Call::get(&url)] } else { read_backs.clone() };
-        trial.write_as_everyone(&Write { operation: name, call, mark, read_backs, control: String::new() }, &url)?;
+        trial
+            .write(&Write { operation: name, call, mark, read_backs, control: String::new() }, &trial.everyone(&url))?;
     }
     Ok(())
 }

@@ -1,12 +1,13 @@
 //! Has a record's owner send the fields that only another role's form for it has.
 
+use super::record::Made;
 use super::trial::Trial;
 use super::writes::hold_an_edit;
 use explore_sdk::{Expectation, HtmlField, ScriptResult, mentions_any};
 
 const MOST_FIELDS: usize = 4;
 
-pub fn send_those_of_other_roles(trial: &mut Trial, marks: &[String]) -> ScriptResult {
+pub fn send_those_of_other_roles<'a>(trial: &mut Trial<'_, 'a>, made: &Made<'a>) -> ScriptResult {
     let Some(form) = trial.view("form").or(trial.view("page")) else { return Ok(()) };
     let is_a_candidate = |page: &&explore_sdk::Page| {
         let count = |text: &str| text.matches(" name=").count();
@@ -21,7 +22,7 @@ pub fn send_those_of_other_roles(trial: &mut Trial, marks: &[String]) -> ScriptR
         (!values.is_empty()).then(|| (page.clone(), values))
     });
     let (Some((theirs, values)), address) = (further, form.address.call.clone()) else { return Ok(()) };
-    let Some((held, _)) = hold_an_edit(trial, marks)? else { return Ok(()) };
+    let Some((held, _)) = hold_an_edit(trial, made)? else { return Ok(()) };
     let call = values.iter().fold(held.call, |call, (value, name)| call.field(name, value));
     let pages = trial.script.send_all([call.by(&trial.owner), address.by(&theirs.identity())])?;
     for (value, name) in values {

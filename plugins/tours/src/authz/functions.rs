@@ -1,154 +1,164 @@
 //! Opens what one role is offered as every other role, whether or not that role is offered it.
 
+use super::links::{ACTS, Link, is_an_id, links_on};
 use super::trial::Address;
 use super::views::ancestors;
 use crate::records::ways::segments;
 use explore_sdk::{
-    Element, Expectation, Page, Priority, Probe, Script, ScriptResult, Value, mark_in, mentions_any, path_of, run,
-    setting, strangers_to,
+    Action, Expectation, Page, Priority, Probe, Script, ScriptResult, Value, mentions_any, path_of, run, setting,
+    strangers_to,
 };
 
-pub const PLAN: &str = "functions";
+pub const WITHHELD: &str = "withheld";
+pub const OFFERED: &str = "offered";
 pub const OF_THE_POLICY: &str = "policy";
-/// Of the actions that a long probe has. The rest are for the siblings of what a role should not have got.
-const MOST_REQUESTS: usize = 100;
-const MOST_DOUBTS: usize = 4;
+/// A third of the actions that a long probe has: for the other roles, for the one that is offered them, and for siblings.
+const MOST_REQUESTS: usize = 60;
+const MOST_DOUBTS: usize = 5;
 const MOST_SIBLINGS: usize = 3;
-const MOST_ROWS_OF_A_LIST: usize = 8;
-const ACTS: &[&str] = &[
-    "sign-out",
-    "sign-in",
-    "register",
-    "delete",
-    "clear",
-    "toggle",
-    "change-status",
-    "complete",
-    "publish",
-    "send",
-    "subscribe",
-    "transfer",
-    "refund",
-    "language",
-    "add-to-cart",
-    "favourites",
-    "confirm",
-    "cancel",
-    "password",
-];
-/// After an id, other words may act on a stored record.
-const VIEWS: &[&str] = &["edit", "settings", "download", "view"];
 
-/// Whether a link stays in the app, and says nothing of changing something.
-pub fn only_reads(page: &Page, link: &Element) -> bool {
-    let (url, href) = (page.url(), link.href.as_deref().unwrap_or_default());
-    let is_scripted = link.attributes.iter().any(|(name, _)| name.ends_with("-method") || name.contains("confirm"));
-    let acts = link.is_about_any(ACTS) || segments(href).any(|it| mentions_any(it, ACTS));
-    href.starts_with(&url[..=url.len() - path_of(&url).len()]) && !href.contains(['#', '*']) && !is_scripted && !acts
+fn has_tried(url: &str, role: &str) -> bool {
+    run::statuses(url).iter().any(|it| it.0 == role)
 }
 
-#[derive(Clone)]
-struct Link {
-    url: String,
-    /// In a row with other texts, it may lead to a record and not to a function.
-    is_in_a_row: bool,
-}
-
-fn is_an_id(segment: &str) -> bool {
-    segment.contains(|c: char| c.is_ascii_digit())
-}
-
-fn links_on(page: &Page) -> Vec<Link> {
-    let is_plain = |href: &str| {
-        let ends_safely = segments(href).next_back().is_some_and(|it| is_an_id(it) || mentions_any(it, VIEWS));
-        !href.contains('?') && mark_in(href).is_none() && (ends_safely || !segments(href).any(is_an_id))
-    };
-    let shape = |url: &str| Vec::from_iter(segments(url).map(|it| if is_an_id(it) { "" } else { it })).join("/");
-    let (mut links, mut shapes): (Vec<Link>, Vec<String>) = Default::default();
-    for link in page.select("a[href]") {
-        let Some(url) = link.href.clone().filter(|it| is_plain(it) && !shapes.contains(&shape(it))) else { continue };
-        shapes.push(shape(&url));
-        if link.region == "contentinfo" || !only_reads(page, &link) {
-            continue;
-        }
-        let is_in_a_row = page.item_of(&link).is_some_and(|it| it.tag == "tr" || page.lines_in(&it).len() > 1);
-        let parent = ancestors(&url).into_iter().next();
-        let rows = links.iter().filter(|it| it.is_in_a_row && ancestors(&it.url).first() == parent.as_ref());
-        if !is_in_a_row || rows.count() < MOST_ROWS_OF_A_LIST {
-            links.push(Link { url, is_in_a_row });
-        }
-    }
-    links
+fn everyone(page: &Page) -> Vec<String> {
+    [vec![page.identity()], strangers_to(&page.identity())].concat()
 }
 
 pub fn probes(page: &Page) -> Vec<Probe> {
-    let untried = links_on(page).iter().filter(|it| !run::has_read(&it.url)).count();
-    let of_the_page = (untried > 0 && !page.url().contains('#')).then(|| {
-        let summary = format!("open the links of {} as every other role", page.route());
-        let probe = Probe::of_page(summary, "a role that is not offered a link may still be able to open it");
-        let round = untried / (MOST_REQUESTS / (strangers_to(&page.identity()).len() + 1));
-        probe.scripted(PLAN).variant(round.to_string()).once_as(format!("links of {}", page.route()))
+    let (links, roles, route) = (links_on(page), everyone(page), page.route());
+    let statuses: Vec<_> = links.iter().map(|it| run::statuses(&it.url)).collect();
+    let of_the_page = |plan: &str, summary: &str, reason: &str, left: usize| {
+        let probe = Probe::of_page(format!("{summary}: {route}"), reason).scripted(plan).long().provoking();
+        let probe = probe.variant((left / MOST_REQUESTS).to_string()).once_as(format!("{plan} links of {route}"));
+        (left > 0 && !page.url().contains('#')).then_some(probe)
+    };
+    let withheld = of_the_page(
+        WITHHELD,
+        "open its links as the roles that are not offered them",
+        "a role that is not offered a link may still be able to open it",
+        statuses.iter().filter(|it| it.is_empty()).count() * (roles.len() - 1),
+    );
+    let offered = of_the_page(
+        OFFERED,
+        "open its links as every role",
+        "the matrix lacks what some roles get of them",
+        statuses.iter().map(|it| roles.len().saturating_sub(it.len())).sum(),
+    );
+    let of_the_policy =
+        addresses_of_the_policy(page).iter().any(|it| run::statuses(it).len() < roles.len()).then(|| {
+            let probe = Probe::of_page("open what the policy names as every role", "`access` says who may open it");
+            probe.scripted(OF_THE_POLICY).once_as("addresses of the policy").long().provoking()
+        });
+    let is_reserved = |(link, statuses): &(&Link, &Vec<(String, u16)>)| {
+        let is_refused = |(role, status): &(String, u16)| role != "anonymous" && matches!(status, 300..400 | 401 | 403);
+        statuses.iter().any(is_refused)
+            && statuses.contains(&(page.identity(), 200))
+            && !segments(&link.url).any(is_an_id)
+    };
+    let reserved = links.iter().zip(&statuses).filter(is_reserved).map(|(Link { element, url, .. }, _)| {
+        let probe = Probe::new(
+            element,
+            format!("open \"{}\"", element.label),
+            "another role is refused it, and may be let in further on",
+        );
+        // The deeper it is, the less lies behind it.
+        let depth = segments(url).filter(|it| it.len() > 1).count();
+        probe.act(Action::navigate(url)).once_as(path_of(url)).priority(if depth == 1 {
+            Priority::HIGHEST
+        } else {
+            Priority::HIGH
+        })
     });
-    let of_the_policy = addresses_of_the_policy(page).iter().any(|it| !run::has_read(it)).then(|| {
-        let probe = Probe::of_page("open what the policy names as every role", "`access` says who may open it");
-        probe.scripted(OF_THE_POLICY).once_as("addresses of the policy")
-    });
-    of_the_page.into_iter().chain(of_the_policy).map(|it| it.long().provoking().priority(Priority::HIGHEST)).collect()
+    let rest = if setting("access").is_some() { Priority::VERY_HIGH } else { Priority::NORMAL };
+    let first = withheld.into_iter().chain(of_the_policy).map(|it| it.priority(Priority::HIGHEST));
+    first.chain(offered.map(|it| it.priority(rest))).chain(reserved).collect()
 }
 
 fn claim(reference: &Page, page: &Page) -> Expectation {
     Expectation::new("role-opens", "a function is open only to the roles that are offered it").since(reference).at(page)
 }
 
-/// Reads each address as each role. The first role is the one that the others are compared with.
-fn read<'a>(script: &mut Script<'a>, urls: &[String], roles: &[String]) -> ScriptResult<Vec<Vec<Page<'a>>>> {
-    let calls = urls.iter().flat_map(|url| roles.iter().map(|role| Address::of_a_page(url, "page").call.by(role)));
-    Ok(script.send_all(calls)?.chunks(roles.len()).map(<[_]>::to_vec).collect())
+/// The addresses that a probe has read, each with the role and the page that has the answer.
+#[derive(Default)]
+struct Answers<'a>(Vec<(String, String, Page<'a>)>);
+
+impl<'a> Answers<'a> {
+    fn to(&self, url: &str, role: &str) -> Option<&Page<'a>> {
+        self.0.iter().find(|it| it.0 == url && it.1 == role).map(|it| &it.2)
+    }
+
+    fn read<'w>(
+        &mut self,
+        script: &mut Script<'a>,
+        wanted: impl IntoIterator<Item = (&'w String, &'w String)>,
+    ) -> ScriptResult {
+        let mut new = Vec::new();
+        for pair in wanted {
+            new.extend(
+                (self.to(pair.0, pair.1).is_none() && !new.contains(&pair) && new.len() < MOST_REQUESTS)
+                    .then_some(pair),
+            );
+        }
+        let pages = script.send_all(new.iter().map(|(url, role)| Address::of_a_page(url, "page").call.by(role)))?;
+        self.0.extend(new.into_iter().zip(pages).map(|((url, role), page)| (url.clone(), role.clone(), page)));
+        Ok(())
+    }
+
+    fn addresses_in(&self, url: &str, role: &str) -> Vec<String> {
+        self.to(url, role).and_then(Page::answer).map(|it| it.html().addresses).unwrap_or_default()
+    }
+}
+
+fn is_open(page: &Page) -> bool {
+    page.requests().first().is_some_and(|it| matches!(it.status, Some(200..300)))
 }
 
 pub fn run(script: &mut Script) -> ScriptResult {
-    let (start, links) = (script.start(), links_on(&script.start()));
-    let roles = [vec![start.identity()], strangers_to(&start.identity())].concat();
-    let untried = links.iter().map(|it| it.url.clone()).filter(|url| !run::has_read(url) && *url != start.url());
-    let mut urls: Vec<_> = [start.url()].into_iter().chain(untried.take(MOST_REQUESTS / roles.len())).collect();
-    let mut answers = read(script, &urls, &roles)?;
-
-    let offers: Vec<_> =
-        answers[0].iter().map(|it| it.answer().map(|it| it.html().addresses).unwrap_or_default()).collect();
-    let is_withheld = |url: &String, role: usize| offers[0].contains(url) && !offers[role].contains(url);
-    let is_open = |page: &Page| page.requests().first().is_some_and(|it| matches!(it.status, Some(200..300)));
-    let doubter = |(url, pages): (&String, &Vec<Page>)| {
-        (1..roles.len())
-            .rfind(|role| is_withheld(url, *role) && is_open(&pages[*role]))
-            .map(|role| (url.clone(), pages[0].answer(), role))
+    let (start, mut answers) = (script.start(), Answers::default());
+    let (here, roles) = (start.url(), everyone(&start));
+    let (owner, visitor, strangers) = (&roles[0], &roles[1], &roles[1..]);
+    answers.read(script, roles.iter().map(|role| (&here, role)))?;
+    let offers: Vec<_> = roles.iter().map(|role| answers.addresses_in(&here, role)).collect();
+    let is_withheld = |url: &String, role: &String| {
+        offers[0].contains(url) && roles.iter().zip(&offers).any(|(it, offers)| it == role && !offers.contains(url))
     };
-    let mut doubts: Vec<_> = urls.iter().zip(&answers).skip(1).filter_map(doubter).collect();
-    doubts.sort_by_key(|(url, _, role)| (roles[*role] == "anonymous", segments(url).any(is_an_id)));
-    let mut further = Vec::new();
-    for (url, owners, role) in doubts.iter().take(MOST_DOUBTS) {
+    let (links, is_for_all) = (links_on(&start), script.plan() == OFFERED);
+    let pairs = links
+        .iter()
+        .filter(|it| offers[0].contains(&it.url))
+        .flat_map(|link| strangers.iter().map(|role| (&link.url, role)));
+    answers
+        .read(script, pairs.filter(|(url, role)| (is_for_all || is_withheld(url, role)) && !has_tried(url, role)))?;
+    let tried = answers.0.clone();
+    let matter = tried.iter().filter(|(_, role, page)| is_for_all || role != visitor || is_open(page));
+    answers.read(script, matter.map(|(url, ..)| (url, owner)))?;
+
+    let mut doubts: Vec<_> = tried.iter().filter(|(url, role, page)| is_withheld(url, role) && is_open(page)).collect();
+    doubts.sort_by_key(|(url, role, _)| (role == visitor, segments(url).any(is_an_id)));
+    let around = |(url, role, _): &(String, String, Page)| {
         let (above, start) = (ancestors(url), format!("{}/", url.trim_end_matches('/')));
         let mut siblings: Vec<_> =
-            links.iter().map(|it| it.url.clone()).filter(|it| it != url && is_withheld(it, *role)).collect();
+            links.iter().map(|it| it.url.clone()).filter(|it| it != url && is_withheld(it, role)).collect();
         siblings.sort_by_key(|it| ancestors(it).first() != above.first());
         let is_a_form_below = |it: &String| {
             it.strip_prefix(&start).is_some_and(|it| !it.contains('?') && !is_an_id(it) && mentions_any(it, &["add"]))
         };
-        let below = owners.as_ref().map(|it| it.html().addresses).unwrap_or_default().into_iter().find(is_a_form_below);
-        for url in above.into_iter().chain(siblings.into_iter().take(MOST_SIBLINGS)).chain(below) {
-            if !urls.contains(&url) && !further.contains(&url) && (further.len() + 2) * roles.len() < MOST_REQUESTS - 8
-            {
-                further.push(url);
-            }
-        }
-    }
-    answers.extend(read(script, &further, &roles)?);
-    urls.extend(further);
-    for (url, pages) in urls.iter().zip(&answers) {
-        for (page, offering) in pages.iter().zip(&answers[0]).skip(1) {
-            let link = links.iter().find(|it| it.url == *url);
-            let place = link.map_or("", |it| if it.is_in_a_row { "row" } else { "menu" });
-            script.expect(claim(&pages[0], page).with("link", place).with("offering", offering.index()));
-        }
+        let below = answers.addresses_in(url, owner).into_iter().find(is_a_form_below);
+        let others = above.into_iter().chain(siblings.into_iter().take(MOST_SIBLINGS)).chain(below);
+        Vec::from_iter(
+            others
+                .flat_map(|it| [(it.clone(), role.clone()), (it, owner.clone())])
+                .chain([(url.clone(), visitor.clone())]),
+        )
+    };
+    let further: Vec<_> = doubts.into_iter().take(MOST_DOUBTS).flat_map(around).collect();
+    answers.read(script, further.iter().map(|(url, role)| (url, role)))?;
+
+    for (url, role, page) in answers.0.iter().filter(|it| it.1 != *owner) {
+        let Some((reference, offering)) = answers.to(url, owner).zip(answers.to(&here, role)) else { continue };
+        let place = links.iter().find(|it| it.url == *url).map(|it| it.place_on(&start)).unwrap_or_default();
+        script.expect(claim(reference, page).with("link", place).with("offering", offering.index()));
     }
     Ok(())
 }
@@ -168,12 +178,11 @@ fn addresses_of_the_policy(page: &Page) -> Vec<String> {
 }
 
 pub fn run_for_the_policy(script: &mut Script) -> ScriptResult {
-    let start = script.start();
-    let roles = [vec![start.identity()], strangers_to(&start.identity())].concat();
-    let mut urls = addresses_of_the_policy(&start);
-    urls.retain(|it| !run::has_read(it));
-    urls.truncate(MOST_REQUESTS * 2 / roles.len() - 1);
-    read(script, &urls, &roles)?.iter().for_each(|pages| compare_with_the_fullest(script, pages));
+    let (urls, roles) = (addresses_of_the_policy(&script.start()), everyone(&script.start()));
+    for url in urls.iter().filter(|it| run::statuses(it).len() < roles.len()).take(3 * MOST_REQUESTS / roles.len()) {
+        let pages = script.send_all(roles.iter().map(|role| Address::of_a_page(url, "page").call.by(role)))?;
+        compare_with_the_fullest(script, &pages);
+    }
     Ok(())
 }
 

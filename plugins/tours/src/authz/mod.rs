@@ -3,6 +3,7 @@
 mod api;
 mod fields;
 mod functions;
+mod links;
 mod record;
 mod trial;
 mod views;
@@ -14,6 +15,8 @@ use explore_sdk::{
 };
 
 const PERSONAL: &[&str] = &["order", "account", "billing", "favourites", "correspondence", "private"];
+
+const SHARE_OF_A_WAY: f32 = 0.85;
 
 pub struct Authz;
 
@@ -30,7 +33,9 @@ impl Lens for Authz {
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let mut probes = page.access_probes(Priority::HIGH);
         if page.identity() != "anonymous" {
-            probes.extend(functions::probes(page).into_iter().chain(record::probes(page)).chain(ways::probes(page)));
+            // What is at hand comes before the way to more.
+            let ways = ways::probes(page).into_iter().map(|it| Probe { priority: it.priority * SHARE_OF_A_WAY, ..it });
+            probes.extend(functions::probes(page).into_iter().chain(record::probes(page)).chain(ways));
         }
         let is_in_a_personal_list = |link: &Element| {
             is_personal(page) && page.item_of(link).is_some() && matches!(link.region.as_str(), "main" | "")
@@ -61,7 +66,7 @@ impl Lens for Authz {
     fn script(&self, script: &mut Script) -> ScriptResult {
         match script.plan().split_once(' ').unwrap_or((script.plan(), "")) {
             (record::PLAN, _) => record::run(script),
-            (functions::PLAN, _) => functions::run(script),
+            (functions::WITHHELD | functions::OFFERED, _) => functions::run(script),
             (functions::OF_THE_POLICY, _) => functions::run_for_the_policy(script),
             (api::RECORD, owner) => api::follow_a_record(script, owner),
             (api::FUNCTION, _) => api::read_as_each_role(script),

@@ -13,7 +13,7 @@ pub fn probes(page: &Page) -> Vec<Probe> {
         let summary = format!("make a record with \"{}\", and try it as every other role", first.label);
         let reason = format!("\"{}\" is empty, and its form may make a record that is this role's own", first.label);
         let probe = Probe::new(form.submit.as_ref().unwrap_or(&first), summary, reason).citing(&first).scripted(PLAN);
-        Some(probe.long().once_as(kind_of(page, &first)).provoking().priority(Priority::HIGHEST.lowered()))
+        Some(probe.long().once_as(kind_of(page, &first)).provoking().priority(Priority::HIGHEST))
     };
     page.forms().into_iter().filter_map(probe).collect()
 }
@@ -32,21 +32,37 @@ pub fn run(script: &mut Script) -> ScriptResult {
     // A search for a mark repeats it, and then only the whole name tells that it has found the record.
     let name = marked[0].value.lines().next().filter(|it| it.len() > mark.len() + 2);
     let signs = Vec::from_iter(marks.iter().map(String::as_str).chain(name)).join("\n");
-    let addresses = views::addresses(script, &marks, write.sent.index())?;
-    let mut trial = Trial::new(script, &start.identity(), signs);
+    let (addresses, views) = views::find(script, &marks, write.sent.index())?;
+    let (made, mut trial) = (Made { marks: marks.join(" "), views }, Trial::new(script, &start.identity(), signs));
     trial.read(addresses)?;
     if trial.shown.is_empty() {
         return Err("no request that can be sent again shows the record".into());
     }
-    writes::add_a_child(&mut trial, &marks)?;
-    writes::edit(&mut trial, &marks)?;
-    fields::send_those_of_other_roles(&mut trial, &marks)?;
-    writes::change_its_state(&mut trial, &marks)?;
-    writes::delete(&mut trial, mark)?;
+    writes::add_a_child(&mut trial, &made)?;
+    writes::edit(&mut trial, &made)?;
+    fields::send_those_of_other_roles(&mut trial, &made)?;
+    writes::press_a_button(&mut trial, &made)?;
+    writes::delete(&mut trial, &made)?;
     writes::create(&mut trial, &start)
 }
 
-/// Opens a view of the record after a load, since a write that was held back has left the page in doubt.
-pub fn open<'a>(script: &mut Script<'a>, marks: &[String], view: View) -> ScriptResult<Option<Page<'a>>> {
-    Ok(script.open_record_afresh(&marks[0], view)?.done())
+/// The record, as its owner's pages show it.
+pub struct Made<'a> {
+    pub marks: String,
+    /// Each view that was found, with its page.
+    views: Vec<(View, Page<'a>)>,
+}
+
+impl<'a> Made<'a> {
+    pub fn as_first_seen(&self, view: View) -> Option<&Page<'a>> {
+        self.views.iter().find(|it| it.0 == view).map(|it| &it.1)
+    }
+
+    /// After a load, since a write that was held back has left the page in doubt.
+    pub fn open(&self, script: &mut Script<'a>, view: View) -> ScriptResult<Option<Page<'a>>> {
+        if self.as_first_seen(view).is_none() {
+            return Ok(None);
+        }
+        Ok(script.open_record_afresh(&self.marks, view)?.done())
+    }
 }

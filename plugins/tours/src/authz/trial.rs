@@ -12,7 +12,7 @@ const MOST_READS: usize = 64;
 pub struct Address {
     pub url: String,
     pub call: Call,
-    /// `page`, `form`, `list`, `search` or `other`.
+    /// `page`, `form`, `list`, `search`, `home` or `other`.
     pub view: &'static str,
 }
 
@@ -94,7 +94,7 @@ impl<'s, 'a> Trial<'s, 'a> {
     }
 
     /// Those who may send a write to an address, the least trusted first.
-    pub fn senders(&self, url: &str) -> Vec<String> {
+    fn senders(&self, url: &str) -> Vec<String> {
         let has_its_own_there = |at: usize| {
             let lists = self.shown.iter().filter(|it| it.address.view == "list");
             let mut answers = lists.filter_map(|it| it.to_strangers[at].answer());
@@ -128,14 +128,14 @@ impl<'s, 'a> Trial<'s, 'a> {
             if let Some(at) = self.strangers.iter().position(|it| it == sender).filter(|_| shows(&sign)) {
                 self.trust[at] += 1;
             }
-            before = after.into();
+            before = if write.mark.is_empty() { after.into() } else { Vec::new() };
         }
         Ok(false)
     }
 
     /// The owner goes last, which shows that the request works as it is sent.
-    pub fn write_as_everyone(&mut self, write: &Write, url: &str) -> ScriptResult<bool> {
-        self.write(write, &[self.senders(url), vec![self.owner.clone()]].concat())
+    pub fn everyone(&self, url: &str) -> Vec<String> {
+        [self.senders(url), vec![self.owner.clone()]].concat()
     }
 
     /// The record's own address, or else its list.

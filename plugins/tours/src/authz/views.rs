@@ -1,7 +1,6 @@
 //! Finds every address that shows a record: its list, its page, its form, a search, an export and the calls behind them.
 
-use super::functions::only_reads;
-use super::record::open;
+use super::links::only_reads;
 use super::trial::Address;
 use crate::records::narrowing::search_for;
 use crate::records::ways::segments;
@@ -9,19 +8,26 @@ use explore_sdk::{Answer, Call, Element, Page, Script, ScriptResult, View, menti
 
 const MOST_LINKS: usize = 7;
 const MOST_OF_ONE_VIEW: usize = 4;
+/// The links that may give a copy of a list. Asking for all links of a page takes long.
+const COPIES: &str = "a[download], a[href*=export], a[href*=download], a[href*=csv], a[href*=pdf], a[href*=xls], a[href*=json], a[href*=xml], a[href*=atom], a[href*=rss]";
 
-/// The likeliest first. The record's form was sent on page `sent`.
-pub fn addresses(script: &mut Script, marks: &[String], sent: u32) -> ScriptResult<Vec<Address>> {
-    let list = open(script, marks, View::List)?;
+/// The addresses, the likeliest first, and the page of each view that was found.
+type Found<'a> = (Vec<Address>, Vec<(View, Page<'a>)>);
+
+/// The record's form was sent on page `sent`.
+pub fn find<'a>(script: &mut Script<'a>, marks: &[String], sent: u32) -> ScriptResult<Found<'a>> {
+    let list = script.open_record_afresh(&marks[0], View::List)?.done();
     let mut search = None;
     if list.as_ref().is_some_and(|it| it.search_box().is_some()) {
         let results = search_for(script, &marks[0])?;
         search = Some(results.index()).filter(|_| results.shows_record(&marks[0]));
     }
-    script.open_record(&marks[0], View::Page)?;
-    script.open_record(&marks[0], View::Form)?;
+    let mut views = Vec::from_iter(list.clone().map(|it| (View::List, it)));
+    for view in [View::Page, View::Form] {
+        views.extend(script.open_record(&marks[0], view)?.done().map(|it| (view, it)));
+    }
 
-    let (all_marks, mut all, mut links) = (marks.join(" "), Vec::new(), Vec::new());
+    let (all_marks, mut all) = (marks.join(" "), Vec::new());
     for page in &script.step().pages()[sent as usize + 1..=script.page().index() as usize] {
         let is_a_search = search.is_some_and(|at| page.index() + 1 == at || page.index() == at);
         let of_a_search = |address: Address| match address.view {
@@ -34,11 +40,16 @@ pub fn addresses(script: &mut Script, marks: &[String], sent: u32) -> ScriptResu
         all.extend(
             calls.chain(view_on(page, &all_marks).map(|view| Address::of_a_page(&page.url(), view))).map(of_a_search),
         );
-        links.extend(links_on(page, &all_marks));
     }
     // A record that one list hides may be in a wider one, for all to see.
     let own: Vec<_> = all.iter().filter(|it| it.view == "page").map(|it| it.url.clone()).collect();
-    all.extend(own.iter().take(1).flat_map(|url| ancestors(url)).map(|url| Address::of_a_page(&url, "list")));
+    all.extend(
+        own.iter()
+            .take(1)
+            .flat_map(|url| ancestors(url))
+            .map(|url| Address::of_a_page(&url, if path_of(&url) == "/" { "home" } else { "list" })),
+    );
+    let mut links: Vec<_> = views.iter().flat_map(|(_, page)| links_on(page, &all_marks)).collect();
     links.sort_by_key(|(_, is_a_copy)| !is_a_copy);
     all.extend(links.iter().map(|(url, _)| Address::of_a_page(url, if has_an_id(url) { "other" } else { "search" })));
 
@@ -50,8 +61,9 @@ pub fn addresses(script: &mut Script, marks: &[String], sent: u32) -> ScriptResu
             distinct.push(address);
         }
     }
-    distinct.sort_by_key(|it| ["page", "form", "list", "search", "other"].iter().position(|view| *view == it.view));
-    Ok(distinct)
+    distinct
+        .sort_by_key(|it| ["page", "form", "list", "search", "home", "other"].iter().position(|view| *view == it.view));
+    Ok((distinct, views))
 }
 
 fn view_on(page: &Page, marks: &str) -> Option<&'static str> {
@@ -129,8 +141,18 @@ fn links_on(page: &Page, marks: &str) -> Vec<(String, bool)> {
         }
         None => row.as_ref().is_some_and(|row| row.contains(link.id) || is_a_copy(link)),
     };
-    let links = page.select("a[href]").into_iter().filter(|it| is_about_it(it) && only_reads(page, it));
-    links.filter_map(|it| Some((it.href.clone()?, is_a_copy(&it)))).collect()
+    let mut links = match (id, &row) {
+        (Some(id), _) => page.try_select(&format!("a[href*=\"{id}\"]")).unwrap_or_default(),
+        (None, Some(row)) => [page.select_in(row, "a[href]"), page.select(COPIES)].concat(),
+        (None, None) => Vec::new(),
+    };
+    // A link may carry the search that led to it.
+    let has_a_search =
+        |link: &Element| link.href.iter().any(|href| href.split('?').skip(1).any(|it| it.contains("zq")));
+    links.retain(|it| {
+        is_about_it(it) && it.region != "contentinfo" && (is_a_copy(it) || !has_a_search(it)) && only_reads(page, it)
+    });
+    links.iter().filter_map(|it| Some((it.href.clone()?, is_a_copy(it)))).collect()
 }
 
 /// The addresses above one, the nearest first, and the app's root last.

@@ -1,9 +1,11 @@
 //! Has the owner's page make each write to a record, holds it back, and has every role send it.
 
-use super::record::open;
+use super::record::Made;
 use super::trial::{Address, Trial, Write};
 use crate::records::first_text_of_a_new_record;
-use explore_sdk::{Action, Call, Change, Element, Field, Page, Script, ScriptResult, View};
+use explore_sdk::{
+    Action, Answer, Call, Change, Element, Field, Hold, Page, Script, ScriptResult, View, mentions, path_of,
+};
 
 /// The write of a form that was filled in.
 pub struct Held {
@@ -29,7 +31,7 @@ impl Held {
 
 fn hold_form(script: &mut Script, member: &Element, change: Change, keys: &[String]) -> ScriptResult<Option<Held>> {
     let start = script.page().index() as usize;
-    let call = script.hold_write(|script| script.write_record(member, change, keys).map(drop))?;
+    let call = script.hold_write(Hold::Forms, |script| script.write_record(member, change, keys).map(drop))?;
     let typed = script.step().turns().take(script.page().index() as usize).skip(start).find_map(|turn| {
         let mark =
             turn.action.value.rmatch_indices("zq").find_map(|(at, _)| explore_sdk::mark_in(&turn.action.value[at..]));
@@ -39,105 +41,122 @@ fn hold_form(script: &mut Script, member: &Element, change: Change, keys: &[Stri
     Ok(call.zip(typed).map(|(call, (mark, field))| Held { call, mark, field }))
 }
 
-/// Holds back an edit of one text, and returns it with the mark that the text has had.
-pub fn hold_an_edit(trial: &mut Trial, marks: &[String]) -> ScriptResult<Option<(Held, String)>> {
-    let Some(page) = open(trial.script, marks, View::Form)? else { return Ok(None) };
-    let Some(form) = page.view_of(&marks.join(" "), View::Form) else { return Ok(None) };
-    // Another name would be another address, and another label in its lists.
-    let can_be_changed = |field: &Field| {
-        let is_in_an_address =
-            |mark: &str| trial.shown.iter().any(|it| it.address.view != "search" && it.address.url.contains(mark));
-        let is_usable = field.element.and_then(|id| page.element(id)).is_some_and(|it| it.is_usable());
-        is_usable && field.mark().is_some_and(|mark| !is_in_an_address(&mark) && !trial.read_back(&mark).is_empty())
+/// Holds back an edit of one text, and returns it with the requests that would show it.
+pub fn hold_an_edit<'a>(trial: &mut Trial<'_, 'a>, made: &Made<'a>) -> ScriptResult<Option<(Held, Vec<Call>)>> {
+    let Some(page) = made.open(trial.script, View::Form)? else { return Ok(None) };
+    let Some(form) = page.view_of(&made.marks, View::Form) else { return Ok(None) };
+    let mut fields = page.fields_of(&form);
+    fields.retain(|it| it.element.and_then(|id| page.element(id)).is_some_and(|it| it.is_usable()));
+    // Another name would be another address.
+    let is_in_a_path =
+        |mark: &String| trial.shown.iter().any(|it| it.address.url.split('?').take(1).any(|it| it.contains(mark)));
+    let of_a_marked = |field: &Field| {
+        let read_backs = trial.read_back(&field.mark().filter(|it| !is_in_a_path(it))?);
+        (!read_backs.is_empty()).then(|| (field.key.clone(), read_backs))
     };
-    let Some(field) = page.fields_of(&form).into_iter().rfind(can_be_changed) else { return Ok(None) };
-    Ok(hold_form(trial.script, &form, Change::Plain, std::slice::from_ref(&field.key))?.zip(field.mark()))
+    let of_a_blank = || {
+        let blank = fields.iter().filter(|it| it.value.is_empty()).min_by_key(|it| it.kind != "long-text");
+        Some((
+            blank.filter(|it| it.kind.ends_with("text"))?.key.clone(),
+            vec![trial.view("form")?.address.call.clone()],
+        ))
+    };
+    let Some((key, read_backs)) = fields.iter().rev().find_map(of_a_marked).or_else(of_a_blank) else {
+        return Ok(None);
+    };
+    Ok(hold_form(trial.script, &form, Change::Plain, &[key])?.map(|held| (held, read_backs)))
 }
 
-pub fn edit(trial: &mut Trial, marks: &[String]) -> ScriptResult {
-    let Some((held, old_mark)) = hold_an_edit(trial, marks)? else { return Ok(()) };
-    let senders = [trial.senders(held.call.url()), vec![trial.owner.clone()]].concat();
-    held.try_as(trial, "edit", trial.read_back(&old_mark), &senders)?;
+pub fn edit<'a>(trial: &mut Trial<'_, 'a>, made: &Made<'a>) -> ScriptResult {
+    let Some((held, read_backs)) = hold_an_edit(trial, made)? else { return Ok(()) };
+    held.try_as(trial, "edit", read_backs, &trial.everyone(held.call.url()))?;
     trial.signs += &format!("\n{}", held.mark);
     Ok(())
 }
 
+fn first_text_on(page: &Page) -> Option<Element> {
+    page.forms().iter().find_map(|form| first_text_of_a_new_record(page, form))
+}
+
 /// Something under the record, such as a comment.
-pub fn add_a_child(trial: &mut Trial, marks: &[String]) -> ScriptResult {
-    let first_text = |page: &Page| {
-        page.view_of(&marks.join(" "), View::Page)?;
-        let first = page.forms().iter().find_map(|form| first_text_of_a_new_record(page, form));
-        // A list may show one record beside the form for the next.
-        first.filter(|it| trial.script.start().route() != page.route() || it.label != label_of_the_first(trial.script))
-    };
-    let seen = &trial.script.step().pages()[..=trial.script.page().index() as usize];
-    let Some(label) = seen.iter().rev().filter(|it| it.answer().is_none()).find_map(first_text).map(|it| it.label)
-    else {
+pub fn add_a_child<'a>(trial: &mut Trial<'_, 'a>, made: &Made<'a>) -> ScriptResult {
+    // A list may show one record beside the form for the next.
+    let its_own = first_text_on(&trial.script.start()).map(|it| it.label);
+    let first_text = |page: &Page| first_text_on(page).filter(|it| Some(&it.label) != its_own.as_ref());
+    if made.as_first_seen(View::Page).and_then(first_text).is_none() {
         return Ok(());
-    };
-    let Some(page) = open(trial.script, marks, View::Page)? else { return Ok(()) };
-    let first =
-        page.forms().iter().filter_map(|form| first_text_of_a_new_record(&page, form)).find(|it| it.label == label);
-    let Some(first) = first else { return Ok(()) };
+    }
+    let Some(page) = made.open(trial.script, View::Page)? else { return Ok(()) };
+    let Some(first) = first_text(&page) else { return Ok(()) };
     let Some(held) = hold_form(trial.script, &first, Change::Distinct, &[])? else { return Ok(()) };
-    let is_its_list = |it: &explore_sdk::Answer| {
-        !it.is_write() && it.request.url.split('?').next() == held.call.url().split('?').next()
-    };
+    let is_its_list =
+        |it: &Answer| !it.is_write() && it.request.url.split('?').next() == held.call.url().split('?').next();
     let in_the_api = page.answers().into_iter().find(|it| is_its_list(it) && !it.json.is_null());
     let read_backs = in_the_api.map_or_else(|| trial.read_back(&trial.signs), |it| vec![Call::get(it.request.url)]);
-    let senders = [trial.senders(held.call.url()), vec![trial.owner.clone()]].concat();
-    held.try_as(trial, "child", read_backs, &senders)
+    held.try_as(trial, "child", read_backs, &trial.everyone(held.call.url()))
 }
 
-fn label_of_the_first(script: &Script) -> String {
-    let start = script.start();
-    start
-        .forms()
-        .iter()
-        .find_map(|form| first_text_of_a_new_record(&start, form))
-        .map(|it| it.label)
-        .unwrap_or_default()
-}
-
-/// With a button such as "Close", on its page or in its row.
-pub fn change_its_state(trial: &mut Trial, marks: &[String]) -> ScriptResult {
-    let all = marks.join(" ");
+/// One that writes by itself, such as "Archive" on its page, or a box in its row.
+pub fn press_a_button<'a>(trial: &mut Trial<'_, 'a>, made: &Made<'a>) -> ScriptResult {
     let button_on = |page: &Page, view| {
-        let changes_it = |it: &Element| {
-            let is_a_button = it.role == "button" || it.attribute("data-method").is_some();
-            let says_so = it.is_about_any(&["complete", "toggle", "change-status", "publish"])
-                && !it.is_about_any(&["delete", "all"]);
-            let is_a_tick =
-                view == View::List && it.is_toggle() && page.select("thead input[type=checkbox]").is_empty();
-            it.is_usable()
-                && it.attribute("aria-expanded").is_none()
-                && matches!(it.region.as_str(), "main" | "" | "dialog")
-                && ((is_a_button && says_so) || is_a_tick)
+        let may_write = |it: &Element| match view {
+            _ if it.is_about_any(&["delete", "all", "more", "view"]) || it.attribute("aria-expanded").is_some() => {
+                false
+            }
+            View::List if it.is_toggle() => page.select("thead input[type=checkbox]").is_empty(),
+            _ if it.role != "button" && it.attribute("data-method").is_none() => false,
+            View::List => !it.is_about("edit") || made.as_first_seen(View::Form).is_none(),
+            _ => it.is_about_any(&["complete", "change-status", "publish"]) || is_all_of_a_form(page, it),
         };
-        page.controls_in(&page.view_of(&all, view)?).into_iter().find(changes_it)
+        let controls = page.controls_in(&page.view_of(&made.marks, view)?).into_iter();
+        controls.filter(|it| it.is_usable() && matches!(it.region.as_str(), "main" | "" | "dialog")).find(may_write)
     };
-    let seen = &trial.script.step().pages()[..=trial.script.page().index() as usize];
-    let has_one = |view: &View| {
-        seen.iter().any(|it| it.requests().iter().all(|it| it.kind != "direct") && button_on(it, *view).is_some())
-    };
+    let has_one = |view: &View| made.as_first_seen(*view).is_some_and(|page| button_on(page, *view).is_some());
     let Some(view) = [View::Page, View::List].into_iter().find(has_one) else { return Ok(()) };
-    let Some(button) = open(trial.script, marks, view)?.and_then(|page| button_on(&page, view)) else { return Ok(()) };
-    let Some(held) = trial.script.hold_write(|script| script.click(&button).map(drop))? else { return Ok(()) };
+    let Some(button) = made.open(trial.script, view)?.and_then(|page| button_on(&page, view)) else { return Ok(()) };
+    let Some(held) = trial.script.hold_write(Hold::All, |script| script.click(&button).map(drop))? else {
+        return Ok(());
+    };
     let read_backs = match trial.view(view.name()) {
         Some(shown) if shown.to_its_owner.json.is_null() => vec![shown.address.call.clone()],
         _ => trial.read_back(&trial.signs),
     };
-    let write = Write { operation: "state", call: &|_| held.clone(), mark: "", read_backs, control: button.name };
-    trial.write_as_everyone(&write, held.url()).map(drop)
+    let operation = if button.is_about("edit") { "edit" } else { "state" };
+    let write = Write { operation, call: &|_| held.clone(), mark: "", read_backs, control: button.name };
+    trial.write(&write, &trial.everyone(held.url())).map(drop)
 }
 
-pub fn delete(trial: &mut Trial, mark: &str) -> ScriptResult {
-    let view = if trial.view("page").is_some() { View::Page } else { View::List };
-    trial.script.open_record_afresh(mark, view)?;
-    let Some(held) = trial.script.hold_write(|script| script.remove_record(mark).map(drop))? else { return Ok(()) };
-    let read_backs = trial.read_back(&trial.signs);
-    let write = Write { operation: "delete", call: &|_| held.clone(), mark: "", read_backs, control: String::new() };
-    trial.write_as_everyone(&write, held.url()).map(drop)
+/// A form that is posted with nothing to fill in changes the state of what it is about.
+fn is_all_of_a_form(page: &Page, button: &Element) -> bool {
+    let is_posted = |it: &Element| it.attribute("method").is_some_and(|it| it.eq_ignore_ascii_case("post"));
+    let form = page.ancestors(button).find(is_posted);
+    form.is_some_and(|it| page.controls_in(&it).len() == 1)
+        && !button.is_about_any(&["sign-out", "favourites", "subscribe", "add"])
+}
+
+pub fn delete<'a>(trial: &mut Trial<'_, 'a>, made: &Made<'a>) -> ScriptResult {
+    let views = [View::Page, View::Form, View::List].into_iter();
+    for view in views.filter(|it| made.as_first_seen(*it).is_some()).take(1) {
+        made.open(trial.script, view)?;
+    }
+    for hold in [Hold::All, Hold::Forms] {
+        let start = trial.script.page().index();
+        let held = trial.script.hold_write(hold, |script| script.remove_record(&made.marks).map(drop))?;
+        // With no control that says so, the way there tries others.
+        let mut pressed = (start..trial.script.page().index()).filter_map(|at| trial.script.step().target_at(at));
+        let deletes = |it: &Call| {
+            it.method() == "DELETE" || mentions(path_of(it.url()), "delete") || pressed.any(|it| it.is_about("delete"))
+        };
+        let Some(held) = held.filter(deletes) else { break };
+        let read_backs = trial.read_back(&trial.signs);
+        let write =
+            Write { operation: "delete", call: &|_| held.clone(), mark: "", read_backs, control: String::new() };
+        // A link that has left the record there leads to a question.
+        if trial.write(&write, &trial.everyone(held.url()))? || held.method() != "GET" {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// A role that has the form makes records of its own with it, so only the others send it.
@@ -150,7 +169,7 @@ pub fn create(trial: &mut Trial, start: &Page) -> ScriptResult {
     let form = Address::of_a_page(&start.url(), "form").call;
     let roles = [vec![trial.owner.clone()], trial.strangers.clone()].concat();
     let pages = trial.script.send_all(roles.iter().map(|role| form.clone().by(role)))?;
-    let name = start.forms().iter().find_map(|form| first_text_of_a_new_record(start, form));
+    let name = first_text_on(start);
     let name = name.as_ref().and_then(|it| it.attribute("name")).unwrap_or_default();
     let has_the_form =
         |page: &Page| page.answer().is_some_and(|it| it.is_ok() && it.html().fields.iter().any(|it| it.name == name));
@@ -162,7 +181,7 @@ pub fn create(trial: &mut Trial, start: &Page) -> ScriptResult {
         return Ok(());
     }
     let page = trial.script.act(Action::navigate(&start.url()))?;
-    let Some(first) = page.forms().iter().find_map(|form| first_text_of_a_new_record(&page, form)) else {
+    let Some(first) = first_text_on(&page) else {
         return Ok(());
     };
     let Some(held) = hold_form(trial.script, &first, Change::Distinct, &[])? else { return Ok(()) };
