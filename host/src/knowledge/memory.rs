@@ -153,6 +153,7 @@ pub enum Tally {
     /// A twin that changed nothing beyond its page. It is also counted with its route.
     QuietTwin,
     Lens,
+    Role,
     State,
     Route,
     Section,
@@ -300,6 +301,7 @@ impl PathMemory {
 
     pub fn note_step(&mut self, keys: &Keys, trail: &Trail) {
         self.steps += 1;
+        self.add(Tally::Role, &trail.first().identity.to_string());
 
         // A button that was clicked in passing is not worth a step of its own.
         for (page, action) in trail.pages.iter().zip(trail.actions()).filter(|_| !trail.is_long) {

@@ -31,7 +31,7 @@ const DETOUR: f64 = 0.6;
 const PER_RELATIVE_TRIED: f64 = 0.45;
 const PER_VARIANT_TRIED: f64 = 0.1;
 /// Each kind of thing is tried as one role before it is tried as the next.
-const PER_OTHER_ROLE: f64 = 0.4;
+const PER_OTHER_ROLE: f64 = 0.3;
 /// What the role that explores is offered too, it does first.
 const FURTHER_ROLE: f64 = 0.1;
 const SIDE_PAGE: f64 = 0.25;
@@ -43,6 +43,8 @@ const PER_STEP_ON_ROUTE: f64 = 0.02;
 const PER_STEP_AT_DESTINATION: f64 = 0.05;
 const PER_STEP_IN_SECTION: f64 = 0.012;
 const PER_SEGMENT_OF_A_LINK: f64 = 0.015;
+/// Where several roles explore, each gets its turn.
+const WHOLE_ROLE_SHARE: f64 = 0.4;
 const WHOLE_LENS_SHARE: f64 = 0.25;
 /// The API has many cheap probes, and their writes clutter the pages.
 const WHOLE_API_SHARE: f64 = 0.5;
@@ -54,6 +56,8 @@ const JITTER: f64 = 0.04;
 const MOST_COUNTED_AT_DESTINATION: f64 = 6.0;
 /// A probe that could not be found again this often is tried only when it happens to be at hand.
 const MOST_FAILED_RETURNS: usize = 2;
+/// The steps that a role may take before its share counts in full.
+const ROLE_PATIENCE: usize = 4;
 const MOST_POSTPONEMENTS: usize = 4;
 
 /// A page as it was last seen, and the way there.
@@ -143,6 +147,7 @@ pub struct Candidate {
     quiet_twin: Counter,
     quiet_twin_here: Counter,
     lens: Counter,
+    role: Option<Counter>,
     section: Counter,
 }
 
@@ -191,6 +196,7 @@ impl Candidate {
             - monotony * f64::from(!self.is_unique)
             - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
             - DETOUR * self.detour * f64::from(*is_on_the_way)
+            - WHOLE_ROLE_SHARE * self.role.map_or(0.0, count) / (memory.steps + ROLE_PATIENCE) as f64
             - crowding
             - reaching
     }
@@ -287,6 +293,8 @@ impl<'a> Frontier<'a> {
                 quiet_twin: memory.counter(Tally::QuietTwin, &keys.twin),
                 quiet_twin_here: memory.counter(Tally::QuietTwin, &keys.twin_on(&route)),
                 lens: memory.counter(Tally::Lens, &probe.lens),
+                role: (plan.needs_every_role() && plan.charter.role_names.len() > 1)
+                    .then(|| memory.counter(Tally::Role, &page.identity.to_string())),
                 section: memory.counter(Tally::Section, section_of(destination.as_deref().unwrap_or(&route))),
             };
             self.candidates.insert(key.clone(), candidate);

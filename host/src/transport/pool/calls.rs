@@ -58,6 +58,11 @@ impl SessionPool<'_> {
             sessions.active.support.push("the API session was lost".into());
             self.exchange_password(&mut sessions.active, Role::Main).await;
             answers = self.send_all(sessions, &copies, purpose).await?.unwrap_or(answers);
+        } else if self.has_lapsed(sessions, &copies[0], &answers[0]).await? {
+            answers = match self.send_all(sessions, &copies, purpose).await? {
+                Ok(answers) => answers,
+                Err(failure) => return Ok(Err(failure)),
+            };
         }
         answers.iter().for_each(|answer| self.transport.guard.records().write().note_call(call, marks, answer));
         self.acceptance.lock().note(call, &answers[0]);
@@ -97,7 +102,7 @@ impl SessionPool<'_> {
     }
 
     /// Sends the copies of one request at once. The answers are masked.
-    async fn send_all(
+    pub(super) async fn send_all(
         &mut self,
         sessions: &mut RoleSessions,
         copies: &[Call],

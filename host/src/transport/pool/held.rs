@@ -51,6 +51,31 @@ impl SessionPool<'_> {
         alterations: &Alterations,
         trail: &mut Trail,
     ) -> Result<Attempt<()>> {
+        let mut attempt = self.answer_to_held(sessions, call, alterations, trail).await?;
+        if let Ok(answer) = &attempt
+            && self.has_lapsed(sessions, call, answer).await?
+        {
+            attempt = self.answer_to_held(sessions, call, alterations, trail).await?;
+        }
+        let answer = match attempt {
+            Ok(answer) => answer,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let content_type = answer.request_headers.iter().filter(|(name, _)| name == "content-type").cloned().collect();
+        let sent =
+            Call { url: answer.url.clone(), headers: content_type, body: answer.request_body.clone(), ..call.clone() };
+        note_answer(trail, sent, answer);
+        self.watch(&trail.last().snapshot);
+        Ok(Ok(()))
+    }
+
+    async fn answer_to_held(
+        &mut self,
+        sessions: &mut RoleSessions,
+        call: &Call,
+        alterations: &Alterations,
+        trail: &Trail,
+    ) -> Result<Attempt<Request>> {
         let mut session = match self.session_of(sessions, call.sender).await? {
             Ok(session) => session,
             Err(failure) => return Ok(Err(failure)),
@@ -62,17 +87,11 @@ impl SessionPool<'_> {
         let cookies = credentials.extract_if(.., |(name, _)| name == "cookie");
         let cookies = cookies.flat_map(|(_, header)| Vec::from_iter(csrf::cookies_in(&header))).collect();
         let sender = Sender { role: call.sender, session, credentials, cookies };
-        let answer = self.send_altered(sender, alterations, trail).await?.unwrap_or_else(|reason| Request {
+        Ok(Ok(self.send_altered(sender, alterations, trail).await?.unwrap_or_else(|reason| Request {
             kind: Request::DIRECT.into(),
             failure: Some(reason),
             ..Request::stopped(&call.method, call.url.clone())
-        });
-        let content_type = answer.request_headers.iter().filter(|(name, _)| name == "content-type").cloned().collect();
-        let sent =
-            Call { url: answer.url.clone(), headers: content_type, body: answer.request_body.clone(), ..call.clone() };
-        note_answer(trail, sent, answer);
-        self.watch(&trail.last().snapshot);
-        Ok(Ok(()))
+        })))
     }
 
     async fn send_altered(
@@ -122,7 +141,10 @@ impl SessionPool<'_> {
             .filter(|it| it.is_call() && !it.is_write() && it.response_body.as_deref().is_some_and(csrf::is_named_in));
         let target = &self.charter.target;
         let own_page = sender.session.as_ref().map(|it| it.page.url().to_string());
-        let pages = write.header("referer").into_iter().chain([target.as_str()]).map(String::from).chain(own_page);
+        let mut pages: Vec<_> =
+            [target.to_string()].into_iter().chain(write.header("referer").map(String::from)).chain(own_page).collect();
+        // A nonce is made for one form, and any other token for the session.
+        pages.rotate_left(usize::from(token.name.to_lowercase().contains("nonce")));
         let mut addresses: IndexSet<_> = calls.map(|it| it.url.clone()).take(2).chain(pages).collect();
         for at in 0..MOST_PAGES_FOR_A_TOKEN {
             let Some(address) = addresses.get_index(at).filter(|_| in_its_cookie(sender).is_none()) else { break };

@@ -4,6 +4,7 @@ mod acceptance;
 mod calls;
 mod csrf;
 mod held;
+mod lapse;
 mod outage;
 mod profile;
 
@@ -56,6 +57,7 @@ pub struct SessionPool<'a> {
     signs: Vec<Exchange>,
     /// The same for the address of a page that a development server has reloaded.
     reloaded: Option<String>,
+    witnesses: lapse::Witnesses,
 }
 
 impl<'a> SessionPool<'a> {
@@ -73,6 +75,7 @@ impl<'a> SessionPool<'a> {
             acceptance: Arc::default(),
             availability: Arc::default(),
             reloaded: None,
+            witnesses: lapse::Witnesses::default(),
             signs: Vec::new(),
         }
     }
@@ -88,6 +91,7 @@ impl<'a> SessionPool<'a> {
             acceptance: self.acceptance.clone(),
             availability: self.availability.clone(),
             reloaded: None,
+            witnesses: lapse::Witnesses::default(),
             signs: Vec::new(),
         }
     }

@@ -18,6 +18,8 @@ struct Opening {
     link: String,
     /// The page of the step that has that page as this role gets it.
     offering: Option<u32>,
+    /// The step has the pages above it and around it.
+    is_examined: bool,
 }
 
 /// The HTML of each answer, by its page.
@@ -51,7 +53,7 @@ pub fn attempts(step: &Step, judgement: &mut Judgement) -> Vec<Attempt> {
         (attempt.other_side, attempt.pages.1) = (Some(other_side), step.after().index());
         let (link, offering) =
             (claim.get("link").unwrap_or_default().into(), claim.get("offering").and_then(|it| it.parse().ok()));
-        all.push(Opening { attempt, link, offering });
+        all.push(Opening { attempt, link, offering, is_examined: claim.get("examined") == Some("true") });
     }
     let judged = |opening: &Opening| match &opening.attempt {
         it if it.is_allowed() => Attempt { intent: intent(opening, &all, &documents), ..it.clone() },
@@ -112,13 +114,23 @@ fn intent(opening: &Opening, all: &[Opening], documents: &Documents) -> Intent {
         opening.offering.into_iter().chain(above).any(|page| links(page, path))
     };
     let is_of_the_api = attempt.answer.as_ref().is_some_and(|it| !it.json.is_null()) && opening.offering.is_none();
-    if !is_of_the_api && (opening.link.is_empty() || is_offered(path)) {
+    let is_kept_from_a_role = |it: &&Opening| it.attempt.path() == path && it.attempt.status() == 403;
+    if let Some(role) = all.iter().find(is_kept_from_a_role).filter(|_| attempt.identity == "anonymous") {
+        return Intent::Closed(role.attempt.refusal());
+    } else if !is_of_the_api && (opening.link.is_empty() || is_offered(path)) {
         return Intent::Open;
-    }
-    // Who may see a person's page, or one that is stored under a number, is for its owner to say.
-    let last = path.rsplit('/').next().unwrap_or_default();
-    if names_an_account(last) || attempt.resource.trim_end_matches('/').ends_with('}') || mentions_any(last, FOR_ALL) {
+    } else if !is_of_the_api && !opening.is_examined {
         return Intent::Unknown;
+    }
+    // A person's page or a stored record may be for all to see where its list is not, but not where all above it is closed.
+    let (last, name) = (path.rsplit('/').next().unwrap_or_default(), role_name(&attempt.identity));
+    if names_an_account(last) || attempt.resource.trim_end_matches('/').ends_with('}') || mentions_any(last, FOR_ALL) {
+        let closed =
+            |path: &str| others().find(|it| !path.is_empty() && it.attempt.path() == path && it.attempt.is_refused());
+        let refusal = closed(parent(path)).and(closed(parent(parent(path))));
+        return refusal.map_or(Intent::Unknown, |it| {
+            Intent::Closed(format!("`{name}` is offered no link to it, and {}", it.attempt.refusal()))
+        });
     }
     // What is open to a visitor is kept from no role.
     let is_the_visitors =
@@ -138,8 +150,10 @@ fn intent(opening: &Opening, all: &[Opening], documents: &Documents) -> Intent {
         .find(|it| is_a_section && parent(it.attempt.path()) == parent(path));
     let above = others().find(|it| it.attempt.is_refused() && is_above(&it.attempt) && !it.attempt.path().is_empty());
     let above = above.filter(|_| opening.link != "row" || mentions_any(last, &["edit", "add", "settings"]));
-    let below = others().filter(|it| it.attempt.status() == 403 && parent(it.attempt.path()) == path);
-    let below = below.into_iter().find(|it| links(attempt.pages.0, it.attempt.path()));
+    // An app leaves out the links that would refuse a role, on the pages that are meant for it.
+    let is_near = |it: &str| it.starts_with(path) || (is_a_section && it.starts_with(parent(path)));
+    let mut below = others().filter(|it| matches!(it.attempt.status(), 403 | 404) && is_near(it.attempt.path()));
+    let below = below.find(|it| links(attempt.pages.0, it.attempt.path()) && !is_offered(it.attempt.path()));
     let in_its_menu = || {
         let withheld: Vec<_> =
             others().filter(|it| it.link == opening.link && !is_offered(it.attempt.path())).collect();
@@ -148,7 +162,6 @@ fn intent(opening: &Opening, all: &[Opening], documents: &Documents) -> Intent {
             attempt.identity != "anonymous" || others().any(|it| it.attempt.path().is_empty() && is_barred(&it));
         barred.first().copied().filter(|_| opening.link != "row" && is_shut_out && barred.len() * 2 >= withheld.len())
     };
-    let name = role_name(&attempt.identity);
     match sibling.or(above).or(below).or_else(in_its_menu).map(|it| it.attempt.refusal()) {
         Some(refusal) if is_of_the_api && mentions_any(parent(path), &["admin"]) => Intent::Closed(refusal),
         Some(_) if is_of_the_api => Intent::Unknown,

@@ -121,15 +121,16 @@ fn intent(Write { attempt, control }: &Write, all: &[Write], reads: &Reads) -> I
         return Intent::Closed(evidence);
     }
     let is_a_view = reads.0.iter().any(|it| it.attempt.path() == attempt.path());
+    let has_its_address = (!is_a_view).then(|| reads.links_to(identity, attempt.path())).flatten();
     let is_offered = match operation {
         "edit" | "child" => {
             let form = reads.by(identity, &["form"]).next().filter(|_| operation == "edit");
-            let is_linked = form.and_then(|it| reads.links_to(identity, it.path()));
-            let has_the_field =
+            let has_its_form = form.and_then(|it| reads.links_to(identity, it.path()));
+            let has_its_field =
                 reads.offers(identity, |it| it.html().fields.iter().any(|field| field.name == *control));
-            has_the_field.map(|it| it && is_linked != Some(false)).or(is_linked)
+            [has_its_address, has_its_form, has_its_field].into_iter().flatten().min()
         }
-        _ if !is_a_view && let Some(is_linked) = reads.links_to(identity, attempt.path()) => Some(is_linked),
+        _ if has_its_address.is_some() => has_its_address,
         "state" => reads.offers(identity, |it| !control.is_empty() && it.html().text.contains(control)),
         _ => reads.offers(identity, |it| mentions(&it.html().text, "delete")),
     };

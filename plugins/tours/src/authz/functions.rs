@@ -1,6 +1,6 @@
 //! Opens what one role is offered as every other role, whether or not that role is offered it.
 
-use super::links::{ACTS, Link, is_an_id, links_on};
+use super::links::{ACTS, Link, is_a_plain_read, is_an_id, links_on};
 use super::trial::Address;
 use super::views::ancestors;
 use crate::records::ways::segments;
@@ -12,8 +12,9 @@ use explore_sdk::{
 pub const WITHHELD: &str = "withheld";
 pub const OFFERED: &str = "offered";
 pub const OF_THE_POLICY: &str = "policy";
-/// A third of the actions that a long probe has: for the other roles, for the one that is offered them, and for siblings.
-const MOST_REQUESTS: usize = 60;
+/// A quarter of the actions that a long probe has: for the other roles, for the one that is offered the links, for the
+/// pages above them, and for their siblings.
+const MOST_REQUESTS: usize = 46;
 const MOST_DOUBTS: usize = 5;
 const MOST_SIBLINGS: usize = 3;
 
@@ -30,7 +31,9 @@ pub fn probes(page: &Page) -> Vec<Probe> {
     let statuses: Vec<_> = links.iter().map(|it| run::statuses(&it.url)).collect();
     let of_the_page = |plan: &str, summary: &str, reason: &str, left: usize| {
         let probe = Probe::of_page(format!("{summary}: {route}"), reason).scripted(plan).long().provoking();
-        let probe = probe.variant((left / MOST_REQUESTS).to_string()).once_as(format!("{plan} links of {route}"));
+        let probe = probe
+            .variant((left / MOST_REQUESTS).to_string())
+            .once_as(format!("{plan} links of {route} for {}", roles[0]));
         (left > 0 && !page.url().contains('#')).then_some(probe)
     };
     let withheld = of_the_page(
@@ -135,30 +138,49 @@ pub fn run(script: &mut Script) -> ScriptResult {
     answers.read(script, matter.map(|(url, ..)| (url, owner)))?;
 
     let mut doubts: Vec<_> = tried.iter().filter(|(url, role, page)| is_withheld(url, role) && is_open(page)).collect();
+    // A role may have its own way there, from where it starts or from a page above.
+    let above: Vec<_> = doubts.iter().map(|(url, role, _)| (ancestors(url), role)).collect();
+    let roots = above.iter().flat_map(|(above, role)| above.last().map(|root| [(root, *role), (root, owner)]));
+    answers.read(
+        script,
+        roots.flatten().chain(above.iter().flat_map(|(above, role)| above.iter().map(|it| (it, *role)))),
+    )?;
+    doubts.retain(|(url, role, _)| {
+        ancestors(url).iter().all(|it| answers.to(it, role).is_some() && !answers.addresses_in(it, role).contains(url))
+    });
     doubts.sort_by_key(|(url, role, _)| (role == visitor, segments(url).any(is_an_id)));
-    let around = |(url, role, _): &(String, String, Page)| {
-        let (above, start) = (ancestors(url), format!("{}/", url.trim_end_matches('/')));
+    doubts.truncate(MOST_DOUBTS);
+    let around = |(url, role, page): &&(String, String, Page)| {
+        let above = ancestors(url);
         let mut siblings: Vec<_> =
             links.iter().map(|it| it.url.clone()).filter(|it| it != url && is_withheld(it, role)).collect();
         siblings.sort_by_key(|it| ancestors(it).first() != above.first());
-        let is_a_form_below = |it: &String| {
-            it.strip_prefix(&start).is_some_and(|it| !it.contains('?') && !is_an_id(it) && mentions_any(it, &["add"]))
-        };
-        let below = answers.addresses_in(url, owner).into_iter().find(is_a_form_below);
-        let others = above.into_iter().chain(siblings.into_iter().take(MOST_SIBLINGS)).chain(below);
+        let section = above.first().filter(|_| above.len() > 1).unwrap_or(url).trim_end_matches('/').to_string() + "/";
+        let known = answers.addresses_in(&here, role);
+        let mut onward = page.answer().map(|it| it.html().addresses).unwrap_or_default();
+        onward.retain(|it| it != url && it.starts_with(&section) && !known.contains(it) && is_a_plain_read(it));
+        onward.sort_by_key(|it| !it.starts_with(url.as_str()));
+        onward.dedup();
+        let others = above
+            .into_iter()
+            .chain(siblings.into_iter().take(MOST_SIBLINGS))
+            .chain(onward.into_iter().take(MOST_SIBLINGS));
         Vec::from_iter(
             others
                 .flat_map(|it| [(it.clone(), role.clone()), (it, owner.clone())])
                 .chain([(url.clone(), visitor.clone())]),
         )
     };
-    let further: Vec<_> = doubts.into_iter().take(MOST_DOUBTS).flat_map(around).collect();
+    let further: Vec<_> = doubts.iter().flat_map(around).collect();
     answers.read(script, further.iter().map(|(url, role)| (url, role)))?;
 
     for (url, role, page) in answers.0.iter().filter(|it| it.1 != *owner) {
         let Some((reference, offering)) = answers.to(url, owner).zip(answers.to(&here, role)) else { continue };
         let place = links.iter().find(|it| it.url == *url).map(|it| it.place_on(&start)).unwrap_or_default();
-        script.expect(claim(reference, page).with("link", place).with("offering", offering.index()));
+        let is_examined = doubts.iter().any(|it| it.0 == *url && it.1 == *role);
+        script.expect(
+            claim(reference, page).with("link", place).with("offering", offering.index()).with("examined", is_examined),
+        );
     }
     Ok(())
 }
@@ -179,7 +201,7 @@ fn addresses_of_the_policy(page: &Page) -> Vec<String> {
 
 pub fn run_for_the_policy(script: &mut Script) -> ScriptResult {
     let (urls, roles) = (addresses_of_the_policy(&script.start()), everyone(&script.start()));
-    for url in urls.iter().filter(|it| run::statuses(it).len() < roles.len()).take(3 * MOST_REQUESTS / roles.len()) {
+    for url in urls.iter().filter(|it| run::statuses(it).len() < roles.len()).take(4 * MOST_REQUESTS / roles.len()) {
         let pages = script.send_all(roles.iter().map(|role| Address::of_a_page(url, "page").call.by(role)))?;
         compare_with_the_fullest(script, &pages);
     }

@@ -79,3 +79,9 @@ impl Link {
         if self.is_in_a_row { "row".into() } else { format!("menu {}", menu().unwrap_or(0)) }
     }
 }
+
+/// For an address with no link at hand to say what it does: it has no id to act on, and says that it only shows a form.
+pub fn is_a_plain_read(url: &str) -> bool {
+    let shows = segments(url).rev().take(2).any(|it| mentions_any(it, &["add", "edit", "settings"]));
+    shows && !url.contains(['?', '#']) && !segments(url).any(|it| is_an_id(it) || mentions_any(it, ACTS))
+}

@@ -16,8 +16,6 @@ use explore_sdk::{
 
 const PERSONAL: &[&str] = &["order", "account", "billing", "favourites", "correspondence", "private"];
 
-const SHARE_OF_A_WAY: f32 = 0.85;
-
 pub struct Authz;
 
 impl Lens for Authz {
@@ -33,8 +31,8 @@ impl Lens for Authz {
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let mut probes = page.access_probes(Priority::HIGH);
         if page.identity() != "anonymous" {
-            // What is at hand comes before the way to more.
-            let ways = ways::probes(page).into_iter().map(|it| Probe { priority: it.priority * SHARE_OF_A_WAY, ..it });
+            // What is at hand comes before the way to a form, and that well before the way to a list.
+            let ways = ways::probes(page).into_iter().map(|it| Probe { priority: it.priority.powi(2) * 0.9, ..it });
             probes.extend(functions::probes(page).into_iter().chain(record::probes(page)).chain(ways));
         }
         let is_in_a_personal_list = |link: &Element| {

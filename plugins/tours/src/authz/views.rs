@@ -17,14 +17,20 @@ type Found<'a> = (Vec<Address>, Vec<(View, Page<'a>)>);
 /// The record's form was sent on page `sent`.
 pub fn find<'a>(script: &mut Script<'a>, marks: &[String], sent: u32) -> ScriptResult<Found<'a>> {
     let list = script.open_record_afresh(&marks[0], View::List)?.done();
-    let mut search = None;
-    if list.as_ref().is_some_and(|it| it.search_box().is_some()) {
-        let results = search_for(script, &marks[0])?;
-        search = Some(results.index()).filter(|_| results.shows_record(&marks[0]));
-    }
     let mut views = Vec::from_iter(list.clone().map(|it| (View::List, it)));
     for view in [View::Page, View::Form] {
         views.extend(script.open_record(&marks[0], view)?.done().map(|it| (view, it)));
+    }
+
+    // An index may lag behind, so no way to the record leads through a search.
+    let mut search = None;
+    if let Some(list) = list.as_ref().filter(|it| it.search_box().is_some()) {
+        let is_there = script.page().url() == list.url() && script.page().view_of(&marks[0], View::Form).is_none();
+        let page =
+            if is_there { Some(script.page()) } else { script.open_record_afresh(&marks[0], View::List)?.done() };
+        if page.is_some_and(|it| it.search_box().is_some()) {
+            search = Some(search_for(script, &marks[0])?).filter(|it| it.shows_record(&marks[0])).map(|it| it.index());
+        }
     }
 
     let (all_marks, mut all) = (marks.join(" "), Vec::new());
@@ -54,7 +60,7 @@ pub fn find<'a>(script: &mut Script<'a>, marks: &[String], sent: u32) -> ScriptR
     all.extend(links.iter().map(|(url, _)| Address::of_a_page(url, if has_an_id(url) { "other" } else { "search" })));
 
     let mut distinct: Vec<Address> = Vec::new();
-    for address in all {
+    for address in all.into_iter().filter(|it| !has_a_key(&it.url)) {
         let most = if address.view == "other" { MOST_LINKS } else { MOST_OF_ONE_VIEW };
         let is_known = distinct.iter().any(|it| it.url == address.url && it.call == address.call);
         if !is_known && distinct.iter().filter(|it| it.view == address.view).count() < most {
@@ -87,6 +93,17 @@ fn has_an_id(url: &str) -> bool {
     let in_the_query =
         url.split(['?', '&']).skip(1).filter_map(|it| it.split_once('=')).filter(|it| it.0.ends_with("id"));
     segments(url).chain(in_the_query.map(|it| it.1)).any(is_one)
+}
+
+/// An address with its owner's key in it, as that of a feed, makes whoever has it that owner.
+fn has_a_key(url: &str) -> bool {
+    let is_a_key = |it: &str| {
+        it.len() >= 20 && it.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') && it.contains(char::is_numeric)
+    };
+    url.split(['?', '&'])
+        .skip(1)
+        .filter_map(|it| it.split_once('='))
+        .any(|(name, value)| value == "***" || (is_a_key(value) && !name.ends_with("id")))
 }
 
 fn is_a_version(segment: &str) -> bool {
