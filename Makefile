@@ -1,4 +1,4 @@
-.PHONY: demo test bench bench-faults bench-speed lint format builtins vendor chromium
+.PHONY: demo test bench bench-faults bench-access bench-speed lint format builtins vendor chromium
 
 WITH_WASM := scripts/with-wasm-toolchain
 WIDGETS := host/tests/widgets
@@ -21,6 +21,10 @@ bench: chromium node_modules
 ## Print which faults are found that a proxy plants in the running app APP="…", with FLAGS="…" for the runner
 bench-faults: chromium node_modules
 	$(WITH_RELEASE) node bench/faults/main.js $(APP) $(FLAGS)
+
+## Print which holes in access control are found that a proxy plants in the running app APP="…"
+bench-access: chromium node_modules
+	$(WITH_RELEASE) node bench/access/main.js $(APP) $(FLAGS)
 
 ## Print the speed beside other tools and the browser's floor, on the demo and on the running apps at URLS="…"
 bench-speed: chromium node_modules

@@ -34,7 +34,7 @@ fn a_refusal_of_any_form_and_a_public_page_are_no_finding() {
         .chain([explore("stores/7", || Reply::html(ORDER))])
     {
         run.assert_no_finding().assert_lens_ran("authz").assert_oracle_checked("access-control");
-        assert_eq!(run.log["tables"][0]["title"], "Access by identity");
+        assert_eq!(run.log["tables"][0]["title"], "Access by role");
     }
 }
 

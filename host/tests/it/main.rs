@@ -28,6 +28,7 @@ mod qa;
 mod reach;
 mod records;
 mod results;
+mod roles;
 mod sandbox;
 mod scale;
 mod secrets;

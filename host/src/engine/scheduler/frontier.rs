@@ -33,7 +33,7 @@ const PER_VARIANT_TRIED: f64 = 0.1;
 /// Each kind of thing is tried as one role before it is tried as the next.
 const PER_OTHER_ROLE: f64 = 0.3;
 /// What the role that explores is offered too, it does first.
-const FURTHER_ROLE: f64 = 0.1;
+const FURTHER_ROLE: f64 = 0.15;
 const SIDE_PAGE: f64 = 0.25;
 const PER_TWIN_TRIED: f64 = 0.08;
 /// A widget that is on every page, such as a chat, is the same on each.
@@ -192,7 +192,7 @@ impl Candidate {
             - per_relative * (1.0 - self.relevance.min(1.0) / 2.0) * count(self.family)
             - PER_OTHER_ROLE
                 * (count(self.family_of_any_role) - count(self.family)).max(0.0)
-                * f64::from(self.is_unique)
+                * f64::from(self.is_unique && self.place.role.is_named())
             - monotony * f64::from(!self.is_unique)
             - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
             - DETOUR * self.detour * f64::from(*is_on_the_way)

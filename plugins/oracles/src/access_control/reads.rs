@@ -81,9 +81,19 @@ impl Reads {
         self.by(identity, &["list"]).find(lacks_it).filter(|_| !is_listed && !self.may_be_above(identity))
     }
 
+    /// Where most of a record's own addresses are open, the closed one is the exception.
+    fn is_mostly_closed_to(&self, identity: &str) -> bool {
+        let count = |wanted: fn(&Attempt) -> bool| {
+            self.by(identity, &["page", "form", "other"]).filter(|it| wanted(it)).count()
+        };
+        let is_listed = self.by(identity, &["list"]).any(Attempt::is_allowed);
+        !is_listed || count(Attempt::is_refused) >= count(Attempt::is_allowed)
+    }
+
     /// The evidence that the whole record is kept from a role.
     pub fn closed_to(&self, identity: &str) -> Option<String> {
-        let page = self.by(identity, &["page"]).find(|it| it.is_refused());
+        let page =
+            self.by(identity, &["page"]).find(|it| it.is_refused()).filter(|_| self.is_mostly_closed_to(identity));
         page.map(Attempt::refusal).or_else(|| self.list_without_it(identity).map(missing_from))
     }
 
@@ -125,7 +135,12 @@ impl Reads {
                 || section(other.path()) == section(attempt.path())
                 || mentions_any(attempt.path(), &["download"])
         };
-        let refused = |views| self.by(identity, views).filter(|it| it.is_refused()).find(is_a_sibling);
+        let refused = |views| {
+            self.by(identity, views)
+                .filter(|it| it.is_refused())
+                .find(is_a_sibling)
+                .filter(|_| self.is_mostly_closed_to(identity))
+        };
         let has_a_page = self.by(identity, &["page"]).next().is_some();
         let evidence = match view.as_str() {
             _ if is_unguessable(attempt.path()) && is_public => None,

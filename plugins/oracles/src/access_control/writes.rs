@@ -10,6 +10,8 @@ pub const RULE: Rule =
     Rule::new("foreign-write", "a role that is not offered a change of a record cannot make it by a request");
 pub const FIELDS: Rule = Rule::new("withheld-field", "a field that only another role's form has is ignored");
 
+/// The length of a mark with its number.
+const SIGN: usize = 11;
 const OPERATIONS: [&str; 5] = ["edit", "child", "state", "delete", "create"];
 
 struct Write {
@@ -101,6 +103,8 @@ fn outcome(attempt: &Attempt, all: &[Write], reads: &Reads) -> Outcome {
     match attempt.status() {
         _ if attempt.is_allowed() => Outcome::Allowed,
         401 | 403 | 404 if any_has_worked => Outcome::Refused,
+        // A form that comes back with what was sent has found fault with that.
+        200 if attempt.answer.as_ref().is_some_and(repeats_what_was_sent) => Outcome::NotTried,
         200..400 if works_later => Outcome::Refused,
         300..400 if any_has_worked && is_sent_where_it_is_turned_away() => Outcome::Refused,
         400 | 419 | 422
@@ -110,6 +114,11 @@ fn outcome(attempt: &Attempt, all: &[Write], reads: &Reads) -> Outcome {
         }
         _ => Outcome::NotTried,
     }
+}
+
+fn repeats_what_was_sent(answer: &Answer) -> bool {
+    let marks = answer.sent.match_indices("zq").filter_map(|(at, _)| answer.sent.get(at..at + SIGN));
+    answer.json.is_null() && marks.filter(|it| it.ends_with(char::is_numeric)).any(|sign| answer.text.contains(sign))
 }
 
 fn intent(Write { attempt, control }: &Write, all: &[Write], reads: &Reads) -> Intent {

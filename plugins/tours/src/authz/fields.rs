@@ -18,6 +18,9 @@ pub fn send_those_of_other_roles<'a>(trial: &mut Trial<'_, 'a>, made: &Made<'a>)
     let further = form.to_strangers.iter().filter(is_a_candidate).find_map(|page| {
         let (own, theirs) = (form.to_its_owner.html().fields, page.answer()?.html().fields);
         let further = theirs.into_iter().filter(|field| own.iter().all(|it| it.name != field.name));
+        // A page has other forms too, whose fields are named for other records.
+        let record_of = |field: &HtmlField| field.name.split_once('[').map(|it| it.0.to_string());
+        let further = further.filter(|field| own.iter().any(|it| record_of(it) == record_of(field)));
         let values: Vec<_> = further.filter_map(|it| Some((another_value(&it)?, it.name))).take(MOST_FIELDS).collect();
         (!values.is_empty()).then(|| (page.clone(), values))
     });

@@ -68,12 +68,12 @@ pub fn probes(page: &Page) -> Vec<Probe> {
         // The deeper it is, the less lies behind it.
         let depth = segments(url).filter(|it| it.len() > 1).count();
         probe.act(Action::navigate(url)).once_as(path_of(url)).priority(if depth == 1 {
-            Priority::HIGHEST
+            Priority::HIGH.raised()
         } else {
-            Priority::HIGH
+            Priority::NORMAL
         })
     });
-    let rest = if setting("access").is_some() { Priority::VERY_HIGH } else { Priority::NORMAL };
+    let rest = if setting("access").is_some() { Priority::VERY_HIGH } else { Priority::LOW.raised() };
     let first = withheld.into_iter().chain(of_the_policy).map(|it| it.priority(Priority::HIGHEST));
     first.chain(offered.map(|it| it.priority(rest))).chain(reserved).collect()
 }

@@ -32,7 +32,7 @@ impl Lens for Authz {
         let mut probes = page.access_probes(Priority::HIGH);
         if page.identity() != "anonymous" {
             // What is at hand comes before the way to a form, and that well before the way to a list.
-            let ways = ways::probes(page).into_iter().map(|it| Probe { priority: it.priority.powi(2) * 0.9, ..it });
+            let ways = ways::probes(page).into_iter().map(|it| Probe { priority: it.priority.powi(2) * 0.8, ..it });
             probes.extend(functions::probes(page).into_iter().chain(record::probes(page)).chain(ways));
         }
         let is_in_a_personal_list = |link: &Element| {

@@ -79,13 +79,13 @@ fn view_on(page: &Page, marks: &str) -> Option<&'static str> {
         () if has(View::Form) && (!has(View::List) || has_an_id(&url)) && (!has(View::Page) || edits(&url)) => {
             Some("form")
         }
-        () if has(View::Page) && has_an_id(&url) => Some("page"),
+        () if has(View::Page) && has_an_id(&url) => Some(if edits(&url) { "form" } else { "page" }),
         () => (has(View::List) || has(View::Page)).then_some("list"),
     }
 }
 
 fn edits(url: &str) -> bool {
-    segments(url).next_back().is_some_and(|it| mentions_any(it, &["edit", "settings"]))
+    segments(url).rev().take(2).any(|it| mentions_any(it, &["edit", "settings"]))
 }
 
 fn has_an_id(url: &str) -> bool {
