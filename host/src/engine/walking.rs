@@ -1,5 +1,6 @@
 //! Carries out the way to a record, outside any step.
 
+use crate::guard::Refusal;
 use crate::knowledge::forms::Progress;
 use crate::knowledge::records::{Walk, attempt_key};
 use crate::model::probe::Trail;
@@ -35,7 +36,14 @@ pub async fn walk(session: &mut Session, number: usize, next: impl Fn(&Walk) -> 
             Err(failure) if !missed.insert(key) => return Ok(Arrival::Stuck(failure.to_string())),
             Err(failure) => {
                 trail = trail.seen_again_as(&session.page);
-                refusal = refusal.or(matches!(failure, Failure::Refused { .. }).then(|| failure.to_string()));
+                refusal = refusal.or(match failure {
+                    // The control may be that of its parent, so no line that would allow it is offered.
+                    Failure::Refused { what, refusal: Refusal::NotOurs(_) } => {
+                        Some(format!("did not {what}: it may be about a stored record"))
+                    }
+                    Failure::Refused { .. } => Some(failure.to_string()),
+                    _ => None,
+                });
             }
         }
     }

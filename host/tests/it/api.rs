@@ -36,8 +36,11 @@ fn authz_gives_a_matrix_and_a_script_that_shows_the_leak() {
     let run = explore_demo(&workspace, &demo, &["--tour", "authz"]);
     assert_eq!(run.findings(), ["fail access-control"]);
     let rows = run.log["tables"][0]["rows"].as_array().unwrap();
-    assert!(rows.contains(&json!(["GET /api/orders/{id}", "answered", "refused (404)", "LEAK"])), "{rows:#?}");
-    assert!(rows.contains(&json!(["GET /api/orders", "answered", "answered", "refused (401)"])), "{rows:#?}");
+    assert!(
+        rows.contains(&json!(["GET /api/orders/{id}", "view", "-", "allowed", "refused", "LEAK F-001"])),
+        "{rows:#?}"
+    );
+    assert!(rows.contains(&json!(["GET /api/orders", "open", "-", "allowed", "allowed", "refused"])), "{rows:#?}");
 
     let script = workspace.path(run.json["evidence"].as_str().unwrap()).join("repro.sh");
     let output = std::process::Command::new(&script).output().unwrap();
@@ -52,7 +55,7 @@ fn with_one_account_authz_says_what_it_could_not_try() {
     let run = explore_demo(&workspace, &Demo::with("profile-leak"), &["--tour", "authz"]);
     assert_eq!(run.findings(), ["fail access-control"]);
     assert_has(&column(&run.json["findings"], "where")[0], "/api/users/2");
-    assert_has(run.covered("other"), "nothing was tried as a second user");
+    assert_has(run.covered("other"), "nothing was tried as this user");
 }
 
 #[test]

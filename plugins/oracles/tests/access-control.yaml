@@ -170,3 +170,83 @@
   actions: [*ours, {do: request, requests: [{url: /orders/7, status: 401}]}]
   expectations: [{kind: revoked, since: 1}]
   expect: []
+
+- name: an export that shows a record to a role that its page refuses
+  rule: foreign-read
+  identity: as
+  accounts: &two {as: ann, other: bob}
+  actions:
+    - &its-page {do: request, requests: [{url: /loans/7, status: 200, response_body: "<h1>zqbbbbccc</h1><a href=/loans/7/delete>Delete</a>"}]}
+    - &refused {do: request, identity: other, requests: [{url: /loans/7, status: 403}]}
+    - &its-export {do: request, requests: &export [{url: /loans/7/export, status: 200, response_body: zqbbbbccc}]}
+    - &their-export {do: request, identity: other, requests: *export}
+  expectations: &both-reads
+    - &of-its-page {kind: role-reads, since: 1, at: 2, value: zqbbbbccc, extra: {view: page}}
+    - {kind: role-reads, since: 3, at: 4, value: zqbbbbccc, extra: {view: other}}
+  expect: ["`other` can read another role's record: GET /loans/{id}/export"]
+
+- name: an export of a record whose page is shared
+  identity: as
+  accounts: *two
+  actions:
+    - *its-page
+    - &shared {do: request, identity: other, requests: [{url: /loans/7, status: 200, response_body: <h1>zqbbbbccc</h1>}]}
+    - *its-export
+    - *their-export
+  expectations: *both-reads
+  expect: []
+
+- name: a delete by a role whose page has no control for it
+  rule: foreign-write
+  identity: as
+  accounts: *two
+  actions:
+    - *its-page
+    - *shared
+    - &delete {do: request, identity: other, requests: [{method: POST, url: /loans/7/delete, status: 302}]}
+    - {do: request, requests: [{url: /loans/7, status: 404}]}
+  expectations: &deleting
+    - *of-its-page
+    - {kind: role-writes, since: 3, at: 4, value: zqbbbbccc, extra: {operation: delete, before: "1"}}
+  expect: ["`other` can delete another role's record"]
+
+- name: a delete that is answered as if it had worked, and has not
+  identity: as
+  accounts: *two
+  actions: [*its-page, *shared, *delete, *its-page]
+  expectations: *deleting
+  expect: []
+
+- name: a box that only the other role's form has
+  rule: withheld-field
+  identity: as
+  accounts: *two
+  actions:
+    - {do: request, requests: [{method: POST, url: /loans/7, status: 302}]}
+    - {do: request, identity: other, requests: [{url: /loans/7/edit, status: 200, response_body: <input type=checkbox name=waived checked>}]}
+  expectations: [{kind: role-sets, since: 1, at: 2, value: "on", extra: {field: waived}}]
+  expect: ["can set a field that its form does not have: POST /loans/{id}?waived"]
+
+- name: a page that a role is not offered, beside one that refuses it
+  rule: function
+  identity: as
+  accounts: *two
+  actions:
+    - {do: request, identity: other, requests: [{url: /, status: 200, response_body: Your open loans}]}
+    - {do: request, requests: &fines [{url: /office/fines, status: 200, response_body: All fines of the year}]}
+    - {do: request, identity: other, requests: *fines}
+    - {do: request, requests: [{url: /office/staff, status: 200, response_body: Who works at the desk}]}
+    - {do: request, identity: other, requests: [{url: /office/staff, status: 403}]}
+  expectations:
+    - {kind: role-opens, since: 4, at: 5, extra: &withheld {link: menu 1, offering: "1", examined: "true"}}
+    - {kind: role-opens, since: 2, at: 3, extra: *withheld}
+  expect: ["`other` can open GET /office/fines"]
+
+- name: a role that the policy lets in and the app locks out
+  rule: policy
+  identity: as
+  accounts: *two
+  settings: {access: [{resource: "/loans/{id}/**", allow: [owner, other]}]}
+  actions: [*its-page, *refused]
+  expectations: [*of-its-page]
+  expect: ["`other` cannot read another role's record: GET /loans/{id}"]

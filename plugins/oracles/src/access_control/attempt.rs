@@ -2,7 +2,7 @@
 
 use super::{matrix, policy};
 use explore_sdk::{Answer, Judgement, Page, Rule, Strength, Verdict, mark_in, mentions, path_of, role_name, run};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A longer one would be cut off in the evidence.
 const LONGEST_BODY: usize = 600;
@@ -97,7 +97,7 @@ pub fn bare_path(url: &str) -> &str {
 /// For an answer that lacks what was asked for.
 pub fn refused_or_not_tried(answer: Option<&Answer>) -> Outcome {
     match answer.map_or(0, |it| it.status) {
-        200..400 | 401 | 403 | 404 | 410 => Outcome::Refused,
+        200..=399 | 401 | 403 | 404 | 410 => Outcome::Refused,
         _ => Outcome::NotTried,
     }
 }
@@ -184,8 +184,7 @@ fn verdict(breaches: &[(&Attempt, Rule, String)]) -> Verdict {
             format!("`{}`", role_name(&it.identity))
         }
     };
-    let mut roles: Vec<_> = breaches.iter().map(|(it, ..)| who(it)).collect();
-    roles.dedup();
+    let roles = Vec::from_iter(BTreeSet::from_iter(breaches.iter().map(|(it, ..)| who(it))));
     let whose = if first.is_the_owners() { "its own record" } else { "another role's record" };
     let deed = match first.operation {
         "read" => format!("read {whose}"),
@@ -198,12 +197,23 @@ fn verdict(breaches: &[(&Attempt, Rule, String)]) -> Verdict {
         "open" | "view" => "open".into(),
         operation => format!("{operation} {whose}"),
     };
-    let (can, expected) = if first.is_allowed() { ("can", "a refusal") } else { ("cannot", "access") };
+    let (can, expected) = if first.is_allowed() {
+        ("can", if matches!(first.operation, "list" | "search") { "an answer without the record" } else { "a refusal" })
+    } else {
+        ("cannot", "access")
+    };
     let colon = if deed == "open" { "" } else { ":" };
     let mut title = format!("{} {can} {deed}{colon} {}", roles.join(" and "), first.resource);
     title[..1].make_ascii_uppercase();
-    let mut verdict = rule.verdict(title, expected, format!("{} got {}", who(first), first.status()));
-    verdict = breaches.iter().fold(verdict, |verdict, (.., evidence)| verdict.evidence(evidence));
+    let effect = match first.operation {
+        _ if !first.is_allowed() => "",
+        "read" | "list" | "search" => ", with the record's text in it",
+        "open" | "view" => ", with what the other role gets",
+        "delete" => ", and the record was gone for its owner",
+        _ => ", and the change was there when the record was read back",
+    };
+    let mut verdict = rule.verdict(title, expected, format!("{} got {}{effect}", who(first), first.status()));
+    verdict = BTreeSet::from_iter(breaches.iter().map(|it| &it.2)).into_iter().fold(verdict, Verdict::evidence);
     verdict = first.answer.iter().chain(&first.other_side).fold(verdict, |verdict, it| verdict.evidence(curl_line(it)));
     verdict
         .extra

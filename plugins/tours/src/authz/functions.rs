@@ -54,7 +54,8 @@ pub fn probes(page: &Page) -> Vec<Probe> {
             probe.scripted(OF_THE_POLICY).once_as("addresses of the policy").long().provoking()
         });
     let is_reserved = |(link, statuses): &(&Link, &Vec<(String, u16)>)| {
-        let is_refused = |(role, status): &(String, u16)| role != "anonymous" && matches!(status, 300..400 | 401 | 403);
+        let is_refused =
+            |(role, status): &(String, u16)| role != "anonymous" && matches!(status, 300..=399 | 401 | 403);
         statuses.iter().any(is_refused)
             && statuses.contains(&(page.identity(), 200))
             && !segments(&link.url).any(is_an_id)

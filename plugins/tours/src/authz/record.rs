@@ -2,12 +2,16 @@
 
 use super::trial::Trial;
 use super::{fields, views, writes};
-use crate::records::{first_text_of_a_new_record, kind_of, wizard};
+use crate::records::{first_text_of_a_new_record, kind_of, ways, wizard};
 use explore_sdk::{Change, Field, Page, Priority, Probe, Script, ScriptResult, View};
 
 pub const PLAN: &str = "record";
 
 pub fn probes(page: &Page) -> Vec<Probe> {
+    // What is added on a stored record's page can seldom be removed. It is tried under a record of the run's.
+    if page.route().trim_end_matches('/').ends_with('}') && !ways::adds(&page.url()) {
+        return Vec::new();
+    }
     let probe = |form| {
         let first = first_text_of_a_new_record(page, &form)?;
         let summary = format!("make a record with \"{}\", and try it as every other role", first.label);

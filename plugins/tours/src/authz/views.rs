@@ -42,10 +42,11 @@ pub fn find<'a>(script: &mut Script<'a>, marks: &[String], sent: u32) -> ScriptR
             }
             _ => address,
         };
+        // The page that it was made on is its parent's, which other roles may have for other reasons.
+        let is_of_its_parent = page.url().split(['?', '#']).next() == script.start().url().split(['?', '#']).next();
+        let view = view_on(page, &all_marks).map(|view| if is_of_its_parent { "list" } else { view });
         let calls = page.answers().into_iter().filter_map(|it| of_a_call(&it, marks));
-        all.extend(
-            calls.chain(view_on(page, &all_marks).map(|view| Address::of_a_page(&page.url(), view))).map(of_a_search),
-        );
+        all.extend(calls.chain(view.map(|view| Address::of_a_page(&page.url(), view))).map(of_a_search));
     }
     // A record that one list hides may be in a wider one, for all to see.
     let own: Vec<_> = all.iter().filter(|it| it.view == "page").map(|it| it.url.clone()).collect();
