@@ -203,7 +203,7 @@
   actions:
     - *its-page
     - *shared
-    - &delete {do: request, identity: other, requests: [{method: POST, url: /loans/7/delete, status: 302}]}
+    - &their-delete {do: request, identity: other, requests: [{method: POST, url: /loans/7/delete, status: 302}]}
     - {do: request, requests: [{url: /loans/7, status: 404}]}
   expectations: &deleting
     - *of-its-page
@@ -213,7 +213,7 @@
 - name: a delete that is answered as if it had worked, and has not
   identity: as
   accounts: *two
-  actions: [*its-page, *shared, *delete, *its-page]
+  actions: [*its-page, *shared, *their-delete, *its-page]
   expectations: *deleting
   expect: []
 
