@@ -420,3 +420,20 @@
       requests: [{url: /rooms/3, method: DELETE, status: 204}]
   expectations: *gone
   expect: []
+
+- name: a deleted page that is still at its address
+  rule: gone
+  url: /wiki/zqbbbbccc
+  html: &wiki-page <main><h1>zqbbbbccc zqbbbbddd</h1><button>Delete</button></main>
+  actions:
+    - &wiki-delete {do: click, target: button, url: /wiki, html: <h1>Wiki</h1>, requests: [{url: /wiki/zqbbbbccc, method: DELETE, status: 204}]}
+    - {do: navigate, url: /wiki/zqbbbbccc, html: *wiki-page}
+  expectations: &wiki-gone [{kind: record-gone, value: zqbbbbddd zqbbbbccc, extra: {deleted: "1", address: ""}}]
+  expect: [A deleted record is still at its address]
+
+- name: a deleted page whose address only repeats its name
+  url: /wiki/zqbbbbccc
+  html: *wiki-page
+  actions: [*wiki-delete, {do: navigate, url: /wiki/zqbbbbccc, html: <main><h1>zqbbbbccc</h1></main>}]
+  expectations: *wiki-gone
+  expect: []

@@ -166,7 +166,9 @@ fn still_at_its_address(case: &Case) -> Option<Verdict> {
             let is_new = |it: TextLine| {
                 !case.marks().split(' ').any(|mark| it.text.contains(mark)) && !known.contains(&plain(it.text))
             };
-            case.page.shows_record(case.marks())
+            // An editor for a new record may take its name from the address.
+            let unasked = Vec::from_iter(case.marks().split(' ').filter(|it| !case.page.url().contains(it))).join(" ");
+            case.page.shows_record(&unasked)
                 && earlier.iter().any(|it| it.url() == case.page.url())
                 && !case.page.lines().into_iter().any(is_new)
         }
