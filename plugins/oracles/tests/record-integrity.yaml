@@ -437,3 +437,12 @@
   actions: [*wiki-delete, {do: navigate, url: /wiki/zqbbbbccc, html: <main><h1>zqbbbbccc</h1></main>}]
   expectations: *wiki-gone
   expect: []
+
+- name: a list that has a deleted record only at that record's own address
+  url: /rooms/3
+  html: *list
+  actions:
+    - {do: click, target: "#ours button", url: /rooms/1, html: <h1>Attic</h1>, requests: [{url: /rooms/3, method: DELETE, status: 204}]}
+    - {do: navigate, url: /rooms/3, html: *list}
+  expectations: *gone
+  expect: []

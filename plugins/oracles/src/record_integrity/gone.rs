@@ -99,7 +99,13 @@ fn in_the_list(case: &Case, deleted: &Page) -> Option<Verdict> {
     let verdict = case
         .verdict(RULE, title.into(), "no row", format!("the row \"{}\"", rows[0].text))
         .fingerprint(format!("{} stays", case.place()));
-    (is_as_it_was && !is_asking).then(|| verdict.at(&rows[0]).strength(strength))
+    // A list beside the record's own page may still have it at that address, from the app's bin.
+    let place = |page: &Page| page.url().split('?').next().map(String::from);
+    let is_at_its_own_address = case.page.route().ends_with("{id}")
+        && place(deleted) != place(case.page)
+        && deleted.route() == case.page.route()
+        && !deleted.shows_record(case.marks());
+    (is_as_it_was && !is_asking && !is_at_its_own_address).then(|| verdict.at(&rows[0]).strength(strength))
 }
 
 /// The text of the only other row that has left the list.
