@@ -84,6 +84,8 @@ impl Explorer<'_> {
 
     /// What it does not get to stays listed as kept.
     pub async fn clean_up(&mut self, most: Duration) {
+        // A probe that was cut off may have left writes held back.
+        self.navigator.pool.transport.guard.pass_writes();
         let clean_up = async {
             // A run may have been cut off between changing the profile and putting it back.
             self.restore_profiles().await?;
