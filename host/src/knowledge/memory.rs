@@ -182,11 +182,14 @@ impl Keys {
         self.family.split_once(' ').map_or("", |(_, name)| name)
     }
 
-    fn used_by_an_attempt(&self) -> impl Iterator<Item = (Tally, &String)> {
-        let input = self.input.iter().map(|input| (Tally::Tried, input));
-        [(Tally::Tried, &self.key), (Tally::Family, &self.family), (Tally::Element, &self.element)]
-            .into_iter()
-            .chain(input)
+    fn used_by_an_attempt(&self) -> impl Iterator<Item = (Tally, &str)> {
+        let always = [
+            (Tally::Tried, self.key.as_str()),
+            (Tally::Family, &self.family),
+            (Tally::FamilyOfAnyRole, self.family_of_any_role()),
+            (Tally::Element, &self.element),
+        ];
+        always.into_iter().chain(self.input.as_deref().map(|input| (Tally::Tried, input)))
     }
 
     fn limits(&self) -> [(Tally, &str, u32); 6] {
@@ -274,7 +277,6 @@ impl PathMemory {
     /// For a probe that was attempted, whether or not it became a step.
     pub fn note_attempt(&mut self, keys: &Keys) {
         keys.used_by_an_attempt().for_each(|(tally, name)| self.add(tally, name));
-        self.add(Tally::FamilyOfAnyRole, keys.family_of_any_role());
     }
 
     /// Takes back an attempt that came to nothing, once for each probe. Says whether it did.
@@ -289,11 +291,7 @@ impl PathMemory {
 
     /// Undoes `note_attempt`.
     pub fn take_back(&mut self, keys: &Keys) {
-        for (tally, name) in keys
-            .used_by_an_attempt()
-            .map(|(tally, name)| (tally, name.as_str()))
-            .chain([(Tally::FamilyOfAnyRole, keys.family_of_any_role())])
-        {
+        for (tally, name) in keys.used_by_an_attempt() {
             let Counter(index) = self.counter(tally, name);
             self.counts[index as usize] -= 1;
         }

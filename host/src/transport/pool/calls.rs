@@ -42,9 +42,7 @@ impl SessionPool<'_> {
         if let Err(refusal) = self.transport.guard.check_call(&Call { sender, ..copies[0].clone() }) {
             // A long probe has other things to try.
             if trail.is_long {
-                let stopped =
-                    Request { kind: Request::DIRECT.into(), ..Request::stopped(&call.method, call.url.clone()) };
-                note_answer(trail, call.clone(), Request { failure: Some(refusal.to_string()), ..stopped });
+                note_answer(trail, call.clone(), unsent(call, refusal.to_string()));
                 return Ok(Ok(()));
             }
             return Ok(Err(refused(call, refusal)));
@@ -227,6 +225,11 @@ impl SessionPool<'_> {
         ensure!(has_worked, "POST {} answered {} with no token", login.url, answer.outcome());
         Ok(credentials)
     }
+}
+
+/// Stands for the answer to a request that was not sent.
+pub(super) fn unsent(call: &Call, reason: String) -> Request {
+    Request { kind: Request::DIRECT.into(), failure: Some(reason), ..Request::stopped(&call.method, call.url.clone()) }
 }
 
 pub(super) fn note_answer(trail: &mut Trail, call: Call, answer: Request) {

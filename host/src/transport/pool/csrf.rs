@@ -58,7 +58,6 @@ pub fn in_a_cookie(name: &str, cookies: &IndexMap<String, String>) -> Option<Str
     cookies.get(name).map(|value| percent_decode_str(value).decode_utf8_lossy().into())
 }
 
-/// A field of that very name is surest, since a page may have tokens for several things.
 pub fn in_an_answer(name: &str, answer: &Request) -> Option<String> {
     let source = answer.response_body.as_deref().unwrap_or_default();
     let document = Document::parse(source);

@@ -1,6 +1,6 @@
 //! Sends a write that was held back, as the role that a probe names: with that role's own session and CSRF token.
 
-use super::calls::note_answer;
+use super::calls::{note_answer, unsent};
 use super::{RoleSessions, SessionPool, csrf};
 use crate::config::secrets::is_secret_header;
 use crate::guard::Purpose;
@@ -87,11 +87,7 @@ impl SessionPool<'_> {
         let cookies = credentials.extract_if(.., |(name, _)| name == "cookie");
         let cookies = cookies.flat_map(|(_, header)| Vec::from_iter(csrf::cookies_in(&header))).collect();
         let sender = Sender { role: call.sender, session, credentials, cookies };
-        Ok(Ok(self.send_altered(sender, alterations, trail).await?.unwrap_or_else(|reason| Request {
-            kind: Request::DIRECT.into(),
-            failure: Some(reason),
-            ..Request::stopped(&call.method, call.url.clone())
-        })))
+        Ok(Ok(self.send_altered(sender, alterations, trail).await?.unwrap_or_else(|reason| unsent(call, reason))))
     }
 
     async fn send_altered(

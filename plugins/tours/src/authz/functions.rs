@@ -22,7 +22,7 @@ fn has_tried(url: &str, role: &str) -> bool {
     run::statuses(url).iter().any(|it| it.0 == role)
 }
 
-fn everyone(page: &Page) -> Vec<String> {
+pub fn everyone(page: &Page) -> Vec<String> {
     [vec![page.identity()], strangers_to(&page.identity())].concat()
 }
 

@@ -1,5 +1,6 @@
 //! Has the owner's page make each write to a record, holds it back, and has every role send it.
 
+use super::functions::everyone;
 use super::record::Made;
 use super::trial::{Address, Trial, Write};
 use crate::records::first_text_of_a_new_record;
@@ -167,7 +168,7 @@ pub fn create(trial: &mut Trial, start: &Page) -> ScriptResult {
     let barred: Vec<_> =
         lists.iter().take(1).flat_map(|it| &it.to_strangers).filter(|it| is_barred(it)).map(Page::identity).collect();
     let form = Address::of_a_page(&start.url(), "form").call;
-    let roles = [vec![trial.owner.clone()], trial.strangers.clone()].concat();
+    let roles = everyone(start);
     let pages = trial.script.send_all(roles.iter().map(|role| form.clone().by(role)))?;
     let name = first_text_on(start);
     let name = name.as_ref().and_then(|it| it.attribute("name")).unwrap_or_default();
