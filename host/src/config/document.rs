@@ -1,11 +1,13 @@
 //! The text of a YAML or JSON document as a value, within limits and with nothing in it changed or lost.
 
 use anyhow::{Result, anyhow, bail, ensure};
+use regex::Regex;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Map, Number, Value};
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::fmt;
 
 const DEEPEST_FLOW: usize = 64;
@@ -82,6 +84,9 @@ fn parse_yaml(text: &str, builder: Builder) -> Result<Value> {
     ensure!(flow_depth(text) <= DEEPEST_FLOW, "its brackets nest deeper than the limit of {DEEPEST_FLOW}");
     // The parser holds a whole document before it hands over the first value.
     ensure!(text.bytes().filter(|byte| b",\n[{".contains(byte)).count() <= MOST_VALUES, TOO_MANY_VALUES);
+    if let Some(name) = anchor_set_twice(text) {
+        bail!("the anchor `&{name}` is set twice; give each anchor a name of its own");
+    }
     let mut found = None;
     for (index, document) in serde_yaml::Deserializer::from_str(text).enumerate() {
         let value = builder.deserialize(document).map_err(|error| yaml_error(text, &error))?;
@@ -98,6 +103,14 @@ fn parse_yaml(text: &str, builder: Builder) -> Result<Value> {
     }
     apply_merges(&mut value)?;
     Ok(value)
+}
+
+/// After that, the parser would give an alias the value of whichever anchor comes next.
+fn anchor_set_twice(text: &str) -> Option<&str> {
+    let anchor = Regex::new(r"(?:[:-] +|[\[,] *)&([\w-]+)\s").expect("the pattern is fixed");
+    let names: Vec<_> = anchor.captures_iter(text).map(|it| it.extract::<1>().1[0]).collect();
+    let mut seen = HashSet::new();
+    names.split_last()?.1.iter().copied().find(|name| !seen.insert(*name)).filter(|it| text.contains(&format!("*{it}")))
 }
 
 /// The parser takes quadratic time on deep brackets, so they are counted first.
@@ -329,6 +342,7 @@ mod tests {
             (r#"{"x": {"a": 1, "a": 2}}"#, "duplicate key `a`"),
             ("password: !abc123", "quote a value"),
             ("host: {{name}}", "quote a value"),
+            ("a: &x 1\nb: &x 2\nc: &y 3\nd: *x", "`&x` is set twice"),
             ("a: 1\n---\nb: 2", "several YAML documents"),
         ] {
             let error = settings(text).unwrap_err().to_string();

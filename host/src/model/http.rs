@@ -15,6 +15,12 @@ pub const MASK: &str = "***";
 /// With their names in lower case.
 pub type Headers = Vec<(String, String)>;
 
+/// The names and values in a `Cookie` header. The first in a `Set-Cookie` header is its cookie.
+pub fn cookies_in(header: &str) -> impl Iterator<Item = (String, String)> {
+    let pairs = header.split(';').filter_map(|pair| pair.split_once('='));
+    pairs.map(|(name, value)| (name.trim().into(), value.trim().into()))
+}
+
 /// A request as it is sent. Never printed, since it holds secrets.
 #[derive(Clone)]
 pub struct Message {

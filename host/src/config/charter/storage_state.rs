@@ -2,6 +2,7 @@
 
 use crate::config::document::{self, Kind, Syntax};
 use crate::config::yaml;
+use crate::model::http::cookies_in;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -134,13 +135,13 @@ impl OriginStorage {
 impl Cookie {
     /// The cookies of a `Cookie` header, for every path of an address's host.
     pub fn all_in(header: &str, url: &Url) -> impl Iterator<Item = Self> {
-        header.split(';').filter_map(|pair| pair.split_once('=')).map(|(name, value)| Self {
-            name: name.trim().into(),
-            value: value.trim().into(),
+        cookies_in(header).map(|(name, value)| Self {
             domain: url.host_str().unwrap_or_default().into(),
             path: "/".into(),
             expires: -1.0,
-            secure: url.scheme() == "https" || ["__Host-", "__Secure-"].iter().any(|it| name.trim().starts_with(it)),
+            secure: url.scheme() == "https" || ["__Host-", "__Secure-"].iter().any(|it| name.starts_with(it)),
+            name,
+            value,
             // The header would also have gone with a page's calls to an API on another site.
             same_site: (url.scheme() == "https").then(|| "None".into()),
             ..Self::default()

@@ -2,7 +2,8 @@
 
 use super::is_secret_header;
 use crate::model::http::MASK;
-use regex::Regex;
+use regex::{Captures, Regex};
+use std::borrow::Cow;
 use std::sync::LazyLock;
 use url::{Position, Url};
 
@@ -14,6 +15,16 @@ static PARAMETER: LazyLock<Regex> =
 static LIKELY_NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("(?i)key|sig|auth|code|pass|ticket|access|session|sid|otp").expect("the pattern is fixed")
 });
+
+/// A key that the app puts into a link, as into that of a feed. `&amp;` ends in a semicolon.
+static ISSUED_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)([?&;](?:[\w-]*[_-])?(?:key|sig|signature|auth)=)([\w.-]{20,})").expect("the pattern is fixed")
+});
+
+/// In any text that has addresses.
+pub fn mask_keys(text: &str) -> Cow<'_, str> {
+    ISSUED_KEY.replace_all(text, |it: &Captures| format!("{}{}", &it[1], if is_random(&it[2]) { MASK } else { &it[2] }))
+}
 
 #[derive(Clone)]
 struct Token {

@@ -12,6 +12,7 @@ use parking_lot::RwLock;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 use spelling::{SHORTEST, Spellings};
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
@@ -128,7 +129,10 @@ impl Secrets {
 
     pub fn mask(&self, text: &mut String) {
         self.mask_known(text);
-        if let std::borrow::Cow::Owned(masked) = NAMED_VALUE.replace_all(text, format!("${{1}}${{3}}${{5}}{MASK}")) {
+        if let Cow::Owned(masked) = NAMED_VALUE.replace_all(text, format!("${{1}}${{3}}${{5}}{MASK}")) {
+            *text = masked;
+        }
+        if let Cow::Owned(masked) = address::mask_keys(text) {
             *text = masked;
         }
     }
@@ -155,8 +159,10 @@ impl Secrets {
         for node in &mut snapshot.nodes {
             node.href.iter_mut().for_each(|href| self.mask(href));
             let attributes = node.attributes.iter_mut().map(|(_, value)| value);
-            let texts =
-                [&mut node.name, &mut node.text, &mut node.tail].into_iter().chain(&mut node.value).chain(attributes);
+            for value in attributes {
+                if value.contains('?') { self.mask(value) } else { self.mask_known(value) }
+            }
+            let texts = [&mut node.name, &mut node.text, &mut node.tail].into_iter().chain(&mut node.value);
             texts.for_each(|text| self.mask_known(text));
         }
     }
@@ -202,6 +208,15 @@ mod tests {
         secrets.add_issued("k3j4h5g6f7d8s9a0q1w2");
         secrets.mask(&mut text);
         assert_eq!(text, "/boards/main/tickets/1 ***");
+    }
+
+    #[test]
+    fn a_key_that_the_app_puts_into_a_link_is_masked_and_an_id_is_not() {
+        let key = "5f2b9c0d7e6a4b1c8d3e9f0a1b2c3d4e5f6a7b8c";
+        let page = format!(r#"<a href="/news.atom?page=2&amp;key={key}"> /f?X-Amz-Signature={key} /c?commit={key}"#);
+        let hidden = format!(r#"<a href="/news.atom?page=2&amp;key=***"> /f?X-Amz-Signature=*** /c?commit={key}"#);
+        assert_eq!(masked("", &page), hidden);
+        assert_eq!(masked("", "/?sort_key=date-of-the-latest-delivery"), "/?sort_key=date-of-the-latest-delivery");
     }
 
     #[test]

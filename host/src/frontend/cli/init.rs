@@ -52,16 +52,14 @@ async fn look_at(url: &str, browser: &BrowserArgs) -> Result<Value> {
     let page = session.page;
     let calls = page.snapshot.requests.iter().filter(|it| it.is_api()).filter_map(|it| Url::parse(&it.url).ok());
     let api = calls.filter(|url| url.origin() != target.origin()).find(|url| url.host() == target.host());
-    let controls: Vec<_> = page.controls(page.ids()).collect();
-    let offers = |concept| controls.iter().any(|id| page.is_about_any(*id, &[concept]));
+    let offers_a_login = page.controls(page.ids()).any(|id| page.is_about_any(id, &["sign-in"]));
     Ok(json!({
         "target": target,
         "title": page.snapshot.title,
         "places": places(&page, target),
         "api_base": api.map(|url| url.origin().ascii_serialization()),
         "contract": contract(&transport, target).await,
-        "has_a_login": LoginForm::on(&page).is_some() || offers("sign-in"),
-        "is_a_shop": offers("cart"),
+        "has_a_login": LoginForm::on(&page).is_some() || offers_a_login,
     }))
 }
 

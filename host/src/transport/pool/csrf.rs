@@ -1,7 +1,7 @@
 //! Finds the CSRF tokens in a write, and those of another session in what the app has given it.
 
 use crate::guard::fields_of_body;
-use crate::model::http::{Message, Request};
+use crate::model::http::{Message, Request, cookies_in};
 use crate::model::page::Document;
 use indexmap::IndexMap;
 use percent_encoding::percent_decode_str;
@@ -34,10 +34,6 @@ pub fn names_a_token(name: &str) -> bool {
 
 pub fn is_named_in(text: &str) -> bool {
     IN_A_SCRIPT.is_match(&text.replace("***", "masked"))
-}
-
-pub fn cookies_in(header: &str) -> impl Iterator<Item = (String, String)> {
-    header.split(';').filter_map(|pair| pair.trim().split_once('=')).map(|(name, value)| (name.into(), value.into()))
 }
 
 /// Each value once.

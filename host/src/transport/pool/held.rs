@@ -5,7 +5,7 @@ use super::{RoleSessions, SessionPool, csrf};
 use crate::config::secrets::is_secret_header;
 use crate::guard::Purpose;
 use crate::model::call::{Alterations, Call};
-use crate::model::http::{Headers, Message, Request};
+use crate::model::http::{Headers, Message, Request, cookies_in};
 use crate::model::mark::marks_in;
 use crate::model::probe::Trail;
 use crate::model::role::Role;
@@ -36,7 +36,7 @@ impl Sender<'_> {
 
     async fn note(&mut self, answer: &Request) -> Result<()> {
         let set = answer.response_headers.iter().filter(|(name, _)| name == "set-cookie");
-        self.cookies.extend(set.flat_map(|(_, line)| csrf::cookies_in(line).take(1)));
+        self.cookies.extend(set.flat_map(|(_, line)| cookies_in(line).take(1)));
         let Some(session) = &mut self.session else { return Ok(()) };
         session.renew_cookies(answer).await
     }
@@ -85,7 +85,7 @@ impl SessionPool<'_> {
             None => Headers::new(),
         };
         let cookies = credentials.extract_if(.., |(name, _)| name == "cookie");
-        let cookies = cookies.flat_map(|(_, header)| Vec::from_iter(csrf::cookies_in(&header))).collect();
+        let cookies = cookies.flat_map(|(_, header)| Vec::from_iter(cookies_in(&header))).collect();
         let sender = Sender { role: call.sender, session, credentials, cookies };
         Ok(Ok(self.send_altered(sender, alterations, trail).await?.unwrap_or_else(|reason| unsent(call, reason))))
     }
