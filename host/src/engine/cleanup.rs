@@ -120,7 +120,12 @@ impl<'c, 'a> Cleanup<'c, 'a> {
                 Fate::Kept(obstacles[0].clone())
             }
             () if let Some(problem) = self.sign_in_as(record.by).await? => Fate::Kept(problem),
-            () if record.ours => self.remove(&record, is_orphaned).await?,
+            () if record.ours => match self.remove(&record, is_orphaned).await? {
+                Fate::Kept(_) if self.remove_as_another_role(&record).await? => {
+                    self.remove(&record, is_orphaned).await?
+                }
+                fate => fate,
+            },
             () => self.restore(&record).await?,
         };
         let records = &mut *self.records.write();
@@ -147,6 +152,22 @@ impl<'c, 'a> Cleanup<'c, 'a> {
             return Ok(None);
         }
         Ok(self.pool.activate(self.sessions, role).await?.err().map(|it| it.to_string()))
+    }
+
+    /// For a record that its maker may not delete. Says whether a role has, and the maker is back to see that.
+    async fn remove_as_another_role(&mut self, record: &Record) -> Result<bool> {
+        let may_delete = self.record(record.number).did.contains(&Event::Deleted) || record.marks.is_empty();
+        let others =
+            Vec::from_iter(self.pool.charter.role_names.keys().copied().filter(|it| *it != record.by && !may_delete));
+        for role in others {
+            if self.sign_in_as(role).await?.is_none()
+                && self.find(record.number).await?
+                && let Arrival::Arrived = walk(&mut self.sessions.active, record.number, |it| it.remove()).await?
+            {
+                return Ok(self.sign_in_as(record.by).await?.is_none());
+            }
+        }
+        Ok(false)
     }
 
     async fn remove(&mut self, record: &Record, is_orphaned: bool) -> Result<Fate> {

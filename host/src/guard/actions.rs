@@ -127,7 +127,7 @@ impl Guard {
         }
         let own = match Subject::of(control, state, &self.bounds.usernames) {
             // An empty form may also be that of a stored record that holds nothing yet.
-            Subject::NewRecord(_) | Subject::UnwrittenPage(_)
+            Subject::NewRecord { .. } | Subject::UnwrittenPage(_)
                 if self.bounds.keeps_existing_data() && !says_that_it_adds(control) =>
             {
                 Subject::Stored
@@ -216,7 +216,11 @@ fn learn_from(state: &mut State, control: &Control, subject: &Subject) {
         }),
         subject => matches!(
             subject,
-            Subject::NewRecord(_) | Subject::UnwrittenPage(_) | Subject::OurRow(_) | Subject::Cart | Subject::CartLine
+            Subject::NewRecord { .. }
+                | Subject::UnwrittenPage(_)
+                | Subject::OurRow(_)
+                | Subject::Cart
+                | Subject::CartLine
         ),
     };
     match subject {

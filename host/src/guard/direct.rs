@@ -58,6 +58,9 @@ impl Guard {
             Writes::Own if operation.method == "DELETE" || operation.is_about(&["delete", "clear"]) => {
                 Err(self.not_ours(request_rule(operation)))
             }
+            Writes::Own if state.records.read_recursive().keeps_what_is_posted_to(operation.url.as_str()) => {
+                Err(self.not_ours(request_rule(operation)))
+            }
             Writes::Own if state.endpoints.is_the_profile(operation) || makes_a_record() => Ok(()),
             // An address that names its record is as harmless as when a page wrote to it. A body may name another.
             Writes::Own

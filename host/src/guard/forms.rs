@@ -150,7 +150,9 @@ impl Entries {
         let texts: Vec<_> = form.fields.iter().copied().filter(is_text).collect();
         let content = |id: &NodeId| self.content_of(page, *id, ownership);
         let free: Vec<_> = texts.iter().copied().filter(|id| is_free_text(page.node(*id))).collect();
-        let Some(first) = free.first().or(texts.first()) else { return Content::Stored };
+        let Some(first) = free.first().or(texts.first()) else {
+            return if adds_a_file(page, form) { Content::Blank } else { Content::Stored };
+        };
         let adds = form.submit.is_some_and(|id| page.is_about_any(id, &["add", "register"]));
         let page_says = |concepts: &[&str]| {
             let named = [page.heading(), &page.route].map(|text| page.lexicon.concepts(text));
@@ -194,6 +196,17 @@ impl Entries {
         };
         if is_stored { Content::Stored } else { Content::Blank }
     }
+}
+
+/// Anywhere else, a file may replace that of a stored record, or be imported over many.
+fn adds_a_file(page: &Observation, form: &Form) -> bool {
+    let says = |text: &str, concepts: &[&str]| concepts.iter().any(|it| page.lexicon.concepts(text).contains(*it));
+    let (heading, last_word) =
+        (page.heading(), page.route.trim_end_matches('/').rsplit('/').next().unwrap_or_default());
+    form.fields.iter().any(|id| page.node(*id).input_type() == "file")
+        && !page.route.contains("{id}")
+        && [heading, last_word].iter().all(|it| says(it, &["add", "upload"]))
+        && [heading, &page.route].iter().all(|it| !says(it, &["edit", "settings", "account"]))
 }
 
 /// Whether both the end of a page's address and its name say that it adds, and nothing says that it edits.

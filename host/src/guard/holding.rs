@@ -92,7 +92,7 @@ fn names_our_record(state: &State, operation: &Operation, subject: &Subject) -> 
     let has_an_id = || operation.references().next().is_some();
     operation.method != SOCKET
         && match subject {
-            Subject::NewRecord(_) | Subject::OurSelection { .. } => true,
+            Subject::NewRecord { .. } | Subject::OurSelection { .. } => true,
             Subject::OurRow(_) | Subject::OurPage | Subject::OurDialog => names_it || has_an_id(),
             _ => names_it,
         }

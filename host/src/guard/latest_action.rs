@@ -27,7 +27,7 @@ impl LatestAction {
         let page = control.page;
         Self {
             is_in_a_wizard: match subject {
-                Subject::NewRecord(_) => control.is_about(&["proceed"]),
+                Subject::NewRecord { .. } => control.is_about(&["proceed"]),
                 Subject::NextStep => control.is_about(&["proceed"]) || control.action.verb.is_entry(),
                 _ => false,
             },

@@ -1,7 +1,7 @@
 //! Whether an operation is about records of the run's.
 
 use super::operation::Operation;
-use crate::knowledge::records::Ownership;
+use crate::knowledge::records::{Ownership, Records};
 use crate::model::record::records_in;
 use url::Position;
 
@@ -21,6 +21,13 @@ impl Operation {
         let has_only_our_references = || self.typed_references().all(|(kind, id)| ownership.has_record(&kind, id));
         has_only_our_ids
             && (self.ids().next().is_some() || (self.typed_references().next().is_some() && has_only_our_references()))
+    }
+
+    /// Whether it names a record that the run has made, by its id or by its name, and no other.
+    pub(super) fn is_aimed_at_one_of(&self, records: &Records) -> bool {
+        let is_a_name = |value: &str| records.named_in(value).is_some_and(|it| it.ours && value.starts_with(&it.label));
+        let has_its_name = self.fields.iter().any(|(_, value)| is_a_name(value));
+        self.refers_only_to(&records.ownership) || (has_its_name && self.references().next().is_none())
     }
 
     /// Whether its path starts from a record of ours, whatever it names below that.

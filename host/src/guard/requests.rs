@@ -128,6 +128,16 @@ impl Guard {
         Ok(Permit(request))
     }
 
+    /// Whether a call that a page has made says that it only reads.
+    pub fn only_reads(&self, call: &Request) -> bool {
+        let (Ok(url), Request { method, request_headers: headers, .. }) = (&Url::parse(&call.url), call) else {
+            return false;
+        };
+        let body = call.request_body.as_deref().unwrap_or_default();
+        let request = Outgoing { method, url, headers, body, channel: Channel::Call, carries_a_secret: false };
+        self.operations_in(&request).iter().all(Operation::says_that_it_reads)
+    }
+
     fn operations_in(&self, request: &Outgoing) -> Vec<Operation> {
         Operation::all_in(request, &self.lexicon)
     }

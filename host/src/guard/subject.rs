@@ -17,8 +17,12 @@ pub enum Subject {
     #[default]
     Page,
     Search,
-    /// A form that held nothing, with the names of its fields.
-    NewRecord(Vec<String>),
+    /// A form that held nothing, with the names of its fields. On the page of a record of ours, it may be for a part of
+    /// that record, such as its description.
+    NewRecord {
+        names: Vec<String>,
+        is_on_our_page: bool,
+    },
     /// A further step of such a form, which may have nothing to type, or only a summary.
     NextStep,
     /// A lone, empty text at this address, which names no id: a page of a wiki that has not been written yet.
@@ -83,11 +87,10 @@ impl Subject {
         if let Some(subject) = control.form.and_then(|form| Self::of_form(control, form, state, usernames)) {
             return subject;
         }
-        let page_is_ours = || ownership.has_address(page.url()) || ownership.has_mark(page.heading());
         match row {
             _ if control.href().is_some_and(|href| ownership.has_address(href)) => Self::OurPage,
             None if let Some(selection) = selection(page, state) => selection,
-            None if page_is_ours() => Self::OurPage,
+            None if ownership.has_page(page) => Self::OurPage,
             Some(item) if ownership.has_address(page.url()) && page.is_a_setting(id, item) => Self::OurPage,
             _ if !control.is_about(&["add"]) || says_that_it_changes || page.node(id).is(States::FIELD) => Self::Stored,
             _ if control.is_about(&["favourites"]) => Self::Addition,
@@ -116,7 +119,7 @@ impl Subject {
                 Some(Self::UnwrittenPage(address_of(page.url())))
             }
             Content::Blank if form.fields.contains(&id) || only_submits(control, form) => {
-                Some(Self::NewRecord(names()))
+                Some(Self::NewRecord { names: names(), is_on_our_page: state.ownership().has_page(page) })
             }
             Content::Ours if page.region(id) == "dialog" && !control.is_about(&["all", "clear"]) => {
                 Some(if row_of(page, id).is_none() { Self::OurDialog } else { Self::OurPage })

@@ -118,7 +118,10 @@ impl Guard {
             _ if has_a_misplaced_mark => false,
             _ if operation.names_only_what_is_in(ownership) => true,
             _ if is_upkeep && operation.is_within(ownership) && operation.field_ids().next().is_none() => true,
-            Subject::NewRecord(names) => self.makes_a_record(state, operation, names),
+            Subject::NewRecord { names, is_on_our_page } => {
+                self.makes_a_record(state, operation, names)
+                    || (*is_on_our_page && !removes && operation.is_aimed_at_one_of(&state.records.read_recursive()))
+            }
             Subject::NextStep => {
                 let is_aimed_at_one = (operation.ends_in_an_id() && !self.adds_below(operation))
                     || operation.field_ids().any(|id| !ownership.has_id(id));
@@ -213,7 +216,7 @@ impl State {
                 self.endpoints.passed_to_the_profile.insert(target_of(operation));
                 self.profiles.note_change();
             }
-            Subject::NewRecord(_) | Subject::NextStep | Subject::Addition | Subject::NewEntry => {
+            Subject::NewRecord { .. } | Subject::NextStep | Subject::Addition | Subject::NewEntry => {
                 self.endpoints.passed.insert(target_of(operation));
                 self.records.write().ownership.note_create(&operation.url);
             }

@@ -53,6 +53,9 @@ pub struct Request {
     pub failure: Option<String>,
     /// The bounds stopped it.
     pub blocked: bool,
+    /// It is a search or a query, although its method is one that writes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_reads: bool,
     pub request_headers: Vec<(String, String)>,
     pub response_headers: Vec<(String, String)>,
     pub request_body: Option<String>,
@@ -94,6 +97,10 @@ impl Request {
         !is_read(&self.method)
     }
 
+    pub fn changes_data(&self) -> bool {
+        self.is_write() && !self.only_reads
+    }
+
     /// Made by a script.
     pub fn is_call(&self) -> bool {
         matches!(self.kind.as_str(), "xhr" | "fetch")
@@ -124,6 +131,12 @@ impl Request {
 
     pub fn succeeded(&self) -> bool {
         self.status.is_some_and(|status| status < 400)
+    }
+
+    /// Whether the app has turned it down, by its status or by a flag in its answer.
+    pub fn is_refused(&self) -> bool {
+        let says_no = |answer: serde_json::Value| ["success", "ok"].iter().any(|key| answer[key] == false);
+        self.status >= Some(400) || self.response_json().is_some_and(says_no)
     }
 
     /// The status, or why there is none.

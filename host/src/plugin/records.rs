@@ -151,7 +151,7 @@ impl records::Host for Guest {
     ) -> Result<records::Progress> {
         let Ok(how) = change.parse::<Change>() else {
             wasmtime::bail!(
-                "it asked for the change \"{change:.40}\"; write distinct, distinct-edges, plain, edges or empty"
+                "it asked for the change \"{change:.40}\"; write distinct, distinct-edges, distinct-alone, plain, edges or empty"
             );
         };
         self.follow(&step, start, format!("write {member} {change} {keys:?}"), |trail, _| {

@@ -306,6 +306,9 @@ impl Session {
             };
             request.failure = Some(Request::HELD.into());
         }
+        for call in snapshot.requests.iter_mut().filter(|it| it.own && it.is_call() && it.is_write()) {
+            call.only_reads = self.guard.only_reads(call);
+        }
         self.back_off_if_asked(&snapshot.requests);
         let is_let_in = |_: &Role| self.role == Role::Anonymous && !self.is_spare && self.has_passed_a_challenge();
         if let Some(account) = self.account.filter(is_let_in) {

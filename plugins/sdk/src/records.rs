@@ -30,6 +30,8 @@ pub enum Change {
     Distinct,
     /// The same, with values as for `Edges`.
     DistinctEdges,
+    /// As `Distinct`, but an optional choice stays empty, since it may share the record: a parent, or an assignee.
+    DistinctAlone,
     /// Other ordinary values. A text gets a new mark.
     Plain,
     /// Long texts with `& < ' "` and other scripts, and fractions.
@@ -201,6 +203,7 @@ impl<'a> Script<'a> {
         let change = match change {
             Change::Distinct => "distinct",
             Change::DistinctEdges => "distinct-edges",
+            Change::DistinctAlone => "distinct-alone",
             Change::Plain => "plain",
             Change::Edges => "edges",
             Change::Empty => "empty",

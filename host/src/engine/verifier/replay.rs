@@ -10,6 +10,7 @@ use crate::model::probe::Trail;
 use crate::model::verdict::Verdict;
 use crate::plugin::PluginSet;
 use crate::transport::pool::{Disruption, RoleSessions, SessionPool};
+use crate::transport::session::Session;
 use anyhow::Result;
 use indexmap::IndexMap;
 use std::rc::Rc;
@@ -55,11 +56,13 @@ pub struct Replayer {
     plugin_set: Rc<PluginSet>,
     /// The sessions of the latest replay of direct requests, which need no new page and leave none behind.
     api_sessions: Option<RoleSessions>,
+    /// Those in which the latest replay of a long probe sent requests as other roles, to spare them signing in again.
+    other_roles: Vec<Session>,
 }
 
 impl Replayer {
     pub fn new(plugin_set: Rc<PluginSet>) -> Self {
-        Self { plugin_set, api_sessions: None }
+        Self { plugin_set, api_sessions: None, other_roles: Vec::new() }
     }
 
     /// Tries a finding's `repro`, and then that after its `setup`.
@@ -94,7 +97,7 @@ impl Replayer {
                 (_, Replay::Played(shown)) if wanted.iter().all(|it| shown.contains_key(it.fingerprint)) => {
                     return replay;
                 }
-                (Ok(Disruption::Passed(_)), _) => self.api_sessions = None,
+                (Ok(Disruption::Passed(_)), _) => (self.api_sessions, self.other_roles) = (None, Vec::new()),
                 (Ok(Disruption::TargetLost(reason)), _) => return Replay::Unplayable(reason),
                 (Err(error), _) => return unplayable(error),
             }
@@ -113,7 +116,12 @@ impl Replayer {
             Some(sessions) => sessions,
             None => pool.open_signed_in(role).await?.into(),
         };
+        let keeps_other_roles = repro.probe.long && !is_of_the_api && !resets;
+        if keeps_other_roles {
+            sessions.parked.extend(self.other_roles.drain(..).filter(|it| it.role != role));
+        }
         if resets {
+            self.other_roles.clear();
             if let Err(failure) = pool.reset(&mut sessions).await? {
                 return Ok(Replay::Unplayable(failure.to_string()));
             }
@@ -133,6 +141,7 @@ impl Replayer {
             self.api_sessions = Some(sessions);
         } else {
             sessions.active.hand_over().await;
+            self.other_roles.extend(sessions.parked.into_iter().filter(|it| keeps_other_roles && !it.is_spare));
         }
         Ok(replay)
     }

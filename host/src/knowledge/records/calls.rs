@@ -49,6 +49,12 @@ impl Records {
         }
     }
 
+    /// Whether what is posted to an address gets listed on the pages, and has no address by which to remove it.
+    pub fn keeps_what_is_posted_to(&self, address: &str) -> bool {
+        let made = self.made_by_call.get(&route_of(address)).map(|number| &self.all[*number]);
+        made.is_some_and(|it| it.did.contains(&Event::Viewed) && it.view(View::Api).is_none())
+    }
+
     fn note_create(&mut self, call: &Call, marks: &[String], answer: &Request) {
         let id = created_id(answer).unwrap_or_default();
         let address = self.address_in(&answer.url, &id);

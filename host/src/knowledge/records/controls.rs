@@ -161,17 +161,19 @@ impl Walk<'_> {
         };
         if page.changed("document")
             || page.changed("url")
-            || !page.snapshot.requests.iter().all(|it| !it.own || !it.is_write())
+            || !page.snapshot.requests.iter().all(|it| !it.own || !it.changes_data())
         {
             return Vec::new();
         }
-        let known: std::collections::HashSet<_> =
-            before.controls(before.ids()).map(|id| before.node(id).handle).collect();
+        // A link in a closed menu is a control too, since a hover may show it.
+        let was_shown =
+            |id: NodeId| before.with_handle(page.node(id).handle).is_some_and(|it| before.node(it).is(States::VISIBLE));
+        let is_new = |id: NodeId| page.node(id).is(States::VISIBLE) && !was_shown(id);
         let is_in_a_row = |id: NodeId| {
             page.item_of(id).is_some_and(|it| page.node(it).role == "row" || page.lines(Some(it)).len() > 2)
         };
         page.controls(page.ids())
-            .filter(|id| !known.contains(&page.node(*id).handle) && (!is_in_a_row(*id) || page.region(*id) == "dialog"))
+            .filter(|id| is_new(*id) && (!is_in_a_row(*id) || page.region(*id) == "dialog"))
             .collect()
     }
 

@@ -73,6 +73,8 @@ pub struct Records {
     searched: HashSet<(usize, String)>,
     /// The control that each record left its list by.
     deleted_by: HashMap<usize, String>,
+    /// For the route of each call that a form has made a record with, the latest such record.
+    made_by_call: HashMap<String, usize>,
     addresses: addresses::Addresses,
 }
 

@@ -225,6 +225,10 @@ impl Ownership {
         records_in(address).last().is_some_and(is_ours) || self.has_address_with_a_query(address)
     }
 
+    pub fn has_page(&self, page: &Observation) -> bool {
+        self.has_address(page.url()) || self.has_mark(page.heading())
+    }
+
     pub fn has_id(&self, id: &str) -> bool {
         self.ids.contains(id) || self.has_mark(id)
     }

@@ -33,7 +33,7 @@ impl Walk<'_> {
             }) {
                 return Progress::stuck(format!("the bounds stopped {} {}", stopped.method, stopped.url));
             }
-            let latest_write = since.rfind(|it| it.own && it.is_write() && !it.blocked);
+            let latest_write = since.rfind(|it| it.own && it.changes_data() && !it.blocked);
             let has_written = latest_write
                 .is_some_and(|it| it.kind != "document" || it.status != Some(200) || !self.asks_once_more());
             let answer = (!has_written).then(|| self.answer(pressed, known.is_some())).flatten();

@@ -14,7 +14,7 @@ impl Records {
         for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_call() && it.succeeded()) {
             self.note_address(request);
         }
-        for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_write() && it.succeeded()) {
+        for request in page.snapshot.requests.iter().filter(|it| it.own && it.changes_data() && it.succeeded()) {
             // An app that works offline sends its records later.
             if let Some(number) = request.request_body.as_deref().and_then(|it| Some(self.named_in(it)?.number)) {
                 self.change(number, |it| it.storage = Storage::Server);
@@ -122,7 +122,7 @@ fn has_its_fields(page: &Observation, record: &Record) -> bool {
 /// Whether what a page shows has just come from the server.
 fn is_freshly_read(page: &Observation) -> bool {
     let last_call = page.snapshot.requests.iter().rfind(|it| it.own && it.is_call());
-    page.snapshot.settled && (page.changed("document") || last_call.is_some_and(|it| !it.is_write()))
+    page.snapshot.settled && (page.changed("document") || last_call.is_some_and(|it| !it.changes_data()))
 }
 
 pub(super) fn path_of(url: &str) -> &str {

@@ -7,10 +7,10 @@ use super::{Effect, Records, stored};
 use crate::knowledge::forms::key_of;
 use crate::knowledge::way::Leg;
 use crate::model::action::{Action, Verb};
-use crate::model::form::{Outcome, Submission};
+use crate::model::form::{Kind, Outcome, Submission};
 use crate::model::http::Request;
 use crate::model::mark::marks_in;
-use crate::model::page::{Form, NodeId, Observation, States};
+use crate::model::page::{Form, NodeId, Observation, States, route_of};
 use crate::model::probe::Turn;
 use crate::model::record::{Event, FieldValue, Record, Storage, View};
 use indexmap::IndexSet;
@@ -173,7 +173,11 @@ impl Tracker {
     /// Says whether the app took the form.
     fn note_sending(&mut self, records: &mut Records, act: &Act, form: &Form) -> bool {
         let (before, after) = (act.before, act.after);
-        let fields = records.values_of(before, form);
+        let mut fields = records.values_of(before, form);
+        let file = file_in(act, form).filter(|_| fields.iter().all(|it| !it.kind.is_typed()));
+        // The page of an upload lists its files only until it is left.
+        let is_in_passing = file.is_some() && !after.changed("document");
+        fields.extend(file);
         let marks: IndexSet<_> =
             fields.iter().flat_map(FieldValue::marks).filter(|it| records.ownership.has_mark(it)).collect();
         let opened = self.opened.as_ref().filter(|it| it.key == key_of(before, form));
@@ -212,10 +216,12 @@ impl Tracker {
                     (records.kind_of(home, form), records.on(home).find(|it| home.part_about(&it.marks).is_some()));
                 let named = fields.iter().find(|it| it.marks().next().is_some());
                 let is_in_a_dialog = home.region(form.container) == "dialog";
+                let mut lists_to_try = records.lists_near(home, after, is_in_a_dialog, storage);
+                lists_to_try.retain(|it| !is_in_passing || it != home.url());
                 let number = records.add(Record {
                     label: named.map(|it| it.value.chars().take(60).collect()).unwrap_or_default(),
                     parent: parent.map(|it| it.number),
-                    lists_to_try: records.lists_near(home, after, is_in_a_dialog, storage),
+                    lists_to_try,
                     recipe: self.lead_in(act.leg).into_iter().chain([act.turn.action.clone()]).collect(),
                     may_have_copies: act.turn.action.verb == Verb::DoubleClick || is_held,
                     made_at: home.url().into(),
@@ -234,14 +240,23 @@ impl Tracker {
                     it.is_in_doubt = self.wizard.is_some() || is_held || outcome != Outcome::Accepted
                 });
                 records.note_making(number, after);
+                records.change(number, |it| it.views.retain(|_, url| !is_in_passing || url != home.url()));
             }
         }
         true
     }
 }
 
+/// The name of the file that a form sends, which is all that a record of a form with no text goes by.
+fn file_in(act: &Act, form: &Form) -> Option<FieldValue> {
+    let field = act.before.fields_of(form).into_iter().find(|it| it.kind == Kind::File)?;
+    let path = if act.turn.action.verb == Verb::Upload { &act.turn.action.value } else { field.text() };
+    let name = path.rsplit('\\').next()?;
+    Some(FieldValue { kind: Kind::Text, value: name.into(), ..act.before.value_of(&field) })
+}
+
 fn writes_before(page: &Observation) -> impl Iterator<Item = &Request> {
-    page.snapshot.requests.iter().filter(|it| it.own && it.is_write() && !it.blocked)
+    page.snapshot.requests.iter().filter(|it| it.own && it.changes_data() && !it.blocked)
 }
 
 /// Where the write that led to a page went.
@@ -258,12 +273,15 @@ fn was_held(page: &Observation) -> bool {
 }
 
 fn wrote_to_the_server(page: &Observation) -> bool {
-    page.snapshot.requests.iter().any(|it| it.own && it.is_write() && it.succeeded())
+    page.snapshot.requests.iter().any(|it| it.own && it.changes_data() && it.succeeded())
 }
 
-/// The record of ours whose text a form holds.
+/// The record of ours whose text a form holds, also in a tab that is not open.
 fn held_by(records: &Records, page: &Observation, form: &Form) -> Option<usize> {
-    let typed = form.fields.iter().map(|id| page.node(*id)).filter(|it| it.takes_text() && !it.is_a_choice());
+    let is_in_a_tab = |id: &NodeId| page.lineage(*id).any(|it| page.node(it).role == "tabpanel" && it > form.container);
+    let in_its_tabs = page.subtree(form.container).filter(|id| page.node(*id).has_value()).filter(is_in_a_tab);
+    let fields = form.fields.iter().copied().chain(in_its_tabs).map(|id| page.node(id));
+    let typed = fields.filter(|it| it.takes_text() && !it.is_a_choice());
     typed.filter_map(|it| records.named_in(it.value.as_deref()?)).find(|it| it.ours).map(|it| it.number)
 }
 
@@ -290,6 +308,7 @@ impl Records {
     /// Learns of a new record from the page that followed its form.
     pub(super) fn note_making(&mut self, number: usize, page: &Observation) {
         for request in writes_before(page) {
+            self.made_by_call.insert(route_of(&request.url), number);
             self.note_answer(number, request);
             self.note_copy(number, request);
         }

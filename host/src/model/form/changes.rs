@@ -39,6 +39,8 @@ pub enum Change {
     Distinct,
     /// The same, with values as for `Edges`.
     DistinctEdges,
+    /// As `Distinct`, but an optional choice stays empty, since it may share the record: a parent, or an assignee.
+    DistinctAlone,
     /// Other ordinary values.
     Plain,
     /// Long texts with `& < ' "` and other scripts, and fractions.
@@ -49,7 +51,12 @@ pub enum Change {
 
 impl Change {
     pub fn is_for_a_blank_form(self) -> bool {
-        matches!(self, Self::Distinct | Self::DistinctEdges)
+        matches!(self, Self::Distinct | Self::DistinctEdges | Self::DistinctAlone)
+    }
+
+    pub fn leaves_empty(self, field: &Field) -> bool {
+        let is_an_empty_choice = matches!(field.kind, Kind::Choice | Kind::Choices) && field.is_empty();
+        self == Self::DistinctAlone && is_an_empty_choice && !field.is_required()
     }
 
     fn has_edges(self) -> bool {
@@ -64,6 +71,7 @@ impl Values<'_> {
         let fill = |text: String| Some(Entry::new(Verb::Fill, text)).filter(|it| it.value != field.text());
         match (field.kind, change) {
             (Kind::Toggle | Kind::Radio | Kind::Choice | Kind::Choices, _) if field.is_about(ACTING) => None,
+            _ if change.leaves_empty(field) => None,
             (Kind::Toggle, _) if field.is_required() => None,
             (Kind::Toggle, _) if is_ticked => Some(Entry::new(Verb::Uncheck, "")),
             (Kind::Number, Change::Empty) => fill(self.number_near(field, 0.0)).filter(|it| it.value == "0"),

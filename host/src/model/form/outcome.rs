@@ -1,10 +1,11 @@
 //! Whether the app took a form.
 
 use super::complaints::{Complaint, Complaints};
-use super::field::Field;
+use super::field::{Field, Kind};
 use crate::model::http::Request;
 use crate::model::mark::marks_in;
 use crate::model::page::{Form, Observation, address_of};
+use crate::model::record::RecordId;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
@@ -30,7 +31,7 @@ impl Submission<'_> {
     pub fn outcome(&self, earlier: &[Complaint]) -> Outcome {
         let Self { start, before, form, after } = *self;
         let writes = || after.snapshot.requests.iter().filter(|it| it.own && it.is_write());
-        let is_written = writes().any(Request::succeeded);
+        let is_written = writes().any(|it| it.succeeded() && !it.is_refused());
         let describe = |it: &Request| format!("{} {} → {}", it.method, address_of(&it.url), it.outcome());
         let broke = |it: &&Request| it.status.is_none_or(|status| status >= 500 || matches!(status, 401 | 403 | 429));
         if let Some(request) = writes().find(broke).filter(|it| !is_written || it.kind == "document") {
@@ -39,12 +40,17 @@ impl Submission<'_> {
         let again = after.same_form(before, form);
         let complaints = Complaints::on(after, again, Some(start));
         let mut certain = complaints.certain();
-        if let Some(request) = writes().find(|it| it.status >= Some(400)).filter(|_| !is_written) {
+        if let Some(request) = writes().find(|it| it.is_refused()).filter(|_| !is_written) {
             certain.extend(complaints.news.iter().flat_map(|line| complaints.possible(line)));
             certain.push(Complaint { field: None, message: describe(request) });
             return Outcome::Refused(certain);
         }
         let sent = before.fields_of(form);
+        // What a page says after a call has taken a file is about the file's next form.
+        let is_for_a_file = sent.iter().any(|it| it.kind == Kind::File) && !sent.iter().any(|it| it.kind.is_typed());
+        if is_for_a_file && is_written && !after.changed("document") {
+            return Outcome::Accepted;
+        }
         let is_listed = self.shows_more_of(&sent, &certain);
         let Some(again) = again else {
             // A form that is refused may send its user elsewhere, with a message.
@@ -94,7 +100,10 @@ impl Submission<'_> {
             is_written || !answers.is_empty() || ["storage", "value", "style"].iter().any(|it| after.changed(it));
         // A form that is meant to be posted has not been taken before it was.
         let posts = before.node(form.container).attribute("method").is_some_and(|it| it.eq_ignore_ascii_case("post"));
-        if (has_effect && (is_written || !posts)) || is_loaded {
+        // An editor that saves a draft by itself takes that draft's address, and leaves its button nothing to do.
+        let has_saved_itself = start.snapshot.document == before.snapshot.document
+            && RecordId::last_in(before.url()).is_some_and(|id| !id.is_in(start.url()));
+        if (has_effect && (is_written || !posts)) || is_loaded || has_saved_itself {
             Outcome::Accepted
         } else {
             Outcome::Refused(Vec::new())

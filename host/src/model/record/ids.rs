@@ -19,7 +19,9 @@ impl RecordId {
             let names_one = |(key, value): &(&str, &str)| key.to_lowercase().ends_with("id") && is_id(value);
             let (key, id) = query.split(['&', '#']).filter_map(|it| it.split_once('=')).rfind(names_one)?;
             let before = if query.starts_with(key) { '?' } else { '&' };
-            path.contains('/').then(|| Self { prefix: format!("{before}{key}="), id: id.into() })
+            // `/tickets/9?next_id=8` is the address of ticket 9.
+            let ends_in_one = path.trim_end_matches('/').rsplit('/').next().is_some_and(is_id) && key != "id";
+            (path.contains('/') && !ends_in_one).then(|| Self { prefix: format!("{before}{key}="), id: id.into() })
         };
         let in_the_path = || {
             let record = records_in(address).pop()?;
@@ -72,6 +74,7 @@ mod tests {
 
         let note = RecordId::last_in("http://app.test/edit.php?mode=full&note_id=7").unwrap();
         assert_eq!(note.replaced_in("/show.php?page=7&note_id=7", "8"), "/show.php?page=7&note_id=8");
+        assert_eq!(RecordId::last_in("http://app.test/tickets/7?next_ticket_id=6"), Some(ticket));
         assert_eq!(RecordId::last_in("http://app.test/wiki/sample-zqbbbbccc"), None);
     }
 }

@@ -52,8 +52,8 @@ impl Oracle for AccessControl {
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
         let reads = reads::Reads::of(step);
-        let mut attempts =
-            [reads.attempts(), writes::attempts(step, &reads), functions::attempts(step, judgement)].concat();
+        let writes = writes::attempts(step, &reads);
+        let mut attempts = [reads.attempts(&writes), writes, functions::attempts(step, judgement)].concat();
         judgement.checked |= attempts.iter().any(|it| !it.is_the_owners() && it.outcome != Outcome::NotTried);
         for (claim, earlier, later) in step.claims(OF_ONE_PAGE) {
             judgement.checked();

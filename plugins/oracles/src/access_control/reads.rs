@@ -112,12 +112,29 @@ impl Reads {
         self.offers(identity, |it| bare_path(&it.request.url) != path && is_linked(it))
     }
 
-    pub fn attempts(&self) -> Vec<Attempt> {
-        let judged = |read: &Read| match &read.attempt {
-            it if it.is_allowed() && !it.is_the_owners() => Attempt { intent: self.intent(read), ..it.clone() },
-            it => it.clone(),
+    /// `writes` are those that the same roles tried on the record.
+    pub fn attempts(&self, writes: &[Attempt]) -> Vec<Attempt> {
+        let judged = |read: &Read| match (&read.attempt, self.refused_edit(read, writes)) {
+            (it, _) if !it.is_allowed() || it.is_the_owners() => it.clone(),
+            (it, Some(edit)) => {
+                let evidence =
+                    format!("`{}` is offered no link to it, and {}", role_name(&it.identity), edit.refusal());
+                Attempt { intent: Intent::Closed(evidence), pages: (it.pages.0, edit.pages.1), ..it.clone() }
+            }
+            (it, None) => Attempt { intent: self.intent(read), ..it.clone() },
         };
         self.0.iter().map(judged).collect()
+    }
+
+    /// For a form that a role is offered no link to, the write of that form that it was refused.
+    fn refused_edit<'w>(&self, Read { view, attempt }: &Read, writes: &'w [Attempt]) -> Option<&'w Attempt> {
+        let identity = attempt.identity.as_str();
+        let is_refused =
+            |it: &&Attempt| it.identity == identity && it.operation == "edit" && matches!(it.status(), 401 | 403);
+        let edit = writes.iter().find(is_refused).filter(|_| view == "form" && attempt.is_allowed())?;
+        let has_another_view = self.by(identity, &["page"]).any(|it| it.path() != attempt.path());
+        let is_withheld = self.links_to(identity, attempt.path()) == Some(false) && !self.may_be_above(identity);
+        (has_another_view && is_withheld).then_some(edit)
     }
 
     fn intent(&self, Read { view, attempt }: &Read) -> Intent {

@@ -125,7 +125,7 @@ fn intent(Write { attempt, control }: &Write, all: &[Write], reads: &Reads) -> I
     let (identity, operation) = (attempt.identity.as_str(), attempt.operation);
     let name = role_name(identity);
     if operation == "create" {
-        return Intent::Closed(format!("the app gives `{name}` no form for it"));
+        return Intent::Closed(format!("the app offers `{name}` no form for it"));
     } else if let Some(evidence) = reads.closed_to(identity) {
         return Intent::Closed(evidence);
     }

@@ -2,6 +2,7 @@
 
 mod error_as_value;
 mod error_overlay;
+mod error_page;
 mod raw_value;
 mod stack_trace;
 mod valid_action;
@@ -29,6 +30,7 @@ impl Oracle for ErrorText {
             raw_value::RULE,
             stack_trace::RULE,
             error_overlay::RULE,
+            error_page::RULE,
             error_as_value::RULE,
             valid_action::RULE,
         ])
@@ -51,7 +53,7 @@ impl Oracle for ErrorText {
             }
         }
         for turn in step.turns().filter(|_| !step.provokes()) {
-            judgement.report_on(turn.after, valid_action::check(&turn));
+            judgement.report_on(turn.after, error_page::check(&turn).or_else(|| valid_action::check(&turn)));
         }
     }
 }

@@ -3,19 +3,22 @@
 //! Only a field that was given a value counts, and only if the form that is opened has that field too.
 
 use super::{Case, Save, edges, nothing_else_moves};
-use explore_sdk::{Field, Page, Rule, States, Strength, Verdict, View, gist};
+use explore_sdk::{Field, Page, Rule, States, Strength, Verdict, View, gist, mark_in};
 
 pub const RULE: Rule = Rule::new("kept", "every field reads back, after a create and after an edit");
 
 /// Adds to `lost` the keys of the fields that did not come back.
 pub fn check(case: &Case, save: &Save, lost: &mut Vec<String>) -> Vec<Verdict> {
-    let Some(form) = case.page.view_of(case.marks(), View::Form) else { return Vec::new() };
-    let now = case.page.fields_of(&form);
+    let Some(now) = fields_read_back(case, save) else { return Vec::new() };
+    // A form for a copy or a new version starts from the record, and rightly leaves some of it out.
+    let opener = case.page.index().checked_sub(1).and_then(|at| case.step.target_at(at));
+    let is_for_another =
+        opener.is_some_and(|it| it.is_about("add") && !it.is_about("edit") && mark_in(&it.name).is_none());
     let compared: Vec<_> = save
         .write
         .changed()
         .filter_map(|field| {
-            let read = field.counterpart(&now)?;
+            let read = field.counterpart(&now).filter(|it| !is_for_another || !it.value.is_empty())?;
             Some((field, read, agrees(field, &save.write.sent, read, case.page)?))
         })
         .collect();
@@ -54,6 +57,15 @@ pub fn check(case: &Case, save: &Save, lost: &mut Vec<String>) -> Vec<Verdict> {
         verdicts.push(element.iter().fold(verdict.strength(Strength::STRONG.raised()), Verdict::at));
     }
     verdicts
+}
+
+/// A further tab of the record's form may have none of its marks, and is known by the fields that were written.
+fn fields_read_back(case: &Case, save: &Save) -> Option<Vec<Field>> {
+    if case.claim.get("tab").is_none() {
+        return case.page.view_of(case.marks(), View::Form).map(|form| case.page.fields_of(&form));
+    }
+    let mut forms = case.page.forms().into_iter().filter_map(|it| Some(case.page.fields_of(it.fields.first()?)));
+    forms.find(|fields| save.write.changed().all(|written| fields.iter().any(|it| it.key == written.key)))
 }
 
 /// The other laws that one reading of a form checks.

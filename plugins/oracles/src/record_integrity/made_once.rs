@@ -2,9 +2,11 @@
 //! another page.
 
 use super::{Case, Save};
-use explore_sdk::{Element, Page, Rule, Strength, Verdict, View, numbers};
+use explore_sdk::{Element, Page, Rule, Strength, Verdict, View, Write, mentions_any, numbers};
 
 pub const RULE: Rule = Rule::new("made-once", "one save makes one record, and it shows where its siblings are listed");
+
+const MOST_FIELDS_OF_A_PART: usize = 3;
 
 pub fn check(case: &Case, save: &Save) -> Option<Vec<Verdict>> {
     let pages = &case.pages_from(case.earlier)[1..];
@@ -33,7 +35,7 @@ pub fn check(case: &Case, save: &Save) -> Option<Vec<Verdict>> {
                 .then(|| verdict.compared_with(next).at(row).strength(Strength::STRONG))
         }),
         [] if has_a_row(next) => Some(lost_on_a_reload(case, save, next, reloaded?)?),
-        [] => Some(never_listed(case, save, pages)?),
+        [] => Some(never_listed(case, save, pages).or_else(|| missing_from_its_page(case, save, pages))?),
     };
     Some(verdict.into_iter().map(|it| save.evidence().fold(it, Verdict::evidence)).collect())
 }
@@ -78,6 +80,35 @@ fn never_listed(case: &Case, save: &Save, pages: &[Page]) -> Option<Verdict> {
             .evidence(format!("{} has the columns of its form, and no further page", list.url()))
             .strength(strength_of_a_missing_row(save)),
     )
+}
+
+/// A short form within a record's page is for a part of that record, such as its description or a tag.
+fn missing_from_its_page(case: &Case, save: &Save, pages: &[Page]) -> Option<Verdict> {
+    let (Write { opened, sent, fields, .. }, [next, reloaded, ..]) = (&save.write, pages) else { return None };
+    let button =
+        case.step.target_at(sent.index()).filter(|it| it.is_about_any(&["save", "add"]) && !it.is_about("send"))?;
+    let text = fields
+        .iter()
+        .rfind(|it| it.mark().is_some())
+        .filter(|it| !mentions_any(&it.label, &["credential", "password"]))?;
+    let has_a_mark = |text: &str| case.marks().split(' ').any(|mark| text.to_lowercase().contains(mark));
+    let shows_it = |page: &Page| {
+        let is_a_search = has_a_mark(&page.url()) || page.search_box().is_some_and(|it| has_a_mark(it.content()));
+        let in_an_answer = || page.answers().iter().any(|it| !it.is_write() && has_a_mark(&it.text));
+        !is_a_search
+            && (page.lines().iter().any(|it| has_a_mark(&it.text)) || page.shows_record(case.marks()) || in_an_answer())
+    };
+    let is_in_place = [next, reloaded].iter().all(|it| it.url() == opened.url())
+        && reloaded.changes().iter().any(|it| it == "document")
+        && reloaded.next_page().is_none();
+    let was_sent =
+        pages.iter().flat_map(Page::answers).any(|it| it.is_write() && it.is_accepted() && has_a_mark(&it.sent));
+    let is_of_ours =
+        opened.records().iter().any(|it| it.ours && opened.view_of(&it.marks.join(" "), View::Page).is_some());
+    let title = format!("\"{}\" is not on its record's page after \"{}\"", text.label, button.label);
+    let verdict = case.verdict_on(super::kept::RULE, save, text, title, "").on(reloaded).strength(Strength::STRONG);
+    (is_in_place && was_sent && is_of_ours && fields.len() <= MOST_FIELDS_OF_A_PART && !pages[1..].iter().any(shows_it))
+        .then_some(verdict)
 }
 
 /// A list may leave out what is closed or switched off, unless the record is as its form's defaults made it.

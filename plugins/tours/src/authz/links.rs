@@ -2,7 +2,7 @@
 
 use super::views::ancestors;
 use crate::records::ways::segments;
-use explore_sdk::{Element, Page, mark_in, mentions_any, path_of};
+use explore_sdk::{Action, Element, Page, Priority, Probe, mark_in, mentions_any, path_of, run};
 
 const MOST_ROWS_OF_A_LIST: usize = 8;
 pub const ACTS: &[&str] = &[
@@ -84,4 +84,22 @@ impl Link {
 pub fn is_a_plain_read(url: &str) -> bool {
     let shows = segments(url).rev().take(2).any(|it| mentions_any(it, &["add", "edit", "settings"]));
     shows && !url.contains(['?', '#']) && !segments(url).any(|it| is_an_id(it) || mentions_any(it, ACTS))
+}
+
+/// An address that starts with a role's own name leads to what is that role's alone to manage.
+pub fn to_its_own_things(page: &Page) -> Option<Probe> {
+    let account = run::account(&page.identity()).filter(|_| page.identity() != "as")?;
+    let is_its_own =
+        |href: &str| segments(href).count() == 2 && segments(href).next() == Some(&account) && !href.contains('?');
+    let link = page
+        .usable_controls()
+        .into_iter()
+        .find(|it| it.href.as_deref().is_some_and(is_its_own) && only_reads(page, it))?;
+    let probe = Probe::new(&link, format!("open \"{}\"", link.label), "its address has this role's own name");
+    Some(
+        probe
+            .act(Action::click(&link))
+            .once_as(format!("own things of {}", page.identity()))
+            .priority(Priority::HIGHEST),
+    )
 }

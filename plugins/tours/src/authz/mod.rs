@@ -11,10 +11,12 @@ mod writes;
 
 use crate::records::ways;
 use explore_sdk::{
-    Action, Element, Lens, LensInfo, OncePer, Operation, Page, Priority, Probe, Script, ScriptResult, is_personal,
+    Action, Element, Lens, LensInfo, OncePer, Operation, Page, Priority, Probe, Script, ScriptResult, is_personal, run,
 };
 
 const PERSONAL: &[&str] = &["order", "account", "billing", "favourites", "correspondence", "private"];
+/// The role that explores makes each kind of record first, since a lower one may not be able to edit or delete it.
+const AFTER_THE_EXPLORER: f32 = 0.6;
 
 pub struct Authz;
 
@@ -33,7 +35,10 @@ impl Lens for Authz {
         if page.identity() != "anonymous" {
             // What is at hand comes before the way to a form, and that well before the way to a list.
             let ways = ways::probes(page).into_iter().map(|it| Probe { priority: it.priority.powi(2) * 0.8, ..it });
-            probes.extend(functions::probes(page).into_iter().chain(record::probes(page)).chain(ways));
+            let share = if is_the_explorers_too(page) { AFTER_THE_EXPLORER } else { 1.0 };
+            let to_records = record::probes(page).into_iter().chain(ways);
+            probes.extend(to_records.map(|it| Probe { priority: it.priority * share, ..it }));
+            probes.extend(functions::probes(page).into_iter().chain(links::to_its_own_things(page)));
         }
         let is_in_a_personal_list = |link: &Element| {
             is_personal(page) && page.item_of(link).is_some() && matches!(link.region.as_str(), "main" | "")
@@ -71,4 +76,10 @@ impl Lens for Authz {
             _ => script.probe_access(),
         }
     }
+}
+
+/// For a further role's page, unless the role that explores has been refused it.
+fn is_the_explorers_too(page: &Page) -> bool {
+    let is_refused = |(role, status): &(String, u16)| role == "as" && !(200..300).contains(status);
+    page.identity() != "as" && !run::statuses(&page.url()).iter().any(is_refused)
 }

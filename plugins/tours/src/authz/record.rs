@@ -24,7 +24,7 @@ pub fn probes(page: &Page) -> Vec<Probe> {
 
 pub fn run(script: &mut Script) -> ScriptResult {
     let start = script.start();
-    let write = script.write_record(&script.target()?, Change::Distinct, &[])?.or_give_up()?;
+    let write = script.write_record(&script.target()?, Change::DistinctAlone, &[])?.or_give_up()?;
     let marked: Vec<_> = write.changed().filter(|it| it.mark().is_some()).collect();
     let marks: Vec<_> = marked.iter().copied().filter_map(Field::mark).collect();
     let mark = marks.first().ok_or("the form took no text that could be followed")?;

@@ -58,7 +58,7 @@ pub fn find<'a>(script: &mut Script<'a>, marks: &[String], sent: u32) -> ScriptR
     );
     let mut links: Vec<_> = views.iter().flat_map(|(_, page)| links_on(page, &all_marks)).collect();
     links.sort_by_key(|(_, is_a_copy)| !is_a_copy);
-    all.extend(links.iter().map(|(url, _)| Address::of_a_page(url, if has_an_id(url) { "other" } else { "search" })));
+    all.extend(links.iter().map(|(url, _)| Address::of_a_page(url, view_at(url))));
 
     let mut distinct: Vec<Address> = Vec::new();
     for address in all.into_iter().filter(|it| !has_a_key(&it.url)) {
@@ -82,6 +82,15 @@ fn view_on(page: &Page, marks: &str) -> Option<&'static str> {
         }
         () if has(View::Page) && has_an_id(&url) => Some(if edits(&url) { "form" } else { "page" }),
         () => (has(View::List) || has(View::Page)).then_some("list"),
+    }
+}
+
+/// For a link that was not followed.
+fn view_at(url: &str) -> &'static str {
+    match segments(url).next_back() {
+        _ if !has_an_id(url) => "search",
+        Some(last) if mentions(last, "edit") => "form",
+        _ => "other",
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::functions::everyone;
 use super::record::Made;
-use super::trial::{Address, Trial, Write};
+use super::trial::{Address, Shown, Trial, Write};
 use crate::records::first_text_of_a_new_record;
 use explore_sdk::{
-    Action, Answer, Call, Change, Element, Field, Hold, Page, Script, ScriptResult, View, mentions, path_of,
+    Action, Answer, Call, Change, Element, Field, Hold, Page, Script, ScriptResult, View, mentions, path_of, role_name,
 };
 
 /// The write of a form that was filled in.
@@ -160,13 +160,14 @@ pub fn delete<'a>(trial: &mut Trial<'_, 'a>, made: &Made<'a>) -> ScriptResult {
     Ok(())
 }
 
-/// A role that has the form makes records of its own with it, so only the others send it.
+/// A role that is offered the form makes records of its own with it, so only the others send it.
 pub fn create(trial: &mut Trial, start: &Page) -> ScriptResult {
     let lists: Vec<_> = trial.shown.iter().filter(|it| it.address.view == "list").take(2).collect();
     let read_backs: Vec<_> = lists.iter().map(|it| it.address.call.clone()).collect();
     let is_barred = |page: &Page| page.answer().is_some_and(|it| matches!(it.status, 401 | 403));
     let barred: Vec<_> =
         lists.iter().take(1).flat_map(|it| &it.to_strangers).filter(|it| is_barred(it)).map(Page::identity).collect();
+    let unlinked = lists.iter().find_map(|list| roles_with_no_link(list, &start.url())).unwrap_or_default();
     let form = Address::of_a_page(&start.url(), "form").call;
     let roles = everyone(start);
     let pages = trial.script.send_all(roles.iter().map(|role| form.clone().by(role)))?;
@@ -175,8 +176,8 @@ pub fn create(trial: &mut Trial, start: &Page) -> ScriptResult {
     let has_the_form =
         |page: &Page| page.answer().is_some_and(|it| it.is_ok() && it.html().fields.iter().any(|it| it.name == name));
     let is_in_the_html = has_the_form(&pages[0]);
-    let lacking =
-        pages[1..].iter().filter(|it| if is_in_the_html { !has_the_form(it) } else { barred.contains(&it.identity()) });
+    let lacks_the_form = |it: &Page| if is_in_the_html { !has_the_form(it) } else { barred.contains(&it.identity()) };
+    let lacking = pages[1..].iter().filter(|it| lacks_the_form(it) || unlinked.contains(&it.identity()));
     let senders: Vec<_> = lacking.map(Page::identity).collect();
     if senders.is_empty() || read_backs.is_empty() {
         return Ok(());
@@ -187,4 +188,15 @@ pub fn create(trial: &mut Trial, start: &Page) -> ScriptResult {
     };
     let Some(held) = hold_form(trial.script, &first, Change::Distinct, &[])? else { return Ok(()) };
     held.try_as(trial, "create", read_backs, &senders)
+}
+
+/// Those who get a list without its link to a form. `None` if its owner gets no such link either.
+fn roles_with_no_link(list: &Shown, form: &str) -> Option<Vec<String>> {
+    let links_to_it =
+        |answer: &Answer| answer.html().addresses.iter().any(|it| it.split('?').next() == form.split('?').next());
+    let lacks_it = |page: &&Page| page.answer().is_some_and(|it| it.is_ok() && !links_to_it(&it));
+    let roles = list.to_strangers.iter().filter(lacks_it).map(Page::identity);
+    let is_elsewhere = list.address.url.split('?').next() != form.split('?').next();
+    (is_elsewhere && links_to_it(&list.to_its_owner))
+        .then(|| roles.filter(|it| !mentions(&role_name(it), "admin")).collect())
 }

@@ -112,7 +112,7 @@ pub fn run(script: &mut Script) -> ScriptResult {
 /// For a kind of record whose edits refuse spaces only, as its new ones then should.
 pub fn without_a_name(script: &mut Script) -> ScriptResult {
     let opened = script.act(Action::navigate(&script.start().url()))?;
-    if !script.target().is_ok_and(|it| it.is_usable()) {
+    if !script.target().is_ok_and(|it| it.is_usable() && it.input_type() != "file") {
         return Ok(());
     }
     script.fill_what_is_required()?;

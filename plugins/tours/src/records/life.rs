@@ -58,7 +58,6 @@ pub fn run(script: &mut Script) -> ScriptResult {
 
 fn follow<'a>(script: &mut Script<'a>, write: Write<'a>) -> ScriptResult {
     let Some(mut made) = Made::by(script, write)? else { return Ok(()) };
-    let first_write = made.write.clone();
     let is_listed = made.look_at_its_list()?;
     let list = made.script.page();
     let page = made.look(View::Page)?;
@@ -73,25 +72,7 @@ fn follow<'a>(script: &mut Script<'a>, write: Write<'a>) -> ScriptResult {
     if page.is_none() && !is_listed && !made.script.page().shows_record(&made.marks) {
         return Ok(());
     }
-    let mut values = first_write.fields.clone();
-    let read_back = made.read_back(&[])?;
-    let has_a_form = read_back.is_some();
-    if let Some(fields) = read_back {
-        values = made.edit_in_every_way(fields)?.unwrap_or_default();
-    }
-    if is_listed {
-        made.tick()?;
-        ages::sort(&mut made)?;
-        narrowing::search(&mut made)?;
-        narrowing::filter(&mut made, &first_write, &values)?;
-    }
-    if is_listed && made.script.page().view_of(&made.marks, View::List).is_some() {
-        made.press_for_a_state()?;
-    }
-    let needs_a_name =
-        has_a_form && made.is_stored && doubtful::in_an_edit(&mut made, doubtful::SPACES, false, &first_write.fields)?;
-    made.delete()?;
-    if needs_a_name { doubtful::without_a_name(script) } else { Ok(()) }
+    made.live(is_listed)
 }
 
 /// With ordinary values. It is edited only if the plan says so.
@@ -125,18 +106,55 @@ impl<'s, 'a> Made<'s, 'a> {
     pub fn by(script: &'s mut Script<'a>, write: Write<'a>) -> ScriptResult<Option<Self>> {
         let Some(mark) = write.changed().find_map(Field::mark) else { return Ok(None) };
         wizard::finish(script, &mark)?;
-        let Some(marks) = Record::named_in(&mark).map(|it| it.marks.join(" ")) else { return Ok(None) };
-        let after = script.page();
-        let is_stored =
-            after.answers().iter().any(|it| it.is_write()) || after.changes().iter().any(|it| it == "storage");
-        Ok(Some(Self { claimed: after.index() - 1, script, mark, marks, write, is_stored }))
+        Ok(Self::with_mark(script, write, mark))
     }
 
+    /// `None` if the run knows no record by that mark.
+    pub fn with_mark(script: &'s mut Script<'a>, write: Write<'a>, mark: String) -> Option<Self> {
+        let marks = Record::named_in(&mark)?.marks.join(" ");
+        let after = script.page();
+        let mut since_it_was_opened =
+            script.step().pages()[write.opened.index() as usize + 1..=after.index() as usize].iter();
+        let is_stored = since_it_was_opened.any(|page| page.answers().iter().any(|it| it.is_write()))
+            || after.changes().iter().any(|it| it == "storage");
+        Some(Self { claimed: after.index() - 1, script, mark, marks, write, is_stored })
+    }
+
+    /// All that follows its making.
+    pub fn live(&mut self, is_listed: bool) -> ScriptResult {
+        let first_write = self.write.clone();
+        let mut values = first_write.fields.clone();
+        let read_back = self.read_back(&[])?;
+        let has_a_form = read_back.is_some();
+        if let Some(fields) = read_back {
+            values = self.edit_in_every_way(fields)?.unwrap_or_default();
+            self.edit_in_other_tabs()?;
+        }
+        if is_listed {
+            self.tick()?;
+            ages::sort(self)?;
+            narrowing::search(self)?;
+            narrowing::filter(self, &first_write, &values)?;
+        }
+        if is_listed && self.script.page().view_of(&self.marks, View::List).is_some() {
+            self.press_for_a_state()?;
+        }
+        let needs_a_name =
+            has_a_form && self.is_stored && doubtful::in_an_edit(self, doubtful::SPACES, false, &first_write.fields)?;
+        self.delete()?;
+        if needs_a_name { doubtful::without_a_name(self.script) } else { Ok(()) }
+    }
+
+    /// About its latest save.
     pub fn claim(&self, kind: &str, description: &str) -> Expectation {
+        self.claim_on(&self.write, kind, description)
+    }
+
+    pub fn claim_on(&self, write: &Write, kind: &str, description: &str) -> Expectation {
         Expectation::new(kind, description)
-            .since(&self.write.sent)
+            .since(&write.sent)
             .with_value(&self.marks)
-            .with("opened", self.write.opened.index())
+            .with("opened", write.opened.index())
     }
 
     /// Each page since the latest save should show what was saved.

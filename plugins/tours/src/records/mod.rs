@@ -11,6 +11,8 @@ mod paging;
 mod sorting;
 mod states;
 mod stored;
+mod tabs;
+mod upload;
 pub(crate) mod ways;
 pub(crate) mod wizard;
 
@@ -67,6 +69,7 @@ impl Lens for Records {
             let on_the_list = sorting::probe(page, noun).into_iter().chain(paging::probes(page, noun));
             probes.extend(on_the_list.map(|it| it.long().priority(Priority::HIGHEST)));
         }
+        probes.extend(upload::probe(page));
         probes.extend(stored::probe(page));
         probes.extend(ways::probes(page));
         probes
@@ -80,6 +83,7 @@ impl Lens for Records {
         match script.plan() {
             life::PLAN => life::run(script),
             life::ORDINARY | life::BRIEF => life::run_with_ordinary_values(script),
+            upload::PLAN => upload::run(script),
             api::PLAN => api::run(script),
             stored::PLAN => stored::run(script),
             sorting::PLAN => sorting::run(script),

@@ -7,6 +7,7 @@ const TO_A_FORM: Priority = Priority::HIGHEST;
 const TO_A_LIST: Priority = Priority::new(0.8);
 /// What only a menu links to is more often a digest, a setting or a text.
 const TO_A_SIDE_PAGE: Priority = Priority::HIGH;
+const FEWEST_TOOLS: usize = 5;
 const LONGEST_NAME: usize = 4;
 const NO_LIST: &[&str] = &[
     "sign-out", "sign-in", "language", "help", "about", "cart", "register", "download", "delete", "password", "edit",
@@ -14,12 +15,13 @@ const NO_LIST: &[&str] = &[
 ];
 
 pub fn probes(page: &Page) -> Vec<Probe> {
-    let (url, mut controls) = (page.url(), page.usable_controls());
+    let (url, title, mut controls) = (page.url(), page.title(), page.usable_controls());
     controls.retain(|it| {
         !it.is(States::FIELD)
             && it.region != "contentinfo"
             && it.label.split(' ').count() <= LONGEST_NAME
             && it.href.as_ref() != Some(&url)
+            && (it.role != "link" || it.href.is_some() || !title.contains(&it.label))
     });
     let to_lists: Vec<_> = controls.iter().filter(|it| may_list(it)).collect();
     let is_in_a_menu = |link: &&&Element| {
@@ -63,7 +65,8 @@ pub fn probes(page: &Page) -> Vec<Probe> {
         };
         let (name, priority) =
             if is_by_a_field(page, control) { (name + " beside a field", TO_A_SIDE_PAGE) } else { (name, TO_A_FORM) };
-        open(control, name, "may open a form that makes a record").priority(priority)
+        // The last word of an address may be the same for two kinds.
+        open(control, name, "may open a form that makes a record").variant(&control.label).priority(priority)
     });
     let menus = controls.iter().filter(|it| opens_a_menu_of_the_app(page, it)).map(|menu| {
         open(menu, format!("menu \"{}\"", menu.label), "may hold links to other kinds of record").priority(TO_A_LIST)
@@ -124,7 +127,6 @@ pub fn may_open_a_form(page: &Page, control: &Element) -> bool {
         && match control.href.as_deref().filter(|it| !it.ends_with('#')) {
             Some(href) => adds(href) || (!is_a_title() && segments(href).next_back().is_some_and(is_a_word)),
             None => {
-                let edits_a_text = |it: Element| it.role == "toolbar" && page.ancestors(&it).any(|it| it.tag == "form");
                 // It adds a line to the record that the form is for.
                 let is_among_its_fields = |form: &Form| {
                     let is_in_a_dialog = |it: &Element| it.region == "dialog";
@@ -137,10 +139,21 @@ pub fn may_open_a_form(page: &Page, control: &Element) -> bool {
                 };
                 Form::holding(page, control).is_none_or(|it| it.is_search())
                     && !is_a_title()
-                    && !page.ancestors(control).any(edits_a_text)
+                    && !edits_a_text(page, control)
                     && (is_by_a_field(page, control) || !page.forms().iter().any(is_among_its_fields))
             }
         }
+}
+
+/// One of the many icons above an editor, such as "Add a link".
+fn edits_a_text(page: &Page, button: &Element) -> bool {
+    let is_a_toolbar = |it: Element| it.role == "toolbar" && page.ancestors(&it).any(|it| it.tag == "form");
+    let is_an_editor = |it: Element| {
+        let icons = page.controls_in(&it).into_iter().filter(|it| it.role == "button" && it.text.is_empty());
+        icons.count() >= FEWEST_TOOLS && !page.select_in(&it, "textarea, [contenteditable]").is_empty()
+    };
+    page.ancestors(button).any(is_a_toolbar)
+        || (button.text.is_empty() && page.ancestors(button).take(5).any(is_an_editor))
 }
 
 fn may_list(link: &Element) -> bool {

@@ -27,7 +27,18 @@ pub fn finish(script: &mut Script, marks: &str) -> ScriptResult {
             return Err("the bounds stopped a step of the form".into());
         }
     }
-    Ok(())
+    save_what_is_staged(script)
+}
+
+/// A dialog may collect entries with "Add", and send them all with "Save".
+fn save_what_is_staged(script: &mut Script) -> ScriptResult {
+    let page = script.page();
+    let pressed = script.step().target_at(page.index() - 1).filter(|it| it.region == "dialog" && it.is_about("add"));
+    let is_unsent = page.answers().iter().all(|it| !it.is_write()) && page.requests().iter().all(|it| !it.blocked);
+    let saves =
+        |it: &Element| it.region == "dialog" && it.is_about("save") && !it.is_about("add") && !it.is(States::FIELD);
+    let button = page.usable_controls().into_iter().find(saves).filter(|_| pressed.is_some() && is_unsent);
+    button.map_or(Ok(()), |it| script.click(&it).map(drop))
 }
 
 fn button_of_a_step(page: &Page) -> Option<Element> {

@@ -49,7 +49,8 @@ impl<'a> Filling<'a> {
             self.known.is_some_and(|it| it.refused.contains_key(&field.key) && it.worked.contains_key(&field.key));
         let is_unset = if field.kind == Kind::Toggle { !field.node.is(States::CHECKED) } else { field.is_empty() };
         // A file does not read back, so it is no part of a test of what does.
-        let is_wanted = self.extent == Extent::All && (self.change.is_none() || field.kind != Kind::File);
+        let is_wanted = self.extent == Extent::All
+            && self.change.is_none_or(|(change, _)| field.kind != Kind::File && !change.leaves_empty(field));
         let has_room = self.entered.contains_key(&field.key) || (is_wanted && self.at - self.start < MOST_FILLS);
         (was_needed && is_unset && field.kind != Kind::Radio)
             || (is_blank(field, all) && (has_room || may_be_needed(field, all)))
