@@ -5,6 +5,7 @@ mod run;
 use super::{Phase, Refusal};
 use crate::model::action::Verb;
 use crate::model::http::Request;
+use crate::model::mark::PLACEHOLDER;
 use crate::model::probe::Move;
 use run::{FORM, Run, url};
 
@@ -489,4 +490,21 @@ fn a_record_is_ours_by_the_list_of_its_collection() {
         ..Request::default()
     });
     run.open("/", "<button>Weg</button>").click("button").allows("PUT /notes/11").stops("PUT /notes/10");
+}
+
+#[test]
+fn a_file_alone_makes_a_record_only_on_a_page_for_adding_one() {
+    let multipart = [("content-type", "multipart/form-data; boundary=b")];
+    for (path, heading, is_allowed) in [
+        ("/photos/new", "New photo", true),
+        ("/photos/7/upload", "Upload a photo", false),
+        ("/contacts/import", "Upload contacts", false),
+        ("/settings/logo/upload", "Upload a logo", false),
+    ] {
+        let mut run = Run::with("");
+        run.open(path, &format!("<h1>{heading}</h1><form method=post><input type=file name=file></form>"));
+        let chosen = run.act(Verb::Upload, Some("input"), &format!("{PLACEHOLDER}.png"));
+        let sent = run.send(&format!("POST {path} ; name=\"file\"; filename=\"MARK.png\""), &multipart);
+        assert_eq!(chosen.and(sent).is_ok(), is_allowed, "{path}");
+    }
 }

@@ -26,6 +26,7 @@ mod pages;
 mod policies;
 mod qa;
 mod reach;
+mod record_shapes;
 mod records;
 mod results;
 mod roles;

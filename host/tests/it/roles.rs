@@ -29,6 +29,7 @@ struct Desk {
     holes: Vec<Hole>,
     /// Every member sees every claim.
     is_shared: bool,
+    only_the_head_deletes: bool,
     /// This many more of Bob's requests are answered before his session ends.
     patience_with_bob: Option<usize>,
     claims: BTreeMap<usize, Claim>,
@@ -124,9 +125,9 @@ impl Desk {
         let sees_it = is_theirs || self.is_shared;
         match (call.method.as_str(), action) {
             ("GET", "") => check(sees_it, None).map(|()| {
-                let controls = format!(
-                    "<a href=/claims/{id}/edit>Edit</a><form method=post action=/claims/{id}/delete>{token}<button>Delete</button></form>"
-                );
+                let delete = format!("<form method=post action=/claims/{id}/delete>{token}<button>Delete</button></form>");
+                let may_delete = is_head || !self.only_the_head_deletes;
+                let controls = format!("<a href=/claims/{id}/edit>Edit</a>{}", if may_delete { &delete } else { "" });
                 format!(
                     "<h1>{}</h1><p>{}</p><p>{}</p><a href=/claims/{id}/export>Export</a> {}
                     <form method=post action=/claims/{id}/comments>{token}<label>Comment <textarea name=text></textarea></label>
@@ -256,6 +257,14 @@ fn shared_claims_are_no_leak_and_the_exported_policy_convicts_a_change_either_wa
     assert_has(&titles, "can open GET /office/payroll");
     assert!(column(&run.json["findings"], "rule").contains(&"access-control/policy".into()));
     assert_has(run.json["tables"][1].to_string(), "/archive/*");
+}
+
+#[test]
+fn a_claim_that_its_maker_cannot_delete_is_removed_by_a_role_that_can() {
+    let app = App::with(Desk { only_the_head_deletes: true, ..Desk::default() });
+    let run = app.workspace.explore(&[]);
+    assert_has(column(&run.log["records"], "by").concat(), "as");
+    assert_eq!((fails(&run), &app.desk.lock().claims), (Vec::new(), &stored()));
 }
 
 #[test]

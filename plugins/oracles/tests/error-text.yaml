@@ -115,3 +115,27 @@
     <input name=first aria-label=First value=Ada><input name=last aria-label=Last value=King><input name=city aria-label=City value="City not found">
   expect: ["City not found"]
   strength_below: 0.7
+
+- name: a link after which the page has only an error message
+  rule: error-page
+  html: &models <nav><a href=/>Home</a></nav><main><h1>Models</h1><a id=one href=/models/7>Churn</a></main>
+  actions:
+    - &failing
+      do: click
+      target: "#one"
+      url: /models/7
+      html: <nav><a href=/>Home</a></nav><main><h3>Error</h3><p>An error occurred while rendering this component.</p></main>
+  expect: ['shows only "An error occurred']
+
+- name: an error message that a failed request explains
+  rule: error-page
+  html: *models
+  actions: [{<<: *failing, requests: [{url: /api/models/7, status: 503}]}]
+  expect: []
+
+- name: a page that lists an error among other things
+  rule: error-page
+  html: *models
+  actions:
+    - {<<: *failing, html: <main><h1>Churn</h1><p>Run 1<p>Run 2<p>Run 3<p>An error occurred in run 4</main>}
+  expect: []

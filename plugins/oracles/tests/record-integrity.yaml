@@ -446,3 +446,13 @@
     - {do: navigate, url: /rooms/3, html: *list}
   expectations: *gone
   expect: []
+
+- name: a form for a new version that leaves a field empty
+  url: /rooms/new
+  html: *blank
+  actions:
+    - *type
+    - {do: click, target: button, url: /rooms/3, html: <h1>Hall zqbbbbccc</h1><button>Create version</button>, requests: *saved}
+    - {<<: *reopen, do: click, target: button}
+  expectations: *kept
+  expect: []

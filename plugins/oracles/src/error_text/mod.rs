@@ -53,7 +53,7 @@ impl Oracle for ErrorText {
             }
         }
         for turn in step.turns().filter(|_| !step.provokes()) {
-            judgement.report_on(turn.after, error_page::check(&turn).or_else(|| valid_action::check(&turn)));
+            judgement.report_on(turn.after, valid_action::check(&turn).or_else(|| error_page::check(&turn)));
         }
     }
 }

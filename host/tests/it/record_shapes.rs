@@ -1,0 +1,145 @@
+//! Records that are no plain form with a list: a file, a form with tabs, and a part of a record that goes by its name.
+
+use crate::support::{Reply, Site, Workspace, assert_has, column};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+type Fields = BTreeMap<String, String>;
+
+fn page(title: &str, content: impl AsRef<str>) -> Reply {
+    let (title, content) = (escaped(title), content.as_ref());
+    Reply::html(format!(
+        "<html lang=en><title>{title}</title><nav><a href=/files>Files</a></nav><main><h1>{title}</h1>{content}</main>"
+    ))
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
+}
+
+const UPLOADER: &str = r#"<form><label>File <input type=file name=file id=file></label></form><p id=done></p><script>
+    file.onchange = async () => {
+      const answer = await (await fetch('/files/new', {method: 'POST', body: new FormData(file.form)})).json();
+      done.textContent = answer.success ? `${file.files[0].name} is uploaded.` : 'Only pdf is allowed.';
+    };
+    </script>"#;
+
+fn edit_form(id: usize, file: &Fields) -> String {
+    let [title, credit] = ["title", "credit"].map(|key| escaped(file.get(key).map_or("", |it| it)));
+    format!(
+        r#"<form method=post><div role=tablist>
+        <button type=button role=tab aria-controls=about aria-selected=true onclick="show(this)">About</button>
+        <button type=button role=tab aria-controls=rights onclick="show(this)">Rights</button></div>
+        <div role=tabpanel id=about><label>Title <input name=title required value="{title}"></label></div>
+        <div role=tabpanel id=rights hidden><label>Credit <input name=credit value="{credit}"></label></div>
+        <button>Save</button></form><form method=post action=/files/{id}/delete><button>Delete</button></form><script>
+        const show = (open) => document.querySelectorAll('[role=tab]').forEach(tab => {{
+          tab.ariaSelected = tab == open;
+          document.getElementById(tab.getAttribute('aria-controls')).hidden = tab != open;
+        }});
+        </script>"#
+    )
+}
+
+#[test]
+fn a_file_of_the_kind_that_the_app_takes_becomes_a_record_whose_other_tab_is_read_back() {
+    let titled = |title: &str| Fields::from([("title".into(), title.into())]);
+    let seeded = BTreeMap::from([(1, titled("Floor plan")), (2, titled("Price list"))]);
+    let files = Arc::new(Mutex::new((2, seeded.clone())));
+    let stored = files.clone();
+    let site = Site::serve(move |call| {
+        let ((last_id, all), parts) = (&mut *stored.lock(), Vec::from_iter(call.path.split('/').skip(1)));
+        let id = parts.get(1).and_then(|it| it.parse().ok()).filter(|id| all.contains_key(id));
+        match (call.method.as_str(), &parts[..], id) {
+            ("GET", ["files"], _) => {
+                let row = |(id, it): (&usize, &Fields)| {
+                    format!("<tr><td><a href=/files/{id}/edit>{}</a><td>PDF", escaped(&it["title"]))
+                };
+                let rows = String::from_iter(all.iter().map(row));
+                page("Files", format!("<a href=/files/new>New file</a><table><tr><th>Title<th>Kind{rows}</table>"))
+            }
+            ("GET", ["files", "new"], _) => page("New file", UPLOADER),
+            ("POST", ["files", "new"], _) => {
+                let name = call.body.split("filename=\"").nth(1).and_then(|it| it.split('"').next());
+                let title = name.and_then(|it| it.strip_suffix(".pdf"));
+                *last_id += 1;
+                all.extend(title.map(|it| (*last_id, titled(it))));
+                Reply::json(json!({"success": title.is_some()}))
+            }
+            ("GET", [_, _, "edit"], Some(id)) => page(&all[&id]["title"], edit_form(id, &all[&id])),
+            ("POST", [_, _, "edit"], Some(id)) => {
+                // The fault: the credit is not saved.
+                let sent = url::form_urlencoded::parse(call.body.as_bytes()).into_owned();
+                all.get_mut(&id)
+                    .unwrap()
+                    .extend(sent.filter(|(key, value)| key == "title" && !value.trim().is_empty()));
+                Reply::redirect("/files")
+            }
+            ("POST", [_, _, "delete"], Some(id)) => {
+                all.remove(&id);
+                Reply::redirect("/files")
+            }
+            _ => page("Not found", "").status(404),
+        }
+    });
+    let run = Workspace::new().explore(&[&format!("{}files", site.url), "--tour", "records", "--max-steps", "2"]);
+    let fails = run.json["findings"].as_array().unwrap().iter().filter(|it| it["status"] == "fail");
+    let titles = Vec::from_iter(fails.map(|it| it["title"].as_str().unwrap()));
+    assert_eq!(titles, ["An edit of \"Credit\" is not saved (/files/new)"], "{}", run.stderr);
+    assert_eq!(files.lock().1, seeded);
+}
+
+/// Every call is a POST, and names its dataset in its body.
+const DATASETS: &str = r#"<html lang=en><title>Datasets</title><nav><a href=#/datasets>Datasets</a></nav><main id=main></main><script>
+    const call = async (name, body) => (await fetch(`/api/${name}`, {method: 'POST', body: JSON.stringify(body)})).json();
+    const part = (tag, textContent, more) => Object.assign(document.createElement(tag), {textContent}, more);
+    function form(label, tag, button, send) {
+      const [field, whole] = [part(tag, '', {ariaLabel: label, name: label}), part('form')];
+      whole.append(field, part('button', button));
+      whole.onsubmit = (event) => { event.preventDefault(); send(field.value); };
+      return whole;
+    }
+    async function draw() {
+      const [name, all] = [decodeURIComponent(location.hash.split('/')[2] ?? ''), await call('search', {})];
+      if (name in all) {
+        const describe = form('Description', 'textarea', 'Save', description => call('update', {name, description}).then(draw));
+        const remove = part('button', 'Delete', {onclick: () => call('delete', {name}).then(() => location.hash = '/datasets')});
+        return main.replaceChildren(part('h1', name), all[name] ? part('p', all[name]) : describe, remove);
+      }
+      const [list, refresh] = [part('ul'), part('button', 'Refresh', {onclick: draw})];
+      for (const it in all) list.appendChild(part('li')).append(part('a', it, {href: `#/datasets/${encodeURIComponent(it)}`}));
+      const add = form('Name', 'input', 'Add', name => call('create', {name}).then(() => location.hash = `/datasets/${encodeURIComponent(name)}`));
+      main.replaceChildren(part('h1', 'Datasets'), add, refresh, list);
+    }
+    (onhashchange = draw)();
+    </script>"#;
+
+#[test]
+fn a_part_of_our_record_that_is_not_saved_is_convicted_and_stored_records_keep_theirs() {
+    let seeded = Fields::from(["Rainfall", "Traffic"].map(|name| (name.into(), String::new())));
+    let datasets = Arc::new(Mutex::new(seeded.clone()));
+    let stored = datasets.clone();
+    let site = Site::serve(move |call| {
+        let (all, sent) = (&mut *stored.lock(), serde_json::from_str::<Value>(&call.body).unwrap_or_default());
+        match (call.path.as_str(), sent["name"].as_str()) {
+            ("/", _) => return Reply::html(DATASETS),
+            ("/api/search", _) => return Reply::json(json!(all)),
+            ("/api/create", Some(name)) => drop(all.insert(name.into(), String::new())),
+            ("/api/delete", Some(name)) => drop(all.remove(name)),
+            // The fault: an update does nothing.
+            _ => {}
+        }
+        Reply::json("{}")
+    });
+    let run = Workspace::new().explore(&[&site.url, "--goal", "Add a dataset", "--max-steps", "14"]);
+    assert_has(
+        column(&run.json["findings"], "title").concat(),
+        "\"Description\" is not on its record's page after \"Save\"",
+    );
+    let writes = site.calls().into_iter().filter(|it| it.path == "/api/update");
+    assert_eq!(writes.filter(|it| seeded.keys().any(|name| it.body.contains(name))).count(), 0);
+    assert!(run.log["records"].as_array().unwrap().iter().all(|it| it["ours"] == true), "{:#}", run.log["records"]);
+    assert_eq!(*datasets.lock(), seeded, "{}", run.stderr);
+}
