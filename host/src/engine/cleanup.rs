@@ -198,9 +198,9 @@ impl<'c, 'a> Cleanup<'c, 'a> {
         for tries in 0.. {
             let is_there = self.find(number).await?;
             let record = self.record(number);
-            let had_an_address = record.view(View::Page).or(record.view(View::Form)).is_some();
             if !is_there {
-                let was_seen_to_go = record.did.contains(&Event::Deleted) || had_an_address || is_orphaned;
+                let was_seen_to_go =
+                    record.did.contains(&Event::Deleted) || is_orphaned || self.has_lost_its_address(&record).await?;
                 if record.is_in_doubt && !was_seen_to_go && self.trouble().is_none() {
                     self.records.write().change(number, |it| it.did.clear());
                     return Ok(Fate::Settled(Left::Removed));
@@ -220,6 +220,15 @@ impl<'c, 'a> Cleanup<'c, 'a> {
         Ok(Fate::Kept(STILL_THERE.into()))
     }
 
+    /// An address that still answers may hold the record under another name.
+    async fn has_lost_its_address(&mut self, record: &Record) -> Result<bool> {
+        let Some(address) = record.view(View::Page).or(record.view(View::Form)) else { return Ok(false) };
+        self.load(address).await?;
+        let page = &self.sessions.active.page;
+        let is_absent = |it: &Request| it.own && matches!(it.status, Some(404 | 410));
+        Ok(page.url() != address || record.has_mark_in(address) || page.snapshot.requests.iter().any(is_absent))
+    }
+
     /// Goes to a page that shows a record, and says whether there is one.
     async fn find(&mut self, number: usize) -> Result<bool> {
         let record = self.record(number);
@@ -230,7 +239,12 @@ impl<'c, 'a> Cleanup<'c, 'a> {
             let is_there =
                 page.views_of(&record.marks).iter().any(|(view, _)| *view != View::List || page.url() == address);
             let has_gone = record.did.contains(&Event::Deleted) && !self.records.read().may_have_copies(&record);
-            if is_there || has_gone || self.record(number).left == Left::Removed {
+            // An address with a name in it may open an editor for any name, as in a wiki. Then only its list can tell.
+            let may_be_any = has_gone
+                && record.has_mark_in(address)
+                && record.view(View::List).is_some()
+                && page.form_holding(&record.marks).is_some();
+            if !may_be_any && (is_there || has_gone || self.record(number).left == Left::Removed) {
                 return Ok(is_there);
             }
         }

@@ -203,9 +203,10 @@ fn adds_a_file(page: &Observation, form: &Form) -> bool {
     let says = |text: &str, concepts: &[&str]| concepts.iter().any(|it| page.lexicon.concepts(text).contains(*it));
     let (heading, last_word) =
         (page.heading(), page.route.trim_end_matches('/').rsplit('/').next().unwrap_or_default());
-    form.fields.iter().any(|id| page.node(*id).input_type() == "file")
-        && !page.route.contains("{id}")
-        && [heading, last_word].iter().all(|it| says(it, &["add", "upload"]))
+    let Some(field) = form.fields.iter().find(|id| page.node(**id).input_type() == "file") else { return false };
+    let is_a_library = says(&page.label(*field), &["add", "upload"]) && page.lists_files();
+    !page.route.contains("{id}")
+        && (is_a_library || [heading, last_word].iter().all(|it| says(it, &["add", "upload"])))
         && [heading, &page.route].iter().all(|it| !says(it, &["edit", "settings", "account"]))
 }
 

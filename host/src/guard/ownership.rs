@@ -1,8 +1,10 @@
 //! Whether an operation is about records of the run's.
 
-use super::operation::Operation;
+use super::operation::{Operation, words_of};
+use super::subject::Row;
 use crate::knowledge::records::{Ownership, Records};
 use crate::model::record::records_in;
+use std::collections::HashSet;
 use url::Position;
 
 impl Operation {
@@ -28,6 +30,39 @@ impl Operation {
         let is_a_name = |value: &str| records.named_in(value).is_some_and(|it| it.ours && value.starts_with(&it.label));
         let has_its_name = self.fields.iter().any(|(_, value)| is_a_name(value));
         self.refers_only_to(&records.ownership) || (has_its_name && self.references().next().is_none())
+    }
+
+    /// Whether it is about a row of ours, and about no other record.
+    pub(super) fn keeps_to(&self, row: &Row, ownership: &Ownership) -> bool {
+        // One that names two records may link ours into a stored one.
+        let unknown: HashSet<_> = self.references().filter(|id| !ownership.has_id(id)).collect();
+        let links_two = unknown.len() + usize::from(self.references().any(|id| ownership.has_id(id))) > 1;
+        (!links_two && unknown.iter().all(|id| !row.others.contains(*id)))
+            || self.names_only(&row.anchor)
+            || self.takes_from_its_parent(row, ownership)
+    }
+
+    /// Whether it goes to an address below the record that a row leaves, and names the row there by an id or a mark.
+    fn takes_from_its_parent(&self, row: &Row, ownership: &Ownership) -> bool {
+        let (records, Some(parent)) = (records_in(self.url.path()), &row.leaves) else { return false };
+        let Some((_, below)) = self.url.path().split_once(&format!("/{parent}/")) else { return false };
+        let names_the_row = match records.last().filter(|it| *it != parent).and_then(|it| it.split_once('/')) {
+            Some((_, id)) => !row.others.contains(id),
+            // A bare "delete" there would be the parent's own.
+            None => !self.is_about(&["delete"]) || words_of(below).len() > 1,
+        };
+        let is_marked = self.fields.iter().any(|(_, value)| ownership.has_mark(value));
+        names_the_row && self.field_ids().next().is_none() && (is_marked || records.last() != Some(parent))
+    }
+
+    /// Whether its only record is the one that an element's id names, as `/comments/3` is by `issuecomment-3`.
+    fn names_only(&self, anchor: &str) -> bool {
+        let Some((kind, id)) = anchor.rsplit_once(['-', '_']) else { return false };
+        let is_it = |record: &str| {
+            let (collection, own) = record.split_once('/').unwrap_or_default();
+            own == id && collection.len() > 2 && kind.ends_with(collection.trim_end_matches('s'))
+        };
+        matches!(&records_in(self.url.path())[..], [only] if is_it(only)) && self.references().all(|it| it == id)
     }
 
     /// Whether its path starts from a record of ours, whatever it names below that.

@@ -4,6 +4,7 @@ use super::control::Control;
 use super::forms::Content;
 use super::{State, profile};
 use crate::model::page::{Form, NodeId, Observation, States, address_of, is_id};
+use crate::model::record::records_in;
 use crate::model::role::Role;
 use std::collections::HashSet;
 
@@ -31,8 +32,7 @@ pub enum Subject {
     OurPage,
     /// A dialog whose form holds a record of ours, and so has no other subject.
     OurDialog,
-    /// A row of ours, with the ids that belong to the other rows and to its page.
-    OurRow(HashSet<String>),
+    OurRow(Row),
     /// Rows of ours that are ticked: the value of each box, and those of the other boxes, with their names.
     OurSelection {
         ticked: HashSet<String>,
@@ -52,6 +52,16 @@ pub enum Subject {
     Stored,
 }
 
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Row {
+    /// The ids that belong to the other rows and to its page.
+    pub others: HashSet<String>,
+    /// The id of its element.
+    pub anchor: String,
+    /// The record whose page it is on, as `tickets/7`, if its control says that it deletes.
+    pub leaves: Option<String>,
+}
+
 impl Subject {
     pub(super) fn of(control: &Control, state: &State, usernames: &[String]) -> Self {
         let Control { page, id, .. } = *control;
@@ -61,8 +71,10 @@ impl Subject {
             return Self::Addition;
         }
         let row = row_of(page, id);
+        let leaves = records_in(page.url()).pop().filter(|_| control.is_about(&["delete"]));
         if ownership.lone_card_of(page, id).is_some() && row.is_none() && !control.is_about(&["all", "clear"]) {
-            return Self::OurRow(ids_of_the_page(page, state).map(Into::into).collect());
+            let others = ids_of_the_page(page, state).map(Into::into).collect();
+            return Self::OurRow(Row { others, leaves, ..Row::default() });
         }
         let shows_a_cart = is_a_cart(page) || page.region(id) == "dialog";
         match row {
@@ -71,7 +83,8 @@ impl Subject {
                     && !is_a_choice(control, row)
                     && !control.is_about(&["all", "clear"]) =>
             {
-                return Self::OurRow(ids_of_other_rows(page, row, state));
+                let anchor = page.node(row).attribute("id").unwrap_or_default().to_lowercase();
+                return Self::OurRow(Row { others: ids_of_other_rows(page, row, state), anchor, leaves });
             }
             Some(row) if shows_a_cart && ownership.has_cart_line(page, row) => return Self::CartLine,
             _ => {}

@@ -128,6 +128,38 @@ fn a_comment_does_not_make_its_ticket_ours() {
 }
 
 #[test]
+fn our_comment_may_be_deleted_although_its_ticket_has_the_same_id() {
+    let mut run = Run::with("");
+    let form = "<form method=post action=/notes/3/comments><textarea name=text></textarea><button>Los</button></form>";
+    run.open("/notes/3", &format!("<h1>Winter plan</h1>{form}")).fill("textarea").click("button");
+    let comment = |id, text| format!("<li id=note-comment-{id}><p>{text}</p><button id=b{id}>Weg</button></li>");
+    run.open("/notes/3", &format!("<h1>Winter plan</h1><ul>{}{}</ul>", comment(2, "Agreed"), comment(3, "MARK")));
+    run.click("#b3").allows("POST /comments/3/delete").stops("POST /notes/3/delete");
+}
+
+#[test]
+fn what_was_added_to_a_stored_record_may_be_taken_from_it_again() {
+    let form =
+        "<form method=post action=/notes/3/remarks><textarea name=text></textarea><button id=add>Los</button></form>";
+    let remark = |id, text| {
+        format!(
+            "<li><b>Ann</b><p>{text}</p><form method=post action=/notes/3/remarks/{id}/delete>\
+             <button id=b{id}>Remove</button></form><a href=# id=pin{id}>Pin</a></li>"
+        )
+    };
+    let page = |remarks: &[String]| format!("<h1>Winter plan</h1><ul>{}</ul>{form}", remarks.concat());
+    let mut run = Run::with("");
+    run.open("/notes/3", &page(&[remark(11, "Agreed")])).fill("textarea").click("#add");
+    let after = page(&[remark(11, "Agreed"), remark(12, "MARK")]);
+    run.open("/notes/3", &after).click("#b12").allows("POST /notes/3/remarks/12/delete");
+    run.allows("POST /notes/3/untag tag=MARK").stops("POST /notes/3/untag tag=old");
+    run.stops("POST /notes/3/remarks/11/delete")
+        .stops("POST /notes/3/delete text=MARK")
+        .stops("PUT /notes/3 text=MARK");
+    run.open("/notes/3", &after).click("#pin12").stops("POST /notes/3/pinned text=MARK");
+}
+
+#[test]
 fn text_typed_over_stored_text_never_leaves_and_makes_nothing_ours() {
     let mut run = Run::with("");
     run.open("/", "<input value='Winter plan'><button type=button>Save</button>")
@@ -506,5 +538,15 @@ fn a_file_alone_makes_a_record_only_on_a_page_for_adding_one() {
         let chosen = run.act(Verb::Upload, Some("input"), &format!("{PLACEHOLDER}.png"));
         let sent = run.send(&format!("POST {path} ; name=\"file\"; filename=\"MARK.png\""), &multipart);
         assert_eq!(chosen.and(sent).is_ok(), is_allowed, "{path}");
+    }
+}
+
+#[test]
+fn a_file_may_be_uploaded_beside_a_list_of_files_and_of_nothing_else() {
+    for (rows, is_allowed) in [(["plan.pdf", "permit.txt"], true), (["Ann Berg", "Cem Voss"], false)] {
+        let mut run = Run::with("");
+        run.open("/things", &format!("<label>Upload <input type=file></label>{}", self::rows(&rows)));
+        let chosen = run.act(Verb::Upload, Some("input"), &format!("{PLACEHOLDER}.png"));
+        assert_eq!(chosen.and_then(|()| run.send("POST /api/things name=MARK.png", &[])).is_ok(), is_allowed);
     }
 }

@@ -134,12 +134,7 @@ impl Guard {
             }
             Subject::OurPage => is_about_ours(),
             Subject::OurDialog => is_about_ours() || operation.references().next().is_none(),
-            Subject::OurRow(others) => {
-                // One that names two records may link ours into a stored one.
-                let unknown: HashSet<_> = operation.references().filter(|id| !ownership.has_id(id)).collect();
-                let links_two = unknown.len() + usize::from(operation.references().any(|id| ownership.has_id(id))) > 1;
-                !links_two && operation.references().all(|id| ownership.has_id(id) || !others.contains(id))
-            }
+            Subject::OurRow(row) => operation.keeps_to(row, ownership),
             Subject::OurSelection { .. } if operation.refers_only_to(ownership) && operation.fields.len() == 1 => true,
             Subject::OurSelection { ticked, others } => {
                 let is_anothers = |id: &str| others.iter().any(|(_, value)| value == id);

@@ -94,7 +94,8 @@ impl Session {
         if action.verb.ends_the_session() {
             (self.role, self.is_spare, self.share) = (Role::Anonymous, true, None);
         }
-        self.observe(wait).await?;
+        // A page may first read and resize a file, which shows in no request or timer.
+        self.observe(if action.verb == Verb::Upload { Wait::AtRest } else { wait }).await?;
         let action = match landing {
             Landing::Landed => action,
             Landing::Entered(entered) => entered.exactly(action),

@@ -152,13 +152,8 @@ impl Walk<'_> {
     /// The controls that the latest click brought up on the same page.
     pub(super) fn revealed(&self) -> Vec<NodeId> {
         let (page, turns) = (self.page(), &self.trail.turns[self.start..]);
-        let Some(before) = turns
-            .last()
-            .filter(|it| it.action.verb == Verb::Click)
-            .map(|_| &self.trail.pages[self.trail.turns.len() - 1])
-        else {
-            return Vec::new();
-        };
+        let Some(click) = turns.last().filter(|it| it.action.verb == Verb::Click) else { return Vec::new() };
+        let before = &self.trail.pages[self.trail.turns.len() - 1];
         if page.changed("document")
             || page.changed("url")
             || !page.snapshot.requests.iter().all(|it| !it.own || !it.changes_data())
@@ -172,8 +167,10 @@ impl Walk<'_> {
         let is_in_a_row = |id: NodeId| {
             page.item_of(id).is_some_and(|it| page.node(it).role == "row" || page.lines(Some(it)).len() > 2)
         };
+        let holder = click.target.and_then(|id| page.node(page.counterpart(before, id)?).parent);
+        let is_in_its_menu = |id: NodeId| holder.is_some_and(|it| page.subtree(it).contains(&id));
         page.controls(page.ids())
-            .filter(|id| is_new(*id) && (!is_in_a_row(*id) || page.region(*id) == "dialog"))
+            .filter(|id| is_new(*id) && (!is_in_a_row(*id) || page.region(*id) == "dialog" || is_in_its_menu(*id)))
             .collect()
     }
 

@@ -180,15 +180,8 @@ impl Ownership {
         let first_link = page.subtree(row).find_map(|id| page.node(id).href.as_deref());
         let leads_to_a_stored_record =
             first_link.and_then(|href| records_in(href).pop()).is_some_and(|record| before.knows(&record));
-        // A comment starts with its author. It is new if it links to its own anchor, which the page did not have.
-        let is_new = page.node(row).attribute("id").is_some_and(|anchor| {
-            let is_a_permalink = |href: &str| href.rsplit_once('#').is_some_and(|it| it.1 == anchor);
-            before.address == address_of(page.url())
-                && !before.anchors.contains(anchor)
-                && page.subtree(row).filter_map(|id| page.node(id).href.as_deref()).any(is_a_permalink)
-        });
         self.has_mark(start)
-            || is_new
+            || before.lacks(page, row)
             || !(before.is_unknown || before.text.contains(start) || leads_to_a_stored_record)
     }
 
@@ -270,6 +263,24 @@ impl Before {
             records: attributes.chain([page.url()]).flat_map(records_in).collect(),
             query: query.map(|(_, value)| value).collect(),
         }
+    }
+
+    /// A comment starts with its author. It is new if it links to its own anchor, which its page did not have, or if
+    /// all its buttons are of forms for a record that its page did not name.
+    fn lacks(&self, page: &Observation, row: NodeId) -> bool {
+        let has_a_new_anchor = page.node(row).attribute("id").is_some_and(|anchor| {
+            let is_a_permalink = |href: &str| href.rsplit_once('#').is_some_and(|it| it.1 == anchor);
+            !self.anchors.contains(anchor)
+                && page.subtree(row).filter_map(|id| page.node(id).href.as_deref()).any(is_a_permalink)
+        });
+        let is_for_a_new_record = |button: &NodeId| {
+            let action =
+                page.lineage(*button).take_while(|id| *id >= row).find_map(|id| page.node(id).attribute("action"));
+            action.and_then(|it| records_in(it).pop()).is_some_and(|record| !self.knows(&record))
+        };
+        let buttons = Vec::from_iter(page.subtree(row).filter(|id| page.node(*id).role == "button"));
+        self.address == address_of(page.url())
+            && (has_a_new_anchor || (!buttons.is_empty() && buttons.iter().all(is_for_a_new_record)))
     }
 
     fn knows(&self, record: &str) -> bool {

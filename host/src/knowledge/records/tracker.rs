@@ -176,7 +176,7 @@ impl Tracker {
         let mut fields = records.values_of(before, form);
         let file = file_in(act, form).filter(|_| fields.iter().all(|it| !it.kind.is_typed()));
         // The page of an upload lists its files only until it is left.
-        let is_in_passing = file.is_some() && !after.changed("document");
+        let is_in_passing = file.is_some() && !after.changed("document") && !before.lists_files();
         fields.extend(file);
         let marks: IndexSet<_> =
             fields.iter().flat_map(FieldValue::marks).filter(|it| records.ownership.has_mark(it)).collect();

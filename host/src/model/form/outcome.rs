@@ -37,6 +37,9 @@ impl Submission<'_> {
         if let Some(request) = writes().find(broke).filter(|it| !is_written || it.kind == "document") {
             return Outcome::Failed(describe(request));
         }
+        if self.has_saved_itself() && writes().next().is_none() {
+            return Outcome::Accepted;
+        }
         let again = after.same_form(before, form);
         let complaints = Complaints::on(after, again, Some(start));
         let mut certain = complaints.certain();
@@ -100,14 +103,20 @@ impl Submission<'_> {
             is_written || !answers.is_empty() || ["storage", "value", "style"].iter().any(|it| after.changed(it));
         // A form that is meant to be posted has not been taken before it was.
         let posts = before.node(form.container).attribute("method").is_some_and(|it| it.eq_ignore_ascii_case("post"));
-        // An editor that saves a draft by itself takes that draft's address, and leaves its button nothing to do.
-        let has_saved_itself = start.snapshot.document == before.snapshot.document
-            && RecordId::last_in(before.url()).is_some_and(|id| !id.is_in(start.url()));
-        if (has_effect && (is_written || !posts)) || is_loaded || has_saved_itself {
+        if (has_effect && (is_written || !posts)) || is_loaded {
             Outcome::Accepted
         } else {
             Outcome::Refused(Vec::new())
         }
+    }
+
+    /// An editor that saves a draft after each entry takes that draft's address, and may leave its button nothing to do.
+    fn has_saved_itself(&self) -> bool {
+        let Self { start, before, .. } = *self;
+        let has_a_mark = |it: &Request| it.request_body.iter().any(|body| marks_in(body).next().is_some());
+        start.snapshot.document == before.snapshot.document
+            && RecordId::last_in(before.url()).is_some_and(|id| !id.is_in(start.url()))
+            && before.snapshot.requests.iter().any(|it| it.own && it.changes_data() && it.succeeded() && has_a_mark(it))
     }
 
     /// Whether what was typed shows in more places than before, other than in a complaint.

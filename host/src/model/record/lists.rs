@@ -1,6 +1,7 @@
 //! The controls that show other entries of a list: its pager and its search box.
 
 use crate::model::page::{Form, NodeId, Observation, States};
+use url::Url;
 
 /// More numbers side by side than this are a calendar or a keypad.
 const LONGEST_PAGER: usize = 16;
@@ -41,7 +42,26 @@ impl Observation {
                     && (self.is_about_any(**id, &["proceed"]) || node.href.is_none() || is_in_a_pager()))
                 || (matches!(node.name.trim(), "›" | ">" | "→") && is_in_a_pager())
         };
-        by_number.or_else(|| controls.iter().find(says_next)).copied()
+        let next_number = page_number_in(self.url()).unwrap_or(1) + 1;
+        let leads_to_the_next = |id: &&NodeId| {
+            let href = self.node(**id).href.as_deref().unwrap_or_default();
+            href.split('?').next() == self.url().split('?').next() && page_number_in(href) == Some(next_number)
+        };
+        by_number
+            .or_else(|| controls.iter().find(says_next))
+            .or_else(|| controls.iter().find(leads_to_the_next))
+            .copied()
+    }
+
+    /// Whether most entries of one of its lists go by the name of a file.
+    pub fn lists_files(&self) -> bool {
+        let is_a_file = |id: &&NodeId| {
+            let title = self.title_of(**id);
+            title
+                .rsplit_once('.')
+                .is_some_and(|(_, it)| (2..5).contains(&it.len()) && it.chars().all(|c| c.is_ascii_lowercase()))
+        };
+        self.groups().iter().any(|it| it.members.iter().filter(is_a_file).count() * 2 > it.members.len())
     }
 
     fn number_on(&self, id: NodeId) -> Option<usize> {
@@ -85,5 +105,25 @@ impl Observation {
             let named = boxes.iter().find(|id| self.is_about_any(**id, &["search", "filter"]));
             Some((*named.or(boxes.first().filter(|_| boxes.len() == 1))?, form))
         })
+    }
+}
+
+fn page_number_in(address: &str) -> Option<usize> {
+    Url::parse(address).ok()?.query_pairs().find(|(key, _)| key == "page")?.1.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::lexicon;
+    use crate::model::{page::Snapshot, role::Role};
+
+    #[test]
+    fn the_link_to_the_next_page_number_is_the_pager_in_any_language() {
+        let html =
+            "<main><a href='/fahrer?page=1'>Edellinen</a> <a href='/fahrer?sort=name&page=3'>Seuraava</a></main>";
+        let page = Snapshot::from_html(&"http://app.test/fahrer?page=2".parse().unwrap(), html);
+        let page = Observation::new(page, Role::Main, lexicon::builtin());
+        assert_eq!(page.next_page().map(|id| page.node(id).name.as_str()), Some("Seuraava"));
     }
 }

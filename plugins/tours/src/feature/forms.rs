@@ -3,7 +3,7 @@
 use super::ADVANCING;
 use explore_sdk::{
     Action, Element, ElementId, Expectation, Extent, Form, OncePer, Page, Priority, Probe, Script, ScriptResult,
-    States, mark_in,
+    States, mark, mark_in,
 };
 
 const SEARCH: &str = "search";
@@ -159,14 +159,13 @@ fn edit_and_look_again(script: &mut Script) -> ScriptResult {
     Ok(())
 }
 
-/// A text with a mark changes right after it, which leaves any syntax around it whole.
+/// A text with a mark gets a new one, which leaves any syntax around it whole, and which a replay can renew.
 fn changed(field: &Element) -> String {
     match field.content() {
         text if field.is_about("phone") => if text.ends_with('3') { "2025550144" } else { "2025550143" }.into(),
+        text if let Some(old) = mark_in(text) => text.replacen(&old, &mark("edited"), 1),
         text if text.contains(SUFFIX) => text.replacen(SUFFIX, "", 1),
-        text => {
-            mark_in(text).map_or_else(|| format!("{text}{SUFFIX}"), |it| text.replacen(&it, &(it.clone() + SUFFIX), 1))
-        }
+        text => format!("{text}{SUFFIX}"),
     }
 }
 

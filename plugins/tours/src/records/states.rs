@@ -31,17 +31,8 @@ impl Made<'_, '_> {
 
     /// A button such as "Done". An edit of the record's name afterwards must leave that as it is.
     pub fn press_for_a_state(&mut self) -> ScriptResult {
-        let marks = self.marks.clone();
-        let changes_it = |it: &Element| {
-            it.role == "button"
-                && it.is_usable()
-                && it.is_about_any(&["complete", "toggle"])
-                && !it.is_about_any(&["delete", "all"])
-                && it.attribute("aria-expanded").is_none()
-        };
-        let find = |page: &Page| page.controls_in(&page.view_of(&marks, View::List)?).into_iter().find(changes_it);
-        let list = self.script.page();
-        let Some(button) = find(&list).filter(|_| self.is_stored) else { return Ok(()) };
+        let (marks, list) = (self.marks.clone(), self.script.page());
+        let Some(button) = self.button_for_a_state(&list)? else { return Ok(()) };
         if !has_written(&self.script.click(&button)?) {
             return Ok(());
         }
@@ -57,6 +48,30 @@ impl Made<'_, '_> {
         }
         self.claimed = self.script.page().index();
         Ok(())
+    }
+
+    /// In the record's row, or in the row's menu, which is then left open.
+    fn button_for_a_state(&mut self, list: &Page) -> ScriptResult<Option<Element>> {
+        let changes_it = |it: &Element| {
+            matches!(it.role.as_str(), "button" | "menuitem")
+                && it.is_usable()
+                && it.is_about_any(&["complete", "toggle"])
+                && !it.is_about_any(&["delete", "all"])
+                && it.attribute("aria-expanded").is_none()
+        };
+        let Some(row) = list.view_of(&self.marks, View::List).filter(|_| self.is_stored) else { return Ok(None) };
+        let controls = list.controls_in(&row);
+        let is_a_menu =
+            |it: &&Element| it.is_usable() && matches!(it.attribute("aria-haspopup"), Some("menu" | "true"));
+        let (None, Some(menu)) = (controls.iter().find(|it| changes_it(it)), controls.iter().find(is_a_menu)) else {
+            return Ok(controls.into_iter().find(changes_it));
+        };
+        let item = self.script.click(menu)?.visible("[role=menuitem]").into_iter().find(changes_it);
+        if item.is_none() {
+            self.script.open_record_afresh(&self.mark, View::List)?;
+        }
+        self.claimed = self.script.page().index();
+        Ok(item)
     }
 }
 

@@ -10,8 +10,10 @@ const EXTENSIONS: [&str; 5] = ["pdf", "txt", "csv", "png", "jpg"];
 pub fn probe(page: &Page) -> Option<Probe> {
     let route = page.route();
     let is_for_files = |form: &Form| !form.fields.iter().any(|it| it.takes_text() && it.input_type() != "file");
-    let forms = (adds(&route) || mentions(noun_of(&route), "upload")).then(|| page.forms())?;
-    let field = forms.into_iter().filter(is_for_files).flat_map(|it| it.fields).find(|it| it.input_type() == "file")?;
+    let is_for_uploads = adds(&route) || mentions(noun_of(&route), "upload");
+    let has_one = !page.select("input[type=file]").is_empty();
+    let fields = has_one.then(|| page.forms())?.into_iter().filter(is_for_files).flat_map(|it| it.fields);
+    let field = fields.filter(|it| it.input_type() == "file").find(|it| is_for_uploads || it.is_about("upload"))?;
     let probe =
         Probe::new(&field, "upload a file, then find, edit and delete it", "its form may make a record of a file");
     Some(probe.scripted(PLAN).long().once_as(format!("{PLAN} at {route}")).priority(Priority::HIGHEST))
@@ -32,12 +34,12 @@ pub fn run(script: &mut Script) -> ScriptResult {
     }
     let write = script.step().write(start.index(), script.page().index() - 1).ok_or("the form left the page")?;
     let mut made = Made::with_mark(script, write, mark).ok_or("the app did not take the file")?;
-    // The page of an upload lists its files only until it is left, and is not their list.
+    // The page of an upload may list its files only until it is left.
     made.claimed = made.script.page().index();
     let is_listed = made.look(View::List)?.is_some();
     // Its form has the fields that an upload has no room for.
     if made.form()?.is_some() {
-        made.save(Change::Plain, &[])?;
+        made.save(Change::Distinct, &[])?;
     }
     made.live(is_listed)
 }
