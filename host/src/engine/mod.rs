@@ -1,6 +1,7 @@
 //! The loop: observe, decide, check path memory, act, wait for the end state, judge, write the step.
 
 mod cleanup;
+mod comparing;
 mod executor;
 mod explorer;
 mod navigator;
@@ -14,16 +15,19 @@ mod verifier;
 mod walking;
 
 pub use cleanup::clean;
+pub use comparing::check_on_the_base;
 pub use explorer::guided::{AGENT, Guided, PendingStep};
 pub use untested::unless_untested;
 pub use verifier::{Recurrence, replay};
 
 use crate::engine::plan::Plan;
 use crate::findings::Finding;
+use crate::findings::comparison::Comparison;
 use crate::findings::store::log::{Ending, Step, Stop, StopKind};
 use crate::findings::store::{Earlier, Store, StoredRun};
 use crate::transport::Transport;
 use anyhow::Result;
+use comparing::Doubts;
 use explorer::{Explorer, out_of_time};
 use futures::FutureExt;
 use std::time::Duration;
@@ -49,6 +53,8 @@ pub struct Setup<'a> {
     pub earlier: &'a Earlier,
     /// The session that `store` goes on with.
     pub resumed: Option<&'a StoredRun>,
+    /// The run whose steps it takes, in a comparison.
+    pub base: Option<&'a StoredRun>,
 }
 
 pub struct Outcome {
@@ -58,11 +64,18 @@ pub struct Outcome {
     pub has_started: bool,
     pub findings: Vec<Finding>,
     pub ending: Ending,
+    pub comparison: Option<(Comparison, Doubts)>,
+}
+
+impl Outcome {
+    pub fn comparison(&self) -> Option<&Comparison> {
+        self.comparison.as_ref().map(|it| &it.0)
+    }
 }
 
 /// Explores until there is a reason to stop, or until `interrupt` completes.
 pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> Result<Outcome> {
-    let (plan, earlier, resumed) = (setup.plan, setup.earlier, setup.resumed);
+    let Setup { plan, earlier, resumed, base, .. } = setup;
     let (mut lead, mut others) = (Explorer::new(setup).await?, Vec::new());
     let known_findings = if resumed.is_some() { &[][..] } else { &earlier.findings };
     let deadline = async {
@@ -79,8 +92,14 @@ pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> R
     };
     tokio::pin!(cut_off);
     let broke = |error| Stop::new(StopKind::Error, format!("{error:#}"));
+    let work = async {
+        match base {
+            Some(base) => lead.follow(base).await,
+            None => lead.run(&mut others, known_findings).await,
+        }
+    };
     let (mut stop, is_cut_off) = tokio::select! {
-        stop = lead.run(&mut others, known_findings) => (stop.unwrap_or_else(broke), false),
+        stop = work => (stop.unwrap_or_else(broke), false),
         stop = &mut cut_off => (stop, true),
     };
     others.into_iter().try_for_each(|mut worker| worker.flush())?;

@@ -96,6 +96,7 @@ async fn explore(charter: &str, html: fn(&str) -> String) -> (Outcome, Vec<Step>
         seed: 1,
         earlier: &Default::default(),
         resumed: None,
+        base: None,
     };
     (super::explore(setup, std::future::pending()).await.unwrap(), steps.0)
 }

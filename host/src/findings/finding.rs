@@ -40,6 +40,31 @@ pub enum Category {
     NeedsInvestigation,
 }
 
+/// What the team has made of a finding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::Display, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum State {
+    /// It has a ticket
+    Filed,
+    /// It is no bug, and fails no build
+    Rejected,
+    /// Nobody has dealt with it
+    #[default]
+    Open,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mark {
+    pub state: State,
+    /// The address of its ticket.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub issue: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub why: String,
+}
+
 /// One term of the sum that a finding's confidence is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Factor {
@@ -105,8 +130,10 @@ pub struct Finding {
     pub category: Category,
     pub area: String,
     pub fingerprint: String,
-    /// No earlier run put its fingerprint in the issues index.
+    /// The issues index does not have its fingerprint, or has it as fixed.
     pub new: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marked: Option<Mark>,
     pub occurrences: usize,
     /// The step that first showed it; 0 for the first look at the app.
     pub step: usize,
@@ -122,6 +149,14 @@ pub struct Finding {
 }
 
 impl Finding {
+    pub fn state(&self) -> State {
+        self.marked.as_ref().map_or(State::Open, |it| it.state)
+    }
+
+    pub fn fails(&self) -> bool {
+        self.status == Status::Fail && self.state() != State::Rejected
+    }
+
     /// Whether it was found by direct requests, which a script can repeat.
     pub fn has_requests(&self) -> bool {
         self.repro.repro.iter().any(|action| action.request.is_some())

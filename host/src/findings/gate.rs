@@ -1,6 +1,6 @@
 //! Whether each finding is fit to become a ticket.
 
-use super::{Criteria, Finding, Reproduction, Status};
+use super::{Criteria, Finding, Reproduction, State, Status};
 use crate::config::policy::Level;
 use crate::findings::store::FORMAT;
 use crate::findings::store::log::{DropCause, Dropped};
@@ -65,7 +65,7 @@ impl<'a> Gate<'a> {
                 oracle: grounds.cause.is_none()
                     && criteria.severity(&finding.oracle, &finding.rule).is_some_and(|it| it.level == Level::Fail),
                 confidence: finding.confidence >= criteria.policy.min_confidence(),
-                not_known_false_positive: true,
+                not_known_false_positive: finding.state() != State::Rejected,
                 not_duplicate: finding.new,
             };
             Entry::new(Some(&finding.id), &finding.title, checks)

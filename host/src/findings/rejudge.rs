@@ -3,7 +3,7 @@
 use super::Criteria;
 use crate::config::yaml;
 use crate::findings::store::log::{DropCause, Dropped};
-use crate::findings::store::{self, Earlier, Recording, StoredRun};
+use crate::findings::store::{self, Earlier, Index, Recording, StoredRun};
 use crate::findings::{Finding, Findings, Repro, Reproduction, Sighting};
 use crate::model::verdict::Verdict;
 use crate::plugin::PluginSet;
@@ -29,8 +29,9 @@ pub fn judge(
     plugin_set: &PluginSet,
     mut warnings: Vec<String>,
 ) -> Result<Rejudged> {
-    let nothing_earlier = Earlier::default();
-    let mut findings = Findings::new(criteria, &nothing_earlier);
+    let index = Index::read(store::output_of(&run.folder))?.before(&[&run.folder]);
+    let earlier = Earlier { index, ..Earlier::default() };
+    let mut findings = Findings::new(criteria, &earlier);
     let records = plugin_set.knowledge.read().records.clone();
     for file in &run.recordings {
         let recording = Recording::read(file, &plugin_set.lexicon)?;

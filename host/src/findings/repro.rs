@@ -63,6 +63,12 @@ impl Repro {
         self
     }
 
+    /// For the records that need not be made, which go by their first marks.
+    pub fn skip_recipes(&mut self, is_there: impl Fn(&str) -> bool) {
+        let unneeded = self.records.iter_mut().filter(|it| it.marks.first().is_some_and(|mark| is_there(mark)));
+        unneeded.for_each(|it| it.actions.clear());
+    }
+
     /// The recipes to follow before its actions, a parent's before its child's.
     pub fn recipes_needed(&self) -> Vec<&Recipe> {
         let (mut needed, mut text) = (Vec::new(), as_text(&self.repro));
@@ -77,11 +83,15 @@ impl Repro {
 
     /// With fresh marks, so that a replay does not collide with the records of the first play.
     pub fn with_fresh_marks(&self, mint: impl FnMut() -> String) -> Result<Self> {
+        Ok(serde_json::from_str(&self.fresh_marks(mint)?.apply(&serde_json::to_string(self)?))?)
+    }
+
+    pub fn fresh_marks(&self, mint: impl FnMut() -> String) -> Result<Substitution> {
         let (text, mut marks) = (serde_json::to_string(self)?, Substitution::default());
         let asked_for = marks_in(&text).filter(|it| is_placeholder(it));
         let actions = self.recipes_needed().into_iter().flat_map(|it| &it.actions).chain(&self.repro);
         marks.add(actions.flat_map(|action| action.marks.clone()).chain(asked_for), mint);
-        Ok(serde_json::from_str(&marks.apply(&text))?)
+        Ok(marks)
     }
 
     pub fn lead_in(&self) -> &[Action] {

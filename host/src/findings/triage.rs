@@ -84,11 +84,11 @@ impl<'p> Findings<'p> {
         let known = self.filed.get(&finding.fingerprint);
         finding.id = self.id_for(&finding.fingerprint);
         finding.occurrences += known.map_or(0, |it| it.occurrences);
-        finding.new = !self.earlier.indexed.contains(&finding.fingerprint);
         match known.filter(|it| (it.status, -it.confidence) <= (finding.status, -finding.confidence)) {
-            Some(graver) => finding = Finding { occurrences: finding.occurrences, new: finding.new, ..graver.clone() },
+            Some(graver) => finding = Finding { occurrences: finding.occurrences, ..graver.clone() },
             None => keep(&mut finding)?,
         }
+        self.earlier.index.label(&mut finding);
         let (index, _) = self.filed.insert_full(finding.fingerprint.clone(), finding);
         Ok(self.filed[index].id.clone())
     }
@@ -103,6 +103,10 @@ impl<'p> Findings<'p> {
 
     pub fn id_of(&self, fingerprint: &str) -> Option<String> {
         self.filed.get(fingerprint).map(|finding| finding.id.clone())
+    }
+
+    pub fn has_suspected(&self, fingerprint: &str) -> bool {
+        self.filed.contains_key(fingerprint) || self.dropped.iter().any(|it| it.fingerprint == fingerprint)
     }
 
     pub fn count(&self) -> usize {
@@ -277,7 +281,8 @@ impl<'p> Findings<'p> {
             verdict: Conclusion::NeedsSpec,
             category: Category::NeedsInvestigation,
             fingerprint: verdict.fingerprint.clone(),
-            new: !self.earlier.indexed.contains(&verdict.fingerprint),
+            new: true,
+            marked: None,
             occurrences: earlier.map_or(0, |it| it.occurrences) + 1,
             step,
             reproduced: String::new(),
@@ -287,6 +292,7 @@ impl<'p> Findings<'p> {
             session: String::new(),
             charter: String::new(),
         };
+        self.earlier.index.label(&mut finding);
         finding.grade(&Grounds { strength: verdict.strength, cause: verdict.cause, reproduction }, self.criteria);
         let (index, _) = self.filed.insert_full(verdict.fingerprint, finding);
         &mut self.filed[index]

@@ -15,6 +15,7 @@ pub mod pattern;
 pub mod plain;
 pub mod probe;
 pub mod record;
+pub mod relocation;
 pub mod role;
 pub mod shard;
 pub mod verdict;

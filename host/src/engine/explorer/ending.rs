@@ -26,7 +26,15 @@ impl Explorer<'_> {
         if self.steps() + under_way >= charter.max_steps {
             return Some(Stop::new(StopKind::MaxSteps, format!("all {} steps were used", charter.max_steps)));
         }
-        charter.time_limit.filter(|it| self.plan.started.elapsed() + self.time_to_finish(*it) >= *it).map(out_of_time)
+        self.out_of_time()
+    }
+
+    pub(super) fn out_of_time(&self) -> Option<Stop> {
+        self.plan
+            .charter
+            .time_limit
+            .filter(|it| self.plan.started.elapsed() + self.time_to_finish(*it) >= *it)
+            .map(out_of_time)
     }
 
     /// The time that verifying the convictions so far and cleaning up will need, within a limit.
@@ -105,7 +113,12 @@ impl Explorer<'_> {
         self.flush()?;
         let (verdicts, tables) = self.plugin_set.conclude();
         let mut coverage = self.coverage_rows();
-        let stop_reason = self.true_reason(stop, &coverage);
+        let mut stop_reason = self.true_reason(stop, &coverage);
+        let tally = self.tally.take();
+        if let Some(tally) = &tally {
+            coverage.splice(..0, tally.coverage(&stop_reason));
+            stop_reason = tally.unless_uncompared(stop_reason, &Vec::from_iter(self.log().findings.iter()));
+        }
         // What the last page offers may not have been seen yet.
         if stop_reason.kind >= StopKind::TimeLimit && coverage.iter().all(|row| row.status == Covered::Done) {
             coverage.push(Row::new("run", "whatever came next", Covered::NotReached, &stop_reason.detail));
@@ -124,7 +137,8 @@ impl Explorer<'_> {
         let ending = Ending { dropped_hypotheses, stop_reason, coverage, records, tables };
         log.store.finish(&self.plan.criteria, &findings, &ending)?;
         let (steps, states) = (log.store.steps(), self.plugin_set.knowledge.read().state_count());
-        Ok(Outcome { steps, states, has_started: steps + states > 0, findings, ending })
+        let comparison = tally.map(|it| it.finish(&findings));
+        Ok(Outcome { steps, states, has_started: steps + states > 0, findings, ending, comparison })
     }
 
     /// However the loop ended, a run that could not test what it was asked to is `blocked`.

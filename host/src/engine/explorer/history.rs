@@ -65,8 +65,9 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    /// Repeats the actions of a finding from an earlier run. If it still shows, it is filed as any other.
-    pub(super) async fn revisit(&mut self, known: &Finding) -> Result<()> {
+    /// Repeats the actions of a finding from an earlier run. If it still shows, it is filed as any other. Says
+    /// whether they could be repeated.
+    pub(super) async fn revisit(&mut self, known: &Finding) -> Result<bool> {
         let repro = &known.repro.with_fresh_marks(|| self.navigator.pool.transport.guard.mint_mark())?;
         let mut tries = 0;
         let repeated = loop {
@@ -88,6 +89,8 @@ impl Explorer<'_> {
                 }
             }
         };
+        let was_played = repeated.is_ok();
+        self.log().store.looked_for.extend(was_played.then(|| known.fingerprint.clone()));
         let played = match repeated {
             Ok(trail) => Ok(self.judge(trail, None, &[repro.lead_in().to_vec()], false).await?),
             Err(failure) => Err(failure),
@@ -100,6 +103,6 @@ impl Explorer<'_> {
         self.scheduler()
             .coverage
             .note_known_finding(known, played.map(|_| self.log().findings.id_of(&known.fingerprint)));
-        Ok(())
+        Ok(was_played)
     }
 }

@@ -2,6 +2,7 @@
 //! the verifier rechecks what the oracles suspect.
 
 mod ending;
+mod following;
 pub mod guided;
 mod history;
 mod observed;
@@ -11,6 +12,7 @@ mod step;
 pub use ending::out_of_time;
 
 use super::Setup;
+use super::comparing::Tally;
 use super::navigator::{Navigator, Setback, Start};
 use super::plan::Plan;
 use super::scheduler::frontier::{Frontier, Offers};
@@ -51,11 +53,13 @@ pub struct Explorer<'a> {
     /// A run can be cut off at any await. These two hold what must then still be written.
     unwritten: Option<Step>,
     unrecorded: Option<Recording>,
+    /// It is set in a comparison.
+    tally: Option<Tally>,
 }
 
 impl<'a> Explorer<'a> {
     pub async fn new(setup: Setup<'a>) -> Result<Self> {
-        let Setup { plan, transport, store, reporter, seed, earlier, resumed } = setup;
+        let Setup { plan, transport, store, reporter, seed, earlier, resumed, .. } = setup;
         journal::attach(&mut transport.guard.records().write(), &store.session)?;
         let (plugin_set, memory) = (Rc::new(plan.plugin_set(seed)), PathMemory::new(transport.guard.records()));
         let scheduler = Scheduler::new(plan, plugin_set.clone(), memory, Frontier::new(seed, &earlier.keys));
@@ -81,6 +85,7 @@ impl<'a> Explorer<'a> {
             support_time: Duration::ZERO,
             unwritten: None,
             unrecorded: None,
+            tally: None,
         }
     }
 
@@ -105,10 +110,17 @@ impl<'a> Explorer<'a> {
         survey(&self.shared, &self.navigator)
     }
 
+    async fn start_or_stop(&mut self) -> Result<Option<Stop>> {
+        Ok(match self.start().await? {
+            Start::Blocked(problem) => Some(Stop::new(StopKind::Blocked, problem)),
+            Start::Ready => None,
+        })
+    }
+
     /// The first worker starts alone. The last to stop knows best why the run is over.
     pub async fn run(&mut self, others: &mut Vec<Self>, known_findings: &[Finding]) -> Result<Stop> {
-        if let Start::Blocked(problem) = self.start().await? {
-            return Ok(Stop::new(StopKind::Blocked, problem));
+        if let Some(stop) = self.start_or_stop().await? {
+            return Ok(stop);
         }
         let (revisited, left_out) = known_findings.split_at(known_findings.len().min(MOST_FINDINGS_REVISITED));
         left_out.iter().for_each(|known| self.scheduler().coverage.note_not_revisited(known, MOST_FINDINGS_REVISITED));

@@ -11,6 +11,7 @@ use crate::findings::store::log::Step;
 use crate::findings::store::{Decision, Recording};
 use crate::knowledge::forms::ends_refused;
 use crate::knowledge::memory::Keys;
+use crate::knowledge::way::Way;
 use crate::model::action::{Action, Verb};
 use crate::model::http::Request;
 use indexmap::IndexSet;
@@ -32,6 +33,9 @@ use tokio::time::Instant;
 pub struct StepStart {
     /// The ways to its first page, the shortest first.
     pub lead_ins: Vec<Vec<Action>>,
+    pub way: Way,
+    /// The number of the first record that it makes.
+    first_record: usize,
     at_ms: u64,
 }
 
@@ -48,10 +52,9 @@ impl Explorer<'_> {
         let is_everyones = self.scheduler().note_attempt(&start, keys, probe);
         self.navigator.is_on_common_ground =
             is_everyones || (self.navigator.is_on_common_ground && start.snapshot.operation.is_some());
-        let (step_start, way) = (self.step_start(&start), self.navigator.sessions.active.way.clone());
+        let step_start = self.step_start(&start);
         let mut trail =
             Trail { is_long: probe.is_long, ..Trail::starting_on(start.clone(), &probe.lens, &probe.intent) };
-        let first_record = self.navigator.pool.transport.guard.records().read().all().len();
         self.navigator.pool.forget_reloads();
         let Navigator { pool, sessions, .. } = &mut self.navigator;
         let early_stop = Executor { plugin_set: &self.plugin_set, pool, sessions }.carry_out(probe, &mut trail).await?;
@@ -59,7 +62,7 @@ impl Explorer<'_> {
         let cut_short = early_stop.map(|it| it.to_string());
 
         drop(acting);
-        if let Some(setback) = self.navigator.setback_in(probe, &trail, &way, tries).await? {
+        if let Some(setback) = self.navigator.setback_in(probe, &trail, &step_start.way, tries).await? {
             self.scheduler().take_back(keys);
             return Ok(Some(setback));
         }
@@ -76,7 +79,19 @@ impl Explorer<'_> {
             self.navigator.sessions.active.support.push(format!("skipped \"{}\": {reason}", probe.summary));
             return Ok(None);
         }
+        self.finish_step(step_start, keys, probe, trail, cut_short).await.map(|_| None)
+    }
 
+    /// Judges a trail, puts back what its probe has changed, and writes the step.
+    pub(super) async fn finish_step(
+        &mut self,
+        step_start: StepStart,
+        keys: &Keys,
+        probe: &Probe,
+        trail: Trail,
+        cut_short: Option<String>,
+    ) -> Result<Option<Step>> {
+        let (start, way, first_record) = (trail.first().clone(), step_start.way.clone(), step_start.first_record);
         let shared = self.shared.clone();
         let _in_order = shared.log_order.lock().await;
         let only_looks = trail.actions().all(|action| matches!(action.verb, Verb::Become | Verb::SetViewport));
@@ -121,7 +136,7 @@ impl Explorer<'_> {
         }
         self.restore_profiles().await?;
         self.support_time += since.elapsed();
-        self.write_step(leads_to).map(|_| None)
+        self.write_step(leads_to)
     }
 
     pub(super) fn step_start(&self, start: &Observation) -> StepStart {
@@ -129,7 +144,10 @@ impl Explorer<'_> {
             || self.navigator.lead_ins(),
             |it| self.scheduler().ways_to(it, self.navigator.sessions.active.role),
         );
-        StepStart { lead_ins, at_ms: self.plan.started.elapsed().as_millis() as u64 }
+        let (way, records) =
+            (self.navigator.sessions.active.way.clone(), self.navigator.pool.transport.guard.records());
+        let first_record = records.read().all().len();
+        StepStart { lead_ins, way, first_record, at_ms: self.plan.started.elapsed().as_millis() as u64 }
     }
 
     /// Takes in a trail and judges it. Returns the ids of the findings that it leads to.
@@ -141,7 +159,7 @@ impl Explorer<'_> {
         trail: Trail,
         cut_short: Option<String>,
     ) -> Result<Vec<String>> {
-        let (StepStart { lead_ins, at_ms }, start) = (step_start, trail.first().clone());
+        let (StepStart { lead_ins, at_ms, .. }, start) = (step_start, trail.first().clone());
         self.scheduler().memory.note_step(keys, &trail);
         let n = self.steps();
         let shortfall = self.shortfall_of(probe, &trail, cut_short.as_deref());

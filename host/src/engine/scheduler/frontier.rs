@@ -396,6 +396,10 @@ impl<'a> Frontier<'a> {
         self.candidates.values().any(|candidate| candidate.relevance > 0.0)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.candidates.is_empty()
+    }
+
     pub fn left_for(&self, memory: &PathMemory, lens: &str) -> usize {
         let lens = memory.find(Tally::Lens, lens);
         self.candidates.values().filter(|candidate| Some(candidate.lens) == lens).count()

@@ -6,10 +6,13 @@ mod endpoints;
 mod forms;
 pub mod frontier;
 mod leads;
+mod new_ground;
 mod share;
 mod side_pages;
 mod survey;
 pub mod unfinished;
+
+pub use new_ground::NewGround;
 
 use super::plan::Plan;
 use crate::config::focus::Subject;
@@ -42,6 +45,8 @@ pub struct Scheduler<'a> {
     pub coverage: Coverage<'a>,
     /// One for each step that is under way.
     pub taken: Vec<WorkArea>,
+    /// It is set in a comparison.
+    pub new_ground: Option<NewGround>,
     share: Option<Share>,
     idle_steps: usize,
     /// For each endpoint, how ready it was when the lenses were last asked about it.
@@ -57,6 +62,7 @@ impl<'a> Scheduler<'a> {
             frontier,
             coverage: Coverage::new(plan),
             taken: Vec::new(),
+            new_ground: None,
             share: plan.shard.map(Share::new),
             idle_steps: 0,
             endpoint_readiness: Vec::new(),
@@ -112,7 +118,7 @@ impl<'a> Scheduler<'a> {
     /// `limit` is the limit that has been reached, if one has.
     pub fn reason_to_stop(&self, limit: Option<Stop>) -> Option<Stop> {
         let is_idle = self.idle_steps >= self.plan.charter.max_idle_steps;
-        let has_nothing_relevant = self.taken.is_empty() && !self.frontier.has_relevant();
+        let has_nothing_relevant = self.new_ground.is_none() && self.taken.is_empty() && !self.frontier.has_relevant();
         let is_spent = self.memory.steps > 0 && (is_idle || has_nothing_relevant);
         let idle = || Stop::new(StopKind::NoProgress, format!("{} steps in a row showed nothing new", self.idle_steps));
         is_spent.then(|| self.goal_met()).flatten().or(limit).or_else(|| is_idle.then(idle))

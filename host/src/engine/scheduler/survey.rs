@@ -25,8 +25,17 @@ impl Scheduler<'_> {
     }
 
     pub fn survey_of(&mut self, page: &Arc<Observation>, place: Place, guard: &Guard) -> Offers {
-        let Self { memory, frontier, coverage, share, plugin_set, .. } = self;
-        let probes: Vec<_> = plugin_set.propose(page).into_iter().map(|it| (Keys::of(page, &it, memory), it)).collect();
+        let Self { memory, frontier, coverage, share, plugin_set, new_ground, .. } = self;
+        if new_ground.as_ref().is_some_and(|it| !it.is_on(page)) {
+            return Offers::new();
+        }
+        let is_wanted = |probe: &Probe| new_ground.as_ref().is_none_or(|it| it.holds(page, probe));
+        let probes: Vec<_> = plugin_set
+            .propose(page)
+            .into_iter()
+            .filter(is_wanted)
+            .map(|it| (Keys::of(page, &it, memory), it))
+            .collect();
         share.iter_mut().for_each(|share| share.note(page, &probes, place.is_common_ground));
         let mut offers = Offers::new();
         for (keys, probe) in probes.into_iter().filter(|(keys, _)| !memory.is_spent(keys)) {

@@ -141,6 +141,7 @@ async fn explore_in(output: &Path, plan: &Plan, app: impl FnMut(&str) -> Answer 
         seed: 1,
         earlier: &Default::default(),
         resumed: resumed.as_ref(),
+        base: None,
     };
     let outcome = crate::engine::explore(setup, std::future::pending()).await.unwrap();
     Run { outcome, stored: StoredRun::open(&store.session).unwrap() }

@@ -7,20 +7,20 @@ mod replay;
 mod verify;
 
 pub use pictures::Pictures;
-pub use repeating::{lead_in, repeat_probe};
-pub use replay::Recurrence;
+pub use repeating::{lead_in, redirected, repeat_probe};
+pub use replay::{Recurrence, Replayer};
 
 use super::plan::Plan;
 use super::shared::{RunLog, Shared};
-use crate::findings::{Criteria, Finding, Repro};
+use crate::findings::{Criteria, Finding, Repro, Reproduction};
 use crate::model::action::Action;
 use crate::model::probe::Trail;
 use crate::model::verdict::Verdict;
 use crate::plugin::PluginSet;
 use crate::transport::Transport;
 use crate::transport::pool::SessionPool;
-use replay::Replayer;
 use std::cell::RefMut;
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -33,6 +33,8 @@ pub struct Verifier<'a> {
     pub unchecked: Vec<Verdict>,
     /// On rechecking, since it was last taken.
     pub time_spent: Duration,
+    /// In a comparison, how each finding of the base was reproduced, by fingerprint. That is not done again.
+    pub of_the_base: Option<HashMap<String, Reproduction>>,
 }
 
 impl<'a> Verifier<'a> {
@@ -44,7 +46,12 @@ impl<'a> Verifier<'a> {
             shared,
             unchecked: Vec::new(),
             time_spent: Duration::ZERO,
+            of_the_base: None,
         }
+    }
+
+    fn reproduction_on_the_base(&self, fingerprint: &str) -> Option<&Reproduction> {
+        self.of_the_base.as_ref()?.get(fingerprint)
     }
 
     fn log(&self) -> RefMut<'_, RunLog<'a>> {

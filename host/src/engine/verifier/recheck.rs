@@ -50,7 +50,10 @@ impl Verifier<'_> {
         // What can only be an anomaly is not worth another record.
         let has_written = trail.results().iter().flat_map(|page| &page.snapshot.requests).any(is_a_stored_mark);
         let (plain, doubtful): (Vec<_>, Vec<_>) = holding.into_iter().partition(|it| {
-            ((it.is_in_plain_sight || has_written) && !self.criteria.could_convict(it))
+            // In a comparison a new anomaly fails the build.
+            let is_minor = !self.criteria.could_convict(it) && self.of_the_base.is_none();
+            ((it.is_in_plain_sight || has_written) && is_minor)
+                || self.reproduction_on_the_base(&it.fingerprint).is_some()
                 || harmed_at.is_some_and(|at| at < self.end_of(&trail, it))
         });
         self.unchecked = doubtful;
@@ -59,7 +62,9 @@ impl Verifier<'_> {
                 Screenshots { before: None, after: screenshot(&mut navigator.sessions, &verdict, &trail).await? };
             let repro =
                 repro_of(&navigator.pool, &trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in);
-            ids.push(self.log().file(Sighting::new(verdict, &trail, step, repro, Reproduction::NotReplayed), &shots)?);
+            let reproduction =
+                self.reproduction_on_the_base(&verdict.fingerprint).cloned().unwrap_or(Reproduction::NotReplayed);
+            ids.push(self.log().file(Sighting::new(verdict, &trail, step, repro, reproduction), &shots)?);
         }
         if !self.unchecked.is_empty() {
             let shared = self.shared.clone();

@@ -58,7 +58,7 @@ pub async fn lead_in(
 }
 
 /// With the ids of the records that this replay has made.
-fn redirected(pool: &SessionPool<'_>, action: &Action, repro: &Repro) -> Attempt<Action> {
+pub fn redirected(pool: &SessionPool<'_>, action: &Action, repro: &Repro) -> Attempt<Action> {
     let missed = || Failure::missed(action, Miss::Other("its record could not be made again".into()));
     pool.transport.guard.records().read().redirected(action, &repro.records).ok_or_else(missed)
 }

@@ -13,23 +13,25 @@ use std::time::Duration;
 const TIME_EACH: Duration = Duration::from_secs(4);
 const MOST_SHRINKS: usize = 4;
 
-/// A long probe has been replayed on records of its own, and cut to what its finding needs.
-fn can_be_verified(finding: &&Finding) -> bool {
-    finding.status == Status::Fail
-        && !finding.repro.repro.is_empty()
-        && finding.oracle != AGENT
-        && !finding.repro.probe.long
-}
-
 impl Verifier<'_> {
+    /// A long probe has been replayed on records of its own, and cut to what its finding needs.
+    fn can_be_verified(&self, finding: &Finding) -> bool {
+        finding.status == Status::Fail
+            && !finding.repro.repro.is_empty()
+            && finding.oracle != AGENT
+            && !finding.repro.probe.long
+            && self.reproduction_on_the_base(&finding.fingerprint).is_none()
+    }
+
     /// For the convictions so far.
     pub fn time_needed(&self) -> Duration {
-        TIME_EACH * self.log().findings.iter().filter(can_be_verified).count() as u32
+        TIME_EACH * self.log().findings.iter().filter(|it| self.can_be_verified(it)).count() as u32
     }
 
     /// The longest are taken first, and shrinking comes before a plain replay, so that a time limit cuts off the least.
     pub async fn verify(&mut self, pool: &mut SessionPool<'_>) -> Result<()> {
-        let mut convictions: Vec<_> = self.log().findings.iter().filter(can_be_verified).cloned().collect();
+        let mut convictions: Vec<_> =
+            self.log().findings.iter().filter(|it| self.can_be_verified(it)).cloned().collect();
         convictions.sort_by_key(|finding| std::cmp::Reverse(finding.repro.repro.len()));
         for finding in convictions {
             if !self.shrink(pool, &finding).await? {

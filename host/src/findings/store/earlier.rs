@@ -2,7 +2,7 @@
 
 use super::log::Dropped;
 use super::stored::Basis;
-use super::{RunInfo, StoredRun};
+use super::{Index, RunInfo, StoredRun};
 use crate::findings::{Finding, Status};
 use indexmap::IndexMap;
 use std::collections::HashSet;
@@ -18,8 +18,7 @@ pub struct Earlier {
     pub dropped: Vec<Dropped>,
     /// The findings of the latest session that finished, the gravest first.
     pub findings: Vec<Finding>,
-    /// The fingerprints in the issues index.
-    pub indexed: HashSet<String>,
+    pub index: Index,
     /// One line for each session that could not be read.
     pub warnings: Vec<String>,
 }

@@ -33,7 +33,8 @@ fn write(path: &Path, record: &Record) -> Result<()> {
     append(path, &(plain::json(&serde_json::to_string(record)?) + "\n"))
 }
 
-fn read(session: &Path) -> Result<Vec<Record>> {
+/// Each change in turn.
+pub fn read(session: &Path) -> Result<Vec<Record>> {
     let path = session.join(FILE);
     if !path.exists() {
         return Ok(Vec::new());

@@ -13,8 +13,8 @@ pub struct Header {
     format: u32,
     pub charter: String,
     project: Option<String>,
-    target: String,
-    goal: String,
+    pub target: String,
+    pub goal: String,
     pub seed: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,

@@ -9,15 +9,15 @@ mod recording;
 mod stored;
 
 pub use earlier::{Earlier, sessions_in, sessions_of};
-pub use index::Index;
+pub use index::{Index, Issue};
 pub use recording::{Decision, Recording};
-pub use stored::{StoredRun, read};
+pub use stored::{Basis, StoredRun, read};
 
 use super::{Criteria, Gate};
 use crate::config::charter::{Charter, Writes};
 use crate::config::policy::Policy;
 use crate::config::yaml;
-use crate::findings::{Finding, Screenshots};
+use crate::findings::{Finding, Screenshots, Status};
 use crate::knowledge::Usernames;
 use crate::knowledge::api::Contract;
 use crate::model::shard::Shard;
@@ -25,11 +25,11 @@ use crate::plugin::Catalog;
 use anyhow::{Context, Result};
 use evidence::Evidence;
 use indexmap::IndexMap;
-use log::{Ending, Header, Step};
+use log::{Dropped, Ending, Header, Step};
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use stored::Basis;
 
 /// The version of every file that a run writes.
 pub const FORMAT: u32 = 1;
@@ -61,6 +61,11 @@ pub struct Store {
     recordings: usize,
     /// By id. A finding keeps its file when its title changes.
     finding_files: IndexMap<String, PathBuf>,
+    target: String,
+    /// By number, the path-memory keys of the steps that were carried out to their end.
+    whole_steps: HashMap<usize, String>,
+    /// The fingerprints of the earlier findings whose actions were repeated.
+    pub looked_for: HashSet<String>,
 }
 
 impl Store {
@@ -97,6 +102,9 @@ impl Store {
             session,
             evidence: Evidence { folder: evidence },
             charter: header.charter,
+            target: header.target,
+            whole_steps: HashMap::new(),
+            looked_for: HashSet::new(),
             steps: 0,
             recordings: 0,
             finding_files: IndexMap::new(),
@@ -113,6 +121,9 @@ impl Store {
             evidence: Evidence { folder: evidence_folder(&session) },
             finding_files: run.finding_files.clone(),
             charter: run.header.charter.clone(),
+            target: run.header.target.clone(),
+            whole_steps: HashMap::new(),
+            looked_for: HashSet::new(),
             steps: run.steps.len(),
             // The numbers may have a gap, where a recording could not be written.
             recordings: run.recordings.iter().filter_map(|file| number_of(file)).max().unwrap_or(0),
@@ -143,6 +154,8 @@ impl Store {
 
     pub fn record(&mut self, recording: &Recording) -> Result<()> {
         self.recordings += 1;
+        let whole = recording.decision.as_ref().filter(|it| it.shortfall.is_none() && recording.excuse.is_none());
+        self.whole_steps.extend(whole.map(|it| (recording.step, it.keys.key.clone())));
         write_whole(
             &self.session.join(RECORDINGS).join(format!("{:05}.json.zst", self.recordings)),
             &recording.to_bytes()?,
@@ -177,10 +190,37 @@ impl Store {
         let gate = Gate::new(criteria, findings, &ending.dropped_hypotheses);
         write_whole(&self.session.join("gate.yaml"), yaml::to_string(&gate)?.as_bytes())?;
         self.evidence.write_manifest(findings)?;
-
-        let output = self.session.ancestors().nth(2).unwrap_or(Path::new(""));
-        Index::add(output, &self.session.file_name().unwrap_or_default().to_string_lossy(), findings)
+        Index::change(output_of(&self.session), |index| {
+            self.add_to(index, criteria, findings, &ending.dropped_hypotheses);
+            Ok(())
+        })
     }
+
+    /// An earlier finding is fixed if this run looked for it on the same target, and had no suspicion of it.
+    fn add_to(&self, index: &mut Index, criteria: &Criteria, findings: &[Finding], dropped: &[Dropped]) {
+        let session = self.session.file_name().unwrap_or_default().to_string_lossy();
+        let keys: HashSet<_> = self.whole_steps.values().collect();
+        let suspected = findings.iter().map(|it| &it.fingerprint).chain(dropped.iter().map(|it| &it.fingerprint));
+        let suspected: HashSet<_> = suspected.collect();
+        for (fingerprint, issue) in index.issues.iter_mut().filter(|(it, _)| !suspected.contains(it)) {
+            let was_looked_for =
+                self.looked_for.contains(fingerprint) || (issue.target == self.target && keys.contains(&issue.step));
+            let is_judged =
+                criteria.oracles.contains_key(&issue.oracle) && !criteria.is_off(&issue.oracle, &issue.rule);
+            if was_looked_for && is_judged && issue.status != Status::Flaky {
+                issue.fixed_in.get_or_insert(session.to_string());
+            }
+        }
+        for finding in findings {
+            let step = self.whole_steps.get(&finding.step).map_or("", String::as_str);
+            index.note_sighting(finding, &session, &self.target, step);
+        }
+    }
+}
+
+/// The folder that has a session's index.
+pub fn output_of(session: &Path) -> &Path {
+    session.ancestors().nth(2).unwrap_or(Path::new(""))
 }
 
 /// `sessions/2026-03-01_shop` has its evidence in `evidence/20260301-shop`.

@@ -10,6 +10,7 @@ use crate::model::role::Role;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -78,6 +79,15 @@ impl<'a> Page<'a> {
 impl Recording {
     /// JSON, compressed with zstd.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok(zstd::encode_all(self.to_json()?.as_bytes(), 3)?)
+    }
+
+    /// With other addresses or marks.
+    pub fn rewritten(&self, rewrite: impl Fn(&str) -> String) -> Result<Self> {
+        Self::from_json(&rewrite(&self.to_json()?), &self.trail.first().lexicon)
+    }
+
+    fn to_json(&self) -> Result<String> {
         let trail = &self.trail;
         let stored = Stored {
             format: super::FORMAT,
@@ -94,39 +104,45 @@ impl Recording {
             long: trail.is_long,
             records: (&self.records).into(),
         };
-        Ok(zstd::encode_all(serde_json::to_vec(&stored)?.as_slice(), 3)?)
+        Ok(serde_json::to_string(&stored)?)
     }
 
     pub fn read(path: &Path, lexicon: &Arc<Lexicon>) -> Result<Self> {
-        let read = || {
-            let stored: Stored = serde_json::from_slice(&zstd::decode_all(std::fs::File::open(path)?)?)?;
-            ensure!(stored.format <= super::FORMAT, "it has format {}; upgrade explore", stored.format);
-            let observe =
-                |page: Page| Arc::new(Observation::new(page.snapshot.into_owned(), page.identity, lexicon.clone()));
-            let pages: Vec<_> = stored.pages.into_iter().map(observe).collect();
-            let fits = |(turn, page): (&Turn, &Arc<Observation>)| turn.target.is_none_or(|id| page.has(id));
-            ensure!(
-                pages.len() == stored.turns.len() + 1 && stored.turns.iter().zip(&pages).all(fits),
-                "its pages do not fit its actions"
-            );
-            let trail = Trail {
-                lens: stored.lens.into(),
-                intent: stored.intent.into(),
-                turns: stored.turns.into(),
-                pages,
-                expectations: stored.expectations.into(),
-                is_long: stored.long,
-            };
-            Ok(Self {
-                decision: stored.decision.filter(|it| trail.first().has(it.target)),
-                step: stored.step,
-                lead_in: stored.lead_in.into(),
-                trail,
-                at_rest: stored.at_rest.map(observe),
-                excuse: stored.excuse,
-                records: stored.records.into(),
-            })
-        };
+        Self::read_rewritten(path, lexicon, |text| text)
+    }
+
+    pub fn read_rewritten(path: &Path, lexicon: &Arc<Lexicon>, rewrite: impl Fn(String) -> String) -> Result<Self> {
+        let read = || Self::from_json(&rewrite(String::from_utf8(zstd::decode_all(File::open(path)?)?)?), lexicon);
         read().with_context(|| format!("cannot read the recording {}", path.display()))
+    }
+
+    fn from_json(text: &str, lexicon: &Arc<Lexicon>) -> Result<Self> {
+        let stored: Stored = serde_json::from_str(text)?;
+        ensure!(stored.format <= super::FORMAT, "it has format {}; upgrade explore", stored.format);
+        let observe =
+            |page: Page| Arc::new(Observation::new(page.snapshot.into_owned(), page.identity, lexicon.clone()));
+        let pages: Vec<_> = stored.pages.into_iter().map(observe).collect();
+        let fits = |(turn, page): (&Turn, &Arc<Observation>)| turn.target.is_none_or(|id| page.has(id));
+        ensure!(
+            pages.len() == stored.turns.len() + 1 && stored.turns.iter().zip(&pages).all(fits),
+            "its pages do not fit its actions"
+        );
+        let trail = Trail {
+            lens: stored.lens.into(),
+            intent: stored.intent.into(),
+            turns: stored.turns.into(),
+            pages,
+            expectations: stored.expectations.into(),
+            is_long: stored.long,
+        };
+        Ok(Self {
+            decision: stored.decision.filter(|it| trail.first().has(it.target)),
+            step: stored.step,
+            lead_in: stored.lead_in.into(),
+            trail,
+            at_rest: stored.at_rest.map(observe),
+            excuse: stored.excuse,
+            records: stored.records.into(),
+        })
     }
 }

@@ -4,9 +4,11 @@ use super::evidence::SCRIPT;
 use super::log::{Dropped, Header, RecordRow, Row, Step, Stop};
 use super::{BASIS, CONTRACT, FINDINGS, FORMAT, LOG, RECORDINGS, RunInfo, evidence_folder, write_whole};
 use crate::config::yaml;
+use crate::findings::comparison::Comparison;
 use crate::findings::{Finding, Screenshots};
 use crate::knowledge::Usernames;
 use crate::knowledge::api::Contract;
+use crate::model::relocation::Relocation;
 use crate::model::role::RoleNames;
 use crate::model::shard::Shard;
 use crate::model::verdict::Table;
@@ -17,6 +19,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
+use url::Url;
 
 /// What a run was judged by. It holds no credentials, and stays true when the charter or the policy is edited.
 #[derive(Clone, Serialize, Deserialize)]
@@ -35,6 +38,9 @@ pub struct Basis {
     pub policy_name: String,
     pub policy: Value,
     pub plugins: Vec<PathBuf>,
+    /// Its recordings have the marks and the records that it takes to play them on another build.
+    #[serde(default)]
+    pub is_comparable: bool,
 }
 
 impl Basis {
@@ -42,7 +48,17 @@ impl Basis {
         read(&session.join(BASIS))
     }
 
-    pub(super) fn of(run: &RunInfo, now: &jiff::ZonedDateTime) -> Self {
+    /// The target or the `api_base`.
+    pub fn address(&self, key: &str) -> Option<Url> {
+        Url::parse(self.charter[key].as_str()?).ok()
+    }
+
+    pub fn relocation_to(&self, target: Option<&Url>, api_base: Option<&Url>) -> Relocation {
+        let old = ["api_base", "target"].map(|key| self.address(key));
+        Relocation::between(old.iter().zip([api_base, target]).filter_map(|(old, new)| old.as_ref().zip(new)))
+    }
+
+    pub(crate) fn of(run: &RunInfo, now: &jiff::ZonedDateTime) -> Self {
         let charter = run.charter;
         let mut plugins: Vec<_> = run
             .catalog
@@ -75,6 +91,7 @@ impl Basis {
             policy_name: run.policy.name.clone(),
             policy: run.policy.without_plugins(),
             plugins,
+            is_comparable: true,
         }
     }
 }
@@ -107,6 +124,8 @@ pub struct StoredRun {
     pub coverage: Vec<Row>,
     pub records: Vec<RecordRow>,
     pub tables: Vec<Table>,
+    /// What `explore compare` made of it.
+    pub comparison: Option<Comparison>,
     pub findings: Vec<Finding>,
     /// By id.
     pub finding_files: IndexMap<String, PathBuf>,
@@ -133,6 +152,7 @@ impl StoredRun {
         recordings.sort();
         Ok(Self {
             basis: Basis::read(&folder)?,
+            comparison: Comparison::read(&folder)?,
             folder,
             header,
             steps,

@@ -3,8 +3,10 @@
 use super::agents::{McpArgs, RunPlanArgs};
 use super::check::CheckArgs;
 use super::clean::CleanArgs;
+use super::compare::{AcceptArgs, CompareArgs};
 use super::demo::DemoArgs;
 use super::export::ExportArgs;
+use super::findings::FindingsArgs;
 use super::init::InitArgs;
 use super::judge::JudgeArgs;
 use super::login::LoginArgs;
@@ -12,10 +14,11 @@ use super::merge::MergeArgs;
 use super::plugin::PluginCommand;
 use super::replay::ReplayArgs;
 use super::results::ResultArgs;
-use crate::config::charter::{Draft, Prohibition, Setting, Source, TimeLimit, Writes};
+use crate::config::charter::{Charter, Draft, Prohibition, Setting, Source, TimeLimit, Writes};
 use crate::config::environment::Environment;
 use crate::config::project_dir::ProjectDir;
 use crate::engine::plan::Plan;
+use crate::model::relocation::Relocation;
 use crate::model::role::Role;
 use crate::model::shard::Shard;
 use crate::transport::browser::BrowserOptions;
@@ -32,6 +35,7 @@ Examples:
   explore init http://localhost:3000    write a charter for it
   explore --tour authz                  look for leaks between accounts
   explore charters/checkout.yaml --url http://localhost:3000
+  explore compare --base http://localhost:3001 --url http://localhost:3000
   explore check charters/checkout.yaml  see how a charter is understood
 
 Exit codes: 0 no failure, 1 at least one, 2 bad input, 3 blocked or broken.";
@@ -61,6 +65,12 @@ pub enum Command {
     Login(LoginArgs),
     /// Show how a charter is understood; sends no request
     Check(Box<CheckArgs>),
+    /// Take the same steps on two builds, and say what the new one has broken, fixed and changed
+    Compare(Box<CompareArgs>),
+    /// Record the changes of a comparison that were meant, in a file to commit
+    Accept(AcceptArgs),
+    /// List the findings of all runs, and mark one as filed, rejected or open
+    Findings(FindingsArgs),
     /// Judge a stored run again, with no browser
     Judge(JudgeArgs),
     /// Reproduce a finding: exit 1 while it shows, 0 once it is gone, 3 if it cannot be played
@@ -104,7 +114,7 @@ impl Schematic {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Charter")]
 pub struct CharterArgs {
     /// Replace the target, and move the charter's URLs on its origin with it
@@ -165,7 +175,7 @@ pub struct CharterArgs {
     environment: EnvironmentArgs,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct EnvironmentArgs {
     /// Take variables, secrets and a proxy from .aqua/environments/NAME.json
     #[arg(long, value_name = "NAME")]
@@ -265,6 +275,23 @@ impl CharterArgs {
             None => Some(Source::discover(Path::new(""))?),
         };
         self.plan_from(Source { file, flags, ..Source::default() })
+    }
+
+    /// The flags for another copy of the app that `charter` is for. A charter's file moves with its target.
+    pub fn moved(&self, relocation: &Relocation, input: Option<&str>, charter: &Charter) -> Self {
+        let moved = |text: &str| relocation.apply(text).into_owned();
+        // As it was given, it may have a token that the charter no longer has.
+        let given = self.url.as_deref().or(input).filter(|it| moved(it) != *it);
+        let own_api =
+            charter.api_base.as_ref().filter(|it| self.api_base.is_some() || it.origin() != charter.target.origin());
+        Self {
+            url: Some(moved(given.unwrap_or(charter.target.as_str()))),
+            api_base: own_api.map(|it| moved(it.as_str())),
+            contract: self.contract.as_deref().map(moved),
+            scope: self.scope.iter().map(|it| moved(it)).collect(),
+            out_of_bounds: self.out_of_bounds.iter().map(|it| moved(it)).collect(),
+            ..self.clone()
+        }
     }
 
     pub fn plan_from(&self, source: Source) -> Result<Plan> {

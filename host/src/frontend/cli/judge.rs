@@ -5,7 +5,7 @@ use super::{Exit, summary};
 use crate::config::charter::Source;
 use crate::engine::plan::Plan;
 use crate::findings::store::StoredRun;
-use crate::findings::{Status, rejudge};
+use crate::findings::{Finding, rejudge};
 use anyhow::Result;
 use clap::Args;
 use std::path::PathBuf;
@@ -40,5 +40,5 @@ pub fn run(args: &JudgeArgs) -> Result<Exit> {
         summary::print_dropped(&judged.dropped_hypotheses);
         say!("\nWritten to {}", judged.folder.display());
     }
-    Ok(if judged.findings.iter().any(|finding| finding.status == Status::Fail) { Exit::Failures } else { Exit::Clean })
+    Ok(if judged.findings.iter().any(Finding::fails) { Exit::Failures } else { Exit::Clean })
 }

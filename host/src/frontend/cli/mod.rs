@@ -6,8 +6,10 @@ mod agents;
 mod args;
 mod check;
 mod clean;
+mod compare;
 mod demo;
 mod export;
+mod findings;
 mod init;
 mod judge;
 mod login;
@@ -62,6 +64,9 @@ async fn dispatch(cli: Cli) -> Result<Exit> {
         None => run::run(cli.charter.plan(cli.input.as_deref())?, &cli.run).await,
         Some(Command::Demo(args)) => demo::run(*args).await,
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Compare(args)) => compare::run(*args).await,
+        Some(Command::Accept(args)) => compare::accept(args),
+        Some(Command::Findings(args)) => findings::run(args),
         Some(Command::Judge(args)) => judge::run(&args),
         Some(Command::Replay(args)) => replay::run(&args).await,
         Some(Command::Clean(args)) => clean::run(&args).await,

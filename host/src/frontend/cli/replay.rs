@@ -68,14 +68,7 @@ pub fn read(file: &Path) -> Result<(StoredRun, Finding)> {
 
 /// Moves every recorded address to the origins that the flags give.
 fn moved(mut run: StoredRun, finding: Finding, args: &ReplayArgs) -> Result<(StoredRun, Finding)> {
-    let (mut charter, mut recorded) = (run.basis.charter.to_string(), serde_json::to_string(&finding)?);
-    for (key, new) in [("api_base", &args.api_base), ("target", &args.url)] {
-        let old = run.basis.charter[key].as_str().and_then(|text| Url::parse(text).ok());
-        if let Some((old, new)) = old.zip(new.as_ref()) {
-            let [from, to] = [&old, new].map(|url| format!("{}/", url.origin().ascii_serialization()));
-            (charter, recorded) = (charter.replace(&from, &to), recorded.replace(&from, &to));
-        }
-    }
-    run.basis.charter = serde_json::from_str(&charter)?;
-    Ok((run, serde_json::from_str(&recorded)?))
+    let relocation = run.basis.relocation_to(args.url.as_ref(), args.api_base.as_ref());
+    run.basis.charter = serde_json::from_str(&relocation.apply(&run.basis.charter.to_string()))?;
+    Ok((run, serde_json::from_str(&relocation.apply(&serde_json::to_string(&finding)?))?))
 }

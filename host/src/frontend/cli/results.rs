@@ -1,10 +1,12 @@
 //! What follows a run or a merge: the report, the files for CI, the summary and the exit code.
 
+use super::compare::FailOn;
 use super::{Exit, summary, terminal};
 use crate::engine::Outcome;
 use crate::engine::plan::Plan;
+use crate::findings::Finding;
+use crate::findings::comparison::{Change, Comparison};
 use crate::findings::store::{self, Store, StoredRun};
-use crate::findings::{Finding, Status};
 use crate::output::export::{self, junit};
 use crate::output::report::RunSummary;
 use anyhow::{Context, Result};
@@ -28,6 +30,9 @@ pub struct ResultArgs {
     /// Fail only on findings that the issues index does not have yet
     #[arg(long)]
     only_new: bool,
+    /// For a comparison.
+    #[arg(skip)]
+    pub fail_on: FailOn,
 }
 
 impl ResultArgs {
@@ -53,7 +58,9 @@ impl ResultArgs {
             summary::print(outcome, store);
         }
         // A bug that was shown stays shown, whatever became of the run.
-        if outcome.findings.iter().any(|finding| self.fails_on(finding)) {
+        if outcome.findings.iter().any(|it| self.fails_on(outcome, it))
+            || self.failing_changes(outcome).next().is_some()
+        {
             Exit::Failures
         } else if is_a_breakdown {
             Exit::Blocked
@@ -62,13 +69,22 @@ impl ResultArgs {
         }
     }
 
-    fn fails_on(&self, finding: &Finding) -> bool {
-        finding.status == Status::Fail && (finding.new || !self.only_new)
+    fn fails_on(&self, outcome: &Outcome, finding: &Finding) -> bool {
+        let fails = outcome.comparison().map_or(finding.fails(), |it| it.regressions.contains(&finding.id));
+        fails && (finding.new || !self.only_new)
+    }
+
+    fn failing_changes<'o>(&self, outcome: &'o Outcome) -> impl Iterator<Item = &'o Change> {
+        outcome.comparison().filter(|_| self.fail_on == FailOn::Changes).into_iter().flat_map(Comparison::unaccepted)
     }
 
     fn write_files(&self, plan: &Plan, outcome: &Outcome, store: &Store) -> Result<()> {
         if let Some(file) = &self.junit {
-            store::write_whole(file, junit::of_run(&plan.charter.name, outcome, |it| self.fails_on(it))?.as_bytes())?;
+            let fails = |id: &str| {
+                outcome.findings.iter().any(|it| it.id == id && self.fails_on(outcome, it))
+                    || self.failing_changes(outcome).any(|it| it.id == id)
+            };
+            store::write_whole(file, junit::of_run(&plan.charter.name, outcome, fails)?.as_bytes())?;
         }
         let run = StoredRun::open(&store.session)?;
         if let Some(file) = &self.summary {

@@ -4,7 +4,7 @@ use super::args::RunArgs;
 use super::progress::Progress;
 use super::{Exit, terminal};
 use crate::engine::plan::Plan;
-use crate::engine::{self, Setup};
+use crate::engine::{self, Outcome, Setup};
 use crate::findings::store::{Earlier, Index, Store, StoredRun, sessions_of};
 use anyhow::{Context, Result, ensure};
 use console::style;
@@ -12,9 +12,25 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
-    let interrupt = interrupt()?;
-    (plan.workers, plan.shard, plan.keeps_records) = (args.workers.into(), args.shard, args.keep_records);
-    announce(&plan, args);
+    let ended = explore(&mut plan, args, Purpose::Alone).await?;
+    Ok(ended.map_or(Exit::Blocked, |(outcome, store)| args.results.present(&plan, &outcome, &store)))
+}
+
+/// What a run is for.
+#[derive(Clone, Copy)]
+pub enum Purpose<'b> {
+    Alone,
+    Base,
+    /// With the base whose steps it takes.
+    Head(&'b StoredRun),
+}
+
+/// `None` if it broke before it had a result, which has then been reported.
+pub async fn explore(plan: &mut Plan, args: &RunArgs, purpose: Purpose<'_>) -> Result<Option<(Outcome, Store)>> {
+    let (interrupt, base) = (interrupt()?, if let Purpose::Head(base) = purpose { Some(base) } else { None });
+    let workers = if base.is_some() { 1 } else { args.workers.into() };
+    (plan.workers, plan.shard, plan.keeps_records) = (workers, args.shard, args.keep_records);
+    announce(plan, args, purpose);
     ensure!(
         !plan.charter.is_api_only() || plan.charter.contract.is_some() || !plan.charter.endpoints.is_empty(),
         "the target is the `api_base`, and nothing names its endpoints; add `contract` or `endpoints`"
@@ -35,21 +51,22 @@ pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
     };
     let Some((transport, contract)) = loaded.transpose()? else {
         super::report_error("the time limit ran out while the browser or the contract was loading; raise --time-limit");
-        return Ok(Exit::Blocked);
+        return Ok(None);
     };
     plan.contract = contract.map(Arc::new);
-    let (plan, output) = (&plan, &args.results.output);
+    let (plan, output) = (&*plan, &args.results.output);
     let resumed = args.resume.then(|| latest_session(plan, output)).transpose()?;
     let own_folder = resumed.as_ref().map(|it| it.folder.as_path());
-    let mut earlier = if args.fresh { Earlier::default() } else { Earlier::read(output, &plan.run_info(), own_folder) };
-    earlier.indexed = Index::read(output)?.fingerprints(own_folder.as_slice());
+    let is_fresh = args.fresh || !matches!(purpose, Purpose::Alone);
+    let mut earlier = if is_fresh { Earlier::default() } else { Earlier::read(output, &plan.run_info(), own_folder) };
+    earlier.index = Index::read(output)?.before(own_folder.as_slice());
     earlier.warnings.iter().for_each(|warning| terminal::warn(warning));
     if earlier.sessions > 0 {
         note!("  remembering {} (--fresh ignores them)", terminal::count(earlier.sessions, "earlier session"));
     }
-    let seed = resumed.as_ref().map_or(args.seed, |run| run.header.seed);
+    let seed = resumed.as_ref().or(base).map_or(args.seed, |run| run.header.seed);
     let mut store = resumed.as_ref().map_or_else(|| Store::create(output, &plan.run_info(), seed), Store::reopen)?;
-    let mut progress = Progress::new(plan.charter.max_steps);
+    let mut progress = Progress::new(base.map_or(plan.charter.max_steps, |it| it.steps.len()));
     let setup = Setup {
         plan,
         transport,
@@ -58,16 +75,11 @@ pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
         seed,
         earlier: &earlier,
         resumed: resumed.as_ref(),
+        base,
     };
     let outcome = engine::explore(setup, interrupt).await;
     drop(progress);
-    Ok(outcome.map_or_else(
-        |error| {
-            super::report_error(&format!("{error:#}"));
-            Exit::Blocked
-        },
-        |outcome| args.results.present(plan, &outcome, &store),
-    ))
+    Ok(outcome.inspect_err(|error| super::report_error(&format!("{error:#}"))).ok().map(|outcome| (outcome, store)))
 }
 
 fn latest_session(plan: &Plan, output: &Path) -> Result<StoredRun> {
@@ -76,10 +88,15 @@ fn latest_session(plan: &Plan, output: &Path) -> Result<StoredRun> {
     StoredRun::open(sessions_of(output, &plan.run_info()).first().with_context(none)?)
 }
 
-fn announce(plan: &Plan, args: &RunArgs) {
+fn announce(plan: &Plan, args: &RunArgs, purpose: Purpose) {
     let charter = &plan.charter;
     let project = charter.project.as_ref().map_or("none".into(), |it| format!("{} ({})", it.name, it.folder.display()));
-    note!("{} {}", style("Exploring").bold().for_stderr(), charter.target);
+    let what = match purpose {
+        Purpose::Alone => "Exploring",
+        Purpose::Base => "Exploring the base",
+        Purpose::Head(_) => "Taking the base's steps on",
+    };
+    note!("{} {}", style(what).bold().for_stderr(), charter.target);
     note!(
         "  charter: {} · project: {project} · writes: {} · rate: {} · seed: {}",
         charter.file.as_ref().map_or("inline".into(), |file| file.display().to_string()),

@@ -3,13 +3,15 @@
 use super::terminal::{count, plain};
 use crate::engine::Outcome;
 use crate::engine::plan::Plan;
+use crate::findings::comparison::{Change, Comparison};
 use crate::findings::store::log::{Covered, Dropped, RecordRow, Row};
 use crate::findings::store::{LOG, Store};
-use crate::findings::{Finding, Status};
+use crate::findings::{Finding, State, Status};
 use crate::model::record::Left;
 use crate::model::verdict::Table;
 use console::{StyledObject, style};
 use serde_json::{Value, json};
+use std::path::Path;
 
 const MOST_ROWS_SHOWN: usize = 15;
 const ABOUT_ANOMALIES: &str =
@@ -25,7 +27,10 @@ pub fn styled(status: Status) -> StyledObject<Status> {
 
 pub fn print(outcome: &Outcome, store: &Store) {
     let ending = &outcome.ending;
-    print_findings(&outcome.findings);
+    match outcome.comparison() {
+        Some(comparison) => print_comparison(comparison, &outcome.findings, &store.session),
+        None => print_findings(&outcome.findings),
+    }
     print_dropped(&ending.dropped_hypotheses);
     let (stop, size) =
         (&ending.stop_reason, format!("{}, {}", count(outcome.steps, "step"), count(outcome.states, "state")));
@@ -44,21 +49,73 @@ pub fn print(outcome: &Outcome, store: &Store) {
     say!("  evidence  {}", store.evidence_folder().display());
 }
 
+fn print_comparison(comparison: &Comparison, findings: &[Finding], session: &Path) {
+    let Comparison { base_target, compared_steps, base_steps, regressions, persisting, fixed, changes, .. } =
+        comparison;
+    say!(
+        "\n{} {compared_steps} of {} with {}",
+        style("Compared").bold(),
+        count(*base_steps, "step"),
+        plain(base_target)
+    );
+    let named = |ids: &[String]| Vec::from_iter(findings.iter().filter(|it| ids.contains(&it.id)));
+    print_in_full("Regressions", &named(regressions));
+    say!(
+        "\n{} {}",
+        style("Changes").bold(),
+        if changes.is_empty() { "none".into() } else { changes.len().to_string() }
+    );
+    for Change { id, kind, title, place, base, head, accepted, .. } in changes {
+        say!(
+            "  {id} {} {}",
+            plain(title),
+            style(format!("[{kind}{}]", if *accepted { ", accepted" } else { "" })).dim()
+        );
+        for (label, text) in [("at", place), ("base", base), ("new", head)].into_iter().filter(|_| !accepted) {
+            say!("    {label:<9} {}", plain(text));
+        }
+    }
+    if comparison.unaccepted().next().is_some() {
+        say!("  {}", style(format!("If they are meant: explore accept {} [CHANGE...]", session.display())).dim());
+    }
+    let others = findings.iter().filter(|it| !regressions.contains(&it.id) && !persisting.contains(&it.id));
+    for (title, all) in
+        [("Fixed", Vec::from_iter(fixed)), ("Persisting", named(persisting)), ("Other findings", others.collect())]
+    {
+        if !all.is_empty() {
+            say!("\n{} {}", style(title).bold(), all.len());
+        }
+        all.iter().for_each(|it| say!("  {} {}", styled(it.status), plain(&it.title)));
+    }
+}
+
 pub fn print_findings(findings: &[Finding]) {
-    let mut by_importance: Vec<_> = findings.iter().collect();
+    print_in_full("Findings", &Vec::from_iter(findings));
+    if findings.iter().any(|it| it.status == Status::Anomaly) {
+        say!("  {}", style(ABOUT_ANOMALIES).dim());
+    }
+}
+
+fn print_in_full(title: &str, findings: &[&Finding]) {
+    let mut by_importance = findings.to_vec();
     by_importance.sort_by_key(|finding| finding.status);
     let tally = by_importance
         .chunk_by(|first, second| first.status == second.status)
         .map(|it| format!("{} {}", it.len(), it[0].status));
     let tally = if findings.is_empty() { "none".into() } else { tally.collect::<Vec<_>>().join(", ") };
-    say!("\n{} {tally}", style("Findings").bold());
+    say!("\n{} {tally}", style(title).bold());
     for finding in by_importance {
+        let history = match finding.state() {
+            State::Open if finding.new => String::new(),
+            State::Open => ", seen before".into(),
+            state => format!(", {state}"),
+        };
         say!(
             "  {} {} {} {}",
             styled(finding.status),
             finding.id,
             plain(&finding.title),
-            style(format!("[{}{}]", finding.oracle, if finding.new { "" } else { ", seen before" })).dim()
+            style(format!("[{}{history}]", finding.oracle)).dim()
         );
         say!("    at        {} (reproduced {})", plain(&finding.place), finding.reproduced);
         say!("    expected  {}", plain(&finding.expected));
@@ -66,9 +123,6 @@ pub fn print_findings(findings: &[Finding]) {
         if let Some(next) = finding.also.iter().find(|it| it.title != finding.title) {
             say!("    also      {} ({} in its file)", plain(&next.title), count(finding.also.len(), "more sighting"));
         }
-    }
-    if findings.iter().any(|it| it.status == Status::Anomaly) {
-        say!("  {}", style(ABOUT_ANOMALIES).dim());
     }
 }
 
@@ -155,7 +209,7 @@ pub fn json(plan: &Plan, outcome: &Outcome, store: &Store) -> Value {
         value["file"] = json!(store.finding_file(&finding.id).map(|file| file.display().to_string()));
         value
     };
-    json!({
+    let mut result = json!({
         "format": crate::findings::store::FORMAT,
         "target": plan.charter.target,
         "project": plan.charter.project.as_ref().map(|project| &project.name),
@@ -168,6 +222,20 @@ pub fn json(plan: &Plan, outcome: &Outcome, store: &Store) -> Value {
         "dropped_hypotheses": outcome.ending.dropped_hypotheses,
         "coverage": outcome.ending.coverage,
         "records": outcome.ending.records,
-    "tables": outcome.ending.tables,
-    })
+        "tables": outcome.ending.tables,
+    });
+    if let Some(comparison) = outcome.comparison() {
+        let named = |ids: &[String]| -> Value {
+            outcome.findings.iter().filter(|it| ids.contains(&it.id)).map(with_file).collect()
+        };
+        result["base"] = json!({
+            "session": comparison.base_session,
+            "target": comparison.base_target,
+            "steps": comparison.base_steps,
+            "compared": comparison.compared_steps,
+        });
+        (result["regressions"], result["persisting"]) = (named(&comparison.regressions), named(&comparison.persisting));
+        (result["fixed"], result["changes"]) = (json!(comparison.fixed), json!(comparison.changes));
+    }
+    result
 }

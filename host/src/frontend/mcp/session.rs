@@ -93,8 +93,8 @@ async fn serve(config: SessionConfig, calls: &mut UnboundedReceiver<ToolCall>) -
     let transport = plan.transport(browser)?;
     plan.contract = transport.load_contract(&plan.charter).await?.map(Arc::new);
     let mut store = has_a_charter.then(|| Store::create(&output, &plan.run_info(), SEED)).transpose()?;
-    let indexed = if has_a_charter { Index::read(&output)?.fingerprints(&[]) } else { HashSet::new() };
-    let (earlier, (mut reporter, steps)) = (Earlier { indexed, ..Earlier::default() }, std::sync::mpsc::channel());
+    let index = if has_a_charter { Index::read(&output)? } else { Index::default() };
+    let (earlier, (mut reporter, steps)) = (Earlier { index, ..Earlier::default() }, std::sync::mpsc::channel());
     let runner = StepRunner::new(&home, transport.clone(), environment.variables);
     let guided = match &mut store {
         Some(store) => {
@@ -106,6 +106,7 @@ async fn serve(config: SessionConfig, calls: &mut UnboundedReceiver<ToolCall>) -
                 seed: SEED,
                 earlier: &earlier,
                 resumed: None,
+                base: None,
             };
             Some(Guided::start(setup).await?)
         }

@@ -19,5 +19,5 @@ pub fn ticket(finding: &Finding, file: &str, run: &RunSummary) -> Result<String>
 
 /// For the page of a CI job.
 pub fn summary(run: &RunSummary) -> Result<String> {
-    templates::render("summary.md", run)
+    templates::render(if run.comparison.is_some() { "comparison.md" } else { "summary.md" }, run)
 }

@@ -70,7 +70,7 @@ impl Shards {
 
     pub fn merge(&self, plan: &Plan, output: &Path) -> Result<(Outcome, Store)> {
         let sessions: Vec<_> = self.0.values().map(|run| run.folder.as_path()).collect();
-        let earlier = Earlier { indexed: Index::read(output)?.fingerprints(&sessions), ..Earlier::default() };
+        let earlier = Earlier { index: Index::read(output)?.before(&sessions), ..Earlier::default() };
         let mut store = Store::create_whole_of(output, self.first().1)?;
         let (mut findings, knowledge) = (Findings::new(&plan.criteria, &earlier), plan.plugin_set(0).knowledge);
         let (mut steps, mut dropped_hypotheses) = (0, Vec::<Dropped>::new());
@@ -115,6 +115,6 @@ impl Shards {
             tables: self.tables(),
         };
         store.finish(&plan.criteria, &findings, &ending)?;
-        Ok((Outcome { steps, states, has_started: steps + states > 0, findings, ending }, store))
+        Ok((Outcome { steps, states, has_started: steps + states > 0, findings, ending, comparison: None }, store))
     }
 }

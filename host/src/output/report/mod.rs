@@ -2,10 +2,11 @@
 
 mod map;
 
+use crate::findings::comparison::{Change, Comparison};
 use crate::findings::store::log::RecordRow;
 use crate::findings::store::log::{Covered, Dropped, Header, Row, Step, Stop};
 use crate::findings::store::{self, StoredRun};
-use crate::findings::{Finding, Screenshots, Status};
+use crate::findings::{Finding, Screenshots};
 use crate::model::verdict::Table;
 use crate::output::templates;
 use anyhow::Result;
@@ -30,15 +31,28 @@ pub struct RunSummary<'a> {
     tables: &'a [Table],
     findings: Vec<&'a Finding>,
     gaps: Vec<&'a Row>,
+    pub comparison: &'a Option<Comparison>,
 }
 
 impl<'a> RunSummary<'a> {
     pub fn of(run: &'a StoredRun) -> Self {
-        let StoredRun { header, steps, dropped, stop_reason, coverage, records, tables, .. } = run;
+        let StoredRun { header, steps, dropped, stop_reason, coverage, records, tables, comparison, .. } = run;
         let mut findings = Vec::from_iter(&run.findings);
         findings.sort_by(|one, other| one.status.cmp(&other.status).then(other.confidence.total_cmp(&one.confidence)));
+        findings.sort_by_key(|it| comparison.as_ref().is_some_and(|all| !all.regressions.contains(&it.id)));
         let gaps = coverage.iter().filter(|row| row.status != Covered::Done).collect();
-        Self { header, steps, dropped_hypotheses: dropped, stop_reason, coverage, records, tables, findings, gaps }
+        Self {
+            header,
+            steps,
+            dropped_hypotheses: dropped,
+            stop_reason,
+            coverage,
+            records,
+            tables,
+            findings,
+            gaps,
+            comparison,
+        }
     }
 }
 
@@ -59,10 +73,17 @@ pub fn write(run: &StoredRun) -> Result<PathBuf> {
             "file": file,
         })
     };
+    let pictured = |change: &Change| {
+        let picture =
+            |build| std::fs::read(change.picture(&run.folder, build)).ok().map(|it| BASE64_STANDARD.encode(it));
+        json!({ "change": change, "base": picture("base"), "head": picture("head") })
+    };
     let context = json!({
+        "changes": Vec::from_iter(run.comparison.iter().flat_map(|it| &it.changes).map(pictured)),
         "run": summary,
+        "session": run.folder,
         "exhibits": Vec::from_iter(summary.findings.iter().copied().map(exhibit)),
-        "failures": summary.findings.iter().filter(|it| it.status == Status::Fail).count(),
+        "failures": summary.findings.iter().filter(|it| it.fails()).count(),
         "map": map::draw(summary.steps),
     });
     let file = run.folder.join(FILE);

@@ -1,0 +1,191 @@
+//! Carries out one step of the base, and holds each page against the base's.
+
+use crate::engine::verifier::{lead_in, redirected};
+use crate::findings::comparison::differences::{Difference, Pair, controls};
+use crate::findings::comparison::{BaseStep, Kind};
+use crate::model::action::{Action, Verb};
+use crate::model::http::Request;
+use crate::model::locator::{Description, Locator};
+use crate::model::page::{Observation, address_of};
+use crate::model::probe::{Trail, Turn};
+use crate::transport::driver::{Miss, Wait};
+use crate::transport::pool::{RoleSessions, SessionPool};
+use crate::transport::{Attempt, Failure};
+use anyhow::Result;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// What the new build has in place of a control, by the kind of that control.
+pub type Renames = HashMap<String, Description>;
+
+/// How the base got to a step's first page.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arrival {
+    Load,
+    /// Within the document that it had open, which keeps what a single-page app holds in memory.
+    Link,
+    /// It was there already, and had done this many actions of the way.
+    InPlace(usize),
+}
+
+pub struct Start {
+    pub page: Arc<Observation>,
+    /// The first action of the way there that did not land.
+    miss: Option<Failure>,
+}
+
+pub struct Play {
+    pub trail: Trail,
+    pub differences: Vec<Difference>,
+    /// Why it ended before the base's step did.
+    pub cut_short: Option<String>,
+    /// By the position of the page.
+    pub pictures: HashMap<usize, Vec<u8>>,
+}
+
+pub struct Player<'p, 'a> {
+    pub pool: &'p mut SessionPool<'a>,
+    pub sessions: &'p mut RoleSessions,
+    pub renames: &'p mut Renames,
+    /// The pages to wait for until they are at rest, and to take pictures of.
+    pub pictured: &'p [usize],
+}
+
+impl Player<'_, '_> {
+    /// Or says why the step's first page was not reached.
+    pub async fn play_from(&mut self, start: Start, step: &BaseStep) -> Result<Result<Play, String>> {
+        let play = self.follow(step, start.page).await;
+        self.pool.transport.guard.pass_writes();
+        let play = play?;
+        // Its control may only have been behind one that the way there has missed.
+        Ok(start.miss.filter(|_| play.trail.turns.is_empty()).map_or(Ok(play), |it| Err(it.to_string())))
+    }
+
+    pub async fn arrive(&mut self, step: &BaseStep, arrival: Arrival) -> Result<Result<Start, String>> {
+        let (way, mut opening) = (step.repro.lead_in(), step.repro.clone());
+        let there = way.iter().rposition(|it| it.verb == Verb::Navigate).map_or(way.len(), |at| at + 1);
+        let arrival =
+            if step.repro.recipes_needed().iter().all(|it| it.actions.is_empty()) { arrival } else { Arrival::Load };
+        opening.probe.actions = opening.repro.len() - if arrival == Arrival::Load { there } else { 0 };
+        let mut start = match lead_in(self.pool, self.sessions, &opening).await? {
+            Ok(start) => start,
+            Err(failure) => return Ok(Err(failure.to_string())),
+        };
+        let mut miss = None;
+        if start.snapshot.operation.is_none() {
+            if let Some(load) = way[..there].last().filter(|_| arrival == Arrival::Link)
+                && let Ok(load) = redirected(self.pool, load, &step.repro)
+            {
+                let _ = self.sessions.active.go(&load.value).await?;
+            }
+            let done = if let Arrival::InPlace(count) = arrival { count } else { 0 };
+            for action in &way[there + done..] {
+                let attempt = self.sessions.active.repeat(&self.renamed(action), Wait::Usual).await?;
+                miss = miss.or(attempt.err());
+            }
+            start = self.sessions.active.page.clone();
+        }
+        Ok(other_than(step.recording.trail.first(), &start).map_or(Ok(Start { page: start, miss }), Err))
+    }
+
+    async fn follow(&mut self, step: &BaseStep, start: Arc<Observation>) -> Result<Play> {
+        let base = &step.recording.trail;
+        let trail = Trail { is_long: base.is_long, ..Trail::starting_on(start, &base.lens, &base.intent) };
+        let mut play = Play { trail, differences: Vec::new(), cut_short: None, pictures: HashMap::new() };
+        let mut alike = 0;
+        for (turn, action) in step.repro.actions().iter().enumerate() {
+            let is_last = turn + 1 == base.turns.len();
+            let attempt = self.act(step, turn, &mut play).await?;
+            if attempt.is_ok() && is_last {
+                self.pool.wait_for_a_debounce(&mut self.sessions.active, &mut play.trail).await?;
+            }
+            let pair = Pair { base, head: &play.trail, turn };
+            let is_explained = play.differences.iter().any(|it| it.page == turn && it.kind != Kind::Control);
+            let found = match &attempt {
+                Ok(()) => pair.differences(),
+                Err(Failure::Missed { miss, .. }) if action.request.is_none() && !is_explained && is_the_apps(miss) => {
+                    vec![controls::missed(&pair, &miss.to_string())]
+                }
+                Err(_) => Vec::new(),
+            };
+            let ending = found.iter().find(|it| it.ends_the_step).map(|it| it.title.clone());
+            let goes_on_without = attempt.is_err() && !found.is_empty() && ending.is_none();
+            play.differences.extend(found);
+            if self.pictured.contains(&(turn + 1)) && action.request.is_none() {
+                play.pictures.insert(turn + 1, self.sessions.active.screenshot(None).await?);
+            }
+            if goes_on_without {
+                // The step's expectations count its pages.
+                let page = play.trail.last().answered(Vec::new(), play.trail.last().identity);
+                play.trail.push(Turn { action: Action::new(Verb::Blur, None, ""), target: None }, page.into());
+            } else if let Some(reason) = attempt.err().map(|it| it.to_string()).or(ending) {
+                play.cut_short = Some(reason);
+                break;
+            }
+            alike = turn + 1;
+        }
+        // The lens would not have expected the same of a page that went another way.
+        play.trail.expectations = base.up_to(alike).expectations;
+        Ok(play)
+    }
+
+    async fn act(&mut self, step: &BaseStep, turn: usize, play: &mut Play) -> Result<Attempt<()>> {
+        let base = &step.recording.trail;
+        let mut action = match redirected(self.pool, &step.repro.actions()[turn], &step.repro) {
+            Ok(action) => action,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        if let Some((id, old)) = base.turns[turn].target.zip(action.target.clone()) {
+            let (session, base_page) = (&mut self.sessions.active, &base.pages[turn]);
+            // The base had more time for its page, while its lens was asked for the next action.
+            if session.find(&old).await.is_none() && turn > 0 {
+                session.look_again().await?;
+                play.trail = play.trail.reread_as(&session.page);
+            }
+            if session.find(&old).await.is_none()
+                && let Some(menu) = controls::menu_with(&base_page.node(id).name, &session.page)
+            {
+                let (opener, pair) = (session.page.describe(menu), Pair { base, head: &play.trail, turn });
+                play.differences.extend(controls::moved_into_a_menu(&pair, &opener));
+                let _ = session.click(menu).await?;
+                play.trail = play.trail.reread_as(&session.page);
+            }
+            if session.find(&old).await.is_none()
+                && let Some(stand_in) = controls::stand_in(base_page, id, &session.page)
+            {
+                self.renames.insert(base_page.describe(id).kind(), session.page.describe(stand_in));
+                action.target = Some(session.page.locator(stand_in));
+            }
+        }
+        let is_judged = self.pictured.contains(&(turn + 1)) && !action.verb.is_entry();
+        self.pool
+            .play(self.sessions, &action, if is_judged { Wait::AtRest } else { Wait::Usual }, &mut play.trail)
+            .await
+    }
+
+    fn renamed(&self, action: &Action) -> Action {
+        let old = action.target.as_ref().and_then(Locator::description);
+        let lost = old.filter(|it| self.sessions.active.page.find(it).is_none());
+        let new = lost
+            .and_then(|old| Some(Description { within: old.within.clone(), ..self.renames.get(&old.kind())?.clone() }));
+        Action { target: new.map(Locator::Recorded).or(action.target.clone()), ..action.clone() }
+    }
+}
+
+fn is_the_apps(miss: &Miss) -> bool {
+    matches!(miss, Miss::Absent | Miss::OutOfReach | Miss::Covered(_) | Miss::NotTaken(_))
+}
+
+/// How a page is not the one that a step of the base starts on, if it is not.
+fn other_than(base: &Observation, head: &Observation) -> Option<String> {
+    let error_of = |page: &Observation| {
+        let is_its_error = |it: &&Request| it.kind == "document" && it.status >= Some(400) && it.url == page.url();
+        page.snapshot.requests.iter().find(is_its_error).map(Request::outcome)
+    };
+    let place = address_of(base.url());
+    match error_of(head).filter(|_| error_of(base).is_none()) {
+        _ if head.identity != base.identity => Some(format!("it was `{}` and not `{}`", head.identity, base.identity)),
+        Some(status) => Some(format!("{place} answers {status}")),
+        None => (head.route != base.route).then(|| format!("{place} leads to {}", head.route)),
+    }
+}

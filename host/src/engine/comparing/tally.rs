@@ -1,0 +1,196 @@
+//! What a comparison has found so far, with one entry for one cause.
+
+use super::Doubts;
+use crate::findings::comparison::differences::Difference;
+use crate::findings::comparison::{BaseStep, Change, Comparison, Kind};
+use crate::findings::store::StoredRun;
+use crate::findings::store::log::{Covered, Row, Step, Stop, StopKind};
+use crate::findings::{Finding, Reproduction, State, Status};
+use indexmap::IndexMap;
+use std::collections::{HashMap, HashSet};
+
+/// After this many replays that did not show it, a difference is not replayed again.
+const MOST_FAILED_REPLAYS: usize = 2;
+const MOST_ROWS: usize = 20;
+
+pub struct Tally {
+    comparison: Comparison,
+    doubts: Doubts,
+    base_findings: Vec<Finding>,
+    /// The fingerprints of those, and of what else the base's recordings show.
+    on_the_base: HashSet<String>,
+    /// The numbers that the base's steps have in this run.
+    played: HashSet<usize>,
+    /// For each step of the base that was not compared to its end, the reason.
+    skipped: IndexMap<String, String>,
+    /// The causes that have an entry, as a change or as a finding.
+    settled: HashSet<String>,
+    failed_replays: HashMap<String, usize>,
+    tried_steps: usize,
+}
+
+impl Tally {
+    pub fn of(base: &StoredRun) -> Self {
+        Self {
+            comparison: Comparison::with(base),
+            doubts: Doubts::default(),
+            base_findings: base.findings.clone(),
+            on_the_base: base.findings.iter().map(|it| it.fingerprint.clone()).collect(),
+            played: HashSet::new(),
+            skipped: IndexMap::new(),
+            settled: HashSet::new(),
+            failed_replays: HashMap::new(),
+            tried_steps: 0,
+        }
+    }
+
+    pub fn base_has(&self, finding: &Finding) -> bool {
+        self.on_the_base.contains(&finding.fingerprint)
+    }
+
+    pub fn note_shown_by_the_base(&mut self, fingerprints: impl Iterator<Item = String>) {
+        self.on_the_base.extend(fingerprints);
+    }
+
+    /// `obstacle` has ended it early, and is no difference.
+    pub fn note_played(&mut self, step: &Step, obstacle: Option<&str>) {
+        match obstacle {
+            Some(reason) => self.note_skipped(step, reason),
+            None => {
+                (self.tried_steps, self.comparison.compared_steps) =
+                    (self.tried_steps + 1, self.comparison.compared_steps + 1)
+            }
+        }
+    }
+
+    pub fn note_skipped(&mut self, step: &Step, reason: &str) {
+        self.tried_steps += 1;
+        self.skipped.insert(format!("{}: {}", step.n, step.action), reason.into());
+    }
+
+    pub fn note_fixed(&mut self, fingerprint: &str) {
+        self.comparison.fixed.extend(self.base_findings.iter().find(|it| it.fingerprint == fingerprint).cloned());
+    }
+
+    pub fn note_unrepeated(&mut self, difference: &Difference) {
+        *self.failed_replays.entry(difference.cause.clone()).or_default() += 1;
+    }
+
+    /// Returns those differences of a step that are worth a replay. `found` are the findings that the step leads to.
+    pub fn sift(&mut self, differences: Vec<Difference>, step: Option<usize>, found: &[&Finding]) -> Vec<Difference> {
+        self.played.extend(step);
+        let regressions: Vec<_> = found.iter().filter(|it| self.is_a_regression(it)).collect();
+        let mut worth_it = IndexMap::new();
+        for difference in differences {
+            let is_of_a_regression =
+                regressions.iter().any(|it| is_about(it, &difference) || follows_from(it, &difference));
+            // An error of the base's that is gone is listed as fixed.
+            let is_of_a_fix = difference.kind == Kind::Status
+                && difference.base.starts_with('5')
+                && self.base_findings.iter().any(|it| is_about(it, &difference));
+            if is_of_a_regression || is_of_a_fix {
+                self.settled.insert(difference.cause);
+            } else {
+                worth_it.entry(difference.cause.clone()).or_insert(difference);
+            }
+        }
+        let is_open = |cause: &String| {
+            !self.settled.contains(cause) && self.failed_replays.get(cause) < Some(&MOST_FAILED_REPLAYS)
+        };
+        worth_it.into_values().filter(|it| is_open(&it.cause)).collect()
+    }
+
+    /// `n` is the number of the step in this run, and `position` that of its recording among the base's.
+    pub fn note_change(&mut self, difference: Difference, step: &BaseStep, n: usize, position: usize) -> &Change {
+        let Difference { kind, title, place, base, head, page, .. } = difference.clone();
+        let actions =
+            step.repro.lead_in().iter().chain(&step.repro.actions()[..page]).map(ToString::to_string).collect();
+        let (id, base_step) = (Change::id_of(&difference), step.recording.step);
+        self.settled.insert(difference.cause.clone());
+        self.doubts.changes.push((position, difference));
+        self.comparison.changes.push_mut(Change {
+            id,
+            kind,
+            title,
+            place,
+            base,
+            head,
+            accepted: false,
+            step: n,
+            base_step,
+            actions,
+        })
+    }
+
+    /// An anomaly may be meant, unless the base has taken the same step without it.
+    fn is_a_regression(&self, finding: &Finding) -> bool {
+        let is_new_behaviour = finding.status == Status::Anomaly
+            && matches!(finding.grounds().reproduction, Reproduction::Played { .. })
+            && self.played.contains(&finding.step);
+        (finding.status == Status::Fail || is_new_behaviour) && !self.base_has(finding)
+    }
+
+    pub fn coverage(&self, stop: &Stop) -> Vec<Row> {
+        let row = |item: String, why: &str| Row::new("base-step", item, Covered::NotReached, why);
+        let mut rows: Vec<_> = self.skipped.iter().take(MOST_ROWS).map(|(step, why)| row(step.clone(), why)).collect();
+        let (unlisted, untried) =
+            (self.skipped.len() - rows.len(), self.comparison.base_steps.saturating_sub(self.tried_steps));
+        rows.extend((unlisted > 0).then(|| row(format!("{unlisted} more"), "they could not be carried out")));
+        rows.extend((untried > 0).then(|| row(format!("the last {untried}"), &stop.detail)));
+        rows
+    }
+
+    /// "No changes" is only true of a base whose steps could be taken.
+    pub fn unless_uncompared(&self, stop: Stop, findings: &[&Finding]) -> Stop {
+        let Comparison { compared_steps, base_steps, changes, .. } = &self.comparison;
+        let has_a_reason = !changes.is_empty() || findings.iter().any(|it| self.is_a_regression(it));
+        if stop.kind.is_a_breakdown() || has_a_reason || compared_steps * 2 >= *base_steps {
+            return stop;
+        }
+        let why = match self.skipped.first().filter(|_| self.skipped.len() * 2 > self.tried_steps) {
+            Some((step, why)) => format!("step {step} failed, since {why}; start both builds with the same data"),
+            None => format!("{}; raise --time-limit", stop.detail),
+        };
+        Stop::new(
+            StopKind::Blocked,
+            format!("only {compared_steps} of the base's {base_steps} steps were compared: {why}"),
+        )
+    }
+
+    pub fn finish(mut self, findings: &[Finding]) -> (Comparison, Doubts) {
+        let regressions: Vec<_> = findings.iter().filter(|it| self.is_a_regression(it)).collect();
+        let changes =
+            std::mem::take(&mut self.comparison.changes).into_iter().zip(std::mem::take(&mut self.doubts.changes));
+        // Its finding may have come in a later step.
+        let is_its_own =
+            |it: &Difference| it.kind != Kind::Value || !regressions.iter().any(|finding| is_about(finding, it));
+        (self.comparison.changes, self.doubts.changes) = changes.filter(|(_, it)| is_its_own(&it.1)).unzip();
+        let regressions = regressions.into_iter().filter(|it| it.state() != State::Rejected);
+        self.comparison.regressions = regressions.clone().map(|it| it.id.clone()).collect();
+        self.doubts.regressions =
+            regressions.filter(|it| !self.played.contains(&it.step)).map(|it| it.id.clone()).collect();
+        self.comparison.persisting = findings.iter().filter(|it| self.base_has(it)).map(|it| it.id.clone()).collect();
+        self.comparison.fixed.retain(|fixed| findings.iter().all(|it| it.fingerprint != fixed.fingerprint));
+        (self.comparison, self.doubts)
+    }
+}
+
+fn is_about(finding: &Finding, difference: &Difference) -> bool {
+    let subject = match difference.kind {
+        Kind::Value | Kind::Step | Kind::Control => format!("\"{}", difference.subject),
+        _ => difference.subject.clone(),
+    };
+    let titles = || [&finding.title].into_iter().chain(finding.also.iter().map(|it| &it.title));
+    let names_it = |title: &String| {
+        let mut ends = title.match_indices(&subject).map(|(at, _)| title[at + subject.len()..].chars().next());
+        ends.any(|next| next.is_none_or(|c| !c.is_alphanumeric() && c != '/'))
+    };
+    difference.kind != Kind::Control && titles().any(names_it)
+}
+
+/// Whether a difference of a step is what its finding looks like from outside.
+fn follows_from(finding: &Finding, difference: &Difference) -> bool {
+    finding.status == Status::Fail
+        && (finding.place == difference.place || difference.ends_the_step)
+        && !matches!(difference.kind, Kind::Control | Kind::Value | Kind::Field)
+}

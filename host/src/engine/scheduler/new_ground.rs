@@ -1,0 +1,79 @@
+//! In a comparison, the lenses only probe what the base does not have. The rest is done by the base's own steps.
+
+use crate::engine::plan::Plan;
+use crate::findings::store::StoredRun;
+use crate::knowledge::api::Endpoints;
+use crate::model::mark::marks_in;
+use crate::model::page::{NodeId, Observation, route_of};
+use crate::model::probe::{Probe, Trail};
+use anyhow::Result;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+/// What the base has been seen to have.
+pub struct NewGround {
+    routes: HashSet<String>,
+    controls: HashSet<String>,
+    endpoints: Endpoints,
+}
+
+impl NewGround {
+    pub fn beyond(base: &StoredRun, plan: &Plan) -> Result<Self> {
+        Ok(Self {
+            routes: base.steps.iter().flat_map(|it| [&it.place, &it.ends_at]).map(|it| route_of(it)).collect(),
+            controls: HashSet::new(),
+            endpoints: Endpoints::new(&plan.charter, base.contract()?.map(Arc::new)),
+        })
+    }
+
+    /// Lenses are only asked about the page that a step starts or ends on.
+    pub fn note_base(&mut self, trail: &Trail) {
+        for page in [trail.first(), trail.last()] {
+            self.controls.extend(page.controls(page.ids()).flat_map(|id| name_of(page, id)));
+            // A page that the base links to is no new one for not having been opened.
+            self.routes.extend(page.snapshot.nodes.iter().filter_map(|it| it.href.as_deref()).map(route_of));
+        }
+        for page in &trail.pages {
+            self.routes.insert(page.route.clone());
+            for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_api()) {
+                self.endpoints.learn(request, None);
+            }
+        }
+    }
+
+    pub fn is_on(&self, page: &Observation) -> bool {
+        match &page.snapshot.operation {
+            Some(operation) => self.endpoints.find(&operation.method, &operation.url).is_none(),
+            None => !self.routes.contains(&page.route) || page.controls(page.ids()).any(|id| self.is_new(page, id)),
+        }
+    }
+
+    /// For a probe of a page that it is on.
+    pub fn holds(&self, page: &Observation, probe: &Probe) -> bool {
+        let target = probe.target();
+        if let Some(address) = probe.destination(page) {
+            return !self.routes.contains(&route_of(address)) || self.is_new(page, target);
+        }
+        let is_on_a_new_page = !self.routes.contains(&page.route) && (target == 0 || page.is_content(target));
+        let its_fields = page.form_of(target).into_iter().flat_map(|form| &form.fields);
+        page.snapshot.operation.is_some()
+            || is_on_a_new_page
+            || probe.cites.iter().chain(its_fields).any(|id| self.is_new(page, *id))
+    }
+
+    fn is_new(&self, page: &Observation, id: NodeId) -> bool {
+        page.controls(id..id + 1).any(|id| name_of(page, id).is_some_and(|it| !self.controls.contains(&it)))
+    }
+}
+
+/// `None` for a control that stands for a record, and so comes and goes with the data.
+fn name_of(page: &Observation, id: NodeId) -> Option<String> {
+    let node = page.node(id);
+    let is_data =
+        marks_in(&node.name).next().is_some() || node.role == "option" || !node.name.contains(char::is_alphabetic);
+    match &node.href {
+        Some(address) if page.item_of(id).is_some() || is_data => Some(route_of(address)),
+        _ if is_data && !node.takes_text() => None,
+        _ => Some(page.describe(id).kind()),
+    }
+}

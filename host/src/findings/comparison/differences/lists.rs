@@ -1,0 +1,93 @@
+//! Differences in the stored entries that a page lists. The run's own records come and go, and are left out.
+
+use super::{Difference, Kind, Pair, steady};
+use crate::model::mark::marks_in;
+use crate::model::page::{Group, NodeId, Observation};
+use std::collections::HashSet;
+
+const MOST_SHOWN: usize = 6;
+
+pub fn of(pair: &Pair) -> Option<Difference> {
+    let [base, head] = pair.after();
+    if pair.base.turns[pair.turn].action.verb == crate::model::action::Verb::Fill {
+        return None;
+    }
+    // A list that is empty on one side is told by its like on the other.
+    let (page, list) = [base, head].into_iter().find_map(|page| Some((page, largest_list(page, |_| true)?)))?;
+    let shape = shape_of(page, list);
+    let [was, is] = [base, head].map(|page| {
+        let list = largest_list(page, |it| shape_of(page, it) == shape);
+        list.map(|it| titles_in(page, it)).unwrap_or_default()
+    });
+    let [old, new] = [&was, &is].map(|titles| Vec::from_iter(titles.iter().map(|it| steady(it))));
+    // One that the base does not have is new ground, unless a search or a filter has emptied it.
+    let is_new = !std::ptr::eq(page, base)
+        && largest_list(pair.before()[0], |it| shape_of(pair.before()[0], it) == shape).is_none();
+    if old == new || is_new || is_shifted(pair, &old, &new) {
+        return None;
+    }
+    let lacking = |some: &[String], others: &[String]| some.iter().position(|it| !others.contains(it));
+    let route = &base.route;
+    let (title, detail) = match (lacking(&old, &new), lacking(&new, &old)) {
+        (Some(at), _) => (format!("{route} no longer lists \"{}\"", was[at]), format!("lacks {}", old[at])),
+        (_, Some(at)) => (format!("{route} now lists \"{}\"", is[at]), format!("has {}", new[at])),
+        _ if old.len() != new.len() => {
+            (format!("{route} lists {} entries instead of {}", is.len(), was.len()), "count".into())
+        }
+        _ => (format!("{route} lists its entries in another order"), "order".into()),
+    };
+    let first = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+    let [was, is] = [was, is].map(|titles| excerpt(&titles, first.saturating_sub(1)));
+    Some(Difference { detail, ..pair.difference(Kind::List, route, title, [&was, &is]) })
+}
+
+fn largest_list(page: &Observation, is_wanted: impl Fn(&Group) -> bool) -> Option<&Group> {
+    let is_a_list = |it: &&Group| {
+        let is_in_a_form = page.form_of(it.container).is_some_and(|form| {
+            form.fields.iter().any(|id| page.subtree(it.container).contains(id) && page.node(*id).takes_text())
+        });
+        page.is_content(it.container) && !is_in_a_form && it.members.iter().any(|id| !page.is_a_header(*id))
+    };
+    page.groups()
+        .iter()
+        .filter(is_a_list)
+        .filter(|it| is_wanted(it))
+        .rev()
+        .max_by_key(|it| page.subtree(it.container).len())
+}
+
+fn shape_of<'p>(page: &'p Observation, list: &Group) -> [&'p str; 2] {
+    [&page.node(list.container).tag, &page.node(list.members[0]).tag]
+}
+
+fn titles_in(page: &Observation, list: &Group) -> Vec<String> {
+    let is_stored = |id: &&NodeId| {
+        !page.is_a_header(**id) && !page.subtree(**id).any(|it| marks_in(&page.node(it).text).next().is_some())
+    };
+    let title = |row: &NodeId| {
+        let links = page.subtree(*row).filter(|id| page.node(*id).href.is_some()).map(|id| page.text(id, 60));
+        links
+            .into_iter()
+            .find(|it| !steady(it).is_empty())
+            .filter(|_| page.lines(Some(*row)).len() == 1)
+            .unwrap_or_else(|| page.title_of(*row))
+    };
+    list.members.iter().filter(is_stored).map(title).filter(|it| !steady(it).is_empty()).collect()
+}
+
+/// Where a list has pages, one more record of ours moves the others along.
+fn is_shifted(pair: &Pair, old: &[String], new: &[String]) -> bool {
+    let has_pages = pair.after().into_iter().chain(pair.before()).any(|page| page.next_page().is_some());
+    let [base, head] = pair.after().map(|page| HashSet::<_>::from_iter(page.marks_shown().iter().map(|it| &it.1)));
+    let is_a_first_page = pair.before()[0].next_page() != pair.base.turns[pair.turn].target;
+    let overlaps = |one: &[String], other: &[String]| {
+        (0..one.len()).any(|at| other.starts_with(&one[at..]) || one[at..].starts_with(other))
+    };
+    has_pages && (base != head || !is_a_first_page) && (overlaps(old, new) || overlaps(new, old))
+}
+
+fn excerpt(titles: &[String], from: usize) -> String {
+    let shown = titles.iter().skip(from).take(MOST_SHOWN).map(|it| format!("{it:.30}"));
+    let (start, end) = ((from > 0).then(|| "…".into()), (titles.len() > from + MOST_SHOWN).then(|| "…".into()));
+    format!("{}: {}", titles.len(), Vec::from_iter(start.into_iter().chain(shown).chain(end)).join(", "))
+}
