@@ -13,7 +13,7 @@ import { loadApp } from "./app.js";
 import { differences, snapshot } from "./database.js";
 import { startProxy } from "./proxy.js";
 import { REPLAYED, report } from "./report.js";
-import { findingsOf, score } from "./score.js";
+import { entriesOf, findingsOf, score } from "./score.js";
 
 /** @typedef {import("./report.js").Measured} Measured */
 /** @typedef {import("./proxy.js").Proxy} Proxy */
@@ -28,6 +28,7 @@ Its account comes from EXPLORE_USERNAME and EXPLORE_PASSWORD.
   --port N           the proxy's port, which is fixed so that fingerprints are too [default: 7190]
   --set N            which set of faults to plant [default: 1]
   --clean            plant nothing
+  --base SESSION     compare with a run on the unchanged app, and score the regressions and changes
   --seed N           [default: 1]
   --time-limit TIME  [default: 5m]
   --output DIR       the folder for the session [default: a temporary one]
@@ -48,6 +49,7 @@ function readArguments() {
       url: { type: "string" },
       set: { type: "string", default: "1" },
       clean: { type: "boolean", default: false },
+      base: { type: "string" },
       seed: { type: "string", default: "1" },
       "time-limit": { type: "string", default: "5m" },
       output: { type: "string", default: scratch },
@@ -77,11 +79,12 @@ async function runExplore(input, output) {
 }
 
 /** @param {Proxy} proxy @param {Options} options */
-async function measure(proxy, { database, output, seed, "time-limit": timeLimit, more }) {
+async function measure(proxy, { base, database, output, seed, "time-limit": timeLimit, more }) {
   const before = database ? await snapshot(database) : {};
   const steps = more.some((flag) => flag.startsWith("--max-steps")) ? [] : ["--max-steps", "100000"];
   const flags = ["--fresh", "--json", "--seed", seed, "--time-limit", timeLimit, "--output", output, ...steps];
-  const { printed, code } = await runExplore([proxy.url, ...flags, ...more], output);
+  const command = base ? ["compare", "--base", base] : [];
+  const { printed, code } = await runExplore([...command, proxy.url, ...flags, ...more], output);
   /** @type {string | undefined} */
   const session = printed ? JSON.parse(printed).session : undefined;
   if (!session) throw new Error(`explore exited with ${code} and no session. See ${join(output, "progress.log")}.`);
@@ -153,7 +156,7 @@ async function main() {
   const planted = measured.clean ? "no faults" : `set ${measured.set}`;
   const ending = `${log.steps?.length ?? 0} steps, stopped by ${log.stop_reason?.kind ?? "a kill"}`;
   console.log(`${app.app} ${app.version} (${app.use}), ${planted}, seed ${log.seed}: ${ending}.\n`);
-  const scored = score(faults, await findingsOf(session), measured.fired);
+  const scored = score(faults, await entriesOf(session), measured.fired);
   console.log(report(scored, measured, app.use !== "exam" || options.verbose));
   console.log(`\nThe session is ${session}.`);
   if (["blocked", "error"].includes(log.stop_reason?.kind)) throw new Error(`No verdict: ${log.stop_reason.detail}`);

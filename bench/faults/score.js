@@ -1,4 +1,5 @@
 // Matches a session's findings to the faults that were planted.
+import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "yaml";
@@ -10,11 +11,24 @@ import { RULES } from "./app.js";
 /** @typedef {{fault: Fault, result: "convicted" | "anomaly" | "missed", findings: Finding[]}} Row */
 /** @typedef {{rows: Row[], unmatched: Finding[]}} Score */
 
+/** It stands as the rule of a change, which may come of any fault. */
+const CHANGE = "change";
+
 /** @param {string} session @returns {Promise<Finding[]>} */
 export async function findingsOf(session) {
   if (!(await readdir(session)).includes("findings")) return [];
   const files = (await readdir(join(session, "findings"))).sort().map((name) => join(session, "findings", name));
   return Promise.all(files.map(async (file) => ({ ...parse(await readFile(file, "utf8")), file })));
+}
+
+/** Of a comparison, its regressions and changes, which all count as reported. @param {string} session @returns {Promise<Finding[]>} */
+export async function entriesOf(session) {
+  const [findings, file] = [await findingsOf(session), join(session, "comparison.yaml")];
+  if (!existsSync(file)) return findings;
+  /** @type {{regressions: string[], changes: (Place & {id: string, base: string, head: string, actions: string[]})[]}} */
+  const { regressions, changes } = parse(await readFile(file, "utf8"));
+  const asFindings = changes.map((it) => ({ ...it, file, rule: CHANGE, expected: it.base, actual: it.head, facts: it.actions }));
+  return [...findings.filter(({ id }) => regressions.includes(id)), ...asFindings].map((it) => ({ ...it, status: "fail" }));
 }
 
 /** A fault that is known not to have fired explains nothing. @param {Fault[]} faults @param {Finding[]} findings @param {Record<string, number>} [fired] @returns {Score} */
@@ -43,7 +57,7 @@ function closest(faults, finding, place) {
 
 /** 0 for no match. @param {Fault} fault @param {Finding} finding @param {Place} place */
 function fit({ law, expect }, finding, place) {
-  if (![...RULES[law], ...(expect.rules ?? [])].includes(finding.rule)) return 0;
+  if (![CHANGE, ...RULES[law], ...(expect.rules ?? [])].includes(finding.rule)) return 0;
   const where = place.where ?? finding.where;
   const own = place === finding;
   const lastOpened = finding.repro?.findLast((action) => action.do === "navigate")?.value;

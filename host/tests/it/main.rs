@@ -8,6 +8,7 @@ mod browser;
 mod builtins;
 mod challenges;
 mod charters;
+mod compare;
 mod compat;
 mod conditions;
 mod demo;

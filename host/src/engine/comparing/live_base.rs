@@ -58,9 +58,9 @@ async fn drop_noise(
     let guard = pool.transport.guard.clone();
     let mut base = Base::new(run, &plan.charter, plan.lexicon.clone(), || guard.mint_mark())?;
     let mut noise = Vec::new();
-    for position in 0..doubts.changes.last().map_or(0, |it| it.0 + 1) {
-        let Some(step) = base.next_step()? else { break };
-        let own: Vec<_> = comparison.changes.iter().zip(&doubts.changes).filter(|(_, it)| it.0 == position).collect();
+    while let Some(step) = base.next_step()?.filter(|step| doubts.changes.iter().any(|it| it.0 >= step.position)) {
+        let own: Vec<_> =
+            comparison.changes.iter().zip(&doubts.changes).filter(|(_, it)| it.0 == step.position).collect();
         let pages: Vec<_> = own.iter().map(|(_, it)| it.1.page).collect();
         if pages.is_empty() {
             continue;

@@ -92,7 +92,7 @@ impl Player<'_, '_> {
         let base = &step.recording.trail;
         let trail = Trail { is_long: base.is_long, ..Trail::starting_on(start, &base.lens, &base.intent) };
         let mut play = Play { trail, differences: Vec::new(), cut_short: None, pictures: HashMap::new() };
-        let mut alike = 0;
+        let (mut alike, mut sequels) = (0, Vec::new());
         for (turn, action) in step.repro.actions().iter().enumerate() {
             let is_last = turn + 1 == base.turns.len();
             let attempt = self.act(step, turn, &mut play).await?;
@@ -100,9 +100,19 @@ impl Player<'_, '_> {
                 self.pool.wait_for_a_debounce(&mut self.sessions.active, &mut play.trail).await?;
             }
             let pair = Pair { base, head: &play.trail, turn };
-            let is_explained = play.differences.iter().any(|it| it.page == turn && it.kind != Kind::Control);
+            let is_explained = sequels.contains(&turn)
+                || play.differences.iter().any(|it| it.page == turn && it.kind != Kind::Control);
             let found = match &attempt {
-                Ok(()) => pair.differences(),
+                Ok(()) => {
+                    let mut found = pair.differences();
+                    let is_a_sequel = |it: &mut Difference| {
+                        pair.follows_from(it, &play.differences) || (it.kind == Kind::List && sequels.contains(&turn))
+                    };
+                    if found.extract_if(.., is_a_sequel).count() > 0 {
+                        sequels.push(turn + 1);
+                    }
+                    found
+                }
                 Err(Failure::Missed { miss, .. }) if action.request.is_none() && !is_explained && is_the_apps(miss) => {
                     vec![controls::missed(&pair, &miss.to_string())]
                 }
@@ -126,41 +136,65 @@ impl Player<'_, '_> {
         }
         // The lens would not have expected the same of a page that went another way.
         play.trail.expectations = base.up_to(alike).expectations;
+        play.trail.expectations.retain(|it| !sequels.contains(&it.at.unwrap_or(base.turns.len())));
         Ok(play)
     }
 
     async fn act(&mut self, step: &BaseStep, turn: usize, play: &mut Play) -> Result<Attempt<()>> {
-        let base = &step.recording.trail;
-        let mut action = match redirected(self.pool, &step.repro.actions()[turn], &step.repro) {
+        let action = self.as_it_is_done_here(&step.recording.trail, &step.repro.actions()[turn], turn, play).await?;
+        let action = match action.and_then(|it| redirected(self.pool, &it, &step.repro)) {
             Ok(action) => action,
             Err(failure) => return Ok(Err(failure)),
         };
-        if let Some((id, old)) = base.turns[turn].target.zip(action.target.clone()) {
-            let (session, base_page) = (&mut self.sessions.active, &base.pages[turn]);
-            // The base had more time for its page, while its lens was asked for the next action.
-            if session.find(&old).await.is_none() && turn > 0 {
-                session.look_again().await?;
-                play.trail = play.trail.reread_as(&session.page);
-            }
-            if session.find(&old).await.is_none()
-                && let Some(menu) = controls::menu_with(&base_page.node(id).name, &session.page)
-            {
-                let (opener, pair) = (session.page.describe(menu), Pair { base, head: &play.trail, turn });
-                play.differences.extend(controls::moved_into_a_menu(&pair, &opener));
-                let _ = session.click(menu).await?;
-                play.trail = play.trail.reread_as(&session.page);
-            }
-            if session.find(&old).await.is_none()
-                && let Some(stand_in) = controls::stand_in(base_page, id, &session.page)
-            {
-                self.renames.insert(base_page.describe(id).kind(), session.page.describe(stand_in));
-                action.target = Some(session.page.locator(stand_in));
-            }
-        }
         let is_judged = self.pictured.contains(&(turn + 1)) && !action.verb.is_entry();
         self.pool
             .play(self.sessions, &action, if is_judged { Wait::AtRest } else { Wait::Usual }, &mut play.trail)
             .await
+    }
+
+    /// Finds the control of an action again, if the page does not have it as it was recorded.
+    async fn as_it_is_done_here(
+        &mut self,
+        base: &Trail,
+        action: &Action,
+        turn: usize,
+        play: &mut Play,
+    ) -> Result<Attempt<Action>> {
+        let (session, base_page) = (&mut self.sessions.active, &base.pages[turn]);
+        let Some((id, old)) = base.turns[turn].target.zip(action.target.as_ref()) else {
+            return Ok(Ok(action.clone()));
+        };
+        // The base had more time for its page, while its lens was asked for the next action.
+        if session.find(old).await.is_none() && turn > 0 {
+            session.look_again().await?;
+            play.trail = play.trail.reread_as(&session.page);
+        }
+        if session.find(old).await.is_none()
+            && let Some(menu) = controls::menu_with(&base_page.node(id).name, &session.page)
+        {
+            let (opener, pair) = (session.page.describe(menu), Pair { base, head: &play.trail, turn });
+            play.differences.extend(controls::moved_into_a_menu(&pair, &opener));
+            let _ = session.click(menu).await?;
+            play.trail = play.trail.reread_as(&session.page);
+        }
+        if session.find(old).await.is_some() {
+            return Ok(Ok(action.clone()));
+        }
+        if let Some(stand_in) = controls::stand_in(base_page, id, &session.page) {
+            self.renames.insert(base_page.describe(id).kind(), session.page.describe(stand_in));
+            return Ok(Ok(Action { target: Some(session.page.locator(stand_in)), ..action.clone() }));
+        }
+        // One more record of ours may have pushed a row to the next page.
+        let may_be_further_on = base_page.item_of(id).is_some_and(|row| {
+            base_page.is_content(id) && session.page.next_page().is_some() && base_page.lines(Some(row)).len() > 1
+        });
+        let row = base_page.describe(id).within;
+        let has_its_row = !row.is_empty() && session.page.lines(None).iter().any(|it| it.text.starts_with(&row));
+        Ok(match &base_page.node(id).href {
+            _ if !may_be_further_on || has_its_row => Ok(action.clone()),
+            Some(address) => Ok(Action::navigate(address)),
+            None => Err(Failure::missed(action, Miss::Other("its row is not on this page of the list".into()))),
+        })
     }
 
     fn renamed(&self, action: &Action) -> Action {

@@ -13,14 +13,15 @@ use std::collections::{HashMap, HashSet};
 const MOST_FAILED_REPLAYS: usize = 2;
 const MOST_ROWS: usize = 20;
 
+#[derive(Default)]
 pub struct Tally {
     comparison: Comparison,
     doubts: Doubts,
     base_findings: Vec<Finding>,
     /// The fingerprints of those, and of what else the base's recordings show.
-    on_the_base: HashSet<String>,
+    pub on_the_base: HashSet<String>,
     /// The numbers that the base's steps have in this run.
-    played: HashSet<usize>,
+    pub played: HashSet<usize>,
     /// For each step of the base that was not compared to its end, the reason.
     skipped: IndexMap<String, String>,
     /// The causes that have an entry, as a change or as a finding.
@@ -33,14 +34,9 @@ impl Tally {
     pub fn of(base: &StoredRun) -> Self {
         Self {
             comparison: Comparison::with(base),
-            doubts: Doubts::default(),
             base_findings: base.findings.clone(),
             on_the_base: base.findings.iter().map(|it| it.fingerprint.clone()).collect(),
-            played: HashSet::new(),
-            skipped: IndexMap::new(),
-            settled: HashSet::new(),
-            failed_replays: HashMap::new(),
-            tried_steps: 0,
+            ..Self::default()
         }
     }
 
@@ -48,24 +44,11 @@ impl Tally {
         self.on_the_base.contains(&finding.fingerprint)
     }
 
-    pub fn note_shown_by_the_base(&mut self, fingerprints: impl Iterator<Item = String>) {
-        self.on_the_base.extend(fingerprints);
-    }
-
     /// `obstacle` has ended it early, and is no difference.
-    pub fn note_played(&mut self, step: &Step, obstacle: Option<&str>) {
-        match obstacle {
-            Some(reason) => self.note_skipped(step, reason),
-            None => {
-                (self.tried_steps, self.comparison.compared_steps) =
-                    (self.tried_steps + 1, self.comparison.compared_steps + 1)
-            }
-        }
-    }
-
-    pub fn note_skipped(&mut self, step: &Step, reason: &str) {
+    pub fn note_tried(&mut self, step: &Step, obstacle: Option<&String>) {
         self.tried_steps += 1;
-        self.skipped.insert(format!("{}: {}", step.n, step.action), reason.into());
+        self.comparison.compared_steps += usize::from(obstacle.is_none());
+        self.skipped.extend(obstacle.map(|it| (format!("{}: {}", step.n, step.action), it.clone())));
     }
 
     pub fn note_fixed(&mut self, fingerprint: &str) {
@@ -77,8 +60,7 @@ impl Tally {
     }
 
     /// Returns those differences of a step that are worth a replay. `found` are the findings that the step leads to.
-    pub fn sift(&mut self, differences: Vec<Difference>, step: Option<usize>, found: &[&Finding]) -> Vec<Difference> {
-        self.played.extend(step);
+    pub fn sift(&mut self, differences: Vec<Difference>, found: &[&Finding]) -> Vec<Difference> {
         let regressions: Vec<_> = found.iter().filter(|it| self.is_a_regression(it)).collect();
         let mut worth_it = IndexMap::new();
         for difference in differences {
@@ -88,7 +70,12 @@ impl Tally {
             let is_of_a_fix = difference.kind == Kind::Status
                 && difference.base.starts_with('5')
                 && self.base_findings.iter().any(|it| is_about(it, &difference));
-            if is_of_a_regression || is_of_a_fix {
+            let is_of_a_change = self
+                .doubts
+                .changes
+                .iter()
+                .any(|(_, it)| is_of_one_entry(it, &difference) || is_of_one_entry(&difference, it));
+            if is_of_a_regression || is_of_a_fix || is_of_a_change {
                 self.settled.insert(difference.cause);
             } else {
                 worth_it.entry(difference.cause.clone()).or_insert(difference);
@@ -100,14 +87,14 @@ impl Tally {
         worth_it.into_values().filter(|it| is_open(&it.cause)).collect()
     }
 
-    /// `n` is the number of the step in this run, and `position` that of its recording among the base's.
-    pub fn note_change(&mut self, difference: Difference, step: &BaseStep, n: usize, position: usize) -> &Change {
+    /// `n` is the number of the step in this run.
+    pub fn note_change(&mut self, difference: Difference, step: &BaseStep, n: usize) -> &Change {
         let Difference { kind, title, place, base, head, page, .. } = difference.clone();
         let actions =
             step.repro.lead_in().iter().chain(&step.repro.actions()[..page]).map(ToString::to_string).collect();
         let (id, base_step) = (Change::id_of(&difference), step.recording.step);
         self.settled.insert(difference.cause.clone());
-        self.doubts.changes.push((position, difference));
+        self.doubts.changes.push((step.position, difference));
         self.comparison.changes.push_mut(Change {
             id,
             kind,
@@ -193,4 +180,11 @@ fn follows_from(finding: &Finding, difference: &Difference) -> bool {
     finding.status == Status::Fail
         && (finding.place == difference.place || difference.ends_the_step)
         && !matches!(difference.kind, Kind::Control | Kind::Value | Kind::Field)
+}
+
+/// A link that a list has lost cannot be clicked either.
+fn is_of_one_entry(list: &Difference, step: &Difference) -> bool {
+    list.kind == Kind::List
+        && matches!(step.kind, Kind::Step | Kind::Control)
+        && list.title.contains(&format!("\"{}\"", step.subject))
 }

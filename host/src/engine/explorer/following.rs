@@ -2,19 +2,17 @@
 
 use super::Explorer;
 use super::step::StepStart;
-use crate::engine::comparing::{Arrival, Play, Player, Renames, Tally, play_again};
+use crate::engine::comparing::{Arrival, Play, Player, Renames, Tally};
 use crate::engine::navigator::{Navigator, Setback};
 use crate::engine::scheduler::NewGround;
-use crate::findings::comparison::differences::Difference;
-use crate::findings::comparison::{Base, BaseStep, Kind};
+use crate::findings::Status;
+use crate::findings::comparison::{Base, BaseStep};
 use crate::findings::store::log::{Step, Stop, StopKind};
-use crate::findings::store::{Decision, StoredRun, write_whole};
-use crate::findings::{Finding, Status};
+use crate::findings::store::{Decision, StoredRun};
 use crate::model::page::Observation;
 use crate::model::probe::{OncePer, Probe, Trail};
 use crate::model::record::Storage;
 use anyhow::Result;
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::Instant;
@@ -23,8 +21,8 @@ use tokio::time::Instant;
 const SHARE_OF_NEW_GROUND: f64 = 0.4;
 
 /// Where the run is among the base's steps.
-struct Following<'b> {
-    run: &'b StoredRun,
+#[derive(Default)]
+struct Following {
     renames: Renames,
     /// The base's last page, if the new build has got as far.
     last_page: Option<Arc<Observation>>,
@@ -42,106 +40,107 @@ impl<'a> Explorer<'a> {
             Some(settled.map(|it| (it.fingerprint.clone(), it.grounds().reproduction)).collect());
         self.tally = Some(Tally::of(run));
         self.scheduler().new_ground = Some(NewGround::beyond(run, self.plan)?);
-        let mut following =
-            Following { run, renames: Renames::new(), last_page: None, new_steps: 0, new_time: Duration::ZERO };
-        let mut has_started = false;
-        for position in 0.. {
-            let Some(step) = base.next_step()? else { break };
+        let (mut following, mut looks) = (Following::default(), Some(Vec::new()));
+        while let Some(step) = base.next_step()? {
             self.scheduler().new_ground.iter_mut().for_each(|it| it.note_base(&step.recording.trail));
-            // The looks that a run starts with are this run's own too.
-            if step.recording.decision.is_none() {
+            let Some((decision, logged)) = step.as_logged_in(run) else {
+                looks.iter_mut().for_each(|all| all.extend(step.is_a_look.then(|| step.clone())));
                 continue;
-            }
-            if !std::mem::replace(&mut has_started, true)
-                && let Some(stop) = self.start_or_stop().await?
-            {
-                return Ok(stop);
+            };
+            // What the base's first pages have must be known before the lenses are asked about them.
+            if let Some(looks) = looks.take() {
+                if let Some(stop) = self.start_or_stop().await? {
+                    return Ok(stop);
+                }
+                self.compare_looks(&mut following, &looks).await?;
             }
             if let Some(stop) = self.out_of_time() {
                 return Ok(stop);
             }
-            if let Some(stop) = self.take_step_of_the_base(&mut following, step, position).await? {
-                return Ok(stop);
+            if let Some(reason) = self.take_step_of_the_base(&mut following, step, &decision, logged).await? {
+                return Ok(Stop::new(StopKind::Blocked, reason));
             }
         }
         self.look_for_the_rest(&base.findings).await?;
         self.scheduler().note_progress(true);
         let stop = self.work().await?;
-        let has_run_out = matches!(stop.kind, StopKind::Exhausted | StopKind::NoProgress | StopKind::GoalMet);
-        let is_whole = has_run_out || (stop.kind == StopKind::MaxSteps && self.scheduler().frontier.is_empty());
-        Ok(if is_whole {
-            Stop::new(StopKind::Exhausted, "the steps of the base were taken, and what is new was probed")
-        } else {
-            stop
-        })
+        let is_whole =
+            stop.kind < StopKind::MaxSteps || (stop.kind == StopKind::MaxSteps && self.scheduler().frontier.is_empty());
+        let whole = Stop::new(StopKind::Exhausted, "the steps of the base were taken, and what is new was probed");
+        Ok(if is_whole { whole } else { stop })
     }
 
-    /// Returns why the run is over, if the target is lost.
+    /// No step may lead to the pages that a run starts on.
+    async fn compare_looks(&mut self, following: &mut Following, looks: &[BaseStep]) -> Result<()> {
+        self.survey();
+        let role = self.navigator.sessions.active.role;
+        for look in looks.iter().filter(|it| it.repro.probe.identity == role || it.repro.probe.identity.is_named()) {
+            if let Ok((play, _)) = self.play_in_its_turn(following, look).await? {
+                let ids: Vec<_> = self.log().findings.iter().map(|it| it.id.clone()).collect();
+                let differences = self.unexplained(play.differences, look, &ids);
+                self.confirm_changes(&mut following.renames, look, differences).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns how the target was lost, if it was.
     async fn take_step_of_the_base(
         &mut self,
-        following: &mut Following<'_>,
+        following: &mut Following,
         mut step: BaseStep,
-        position: usize,
-    ) -> Result<Option<Stop>> {
-        let Some((decision, logged)) = step.recording.decision.clone().and_then(|decision| {
-            let logged =
-                following.run.steps.iter().find(|it| it.n == step.recording.step && it.key == decision.keys.key)?;
-            Some((decision, logged))
-        }) else {
-            return Ok(None);
-        };
+        decision: &Decision,
+        logged: &Step,
+    ) -> Result<Option<String>> {
         let is_in_memory = step.recording.records.iter().any(|it| it.storage == Storage::Memory);
         if !matches!(self.arrival_at(&step, following), Arrival::InPlace(_)) && !is_in_memory {
             self.probe_new_ground(following).await?;
         }
         let records = self.navigator.pool.transport.guard.records();
         step.repro.skip_recipes(|mark| records.read().named_in(mark).is_some());
-        for tries in 1.. {
-            let (play, step_start) = match self.play_in_its_turn(following, &step).await? {
-                Ok(played) => played,
-                Err(reason) => {
-                    match self.navigator.setback_on_the_way(step.repro.probe.operation.is_none(), tries).await? {
-                        Some(Setback::TargetLost(reason)) => return Ok(Some(Stop::new(StopKind::Blocked, reason))),
-                        Some(Setback::TryAgain) => continue,
-                        None => {
-                            self.tally.iter_mut().for_each(|it| it.note_skipped(logged, &reason));
-                            (following.last_page, self.navigator.is_page_stale) = (None, true);
-                            break;
-                        }
-                    }
-                }
+        let mut tries = 0;
+        let (played, probe) = loop {
+            tries += 1;
+            let played = self.play_in_its_turn(following, &step).await?;
+            let start = played.as_ref().map_or(step.recording.trail.first(), |(play, _)| play.trail.first());
+            let probe = probe_of(logged, decision, &step.recording.trail, start);
+            let setback = match &played {
+                Ok((play, start)) => self.navigator.setback_in(&probe, &play.trail, &start.way, tries).await?,
+                Err(_) => self.navigator.setback_on_the_way(step.repro.probe.operation.is_none(), tries).await?,
             };
-            let probe = probe_of(logged, &decision, &step.recording.trail, &play.trail);
-            match self.navigator.setback_in(&probe, &play.trail, &step_start.way, tries).await? {
-                Some(Setback::TargetLost(reason)) => return Ok(Some(Stop::new(StopKind::Blocked, reason))),
-                Some(Setback::TryAgain) => continue,
-                None => {}
+            match setback {
+                Some(Setback::TargetLost(reason)) => return Ok(Some(reason)),
+                Some(Setback::TryAgain) => {}
+                None => break (played, probe),
             }
-            let Play { trail, differences, cut_short, .. } = play;
-            let is_whole = cut_short.is_none();
-            following.last_page = is_whole.then(|| step.recording.trail.last().clone());
-            self.navigator.is_page_stale |= !is_whole;
-            self.tally
-                .iter_mut()
-                .for_each(|it| it.note_played(logged, cut_short.as_deref().filter(|_| differences.is_empty())));
-            self.scheduler().memory.note_attempt(&decision.keys);
-            let written = match trail.turns.is_empty() {
-                true => None,
-                false => self.finish_step(step_start, &decision.keys, &probe, trail, cut_short).await?,
-            };
-            let differences = self.unexplained(differences, &step, written.as_ref());
-            self.confirm_changes(following, &step, position, differences).await?;
-            if !self.navigator.is_page_stale {
-                self.survey();
-            }
-            break;
+        };
+        let is_whole = played.as_ref().is_ok_and(|(play, _)| play.cut_short.is_none());
+        following.last_page = is_whole.then(|| step.recording.trail.last().clone());
+        self.navigator.is_page_stale |= !is_whole;
+        let obstacle = played
+            .as_ref()
+            .map_or_else(Some, |(play, _)| play.cut_short.as_ref().filter(|_| play.differences.is_empty()));
+        self.tally().note_tried(logged, obstacle);
+        let Ok((Play { trail, differences, cut_short, .. }, start)) = played else { return Ok(None) };
+        self.scheduler().memory.note_attempt(&decision.keys);
+        let mut ids = Vec::new();
+        if !trail.turns.is_empty()
+            && let Some(written) = self.finish_step(start, &decision.keys, &probe, trail, cut_short).await?
+        {
+            self.tally().played.insert(written.n);
+            ids = written.leads_to;
+        }
+        let differences = self.unexplained(differences, &step, &ids);
+        self.confirm_changes(&mut following.renames, &step, differences).await?;
+        if !self.navigator.is_page_stale {
+            self.survey();
         }
         Ok(None)
     }
 
     async fn play_in_its_turn(
         &mut self,
-        following: &mut Following<'_>,
+        following: &mut Following,
         step: &BaseStep,
     ) -> Result<Result<(Play, StepStart), String>> {
         let first = step.recording.trail.first();
@@ -161,7 +160,7 @@ impl<'a> Explorer<'a> {
         Ok(self.player(following).play_from(start, step).await?.map(|play| (play, step_start)))
     }
 
-    fn player<'p>(&'p mut self, following: &'p mut Following<'_>) -> Player<'p, 'a> {
+    fn player<'p>(&'p mut self, following: &'p mut Following) -> Player<'p, 'a> {
         let Navigator { pool, sessions, .. } = &mut self.navigator;
         Player { pool, sessions, renames: &mut following.renames, pictured: &[] }
     }
@@ -186,7 +185,7 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    async fn probe_new_ground(&mut self, following: &mut Following<'_>) -> Result<()> {
+    async fn probe_new_ground(&mut self, following: &mut Following) -> Result<()> {
         let charter = &self.plan.charter;
         let has_had_its_share = |following: &Following| {
             following.new_steps as f64 >= charter.max_steps as f64 * SHARE_OF_NEW_GROUND
@@ -203,85 +202,15 @@ impl<'a> Explorer<'a> {
         }
         Ok(())
     }
-
-    /// Less those that are known, and those that a new finding of the step or the lack of an old one accounts for.
-    fn unexplained(
-        &mut self,
-        differences: Vec<Difference>,
-        step: &BaseStep,
-        written: Option<&Step>,
-    ) -> Vec<Difference> {
-        let (shared, Some(tally)) = (self.shared.clone(), &mut self.tally) else { return Vec::new() };
-        let log = shared.log.borrow();
-        let ids = written.map_or(&[][..], |it| &it.leads_to);
-        let found: Vec<_> = log.findings.iter().filter(|it| ids.contains(&it.id)).collect();
-        // The base may have shown it without getting to file it.
-        let unknown: Vec<_> = found.iter().filter(|it| !tally.base_has(it)).collect();
-        if !unknown.is_empty() && step.recording.excuse.is_none() {
-            let trail =
-                step.recording.at_rest.iter().fold(step.recording.trail.clone(), |trail, page| trail.reread_as(page));
-            let verdicts = self.plugin_set.judge_again(&trail, |id| unknown.iter().any(|it| it.oracle == id));
-            tally.note_shown_by_the_base(verdicts.into_iter().map(|it| it.fingerprint));
-        }
-        tally.sift(differences, written.map(|it| it.n), &found)
-    }
-
-    /// A list that is in a random order may come out the same twice, so it is played once more.
-    async fn confirm_changes(
-        &mut self,
-        following: &mut Following<'_>,
-        step: &BaseStep,
-        position: usize,
-        mut differences: Vec<Difference>,
-    ) -> Result<()> {
-        let mut pictures = HashMap::new();
-        for is_the_first in [true, false] {
-            let needs_it = |it: &Difference| is_the_first || it.kind == Kind::List;
-            let pages: Vec<_> = differences.iter().filter(|it| needs_it(it)).map(|it| it.page).collect();
-            if pages.is_empty() {
-                break;
-            }
-            let play = play_again(&mut self.navigator.pool, &mut following.renames, step, &pages).await?;
-            self.navigator.is_page_stale |= self.navigator.sessions.active.catch_up().await?;
-            for gone in
-                differences.extract_if(.., |it| needs_it(it) && !play.as_ref().is_some_and(|play| play.shows(it)))
-            {
-                self.tally.iter_mut().for_each(|tally| tally.note_unrepeated(&gone));
-            }
-            pictures.extend(play.into_iter().flat_map(|it| it.pictures));
-        }
-        let (n, session) = (self.steps(), self.log().store.session.clone());
-        let Some(tally) = &mut self.tally else { return Ok(()) };
-        for difference in differences {
-            let picture = pictures.get(&difference.page);
-            let change = tally.note_change(difference, step, n, position);
-            picture.into_iter().try_for_each(|it| write_whole(&change.picture(&session, "head"), it))?;
-        }
-        Ok(())
-    }
-
-    /// A finding of the base counts as fixed only if its own actions no longer show it.
-    async fn look_for_the_rest(&mut self, findings: &[Finding]) -> Result<()> {
-        for known in findings.iter().filter(|it| matches!(it.status, Status::Fail | Status::Anomaly)) {
-            let is_suspected = |explorer: &Self| explorer.log().findings.has_suspected(&known.fingerprint);
-            let Some(repro) = known.repro.with_and_without_setup().pop().filter(|_| !is_suspected(self)) else {
-                continue;
-            };
-            if self.revisit(&Finding { repro, ..known.clone() }).await? && !is_suspected(self) {
-                self.tally.iter_mut().for_each(|it| it.note_fixed(&known.fingerprint));
-            }
-        }
-        Ok(())
-    }
 }
 
 /// What the base's lens had proposed, as far as the rest of a step needs to know.
-fn probe_of(logged: &Step, decision: &Decision, base: &Trail, head: &Trail) -> Probe {
+fn probe_of(logged: &Step, decision: &Decision, base: &Trail, start: &Observation) -> Probe {
     Probe {
         lens: logged.lens.clone(),
         summary: logged.action.clone(),
         reason: format!("the base took this as its step {}", logged.n),
-        cites: vec![head.first().find(&base.first().describe(decision.target)).unwrap_or(0)],
+        cites: vec![start.find(&base.first().describe(decision.target)).unwrap_or(0)],
         variant: String::new(),
         once_per: OncePer::Page,
         intent: base.intent.clone(),

@@ -1,6 +1,7 @@
 //! One worker's loop. The scheduler picks a probe, the navigator gets to its page, the executor carries it out, and
 //! the verifier rechecks what the oracles suspect.
 
+mod changes;
 mod ending;
 mod following;
 pub mod guided;

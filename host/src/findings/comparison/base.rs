@@ -1,20 +1,24 @@
 //! A stored run as the steps to play on another build.
 
 use crate::config::charter::Charter;
-use crate::findings::store::{Basis, Recording, RunInfo, StoredRun, journal};
+use crate::findings::store::log::Step;
+use crate::findings::store::{Basis, Decision, Recording, RunInfo, StoredRun, journal};
 use crate::findings::{Finding, Repro};
 use crate::knowledge::records::Records;
 use crate::model::action::{Action, Verb};
 use crate::model::lexicon::Lexicon;
 use crate::model::mark::Substitution;
+use crate::model::probe::Turn;
 use crate::model::record::{Left, Record, Storage};
 use crate::model::relocation::Relocation;
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use std::iter::Enumerate;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::vec;
 
 /// The keys of a charter that decide which steps are taken and what counts as wrong.
 const DECISIVE: [&str; 5] = ["tours", "heuristics", "oracles", "endpoints", "writes"];
@@ -53,7 +57,7 @@ pub fn check_base(base: &StoredRun, head: &RunInfo) -> Result<()> {
 pub struct Base {
     /// With their addresses on the build that is played.
     pub findings: Vec<Finding>,
-    recordings: std::vec::IntoIter<PathBuf>,
+    recordings: Enumerate<vec::IntoIter<PathBuf>>,
     lexicon: Arc<Lexicon>,
     relocation: Relocation,
     marks: Substitution,
@@ -62,7 +66,12 @@ pub struct Base {
     made: Records,
 }
 
+#[derive(Clone)]
 pub struct BaseStep {
+    /// That of its recording among the base's.
+    pub position: usize,
+    /// It is no step, and only loads a page that the base has looked at.
+    pub is_a_look: bool,
     pub recording: Recording,
     /// Its actions after the shortest way that leads to them, with the records that they name.
     pub repro: Repro,
@@ -84,7 +93,7 @@ impl Base {
             |it: &&Record| is_in_its_place && it.ours && it.left == Left::Kept && it.storage == Storage::Server;
         let mut base = Self {
             findings: Vec::new(),
-            recordings: run.recordings.clone().into_iter(),
+            recordings: run.recordings.clone().into_iter().enumerate(),
             lexicon,
             relocation: run.basis.relocation_to(Some(&charter.target), charter.api_base.as_ref()),
             marks: Substitution::default(),
@@ -106,8 +115,14 @@ impl Base {
 
     /// The next recording, which may also be a look at a page or the replay of an earlier finding.
     pub fn next_step(&mut self) -> Result<Option<BaseStep>> {
-        let Some(file) = self.recordings.next() else { return Ok(None) };
-        let recording = Recording::read_rewritten(&file, &self.lexicon, |text| self.rewritten(&text))?;
+        let Some((position, file)) = self.recordings.next() else { return Ok(None) };
+        let mut recording = Recording::read_rewritten(&file, &self.lexicon, |text| self.rewritten(&text))?;
+        let page = recording.trail.first().clone();
+        let is_a_look = recording.trail.turns.is_empty() && page.snapshot.operation.is_none();
+        if is_a_look {
+            recording.lead_in = vec![Action::navigate(page.url())];
+            recording.trail.push(Turn { action: Action::new(Verb::Reload, None, ""), target: None }, page);
+        }
         let Recording { trail, lead_in, records, .. } = &recording;
         let typed = Vec::from_iter(lead_in.iter().chain(trail.actions()).flat_map(|it| &it.marks));
         let is_known = |record: &Record| {
@@ -120,14 +135,21 @@ impl Base {
         }
         let arrival = lead_in.iter().rposition(|it| it.verb == Verb::Navigate);
         let leg = &lead_in[arrival.unwrap_or(lead_in.len())..];
-        Ok(Some(BaseStep { repro: Repro::of(trail, leg, lead_in).with_recipes(&self.made), recording }))
+        Ok(Some(BaseStep {
+            position,
+            is_a_look,
+            repro: Repro::of(trail, leg, lead_in).with_recipes(&self.made),
+            recording,
+        }))
     }
 }
 
 impl BaseStep {
-    /// What was done on its first page before it, after the arrival there.
-    pub fn leg(&self) -> &[Action] {
-        self.repro.lead_in()
+    /// `None` unless it is a step that the base has written into its log.
+    pub fn as_logged_in<'r>(&self, run: &'r StoredRun) -> Option<(Decision, &'r Step)> {
+        let decision = self.recording.decision.clone()?;
+        let logged = run.steps.iter().find(|it| it.n == self.recording.step)?;
+        Some((decision, logged))
     }
 
     /// Whether a fresh session needs more than its last page, as for a cart or for what the browser stores.
@@ -141,13 +163,14 @@ impl BaseStep {
     /// As far as one of its pages, for a fresh session. It has fresh marks, and makes the records that are not there.
     pub fn afresh(&self, page: usize, is_there: impl Fn(&str) -> bool, mint: impl FnMut() -> String) -> Result<Self> {
         let recording = Recording { trail: self.recording.trail.up_to(page), at_rest: None, ..self.recording.clone() };
-        let way = if self.needs_its_setup() { &recording.lead_in } else { self.leg() };
+        let way = if self.needs_its_setup() { &recording.lead_in } else { self.repro.lead_in() };
         let mut repro = Repro { records: self.repro.records.clone(), ..Repro::of(&recording.trail, way, way) };
         repro.skip_recipes(is_there);
         let marks = repro.fresh_marks(mint)?;
         Ok(Self {
             recording: recording.rewritten(|text| marks.apply(text))?,
             repro: serde_json::from_str(&marks.apply(&serde_json::to_string(&repro)?))?,
+            ..*self
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Differences in the stored entries that a page lists. The run's own records come and go, and are left out.
 
 use super::{Difference, Kind, Pair, steady};
+use crate::model::action::Verb;
 use crate::model::mark::marks_in;
 use crate::model::page::{Group, NodeId, Observation};
 use std::collections::HashSet;
@@ -9,7 +10,7 @@ const MOST_SHOWN: usize = 6;
 
 pub fn of(pair: &Pair) -> Option<Difference> {
     let [base, head] = pair.after();
-    if pair.base.turns[pair.turn].action.verb == crate::model::action::Verb::Fill {
+    if pair.base.turns[pair.turn].action.verb == Verb::Fill {
         return None;
     }
     // A list that is empty on one side is told by its like on the other.

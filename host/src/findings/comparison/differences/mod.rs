@@ -10,6 +10,7 @@ mod tests;
 mod values;
 
 use super::Kind;
+use crate::model::action::Verb;
 use crate::model::http::Request;
 use crate::model::mark::without_marks;
 use crate::model::page::{Observation, is_id};
@@ -68,6 +69,17 @@ impl<'t> Pair<'t> {
             all.extend(lists::of(self));
         }
         all
+    }
+
+    /// Whether a list differs only because it still shows an earlier difference, or is filtered by a value that does.
+    pub fn follows_from(&self, difference: &Difference, earlier: &[Difference]) -> bool {
+        let chosen = self.base.turns[..=self.turn].iter().rev().take(2).filter(|it| it.action.verb == Verb::Select);
+        let is_its_cause = |it: &Difference| match it.kind {
+            Kind::List => it.cause == difference.cause,
+            Kind::Value => chosen.clone().any(|turn| [&it.base, &it.head].contains(&&turn.action.value)),
+            _ => false,
+        };
+        difference.kind == Kind::List && earlier.iter().any(is_its_cause)
     }
 
     fn before(&self) -> [&'t Observation; 2] {
