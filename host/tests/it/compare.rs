@@ -40,7 +40,7 @@ fn intranet(is_the_second: bool) -> Site {
         "/payroll" if !is_the_second => page("Payroll", "<p>Paid.</p>"),
         "/payroll" | "/report" => page("Server error", "").status(500),
         "/help" => page("Help", "<p>Ask Tim.</p>"),
-        "/polls" => page("Polls", "<p>Votes: NaN</p>"),
+        "/polls" if is_the_second => page("Polls", "<p>Votes: NaN</p>"),
         _ => page("Not found", "").status(404),
     })
 }

@@ -6,6 +6,7 @@ use crate::findings::comparison::{BaseStep, Change, Comparison, Kind};
 use crate::findings::store::StoredRun;
 use crate::findings::store::log::{Covered, Row, Step, Stop, StopKind};
 use crate::findings::{Finding, Reproduction, State, Status};
+use crate::model::page::address_of;
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 
@@ -18,9 +19,11 @@ pub struct Tally {
     comparison: Comparison,
     doubts: Doubts,
     base_findings: Vec<Finding>,
-    /// The fingerprints of those, and of what else the base's recordings show.
+    /// The ids of those that each step of the base leads to.
+    base_leads: HashMap<usize, Vec<String>>,
+    /// The fingerprints of its findings, and of what else the base's recordings show.
     pub on_the_base: HashSet<String>,
-    /// The numbers that the base's steps have in this run.
+    /// The numbers that the base's steps have in this run. Its first looks are step 0.
     pub played: HashSet<usize>,
     /// For each step of the base that was not compared to its end, the reason.
     skipped: IndexMap<String, String>,
@@ -35,6 +38,7 @@ impl Tally {
         Self {
             comparison: Comparison::with(base),
             base_findings: base.findings.clone(),
+            base_leads: base.steps.iter().map(|it| (it.n, it.leads_to.clone())).collect(),
             on_the_base: base.findings.iter().map(|it| it.fingerprint.clone()).collect(),
             ..Self::default()
         }
@@ -59,23 +63,20 @@ impl Tally {
         *self.failed_replays.entry(difference.cause.clone()).or_default() += 1;
     }
 
-    /// Returns those differences of a step that are worth a replay. `found` are the findings that the step leads to.
-    pub fn sift(&mut self, differences: Vec<Difference>, found: &[&Finding]) -> Vec<Difference> {
-        let regressions: Vec<_> = found.iter().filter(|it| self.is_a_regression(it)).collect();
+    /// Returns those differences of a step that are worth a replay. `found` are the findings that it leads to here.
+    pub fn sift(&mut self, differences: Vec<Difference>, base_step: usize, found: &[&Finding]) -> Vec<Difference> {
+        let is_gone = |known: &&Finding| {
+            (known.step == base_step || self.base_leads.get(&base_step).is_some_and(|it| it.contains(&known.id)))
+                && found.iter().all(|it| it.fingerprint != known.fingerprint)
+        };
+        let regressions = found.iter().copied().filter(|it| self.is_a_regression(it));
+        let causes: Vec<_> = regressions.chain(self.base_findings.iter().filter(is_gone)).collect();
         let mut worth_it = IndexMap::new();
         for difference in differences {
-            let is_of_a_regression =
-                regressions.iter().any(|it| is_about(it, &difference) || follows_from(it, &difference));
-            // An error of the base's that is gone is listed as fixed.
-            let is_of_a_fix = difference.kind == Kind::Status
-                && difference.base.starts_with('5')
-                && self.base_findings.iter().any(|it| is_about(it, &difference));
-            let is_of_a_change = self
-                .doubts
-                .changes
-                .iter()
-                .any(|(_, it)| is_of_one_entry(it, &difference) || is_of_one_entry(&difference, it));
-            if is_of_a_regression || is_of_a_fix || is_of_a_change {
+            let mut changes = self.doubts.changes.iter().map(|it| &it.1);
+            if causes.iter().any(|it| is_about(it, &difference) || follows_from(it, &difference))
+                || changes.any(|it| is_of_one_entry(it, &difference) || is_of_one_entry(&difference, it))
+            {
                 self.settled.insert(difference.cause);
             } else {
                 worth_it.entry(difference.cause.clone()).or_insert(difference);
@@ -178,7 +179,7 @@ fn is_about(finding: &Finding, difference: &Difference) -> bool {
 /// Whether a difference of a step is what its finding looks like from outside.
 fn follows_from(finding: &Finding, difference: &Difference) -> bool {
     finding.status == Status::Fail
-        && (finding.place == difference.place || difference.ends_the_step)
+        && (address_of(&finding.place) == address_of(&difference.place) || difference.ends_the_step)
         && !matches!(difference.kind, Kind::Control | Kind::Value | Kind::Field)
 }
 

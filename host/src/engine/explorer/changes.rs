@@ -35,7 +35,7 @@ impl Explorer<'_> {
             let verdicts = plugin_set.judge_again(&trail, |id| unknown.iter().any(|it| it.oracle == id));
             self.tally().on_the_base.extend(verdicts.into_iter().map(|it| it.fingerprint));
         }
-        self.tally().sift(differences, &found)
+        self.tally().sift(differences, recording.step, &found)
     }
 
     /// A list that is in a random order may come out the same twice, so it is played once more.

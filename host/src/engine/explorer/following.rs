@@ -76,6 +76,7 @@ impl<'a> Explorer<'a> {
         let role = self.navigator.sessions.active.role;
         for look in looks.iter().filter(|it| it.repro.probe.identity == role || it.repro.probe.identity.is_named()) {
             if let Ok((play, _)) = self.play_in_its_turn(following, look).await? {
+                self.tally().played.insert(0);
                 let ids: Vec<_> = self.log().findings.iter().map(|it| it.id.clone()).collect();
                 let differences = self.unexplained(play.differences, look, &ids);
                 self.confirm_changes(&mut following.renames, look, differences).await?;

@@ -1,8 +1,10 @@
 //! In a comparison, the lenses only probe what the base does not have. The rest is done by the base's own steps.
 
 use crate::engine::plan::Plan;
+use crate::findings::comparison::differences::steady;
 use crate::findings::store::StoredRun;
 use crate::knowledge::api::Endpoints;
+use crate::model::locator::Description;
 use crate::model::mark::marks_in;
 use crate::model::page::{NodeId, Observation, route_of};
 use crate::model::probe::{Probe, Trail};
@@ -12,7 +14,10 @@ use std::sync::Arc;
 
 /// What the base has been seen to have.
 pub struct NewGround {
+    /// Those that it has opened or links to.
     routes: HashSet<String>,
+    /// Those of the pages whose controls are known.
+    read: HashSet<String>,
     controls: HashSet<String>,
     endpoints: Endpoints,
 }
@@ -21,6 +26,7 @@ impl NewGround {
     pub fn beyond(base: &StoredRun, plan: &Plan) -> Result<Self> {
         Ok(Self {
             routes: base.steps.iter().flat_map(|it| [&it.place, &it.ends_at]).map(|it| route_of(it)).collect(),
+            read: HashSet::new(),
             controls: HashSet::new(),
             endpoints: Endpoints::new(&plan.charter, base.contract()?.map(Arc::new)),
         })
@@ -29,8 +35,8 @@ impl NewGround {
     /// Lenses are only asked about the page that a step starts or ends on.
     pub fn note_base(&mut self, trail: &Trail) {
         for page in [trail.first(), trail.last()] {
+            self.read.insert(page.route.clone());
             self.controls.extend(page.controls(page.ids()).flat_map(|id| name_of(page, id)));
-            // A page that the base links to is no new one for not having been opened.
             self.routes.extend(page.snapshot.nodes.iter().filter_map(|it| it.href.as_deref()).map(route_of));
         }
         for page in &trail.pages {
@@ -44,36 +50,39 @@ impl NewGround {
     pub fn is_on(&self, page: &Observation) -> bool {
         match &page.snapshot.operation {
             Some(operation) => self.endpoints.find(&operation.method, &operation.url).is_none(),
-            None => !self.routes.contains(&page.route) || page.controls(page.ids()).any(|id| self.is_new(page, id)),
+            None if self.read.contains(&page.route) => page.controls(page.ids()).any(|id| self.is_new(page, id)),
+            None => !self.routes.contains(&page.route),
         }
     }
 
     /// For a probe of a page that it is on.
     pub fn holds(&self, page: &Observation, probe: &Probe) -> bool {
-        let target = probe.target();
-        if let Some(address) = probe.destination(page) {
-            return !self.routes.contains(&route_of(address)) || self.is_new(page, target);
+        let (target, is_a_new_page) = (probe.target(), !self.routes.contains(&page.route));
+        if let Some(route) = probe.destination(page).map(route_of) {
+            // A new page may also link to old ones that the base has not got to.
+            let folder = page.route.rsplit_once('/').map(|it| it.0).filter(|it| it.len() > 1).unwrap_or(&page.route);
+            return !self.routes.contains(&route) && (!is_a_new_page || route.starts_with(folder));
         }
-        let is_on_a_new_page = !self.routes.contains(&page.route) && (target == 0 || page.is_content(target));
         let its_fields = page.form_of(target).into_iter().flat_map(|form| &form.fields);
         page.snapshot.operation.is_some()
-            || is_on_a_new_page
+            || (is_a_new_page && (target == 0 || page.is_content(target)))
             || probe.cites.iter().chain(its_fields).any(|id| self.is_new(page, *id))
     }
 
     fn is_new(&self, page: &Observation, id: NodeId) -> bool {
-        page.controls(id..id + 1).any(|id| name_of(page, id).is_some_and(|it| !self.controls.contains(&it)))
+        page.controls(id..id + 1).any(|id| match &page.node(id).href {
+            Some(address) => !self.routes.contains(&route_of(address)),
+            None => name_of(page, id).is_some_and(|it| !self.controls.contains(&it)),
+        })
     }
 }
 
-/// `None` for a control that stands for a record, and so comes and goes with the data.
+/// `None` for a link, and for a control that stands for a record and so comes and goes with the data.
 fn name_of(page: &Observation, id: NodeId) -> Option<String> {
     let node = page.node(id);
-    let is_data =
-        marks_in(&node.name).next().is_some() || node.role == "option" || !node.name.contains(char::is_alphabetic);
-    match &node.href {
-        Some(address) if page.item_of(id).is_some() || is_data => Some(route_of(address)),
-        _ if is_data && !node.takes_text() => None,
-        _ => Some(page.describe(id).kind()),
-    }
+    let is_data = marks_in(&node.name).next().is_some() || node.role == "option" || steady(&node.name).is_empty();
+    (node.href.is_none() && (node.takes_text() || !is_data)).then(|| {
+        let described = page.describe(id);
+        Description { name: steady(&described.name), within: steady(&described.within), ..described }.kind()
+    })
 }

@@ -30,6 +30,9 @@ impl Progress {
 impl Reporter for Progress {
     fn step(&mut self, step: &Step) {
         let (page, action, why) = (plain(&address_of(&step.place)), plain(&step.action), plain(&step.why));
+        // A comparison takes more steps than its base where the new build has more.
+        self.max_steps = self.max_steps.max(step.n);
+        self.bar.set_length(self.max_steps as u64);
         if self.bar.is_hidden() {
             note!(
                 "step {}/{} {page} [{}] {action}: {why} ({})",

@@ -65,13 +65,11 @@ fn titles_in(page: &Observation, list: &Group) -> Vec<String> {
     let is_stored = |id: &&NodeId| {
         !page.is_a_header(**id) && !page.subtree(**id).any(|it| marks_in(&page.node(it).text).next().is_some())
     };
+    // The line of a link may go on with its age, in words.
     let title = |row: &NodeId| {
-        let links = page.subtree(*row).filter(|id| page.node(*id).href.is_some()).map(|id| page.text(id, 60));
-        links
-            .into_iter()
-            .find(|it| !steady(it).is_empty())
-            .filter(|_| page.lines(Some(*row)).len() == 1)
-            .unwrap_or_else(|| page.title_of(*row))
+        let line = page.title_of(*row);
+        let mut links = page.subtree(*row).filter(|id| page.node(*id).href.is_some()).map(|id| page.text(id, 40));
+        links.find(|it| !steady(it).is_empty() && line.contains(it)).unwrap_or(line)
     };
     list.members.iter().filter(is_stored).map(title).filter(|it| !steady(it).is_empty()).collect()
 }
@@ -80,11 +78,11 @@ fn titles_in(page: &Observation, list: &Group) -> Vec<String> {
 fn is_shifted(pair: &Pair, old: &[String], new: &[String]) -> bool {
     let has_pages = pair.after().into_iter().chain(pair.before()).any(|page| page.next_page().is_some());
     let [base, head] = pair.after().map(|page| HashSet::<_>::from_iter(page.marks_shown().iter().map(|it| &it.1)));
-    let is_a_first_page = pair.before()[0].next_page() != pair.base.turns[pair.turn].target;
+    let is_a_later_page = pair.before()[0].next_page().is_some_and(|it| Some(it) == pair.base.turns[pair.turn].target);
     let overlaps = |one: &[String], other: &[String]| {
         (0..one.len()).any(|at| other.starts_with(&one[at..]) || one[at..].starts_with(other))
     };
-    has_pages && (base != head || !is_a_first_page) && (overlaps(old, new) || overlaps(new, old))
+    has_pages && (base != head || is_a_later_page) && (overlaps(old, new) || overlaps(new, old))
 }
 
 fn excerpt(titles: &[String], from: usize) -> String {

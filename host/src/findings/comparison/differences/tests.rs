@@ -55,6 +55,7 @@ fn a_list_differs_by_its_stored_entries_and_their_order() {
 fn times_ids_and_records_of_the_run_make_no_list_differ() {
     let [base, head] = [["Build 9f3c2a71e0 at 10:15", "Barn"], ["Build 04ab77c1d2 at 9:07", "Barn"]];
     assert_eq!(between_lists(&base, &head, ""), [""; 0]);
+    assert_eq!(between_lists(&["<a href=/1>Barn</a> now"], &["<a href=/1>Barn</a> a minute ago"], ""), [""; 0]);
     let pager = "<a rel=next href=?page=2>Next</a>";
     assert_eq!(between_lists(&["Attic", "Barn"], &["Sample zqbbbbccc", "Attic"], pager), [""; 0]);
     assert_eq!(between_lists(&["Attic", "Barn"], &["Barn", "Cellar"], pager).len(), 1);
