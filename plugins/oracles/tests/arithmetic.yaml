@@ -161,6 +161,11 @@
   html: <p>4 products</p><ul><li>Mug<li>Pan<li>Cup</ul><a href="?page=2">Next</a>
   expect: []
 
+- name: a lone card that counts what it leads to
+  rule: counter
+  html: <ul><li>Wood<li>Clay<li>Glass</ul><a href=/makers/1><h3>Oak and Ash</h3><p>2 products</p></a>
+  expect: []
+
 - name: open entries that are miscounted
   rule: counter
   html: <ul><li><input type=checkbox checked>Milk<li><input type=checkbox>Tea</ul><p>2 items left</p>

@@ -16,7 +16,7 @@ pub fn check(page: &Page, lines: &[TextLine], judgement: &mut Judgement) {
         let words: Vec<_> = line.text.trim_end_matches(['.', '!']).split(' ').collect();
         let ([count, noun] | [count, noun, _]) = words[..] else { continue };
         let (Ok(count), Some(element)) = (count.parse(), page.element(line.element)) else { continue };
-        if !mentions(noun, "entry") || page.item_of(&element).is_some() || element.is(States::CONTROL) {
+        if !mentions(noun, "entry") || is_in_a_card(page, &element) {
             continue;
         }
         judgement.checked();
@@ -29,6 +29,13 @@ pub fn check(page: &Page, lines: &[TextLine], judgement: &mut Judgement) {
             counted.map(|counted| counter_verdict(RULE, page, &element, &line.text, format!("{counted} in the list"))),
         );
     }
+}
+
+/// A card counts something of its own. The last one that a filter has left is no item, but still a link.
+fn is_in_a_card(page: &Page, element: &Element) -> bool {
+    page.item_of(element).is_some()
+        || element.is(States::CONTROL)
+        || page.ancestors(element).any(|it| it.href.is_some() || it.tag == "article")
 }
 
 /// The number of entries that are not ticked, if it is another than the counter's.
