@@ -99,6 +99,21 @@ fn a_change_fails_when_asked_to_until_it_is_accepted() {
     assert_eq!(workspace.run(&["accept", session]).code, 0);
     assert_eq!(workspace.yaml("explore-accepted.yaml")["changes"][&ids[0]]["why"], "Grace has left");
     assert_eq!(compare(&workspace, &head.url, "main", &["--fail-on", "changes"]).code, 0);
+    assert_eq!(compare(&workspace, &site("Edsger").url, "main", &["--fail-on", "changes"]).code, 1);
+}
+
+#[test]
+fn a_bug_is_not_fixed_by_refusing_its_page() {
+    let site = |status: u16, text: &'static str| {
+        Site::serve(move |call| match call.path.as_str() {
+            "/weather" => page("Weather", text).status(status),
+            _ => page("Home", "<a href=/weather>Weather</a>"),
+        })
+    };
+    let (base, head) = (site(200, "<p>Wind: NaN</p>"), site(403, "<p>Not for you.</p>"));
+    let run = compare(&Workspace::new(), &head.url, &base.url, &[]);
+    assert_eq!(titles(&run, "fixed"), [""; 0]);
+    assert_eq!(titles(&run, "changes"), ["A visitor has lost access to GET /weather"]);
 }
 
 #[test]
@@ -147,9 +162,9 @@ fn a_step_goes_on_past_a_renamed_button_and_a_lost_field_and_ends_at_a_lost_butt
     assert_eq!(
         titles(&run, "changes"),
         [
-            "It can no longer click the button \"Hours\"",
-            "It can no longer fill the textbox \"Town\"",
-            "The button \"Send\" is now called \"Submit\""
+            "The button \"Hours\" is gone",
+            "The button \"Send\" is now called \"Submit\"",
+            "The textbox \"Town\" is gone",
         ]
     );
     assert_eq!(run.code, 0);

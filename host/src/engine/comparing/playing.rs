@@ -4,7 +4,6 @@ use crate::engine::verifier::{lead_in, redirected};
 use crate::findings::comparison::differences::{Difference, Pair, controls};
 use crate::findings::comparison::{BaseStep, Kind};
 use crate::model::action::{Action, Verb};
-use crate::model::http::Request;
 use crate::model::locator::{Description, Locator};
 use crate::model::page::{Observation, address_of};
 use crate::model::probe::{Trail, Turn};
@@ -58,7 +57,10 @@ impl Player<'_, '_> {
         self.pool.transport.guard.pass_writes();
         let play = play?;
         // Its control may only have been behind one that the way there has missed.
-        Ok(start.miss.filter(|_| play.trail.turns.is_empty()).map_or(Ok(play), |it| Err(it.to_string())))
+        Ok(start
+            .miss
+            .filter(|_| play.trail.turns.is_empty() || play.differences.iter().any(|it| it.kind == Kind::Step))
+            .map_or(Ok(play), |it| Err(it.to_string())))
     }
 
     pub async fn arrive(&mut self, step: &BaseStep, arrival: Arrival) -> Result<Result<Start, String>> {
@@ -113,8 +115,10 @@ impl Player<'_, '_> {
                     }
                     found
                 }
-                Err(Failure::Missed { miss, .. }) if action.request.is_none() && !is_explained && is_the_apps(miss) => {
-                    vec![controls::missed(&pair, &miss.to_string())]
+                Err(Failure::Missed { miss, .. })
+                    if action.target.is_some() && !is_explained && is_the_apps(miss, base, turn) =>
+                {
+                    vec![controls::missed(&pair, (!matches!(miss, Miss::Absent)).then(|| miss.to_string()))]
                 }
                 Err(_) => Vec::new(),
             };
@@ -206,18 +210,24 @@ impl Player<'_, '_> {
     }
 }
 
-fn is_the_apps(miss: &Miss) -> bool {
-    matches!(miss, Miss::Absent | Miss::OutOfReach | Miss::Covered(_) | Miss::NotTaken(_))
+/// A widget may make its options up from what is typed, so only those that its page had can be missed.
+fn is_the_apps(miss: &Miss, base: &Trail, turn: usize) -> bool {
+    let (page, Turn { action, target }) = (&base.pages[turn], &base.turns[turn]);
+    let was_offered = || {
+        target.is_some_and(|id| {
+            page.subtree(id).any(|it| page.node(it).tag == "option" && page.node(it).name == action.value)
+        })
+    };
+    match miss {
+        Miss::NotTaken(_) => action.verb != Verb::Select || was_offered(),
+        _ => matches!(miss, Miss::Absent | Miss::OutOfReach | Miss::Covered(_)),
+    }
 }
 
 /// How a page is not the one that a step of the base starts on, if it is not.
 fn other_than(base: &Observation, head: &Observation) -> Option<String> {
-    let error_of = |page: &Observation| {
-        let is_its_error = |it: &&Request| it.kind == "document" && it.status >= Some(400) && it.url == page.url();
-        page.snapshot.requests.iter().find(is_its_error).map(Request::outcome)
-    };
     let place = address_of(base.url());
-    match error_of(head).filter(|_| error_of(base).is_none()) {
+    match head.error_status().filter(|_| base.error_status().is_none()) {
         _ if head.identity != base.identity => Some(format!("it was `{}` and not `{}`", head.identity, base.identity)),
         Some(status) => Some(format!("{place} answers {status}")),
         None => (head.route != base.route).then(|| format!("{place} leads to {}", head.route)),

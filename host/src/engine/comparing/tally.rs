@@ -31,6 +31,7 @@ pub struct Tally {
     settled: HashSet<String>,
     failed_replays: HashMap<String, usize>,
     tried_steps: usize,
+    base_has_gaps: bool,
 }
 
 impl Tally {
@@ -40,6 +41,7 @@ impl Tally {
             base_findings: base.findings.clone(),
             base_leads: base.steps.iter().map(|it| (it.n, it.leads_to.clone())).collect(),
             on_the_base: base.findings.iter().map(|it| it.fingerprint.clone()).collect(),
+            base_has_gaps: base.coverage.iter().any(|it| it.kind == "lens" && it.status != Covered::Done),
             ..Self::default()
         }
     }
@@ -69,12 +71,13 @@ impl Tally {
             (known.step == base_step || self.base_leads.get(&base_step).is_some_and(|it| it.contains(&known.id)))
                 && found.iter().all(|it| it.fingerprint != known.fingerprint)
         };
-        let regressions = found.iter().copied().filter(|it| self.is_a_regression(it));
-        let causes: Vec<_> = regressions.chain(self.base_findings.iter().filter(is_gone)).collect();
+        let regressions: Vec<_> = found.iter().copied().filter(|it| self.is_a_regression(it)).collect();
+        let fixes: Vec<_> = self.base_findings.iter().filter(is_gone).collect();
         let mut worth_it = IndexMap::new();
         for difference in differences {
             let mut changes = self.doubts.changes.iter().map(|it| &it.1);
-            if causes.iter().any(|it| is_about(it, &difference) || follows_from(it, &difference))
+            let mut causes = regressions.iter().chain(fixes.iter().filter(|_| may_be_a_fix(&difference)));
+            if causes.any(|it| is_about(it, &difference) || follows_from(it, &difference))
                 || changes.any(|it| is_of_one_entry(it, &difference) || is_of_one_entry(&difference, it))
             {
                 self.settled.insert(difference.cause);
@@ -124,6 +127,8 @@ impl Tally {
         let (unlisted, untried) =
             (self.skipped.len() - rows.len(), self.comparison.base_steps.saturating_sub(self.tried_steps));
         rows.extend((unlisted > 0).then(|| row(format!("{unlisted} more"), "they could not be carried out")));
+        let why = format!("{} has what the base itself did not cover", self.comparison.base_session.display());
+        rows.extend(self.base_has_gaps.then(|| Row::new("base", "its untried probes", Covered::Partial, why)));
         rows.extend((untried > 0).then(|| row(format!("the last {untried}"), &stop.detail)));
         rows
     }
@@ -188,4 +193,13 @@ fn is_of_one_entry(list: &Difference, step: &Difference) -> bool {
     list.kind == Kind::List
         && matches!(step.kind, Kind::Step | Kind::Control)
         && list.title.contains(&format!("\"{}\"", step.subject))
+}
+
+/// A bug also goes with the page or the control that had it.
+fn may_be_a_fix(difference: &Difference) -> bool {
+    match difference.kind {
+        Kind::Status => difference.head.starts_with('2'),
+        Kind::Outcome => difference.head == "taken",
+        kind => matches!(kind, Kind::Value | Kind::List | Kind::Field),
+    }
 }

@@ -116,6 +116,8 @@ impl Explorer<'_> {
         let mut stop_reason = self.true_reason(stop, &coverage);
         let tally = self.tally.take();
         if let Some(tally) = &tally {
+            // The lenses have only been asked about what is new.
+            coverage.retain(|row| row.kind != "lens" || row.status == Covered::Partial);
             coverage.splice(..0, tally.coverage(&stop_reason));
             stop_reason = tally.unless_uncompared(stop_reason, &Vec::from_iter(self.log().findings.iter()));
         }

@@ -72,7 +72,6 @@ impl<'a> Explorer<'a> {
 
     /// No step may lead to the pages that a run starts on.
     async fn compare_looks(&mut self, following: &mut Following, looks: &[BaseStep]) -> Result<()> {
-        self.survey();
         let role = self.navigator.sessions.active.role;
         for look in looks.iter().filter(|it| it.repro.probe.identity == role || it.repro.probe.identity.is_named()) {
             if let Ok((play, _)) = self.play_in_its_turn(following, look).await? {
@@ -80,6 +79,7 @@ impl<'a> Explorer<'a> {
                 let ids: Vec<_> = self.log().findings.iter().map(|it| it.id.clone()).collect();
                 let differences = self.unexplained(play.differences, look, &ids);
                 self.confirm_changes(&mut following.renames, look, differences).await?;
+                self.survey();
             }
         }
         Ok(())
@@ -158,7 +158,11 @@ impl<'a> Explorer<'a> {
         self.support_time += since.elapsed();
         let step_start = self.step_start(&start.page);
         self.navigator.pool.forget_reloads();
-        Ok(self.player(following).play_from(start, step).await?.map(|play| (play, step_start)))
+        let play = self.player(following).play_from(start, step).await?;
+        if let (Ok(Play { trail, .. }), Some(new_ground)) = (&play, &mut self.scheduler().new_ground) {
+            new_ground.note_renames(&step.recording.trail.pages[trail.turns.len()], trail.last());
+        }
+        Ok(play.map(|play| (play, step_start)))
     }
 
     fn player<'p>(&'p mut self, following: &'p mut Following) -> Player<'p, 'a> {

@@ -9,7 +9,10 @@ use crate::engine::verifier::{Pictures, lead_in, repeat_probe};
 use crate::findings::Finding;
 use crate::findings::store::{Recording, StoredRun};
 use crate::knowledge::way::Way;
+use crate::model::page::address_of;
+use crate::model::probe::Trail;
 use crate::transport::Failure;
+use crate::transport::driver::Miss;
 use anyhow::Result;
 
 impl Explorer<'_> {
@@ -89,12 +92,16 @@ impl Explorer<'_> {
                 }
             }
         };
-        let was_played = repeated.is_ok();
-        self.log().store.looked_for.extend(was_played.then(|| known.fingerprint.clone()));
         let played = match repeated {
-            Ok(trail) => Ok(self.judge(trail, None, &[repro.lead_in().to_vec()], false).await?),
+            Ok(trail) => {
+                let obstacle = closed_page_in(&trail);
+                self.judge(trail, None, &[repro.lead_in().to_vec()], false).await?;
+                obstacle.filter(|_| self.log().findings.id_of(&known.fingerprint).is_none()).map_or(Ok(()), Err)
+            }
             Err(failure) => Err(failure),
         };
+        let was_played = played.is_ok();
+        self.log().store.looked_for.extend(was_played.then(|| known.fingerprint.clone()));
         if known.repro.repro.iter().any(|action| action.verb.sets_conditions()) {
             self.navigator.restore_conditions(known.repro.probe.identity, Way::default()).await?;
         }
@@ -102,7 +109,16 @@ impl Explorer<'_> {
         self.navigator.is_on_common_ground = false;
         self.scheduler()
             .coverage
-            .note_known_finding(known, played.map(|_| self.log().findings.id_of(&known.fingerprint)));
+            .note_known_finding(known, played.map(|()| self.log().findings.id_of(&known.fingerprint)));
         Ok(was_played)
     }
+}
+
+/// A bug is not fixed by its page being refused or gone. That another role is refused may well be the fix.
+fn closed_page_in(trail: &Trail) -> Option<Failure> {
+    let mut own = trail.pages.iter().filter(|page| page.identity == trail.first().identity);
+    own.find_map(|page| {
+        let answer = Miss::Other(format!("it answers {}", page.error_status()?));
+        Some(Failure::missed(format!("open {}", address_of(page.url())), answer))
+    })
 }

@@ -100,8 +100,7 @@ impl Explorer<'_> {
             trail.results().iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
         self.navigator.is_page_stale |= direct.any(|it| it.is_write() && it.succeeded());
         // An error page shares its route with the real one, whose probes it must not use up.
-        let is_refused = |it: &Request| it.kind == "document" && it.status >= Some(400) && it.url == trail.last().url();
-        self.navigator.is_page_stale |= trail.last().snapshot.requests.iter().any(is_refused);
+        self.navigator.is_page_stale |= trail.last().error_status().is_some();
         let needs_login = ends_at_a_login_form(probe, &trail);
         // A form that was refused or given up on still holds its values and its errors.
         let is_left_half_done = cut_short.is_some() && probe.form_sent(&start).is_some();

@@ -1,7 +1,7 @@
 //! In a comparison, the lenses only probe what the base does not have. The rest is done by the base's own steps.
 
 use crate::engine::plan::Plan;
-use crate::findings::comparison::differences::steady;
+use crate::findings::comparison::differences::{controls, steady};
 use crate::findings::store::StoredRun;
 use crate::knowledge::api::Endpoints;
 use crate::model::locator::Description;
@@ -44,6 +44,14 @@ impl NewGround {
             for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_api()) {
                 self.endpoints.learn(request, None);
             }
+        }
+    }
+
+    /// A control that has only been renamed is not new.
+    pub fn note_renames(&mut self, base: &Observation, head: &Observation) {
+        if self.is_on(head) {
+            let lost = base.controls(base.ids()).filter(|id| head.find(&base.describe(*id)).is_none());
+            self.controls.extend(lost.filter_map(|id| name_of(head, controls::stand_in(base, id, head)?)));
         }
     }
 

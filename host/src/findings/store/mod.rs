@@ -154,7 +154,11 @@ impl Store {
 
     pub fn record(&mut self, recording: &Recording) -> Result<()> {
         self.recordings += 1;
-        let whole = recording.decision.as_ref().filter(|it| it.shortfall.is_none() && recording.excuse.is_none());
+        let is_refused = matches!(recording.trail.last().error_status(), Some(401 | 403));
+        let whole = recording
+            .decision
+            .as_ref()
+            .filter(|it| it.shortfall.is_none() && recording.excuse.is_none() && !is_refused);
         self.whole_steps.extend(whole.map(|it| (recording.step, it.keys.key.clone())));
         write_whole(
             &self.session.join(RECORDINGS).join(format!("{:05}.json.zst", self.recordings)),

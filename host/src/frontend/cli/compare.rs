@@ -7,7 +7,7 @@ use super::{Exit, report_error};
 use crate::engine::check_on_the_base;
 use crate::engine::plan::Plan;
 use crate::findings::comparison::accepted::{self, Accepted};
-use crate::findings::comparison::check_base;
+use crate::findings::comparison::{Comparison, check_base};
 use crate::findings::store::log::StopKind;
 use crate::findings::store::{self, StoredRun};
 use crate::model::relocation::Relocation;
@@ -53,6 +53,9 @@ pub async fn run(mut args: CompareArgs) -> Result<Exit> {
     ensure!(!args.run.resume, "a comparison cannot be resumed; run it again with the base's session as --base");
     args.run.results.fail_on = args.fail_on;
     let mut plan = args.charter.plan(args.input.as_deref())?;
+    if let Some(file) = args.accepted.as_ref().filter(|it| !it.is_file()) {
+        bail!("there is no file {}; `explore accept --accepted` writes one", file.display());
+    }
     let accepted = Accepted::read(&args.accepted.clone().unwrap_or(accepted::file_for(plan.charter.file.as_deref())))?;
     let (base, live) = if Path::new(&args.base).exists() {
         (stored_base(Path::new(&args.base), &plan)?, None)
@@ -128,7 +131,7 @@ async fn explore_the_base(plan: &mut Plan, args: &RunArgs) -> Result<Option<Stor
     if stop.kind >= StopKind::Interrupted {
         report_error(&format!(
             "nothing was compared, since the run on the base did not come to its end: {}",
-            stop.detail
+            stop.detail.replace("--url", "--base")
         ));
         return Ok(None);
     }
@@ -139,7 +142,7 @@ async fn explore_the_base(plan: &mut Plan, args: &RunArgs) -> Result<Option<Stor
 
 #[derive(Args)]
 pub struct AcceptArgs {
-    /// The session that `explore compare` wrote
+    /// The session that `explore compare` wrote, or its output folder, whose latest comparison counts
     session: PathBuf,
     /// The ids of the changes that were meant, such as C-1a2b3c4d [default: all of them]
     #[arg(value_name = "CHANGE")]
@@ -153,7 +156,9 @@ pub struct AcceptArgs {
 }
 
 pub fn accept(args: AcceptArgs) -> Result<Exit> {
-    let run = StoredRun::open(&args.session)?;
+    let mut sessions = store::sessions_in(&args.session).into_iter().map(|it| it.1);
+    let latest = sessions.find(|it| Comparison::read(it).is_ok_and(|it| it.is_some()));
+    let run = StoredRun::open(&latest.unwrap_or(args.session))?;
     let is_none =
         || format!("{} is no comparison; give the session that `explore compare` names", run.folder.display());
     let comparison = run.comparison.as_ref().with_context(is_none)?;

@@ -4,12 +4,13 @@ use super::Exit;
 use super::summary::styled;
 use super::terminal::{count, plain};
 use crate::findings::store::{self, Index, Issue, StoredRun};
-use crate::findings::{Finding, Mark, State};
+use crate::findings::{Finding, State};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Subcommand};
 use console::style;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
+use url::Url;
 
 /// The start of a fingerprint that is shown, which is enough to name it.
 const SHOWN: usize = 8;
@@ -37,7 +38,7 @@ enum Command {
         state: State,
         /// The address of its ticket
         #[arg(long, value_name = "URL")]
-        issue: Option<String>,
+        issue: Option<Url>,
         /// The reason, for whoever meets it next
         #[arg(long, value_name = "TEXT")]
         why: Option<String>,
@@ -46,10 +47,14 @@ enum Command {
 
 pub fn run(args: FindingsArgs) -> Result<Exit> {
     let of_its_file = match &args.command {
-        Some(Command::Mark { finding, .. }) if Path::new(finding).is_file() => Path::new(finding).ancestors().nth(4),
+        Some(Command::Mark { finding, .. }) if finding.ends_with(".yaml") => {
+            let file =
+                std::fs::canonicalize(finding).with_context(|| format!("there is no finding's file {finding}"))?;
+            file.ancestors().nth(4).map(PathBuf::from)
+        }
         _ => None,
     };
-    let output = &args.output.clone().or(of_its_file.map(Into::into)).unwrap_or("output".into());
+    let output = &args.output.clone().or(of_its_file).unwrap_or("output".into());
     let mut index = Index::read(output)?;
     ensure!(
         !index.issues.is_empty() || output.join("sessions").is_dir(),
@@ -62,8 +67,9 @@ pub fn run(args: FindingsArgs) -> Result<Exit> {
             let lacks_it =
                 || format!("the index in {} does not have {finding}; name its folder with --output", output.display());
             let mark = &mut index.issues.get_mut(&fingerprint).with_context(lacks_it)?.mark;
-            let earlier = if mark.state == state { mark.clone() } else { Mark::default() };
-            *mark = Mark { state, issue: issue.unwrap_or(earlier.issue), why: why.unwrap_or(earlier.why) };
+            // A reason was given for one state, and a ticket holds for all.
+            mark.why = why.or((mark.state == state).then(|| mark.why.clone())).unwrap_or_default();
+            (mark.state, mark.issue) = (state, issue.map_or(mark.issue.clone(), String::from));
             Ok(())
         })?;
         index = Index::read(output)?;

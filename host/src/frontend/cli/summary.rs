@@ -85,7 +85,7 @@ fn print_comparison(comparison: &Comparison, findings: &[Finding], session: &Pat
         if !all.is_empty() {
             say!("\n{} {}", style(title).bold(), all.len());
         }
-        all.iter().for_each(|it| say!("  {} {}", styled(it.status), plain(&it.title)));
+        all.iter().for_each(|it| say!("  {} {}", plain(&it.title), style(format!("[{}]", it.status)).dim()));
     }
 }
 

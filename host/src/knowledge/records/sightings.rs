@@ -65,6 +65,9 @@ impl Records {
         let is_only_here = !is_its_list && record.views.is_empty() && views.iter().any(|it| it.0 == View::List);
         let has_copies = views.iter().filter(|(view, _)| *view == View::List).count() > 1 && is_its_list;
         let is_still_there = !found.is_empty() && is_freshly_read(page) && record.did.contains(&Event::Deleted);
+        // Another page may have a log of changes that names it.
+        let is_its_own = |(view, at): &(View, &str)| record.view(*view).is_none_or(|it| path_of(it) == path_of(at));
+        let is_back = is_still_there && found.iter().any(is_its_own);
         self.kinds.entry(record.kind.clone()).or_default().has_copies |= has_copies;
         let unnamed = |it: &String| !page.lexicon.concepts(it).contains("delete");
         if let Some(control) = self.deleted_by.get(&number).filter(|it| is_still_there && unnamed(it)).cloned() {
@@ -84,7 +87,7 @@ impl Records {
                 record.lists_to_try.insert(0, url.into());
             }
             record.did.extend((!views.is_empty() && !follows_its_making).then_some(Event::Viewed));
-            record.left = if is_still_there { Left::Kept } else { record.left };
+            record.left = if is_back { Left::Kept } else { record.left };
         });
     }
 

@@ -184,6 +184,12 @@ impl Observation {
         same.or_else(|| self.find(&other.describe(id)))
     }
 
+    /// The status that the page itself was answered with, if that is an error.
+    pub fn error_status(&self) -> Option<u16> {
+        let is_its_own = |it: &&Request| it.kind == "document" && it.url == self.url();
+        self.snapshot.requests.iter().filter(is_its_own).find_map(|it| it.status.filter(|status| *status >= 400))
+    }
+
     pub fn changed(&self, what: &str) -> bool {
         self.snapshot.changes.iter().any(|change| change == what)
     }

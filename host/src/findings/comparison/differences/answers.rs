@@ -3,6 +3,7 @@
 use super::{Difference, Kind, Pair};
 use crate::model::http::Request;
 use crate::model::page::{Observation, is_id, route_of};
+use crate::model::role::Role;
 use indexmap::IndexMap;
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -55,9 +56,14 @@ pub fn statuses(pair: &Pair) -> Vec<Difference> {
                 Difference { cause: format!("status {name}"), detail: is, ..difference }
             }
             (has_lost, _) => {
-                let title = format!("`{role}` has {} access to {name}", if has_lost { "lost" } else { "gained" });
+                let who = match role {
+                    Role::Main => "The account that explores".into(),
+                    Role::Anonymous => "A visitor".into(),
+                    _ => format!("The role `{role}`"),
+                };
+                let title = format!("{who} has {} access to {name}", if has_lost { "lost" } else { "gained" });
                 let difference = pair.difference(Kind::Access, &route, title, [&was, &is]);
-                Difference { cause: format!("access {} {name} {has_lost}", role), ..difference }
+                Difference { cause: format!("access {role} {name} {has_lost}"), ..difference }
             }
         };
         let is_another_result = base.succeeded() != head.succeeded() || difference.kind == Kind::Access;
@@ -116,8 +122,11 @@ pub fn fields(pair: &Pair) -> Vec<Difference> {
                 _ => continue,
             };
             let was = if types.is_empty() { "null".into() } else { listed(types) };
+            let siblings = head.0.keys().filter(|it| !base.0.contains_key(*it)).filter_map(|it| it.rsplit_once('.'));
+            let news = Vec::from_iter(siblings.filter(|it| it.0 == parent && !it.1.ends_with("[]")).map(|it| it.1));
+            let is = if news.is_empty() { now.clone() } else { format!("{now}; new beside it: {}", news.join(", ")) };
             let path = if path.is_empty() { field } else { path.trim_start_matches('.') };
-            let difference = pair.difference(Kind::Field, field, format!("{name} {what} `{path}`"), [&was, &now]);
+            let difference = pair.difference(Kind::Field, field, format!("{name} {what} `{path}`"), [&was, &is]);
             all.push(Difference { cause: format!("field {field} {now}"), place: answer.url.clone(), ..difference });
         }
     }

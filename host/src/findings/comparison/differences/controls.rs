@@ -105,23 +105,22 @@ pub fn moved_into_a_menu(pair: &Pair, menu: &Description) -> Option<Difference> 
     Some(pair.difference(Kind::Control, &was.name, title, ["in view", "in a menu"]))
 }
 
-/// For an action that the base took and the new build does not, which `head` therefore lacks.
-pub fn missed(pair: &Pair, reason: &str) -> Difference {
-    let ([base, head], action) = (pair.before(), &pair.base.turns[pair.turn].action);
-    let was = pair.base.turns[pair.turn].target.map(|id| base.describe(id));
+/// For an action that the base took and the new build does not. With no `obstacle`, its control is not on the page.
+pub fn missed(pair: &Pair, obstacle: Option<String>) -> Difference {
+    let ([base, head], turn) = (pair.before(), &pair.base.turns[pair.turn]);
+    let was = turn.target.map(|id| base.describe(id)).unwrap_or_default();
     let content = |page: &Observation| page.controls(page.ids()).filter(|id| page.is_content(*id)).count();
-    let (subject, title) = match &was {
+    let (subject, title) = match &obstacle {
         // Each of its controls would be an entry of its own.
-        Some(_) if content(head) * 4 < content(base) && content(base) > 2 => {
+        None if content(head) * 4 < content(base) && content(base) > 2 => {
             (base.route.clone(), format!("The page {} has lost its controls", base.route))
         }
-        Some(was) => {
-            (was.name.replace(&was.within, ""), format!("It can no longer {} the {}", action.verb, unplaced(was)))
-        }
-        None => (action.to_string(), format!("It can no longer {}", steady(&action.to_string()))),
+        None => (was.name.replace(&was.within, ""), format!("The {} is gone", unplaced(&was))),
+        Some(_) => (was.name.replace(&was.within, ""), format!("The {} can no longer be used", unplaced(&was))),
     };
-    let difference = pair.difference(Kind::Step, &subject, title, ["it is done", reason]);
-    Difference { place: head.url().into(), ends_the_step: !action.verb.is_entry(), ..difference }
+    let sides = obstacle.as_deref().map_or(["on the page", "not on the page"], |it| ["it works", it]);
+    let difference = pair.difference(Kind::Step, &subject, title, sides);
+    Difference { place: head.url().into(), ends_the_step: !turn.action.verb.is_entry(), ..difference }
 }
 
 fn unplaced(control: &Description) -> Description {

@@ -27,19 +27,27 @@ pub fn of(pair: &Pair) -> Option<Difference> {
     if old == new || is_new || is_shifted(pair, &old, &new) {
         return None;
     }
-    let lacking = |some: &[String], others: &[String]| some.iter().position(|it| !others.contains(it));
-    let route = &base.route;
-    let (title, detail) = match (lacking(&old, &new), lacking(&new, &old)) {
-        (Some(at), _) => (format!("{route} no longer lists \"{}\"", was[at]), format!("lacks {}", old[at])),
-        (_, Some(at)) => (format!("{route} now lists \"{}\"", is[at]), format!("has {}", new[at])),
-        _ if old.len() != new.len() => {
-            (format!("{route} lists {} entries instead of {}", is.len(), was.len()), "count".into())
-        }
-        _ => (format!("{route} lists its entries in another order"), "order".into()),
+    let (lost, gained) = (only_in(&was, &new), only_in(&is, &old));
+    let (route, named) = (&base.route, |titles: &[&String]| match titles.len() {
+        1 => format!("\"{}\"", titles[0]),
+        count => format!("\"{}\" and {} more", titles[0], count - 1),
+    });
+    let title = match () {
+        () if !lost.is_empty() => format!("{route} no longer lists {}", named(&lost)),
+        () if !gained.is_empty() => format!("{route} now lists {}", named(&gained)),
+        () if old.len() != new.len() => format!("{route} lists {} entries instead of {}", is.len(), was.len()),
+        () => format!("{route} lists its entries in another order"),
     };
+    // To accept the loss of one entry is not to accept that of the next.
+    let detail =
+        format!("{:?} {}", [&lost, &gained].map(|all| Vec::from_iter(all.iter().map(|it| steady(it)))), is.len());
     let first = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
     let [was, is] = [was, is].map(|titles| excerpt(&titles, first.saturating_sub(1)));
     Some(Difference { detail, ..pair.difference(Kind::List, route, title, [&was, &is]) })
+}
+
+fn only_in<'t>(titles: &'t [String], others: &[String]) -> Vec<&'t String> {
+    titles.iter().filter(|it| !others.contains(&steady(it))).collect()
 }
 
 fn largest_list(page: &Observation, is_wanted: impl Fn(&Group) -> bool) -> Option<&Group> {

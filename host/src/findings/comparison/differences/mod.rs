@@ -71,12 +71,13 @@ impl<'t> Pair<'t> {
         all
     }
 
-    /// Whether a list differs only because it still shows an earlier difference, or is filtered by a value that does.
+    /// Whether a list differs only by an earlier difference: the same one, a skipped field, or a value that it is filtered by.
     pub fn follows_from(&self, difference: &Difference, earlier: &[Difference]) -> bool {
         let chosen = self.base.turns[..=self.turn].iter().rev().take(2).filter(|it| it.action.verb == Verb::Select);
         let is_its_cause = |it: &Difference| match it.kind {
             Kind::List => it.cause == difference.cause,
             Kind::Value => chosen.clone().any(|turn| [&it.base, &it.head].contains(&&turn.action.value)),
+            Kind::Step => true,
             _ => false,
         };
         difference.kind == Kind::List && earlier.iter().any(is_its_cause)

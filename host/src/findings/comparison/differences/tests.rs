@@ -44,7 +44,7 @@ fn between_answers(base: (u16, &str), head: (u16, &str)) -> Vec<String> {
 fn a_list_differs_by_its_stored_entries_and_their_order() {
     assert_eq!(between_lists(&["Attic", "Barn"], &["Attic"], ""), ["/rooms no longer lists \"Barn\""]);
     assert_eq!(between_lists(&["Attic"], &["Attic", "Barn"], ""), ["/rooms now lists \"Barn\""]);
-    assert_eq!(between_lists(&["Attic", "Barn"], &[], ""), ["/rooms no longer lists \"Attic\""]);
+    assert_eq!(between_lists(&["Attic", "Barn"], &[], ""), ["/rooms no longer lists \"Attic\" and 1 more"]);
     assert_eq!(
         between_lists(&["Attic", "Barn"], &["Barn", "Attic"], ""),
         ["/rooms lists its entries in another order"]
@@ -73,8 +73,14 @@ fn a_field_of_an_answer_differs_when_it_is_gone_or_retyped_and_not_when_it_is_nu
 
 #[test]
 fn a_refusal_is_a_change_of_access_and_a_cached_answer_is_none() {
-    assert_eq!(between_answers((200, ""), (403, "")), ["`as` has lost access to GET /api/rooms/{id}"]);
-    assert_eq!(between_answers((401, ""), (200, "")), ["`as` has gained access to GET /api/rooms/{id}"]);
+    assert_eq!(
+        between_answers((200, ""), (403, "")),
+        ["The account that explores has lost access to GET /api/rooms/{id}"]
+    );
+    assert_eq!(
+        between_answers((401, ""), (200, "")),
+        ["The account that explores has gained access to GET /api/rooms/{id}"]
+    );
     assert_eq!(between_answers((200, ""), (410, "")), ["GET /api/rooms/{id} answers 410 instead of 200"]);
     assert_eq!(between_answers((200, ""), (304, "")), [""; 0]);
 }
