@@ -143,3 +143,56 @@ fn a_part_of_our_record_that_is_not_saved_is_convicted_and_stored_records_keep_t
     assert!(run.log["records"].as_array().unwrap().iter().all(|it| it["ours"] == true), "{:#}", run.log["records"]);
     assert_eq!(*datasets.lock(), seeded, "{}", run.stderr);
 }
+
+#[test]
+fn a_record_that_is_made_with_the_marks_of_a_deleted_one_is_removed_too() {
+    let files = Arc::new(Mutex::new((0, BTreeMap::<usize, Fields>::new())));
+    let stored = files.clone();
+    let form = |file: Option<&Fields>| {
+        let field = |key: &str| {
+            let value = escaped(file.map_or("", |it| &it[key]));
+            format!("<p><label>{key} <input name={key} required value=\"{value}\"></label>")
+        };
+        format!("<form method=post>{}{}<p><button>Save</button></form>", field("title"), field("shelf"))
+    };
+    let site = Site::serve(move |call| {
+        let ((last_id, all), parts) = (&mut *stored.lock(), Vec::from_iter(call.path.split('/').skip(1)));
+        let id = parts.get(1).and_then(|it| it.parse().ok()).filter(|id| all.contains_key(id));
+        let sent: Fields = url::form_urlencoded::parse(call.body.as_bytes()).into_owned().collect();
+        match (call.method.as_str(), &parts[..], id) {
+            ("GET", ["files"], _) => {
+                let rows = String::from_iter(all.iter().map(|(id, it)| {
+                    let delete = format!("<form method=post action=/files/{id}/delete><button>Delete</button></form>");
+                    let [title, shelf] = ["title", "shelf"].map(|key| escaped(&it[key]));
+                    format!("<tr><td>{title}<td>{shelf}<td><a href=/files/{id}/edit>Edit</a>{delete}")
+                }));
+                return page(
+                    "Files",
+                    format!("<a href=/files/new>New file</a><table><tr><th>Title<th>Shelf<th>{rows}</table>"),
+                );
+            }
+            ("GET", ["files", "new"], _) => return page("New file", form(None)),
+            ("GET", [_, _, "edit"], Some(id)) => return page("Edit file", form(Some(&all[&id]))),
+            // The fault: only an edit needs a title.
+            ("POST", [_, _, "edit"], Some(_)) if sent["title"].trim().is_empty() => {
+                return page("Edit file", format!("<p role=alert>Title is required.</p>{}", form(Some(&sent))))
+                    .status(422);
+            }
+            ("POST", [_, _, "edit"], Some(id)) => drop(all.insert(id, sent)),
+            ("POST", ["files", "new"], _) => {
+                *last_id += 1;
+                all.insert(*last_id, sent);
+            }
+            ("POST", [_, _, "delete"], Some(id)) => drop(all.remove(&id)),
+            _ => return page("Not found", "").status(404),
+        }
+        Reply::redirect("/files")
+    });
+    let run = Workspace::new().explore(&[&format!("{}files", site.url), "--tour", "records", "--max-steps", "2"]);
+    assert!(
+        site.calls().iter().any(|it| it.path == "/files/new" && it.body.starts_with("title=+++&")),
+        "{}",
+        run.stderr
+    );
+    assert_eq!(files.lock().1, BTreeMap::new());
+}

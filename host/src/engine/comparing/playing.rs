@@ -5,6 +5,7 @@ use crate::findings::comparison::differences::{Difference, Pair, controls};
 use crate::findings::comparison::{BaseStep, Kind};
 use crate::model::action::{Action, Verb};
 use crate::model::locator::{Description, Locator};
+use crate::model::mark::marks_in;
 use crate::model::page::{Observation, address_of};
 use crate::model::probe::{Trail, Turn};
 use crate::transport::driver::{Miss, Wait};
@@ -124,6 +125,8 @@ impl Player<'_, '_> {
             };
             let ending = found.iter().find(|it| it.ends_the_step).map(|it| it.title.clone());
             let goes_on_without = attempt.is_err() && !found.is_empty() && ending.is_none();
+            // A page that is the expected one, with other entries, is still for the oracles to judge.
+            alike += usize::from(found.iter().any(|it| it.ends_the_step && it.kind == Kind::List));
             play.differences.extend(found);
             if self.pictured.contains(&(turn + 1)) && action.request.is_none() {
                 play.pictures.insert(turn + 1, self.sessions.active.screenshot(None).await?);
@@ -219,6 +222,8 @@ fn is_the_apps(miss: &Miss, base: &Trail, turn: usize) -> bool {
         })
     };
     match miss {
+        // Where a record of ours shows is compared as a list.
+        _ if target.is_some_and(|id| marks_in(&page.node(id).name).next().is_some()) => false,
         Miss::NotTaken(_) => action.verb != Verb::Select || was_offered(),
         _ => matches!(miss, Miss::Absent | Miss::OutOfReach | Miss::Covered(_)),
     }

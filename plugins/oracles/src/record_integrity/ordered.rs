@@ -94,7 +94,7 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
     let verdict = verdict.fingerprint(format!(
         "{} sorts {}",
         case.place(),
-        if has_not_turned { fault } else { &case.claim.value }
+        if has_not_turned { "one way" } else { &case.claim.value }
     ));
     Some(vec![verdict.evidence(evidence).at(&second.header).strength(strength)])
 }

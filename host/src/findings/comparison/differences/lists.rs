@@ -2,7 +2,6 @@
 
 use super::{Difference, Kind, Pair, steady};
 use crate::model::action::Verb;
-use crate::model::mark::marks_in;
 use crate::model::page::{Group, NodeId, Observation};
 use std::collections::HashSet;
 
@@ -71,7 +70,7 @@ fn shape_of<'p>(page: &'p Observation, list: &Group) -> [&'p str; 2] {
 
 fn titles_in(page: &Observation, list: &Group) -> Vec<String> {
     let is_stored = |id: &&NodeId| {
-        !page.is_a_header(**id) && !page.subtree(**id).any(|it| marks_in(&page.node(it).text).next().is_some())
+        !page.is_a_header(**id) && !page.marks_shown().iter().any(|it| page.subtree(**id).contains(&it.0))
     };
     // The line of a link may go on with its age, in words.
     let title = |row: &NodeId| {

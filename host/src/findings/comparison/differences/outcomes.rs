@@ -29,6 +29,10 @@ pub fn of(pair: &Pair) -> Option<Difference> {
             let title = format!("The form at {here} takes what it refused before");
             of_the_control(title, [&format!("refused: {}", complaints[0].message), "taken"])
         }
+        // An editor takes the address of its draft whenever it has saved one.
+        _ if base.route != head.route && (turn.action.verb == Verb::Fill || *here != pair.before()[1].route) => {
+            return None;
+        }
         _ if base.route != head.route => {
             let title = format!("{} leads to {} instead of {}", capital(&name), head.route, base.route);
             let has_stayed = head.route == *here || base.route == *here;

@@ -20,7 +20,18 @@ pub fn of(pair: &Pair) -> Vec<Difference> {
     }
     let [was, is] = [base, head].map(|page| shown_part(page, &marks));
     let mut all = in_the_form(pair, &marks);
+    let rows = [base, head].map(|page| page.rows_of(&marks).len());
     match (was, is) {
+        // What follows may be done to the other of the two.
+        _ if rows == [1, 2] && pair.head.pages[..=pair.turn].iter().all(|it| it.rows_of(&marks).len() < 2) => {
+            let difference = pair.difference(
+                Kind::List,
+                &base.route,
+                format!("{} lists a record twice", base.route),
+                ["once", "twice"],
+            );
+            all.push(Difference { detail: "twice".into(), ends_the_step: true, ..difference });
+        }
         (Some(was), Some(is)) => {
             all.extend(in_the_text(pair, [base.text(was, usize::MAX / 4), head.text(is, usize::MAX / 4)]))
         }
