@@ -27,8 +27,18 @@ export async function entriesOf(session) {
   if (!existsSync(file)) return findings;
   /** @type {{regressions: string[], changes: (Place & {id: string, base: string, head: string, actions: string[]})[]}} */
   const { regressions, changes } = parse(await readFile(file, "utf8"));
-  const asFindings = changes.map((it) => ({ ...it, file, rule: CHANGE, expected: it.base, actual: it.head, facts: it.actions }));
-  return [...findings.filter(({ id }) => regressions.includes(id)), ...asFindings].map((it) => ({ ...it, status: "fail" }));
+  const asFindings = changes.map((it) => ({
+    ...it,
+    file,
+    rule: CHANGE,
+    expected: it.base,
+    actual: it.head,
+    facts: it.actions,
+  }));
+  return [...findings.filter(({ id }) => regressions.includes(id)), ...asFindings].map((it) => ({
+    ...it,
+    status: "fail",
+  }));
 }
 
 /** A fault that is known not to have fired explains nothing. @param {Fault[]} faults @param {Finding[]} findings @param {Record<string, number>} [fired] @returns {Score} */

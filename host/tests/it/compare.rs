@@ -81,7 +81,9 @@ fn a_new_release_gives_one_entry_for_each_cause_and_none_for_what_differs_on_eve
 #[test]
 fn a_change_fails_when_asked_to_until_it_is_accepted() {
     let site = |name: &'static str| {
-        Site::serve(move |_| page("Home", &format!("<a href=/next>Next</a>{}", list(&["Ada", name]))))
+        Site::serve(move |call| {
+            page("Home", &format!("<a href=/next>Next</a>{}", list(&["Ada", &format!("{name} {}", call.path)])))
+        })
     };
     let (base, head, workspace) = (site("Grace"), site("Linus"), Workspace::new());
     let stored = workspace.explore(&[&base.url, "--tour", "feature", "--output", "main"]);

@@ -188,11 +188,15 @@ fn follows_from(finding: &Finding, difference: &Difference) -> bool {
         && !matches!(difference.kind, Kind::Control | Kind::Value | Kind::Field)
 }
 
-/// A link that a list has lost cannot be clicked either.
-fn is_of_one_entry(list: &Difference, step: &Difference) -> bool {
+/// Several pages may show one list, and a link that it has lost cannot be clicked either.
+fn is_of_one_entry(list: &Difference, other: &Difference) -> bool {
+    let names_entries = list.title.contains('"');
     list.kind == Kind::List
-        && matches!(step.kind, Kind::Step | Kind::Control)
-        && list.title.contains(&format!("\"{}\"", step.subject))
+        && match other.kind {
+            Kind::List => names_entries && list.detail == other.detail,
+            Kind::Step | Kind::Control => list.title.contains(&format!("\"{}\"", other.subject)),
+            _ => false,
+        }
 }
 
 /// A bug also goes with the page or the control that had it.
