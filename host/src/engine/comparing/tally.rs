@@ -6,7 +6,7 @@ use crate::findings::comparison::{BaseStep, Change, Comparison, Kind};
 use crate::findings::store::StoredRun;
 use crate::findings::store::log::{Covered, Row, Step, Stop, StopKind};
 use crate::findings::{Finding, Reproduction, State, Status};
-use crate::model::page::address_of;
+use crate::model::page::route_of;
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 
@@ -184,7 +184,7 @@ fn is_about(finding: &Finding, difference: &Difference) -> bool {
 /// Whether a difference of a step is what its finding looks like from outside.
 fn follows_from(finding: &Finding, difference: &Difference) -> bool {
     finding.status == Status::Fail
-        && (address_of(&finding.place) == address_of(&difference.place) || difference.ends_the_step)
+        && (route_of(&finding.place) == route_of(&difference.place) || difference.ends_the_step)
         && !matches!(difference.kind, Kind::Control | Kind::Value | Kind::Field)
 }
 

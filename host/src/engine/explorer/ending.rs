@@ -113,13 +113,12 @@ impl Explorer<'_> {
         self.flush()?;
         let (verdicts, tables) = self.plugin_set.conclude();
         let mut coverage = self.coverage_rows();
-        let mut stop_reason = self.true_reason(stop, &coverage);
+        let stop_reason = self.true_reason(stop.clone(), &coverage);
         let tally = self.tally.take();
         if let Some(tally) = &tally {
             // The lenses have only been asked about what is new.
             coverage.retain(|row| row.kind != "lens" || row.status == Covered::Partial);
-            coverage.splice(..0, tally.coverage(&stop_reason));
-            stop_reason = tally.unless_uncompared(stop_reason, &Vec::from_iter(self.log().findings.iter()));
+            coverage.splice(..0, tally.coverage(&stop));
         }
         // What the last page offers may not have been seen yet.
         if stop_reason.kind >= StopKind::TimeLimit && coverage.iter().all(|row| row.status == Covered::Done) {
@@ -170,6 +169,10 @@ impl Explorer<'_> {
             }
             (kind, Some(problem)) => Stop::new(kind, format!("{}; {problem}", stop.detail)),
             (_, None) => stop,
+        };
+        let stop = match &self.tally {
+            Some(tally) => tally.unless_uncompared(stop, &Vec::from_iter(self.log().findings.iter())),
+            None => stop,
         };
         // What a shard lacks may be another's share, which only the merge can tell.
         let has_done_its_share = stop.kind == StopKind::Exhausted && self.scheduler().has_only_a_share();

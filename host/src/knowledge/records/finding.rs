@@ -107,3 +107,19 @@ impl Walk<'_> {
         self.click_again(self.page().next_page().filter(|_| clicks < MOST_PAGES)?, MOST_PAGES)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::config::lexicon;
+    use crate::model::page::{Observation, Snapshot};
+    use crate::model::role::Role;
+
+    #[test]
+    fn the_link_to_the_next_page_number_is_the_pager_in_any_language() {
+        let html =
+            "<main><a href='/fahrer?page=1'>Edellinen</a> <a href='/fahrer?sort=name&page=3'>Seuraava</a></main>";
+        let page = Snapshot::from_html(&"http://app.test/fahrer?page=2".parse().unwrap(), html);
+        let page = Observation::new(page, Role::Main, lexicon::builtin());
+        assert_eq!(page.next_page().map(|id| page.node(id).name.as_str()), Some("Seuraava"));
+    }
+}

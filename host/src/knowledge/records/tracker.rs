@@ -12,7 +12,7 @@ use crate::model::http::Request;
 use crate::model::mark::marks_in;
 use crate::model::page::{Form, NodeId, Observation, States, route_of};
 use crate::model::probe::Turn;
-use crate::model::record::{Event, FieldValue, Left, Record, Storage, View};
+use crate::model::record::{Event, FieldValue, Record, Storage, View};
 use indexmap::IndexSet;
 use std::sync::Arc;
 
@@ -186,7 +186,12 @@ impl Tracker {
         }
         let start = opened.map_or(&**before, |it| &it.page);
         let outcome = Submission { start, before, form, after }.outcome(&[]);
-        let (known, is_held) = (held_by(records, before, form), was_held(after));
+        // A probe that fills a blank form in again types the marks of the record that it has deleted.
+        let is_filled_anew = |number: &usize| {
+            records.all[*number].did.contains(&Event::Deleted)
+                && start.same_form(before, form).is_some_and(|it| held_by(records, start, it).is_none())
+        };
+        let (known, is_held) = (held_by(records, before, form).filter(|it| !is_filled_anew(it)), was_held(after));
         match outcome {
             // Other roles may send it, and each make a record.
             _ if is_held && known.is_none() => {}
@@ -282,9 +287,7 @@ fn held_by(records: &Records, page: &Observation, form: &Form) -> Option<usize> 
     let in_its_tabs = page.subtree(form.container).filter(|id| page.node(*id).has_value()).filter(is_in_a_tab);
     let fields = form.fields.iter().copied().chain(in_its_tabs).map(|id| page.node(id));
     let typed = fields.filter(|it| it.takes_text() && !it.is_a_choice());
-    // A probe that fills a blank form in again types the marks of the record that it has deleted.
-    let is_there = |it: &&Record| it.ours && it.left != Left::Removed;
-    typed.filter_map(|it| records.named_in(it.value.as_deref()?)).find(is_there).map(|it| it.number)
+    typed.filter_map(|it| records.named_in(it.value.as_deref()?)).find(|it| it.ours).map(|it| it.number)
 }
 
 /// `is_where_it_was_made` may also be the form that made it, sent a second time.

@@ -111,19 +111,3 @@ impl Observation {
 fn page_number_in(address: &str) -> Option<usize> {
     Url::parse(address).ok()?.query_pairs().find(|(key, _)| key == "page")?.1.parse().ok()
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::config::lexicon;
-    use crate::model::{page::Snapshot, role::Role};
-
-    #[test]
-    fn the_link_to_the_next_page_number_is_the_pager_in_any_language() {
-        let html =
-            "<main><a href='/fahrer?page=1'>Edellinen</a> <a href='/fahrer?sort=name&page=3'>Seuraava</a></main>";
-        let page = Snapshot::from_html(&"http://app.test/fahrer?page=2".parse().unwrap(), html);
-        let page = Observation::new(page, Role::Main, lexicon::builtin());
-        assert_eq!(page.next_page().map(|id| page.node(id).name.as_str()), Some("Seuraava"));
-    }
-}
