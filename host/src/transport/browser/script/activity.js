@@ -163,8 +163,10 @@ for (const name of ["clearTimeout", "clearInterval"]) {
 
 /** @param {any} resource */
 function notePoll(resource) {
-  const address = isInBackground && URL.parse(resource?.url ?? resource, document.baseURI)?.href.split("?")[0];
-  if (address) polls.set(address, (polls.get(address) ?? 0) + 1);
+  const address = URL.parse(resource?.url ?? resource, document.baseURI)?.href.split("?")[0];
+  if (address && isInBackground) polls.set(address, (polls.get(address) ?? 0) + 1);
+  // The first round of a poll comes with the page, and the second may fall into the first action.
+  else if (address && !activity.target && !polls.has(address)) polls.set(address, 1);
 }
 
 intercept(window, "fetch", (original, self, args) => {
