@@ -323,7 +323,7 @@ impl<'c, 'a> Cleanup<'c, 'a> {
         let mut trail = Trail::starting_on(self.sessions.active.page.clone(), "", "use");
         let action = Action::request(Call::new(method, address, record.by));
         let attempt = self.pool.play(self.sessions, &action, Wait::Usual, &mut trail).await?;
-        Ok(attempt.map(|()| trail.last().snapshot.requests[0].clone()).map_err(|it| it.to_string()))
+        Ok(attempt.map(|()| trail.last().snapshot.requests[0].as_one_call()).map_err(|it| it.to_string()))
     }
 
     /// It counts as restored only if its form holds the old values when it is opened again.

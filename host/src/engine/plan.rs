@@ -167,7 +167,11 @@ impl Plan {
 
     /// What reaches the app, behind a guard with this plan's bounds.
     pub fn transport(&self, options: BrowserOptions) -> Result<Transport> {
-        Transport::new(&self.charter, Guard::new(self.bounds.clone(), self.lexicon.clone()), options)
+        let transport = Transport::new(&self.charter, Guard::new(self.bounds.clone(), self.lexicon.clone()), options)?;
+        if self.contract.is_some() {
+            transport.contract_reader.hold_to(Endpoints::new(&self.charter, self.contract.clone()));
+        }
+        Ok(transport)
     }
 
     pub fn deadline(&self) -> Option<Instant> {

@@ -2,13 +2,14 @@
 
 use super::control::Control;
 use super::forms::Content;
-use super::operation::{Operation, segments, words_of};
+use super::operation::{Operation, segments};
 use super::subject::is_a_cart;
 use super::{Guard, Login, State, profile};
 use crate::config::charter::Writes;
 use crate::model::action::Verb;
 use crate::model::page::{Form, NodeId, Observation};
 use crate::model::role::Role;
+use crate::model::written::words_of;
 
 const LOGIN_NAMES: &[&str] = &["email", "username"];
 /// Words of a path that is about whoever is signed in.
@@ -60,8 +61,11 @@ impl Guard {
     /// For a request that no control vouches for.
     pub(super) fn changes_credentials(&self, state: &State, operation: &Operation) -> bool {
         let names_us = segments(&operation.url).any(|it| OWN_ACCOUNT.contains(&it) || self.is_login_name(it));
-        let is_of_a_user =
-            operation.url.path().contains("users/") && !operation.names_only_what_is_in(&state.ownership());
+        let is_an_account = |word: &String| word == "user" || OWN_ACCOUNT.contains(&word.as_str());
+        let is_a_call_on_one = operation.says_that_it_changes()
+            && words_of(operation.url.fragment().unwrap_or_default()).iter().any(is_an_account);
+        let is_of_a_user = is_a_call_on_one
+            || (operation.url.path().contains("users/") && !operation.names_only_what_is_in(&state.ownership()));
         let is_about =
             |key: &str, concepts: &[&str]| concepts.iter().any(|it| self.lexicon.concepts(key).contains(*it));
         let sets = |(key, value): &(String, String)| {

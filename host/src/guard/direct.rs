@@ -4,8 +4,11 @@ use super::operation::{Operation, segments};
 use super::writes::request_rule;
 use super::{Guard, Refusal, State};
 use crate::config::charter::Writes;
-use crate::model::http::is_read;
+use crate::knowledge::records::Ownership;
+use crate::model::http::{Request, is_read};
+use crate::model::mark::marks_in;
 use crate::model::role::Role;
+use crate::model::rpc;
 
 /// Ends of a path that change something, even behind a GET.
 const ACTS: &[&str] = &["delete", "clear", "change-status", "publish", "refund", "transfer", "send", "subscribe"];
@@ -13,10 +16,12 @@ const ACTS: &[&str] = &["delete", "clear", "change-status", "publish", "refund",
 const ADDING: &[&str] = &["add", "register", "sign-in"];
 
 impl Guard {
+    /// `calls` are all those that share its request.
     pub(super) fn check_direct_operation(
         &self,
         state: &State,
         operation: &Operation,
+        calls: &[Request],
         role: Role,
     ) -> Result<(), Refusal> {
         let last = segments(&operation.url).next_back().unwrap_or_default();
@@ -50,11 +55,12 @@ impl Guard {
                 Err(Refusal::DeletesOthers)
             }
             Writes::None | Writes::Any => Ok(()),
-            Writes::Own
-                if self.is_allowed_by_the_charter(operation) || operation.names_only_what_is_in(&state.ownership()) =>
-            {
-                Ok(())
+            Writes::Own if self.is_allowed_by_the_charter(operation) => Ok(()),
+            Writes::Own if operation.is_a_mutation() || !calls.is_empty() => {
+                let is_harmless = !calls.is_empty() && calls.iter().all(|it| keeps_to_ours(it, &state.ownership()));
+                is_harmless.then_some(()).ok_or_else(|| self.not_ours(request_rule(operation)))
             }
+            Writes::Own if operation.names_only_what_is_in(&state.ownership()) => Ok(()),
             Writes::Own if operation.method == "DELETE" || operation.is_about(&["delete", "clear"]) => {
                 Err(self.not_ours(request_rule(operation)))
             }
@@ -72,4 +78,13 @@ impl Guard {
             Writes::Own => Err(self.not_ours(request_rule(operation))),
         }
     }
+}
+
+/// Two kinds of record may have the same id, so the name of a call must say the kind that the run has made.
+fn keeps_to_ours(call: &Request, ownership: &Ownership) -> bool {
+    let sent = call.request_body.as_deref().unwrap_or_default();
+    let names_no_other = serde_json::from_str(sent)
+        .map_or(true, |it: serde_json::Value| ["id", "ids", "where", "filter"].iter().all(|key| it.get(key).is_none()));
+    let makes_one = rpc::creates(call) && marks_in(sent).next().is_some();
+    !call.is_write() || (names_no_other && (makes_one || ownership.has_address(&call.url)))
 }

@@ -6,10 +6,8 @@ use super::payload::{self, Fields};
 use crate::model::http::{SOCKET, is_read};
 use crate::model::lexicon::{Concepts, Lexicon};
 use crate::model::page::{is_id, route_of};
-
-use regex::Regex;
+use crate::model::written::words_of;
 use serde_json::Value;
-use std::sync::LazyLock;
 use url::Url;
 
 /// Keys whose value names the operation.
@@ -41,8 +39,6 @@ const CHANGING: &[&str] =
     &["delete", "clear", "edit", "change-status", "toggle", "publish", "transfer", "refund", "cancel"];
 const CHANGING_WORDS: &[&str] = &["mark", "move", "patch", "put", "replace", "set", "update", "upsert"];
 const ADDING: &[&str] = &["add", "add-to-cart", "save", "send", "place-order", "register", "upload"];
-
-static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("the pattern is fixed"));
 
 #[derive(Clone, Copy, PartialEq)]
 enum Declared {
@@ -164,6 +160,10 @@ impl Operation {
         (self.is_open_ended() || is_a_call_to_add) && !self.is_about(CHANGING) && !self.has_word(CHANGING_WORDS)
     }
 
+    pub fn is_a_query(&self) -> bool {
+        self.declared == Declared::Read
+    }
+
     pub fn is_a_mutation(&self) -> bool {
         self.declared == Declared::Write
     }
@@ -244,10 +244,6 @@ impl Operation {
 
 pub fn has_a_word_for_changing(label: &str) -> bool {
     words_of(label).iter().any(|word| CHANGING_WORDS.contains(&word.as_str()))
-}
-
-pub fn words_of(name: &str) -> Vec<String> {
-    WORD.find_iter(name).map(|word| word.as_str().to_lowercase()).collect()
 }
 
 pub fn segments(url: &Url) -> impl DoubleEndedIterator<Item = &str> {

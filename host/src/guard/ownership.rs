@@ -1,13 +1,18 @@
 //! Whether an operation is about records of the run's.
 
-use super::operation::{Operation, words_of};
+use super::operation::Operation;
 use super::subject::Row;
 use crate::knowledge::records::{Ownership, Records};
 use crate::model::record::records_in;
+use crate::model::written::words_of;
 use std::collections::HashSet;
 use url::Position;
 
 impl Operation {
+    fn is_ours(&self, id: &str, ownership: &Ownership) -> bool {
+        ownership.has_id(id) && !(self.path_id() == Some(id) && ownership.has_a_namesake_at(self.url.path()))
+    }
+
     /// Whether every record that it names is ours, and its address names one.
     pub(super) fn names_only_what_is_in(&self, ownership: &Ownership) -> bool {
         let is_ours = |id: &str| ownership.has_id(id) || self.path_id() == Some(id);
@@ -19,7 +24,7 @@ impl Operation {
     /// Whether it names records, by ids or by fields such as `milestone_id`, and all are ours. Two kinds of record may
     /// have the same id, so such a field must name the kind too.
     pub(super) fn refers_only_to(&self, ownership: &Ownership) -> bool {
-        let has_only_our_ids = self.ids().all(|id| ownership.has_id(id));
+        let has_only_our_ids = self.ids().all(|id| self.is_ours(id, ownership));
         let has_only_our_references = || self.typed_references().all(|(kind, id)| ownership.has_record(&kind, id));
         has_only_our_ids
             && (self.ids().next().is_some() || (self.typed_references().next().is_some() && has_only_our_references()))
@@ -35,8 +40,8 @@ impl Operation {
     /// Whether it is about a row of ours, and about no other record.
     pub(super) fn keeps_to(&self, row: &Row, ownership: &Ownership) -> bool {
         // One that names two records may link ours into a stored one.
-        let unknown: HashSet<_> = self.references().filter(|id| !ownership.has_id(id)).collect();
-        let links_two = unknown.len() + usize::from(self.references().any(|id| ownership.has_id(id))) > 1;
+        let unknown: HashSet<_> = self.references().filter(|id| !self.is_ours(id, ownership)).collect();
+        let links_two = unknown.len() + usize::from(self.references().any(|id| self.is_ours(id, ownership))) > 1;
         (!links_two && unknown.iter().all(|id| !row.others.contains(*id)))
             || self.names_only(&row.anchor)
             || self.takes_from_its_parent(row, ownership)
@@ -67,8 +72,11 @@ impl Operation {
 
     /// Whether its path starts from a record of ours, whatever it names below that.
     pub(super) fn is_within(&self, ownership: &Ownership) -> bool {
-        let first = records_in(self.url.path()).into_iter().next();
-        first.as_deref().and_then(|it| it.split_once('/')).is_some_and(|(kind, id)| ownership.has_record(kind, id))
+        let path = self.url.path();
+        let Some(first) = records_in(path).into_iter().next() else { return false };
+        let start = &path[..path.find(&first).unwrap_or(0) + first.len()];
+        first.split_once('/').is_some_and(|(kind, id)| ownership.has_record(kind, id))
+            && !ownership.has_a_namesake_at(start)
     }
 
     /// Whether it carries our mark, and is aimed at no record that was there before that mark.

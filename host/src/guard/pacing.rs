@@ -3,7 +3,7 @@
 use crate::config::charter::Rate;
 use crate::model::http::Request;
 use parking_lot::Mutex;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use tokio::time::Instant;
 
 const SHORTEST_BACK_OFF: Duration = Duration::from_secs(1);
@@ -46,10 +46,28 @@ impl Pacer {
             schedule.back_off /= if requests.is_empty() { 1 } else { 2 };
             return None;
         };
-        let asked = refused.response_header("retry-after").and_then(|value| value.parse().ok());
+        let asked = refused.response_header("retry-after").and_then(|value| {
+            let until_the_date =
+                || Some(httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).unwrap_or_default());
+            value.parse().ok().map(Duration::from_secs).or_else(until_the_date)
+        });
         let doubled = (schedule.back_off * 2).max(SHORTEST_BACK_OFF);
-        schedule.back_off = asked.map_or(doubled, Duration::from_secs).min(LONGEST_BACK_OFF);
+        schedule.back_off = asked.unwrap_or(doubled).min(LONGEST_BACK_OFF);
         schedule.next_turn = schedule.next_turn.max(Some(Instant::now() + schedule.back_off));
         Some(schedule.back_off)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pause_may_be_asked_for_by_its_end() {
+        let end = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(50));
+        let response_headers = vec![("retry-after".into(), end)];
+        let refused = Request { own: true, status: Some(429), response_headers, ..Request::default() };
+        let pause = Pacer::new(None).back_off_if_asked(&[refused]).unwrap();
+        assert!((30..=50).contains(&pause.as_secs()), "{pause:?}");
     }
 }

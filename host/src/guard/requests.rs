@@ -226,9 +226,10 @@ impl Guard {
             self.check_address(&request)?;
             let Purpose::Test(role) = purpose else { return Ok(()) };
             self.check_place(url)?;
+            let calls = message.calls();
             self.operations_in(&request).iter().try_for_each(|operation| {
-                self.check_operation(&state, operation, !is_read(&operation.method))?;
-                self.check_direct_operation(&state, operation, role)
+                self.check_operation(&state, operation, !is_read(&operation.method) && !operation.is_a_query())?;
+                self.check_direct_operation(&state, operation, &calls, role)
             })
         };
         check().map_err(|refusal| Refusal::Direct(refusal.into()))
@@ -266,6 +267,9 @@ impl Guard {
         match self.bounds.denial("GET", &url) {
             Some(rule) => Err(rule.into()),
             None if is_read(&message.method) => Ok(()),
+            None if self.operations_in(&outgoing(message, &url, &message.text())).iter().all(Operation::is_a_query) => {
+                Ok(())
+            }
             None => Err(Refusal::NoWrites),
         }
     }

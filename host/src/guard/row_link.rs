@@ -1,9 +1,10 @@
 //! Links in a row that may act on its record, going by their shape: each row has one, and its address has a verb.
 
-use super::operation::{segments, words_of};
+use super::operation::segments;
 use super::subject::row_of;
 use crate::model::mark::marks_in;
 use crate::model::page::{NodeId, Observation, is_id};
+use crate::model::written::words_of;
 use url::Url;
 
 /// Concepts and words of links that only lead to a page about the record.

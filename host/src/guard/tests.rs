@@ -197,6 +197,16 @@ fn a_form_makes_a_record_only_if_it_started_blank() {
 }
 
 #[test]
+fn a_stored_record_with_the_number_of_ours_under_another_parent_is_not_ours() {
+    let mut run = Run::with_a_note();
+    run.open("/ann/diary/notes/3", "<h1>MARK</h1><button>Weg</button>").click("button");
+    run.allows("POST /ann/diary/notes/3/delete").allows("DELETE /api/v1/repos/ann/diary/notes/3");
+    run.stops("POST /ann/work/notes/3/delete");
+    run.open("/ann/work/notes/3", "<h1>Stored</h1><button>Weg</button>").click("button");
+    run.stops("POST /ann/work/notes/3/delete").stops("DELETE /api/v1/repos/ann/work/notes/3");
+}
+
+#[test]
 fn a_record_is_ours_by_its_page_and_by_the_id_in_the_answer() {
     let mut run = Run::with_a_note();
     run.open("/notes/12", "<h1>MARK</h1><button>Weg</button>").click("button");

@@ -1,11 +1,12 @@
 //! Which operations of a page `writes` lets through. A write that is not known to be harmless is stopped.
 
-use super::operation::{Operation, segments, words_of};
+use super::operation::{Operation, segments};
 use super::subject::Subject;
 use super::{Channel, Guard, Refusal, State};
 use crate::config::charter::Writes;
 use crate::model::http::{SOCKET, is_read};
 use crate::model::page::address_of;
+use crate::model::written::words_of;
 use std::collections::HashSet;
 
 /// Keys whose values may differ between two reads of one list.

@@ -58,16 +58,17 @@ impl Knowledge {
         let (start, mut is_new) = (trail.first(), false);
         let username = self.usernames.get(&start.identity).cloned().unwrap_or_default();
         for page in trail.results() {
-            for read in page.snapshot.requests.iter().filter(|it| it.kind == Request::DIRECT && it.method == "GET") {
+            let direct = page.snapshot.requests.iter().filter(|it| it.kind == Request::DIRECT);
+            for read in direct.flat_map(Request::as_calls).filter(|it| it.method == "GET") {
                 let known = self.statuses.entry((trail.lens.clone(), route_of(&read.url))).or_default();
                 is_new |= known.insert(page.identity, read.status.unwrap_or(0)).is_none() && trail.is_long;
             }
             for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_api()) {
-                let is_normal = match &start.snapshot.operation {
-                    Some(operation) => is_its_normal_request(operation, request),
+                let is_normal = |call: &Request| match &start.snapshot.operation {
+                    Some(operation) => is_its_normal_request(operation, call),
                     None => request.is_call() && trail.intent != "provoke",
                 };
-                let owner = (is_normal && page.identity == start.identity).then_some(username.as_str());
+                let owner = |call: &Request| (is_normal(call) && page.identity == start.identity).then_some(&*username);
                 is_new |= self.endpoints.learn(request, owner);
             }
             is_new |= page.snapshot.operation.is_none() && self.learn_state(start, page);

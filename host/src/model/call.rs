@@ -1,11 +1,14 @@
 //! A direct request, as a probe asks for it. It names its sender and holds no credentials.
 
-use crate::model::http::{Headers, Message, Request};
+use crate::model::envelope::Envelope;
+use crate::model::http::{Message, Request};
 use crate::model::role::Role;
+use crate::model::written::{in_a_path, text_of};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::fmt;
+use url::Url;
 
 const CREATED: &str = "{created}";
 const COPY: &str = "{copy}";
@@ -28,6 +31,18 @@ pub struct Call {
     /// It stands for the write that was held back last. Its address and its body then only tell what that was.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub held: Option<Alterations>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub demands: Option<Demands>,
+}
+
+/// What its endpoint asks of any request. It is stored with it, so that a replay or an export needs no contract.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Demands {
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub headers: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub envelope: Option<Envelope>,
 }
 
 /// How a write that was held back differs when it is sent.
@@ -63,32 +78,42 @@ impl Call {
         Some((1..=self.times.unwrap_or(1)).map(copy).collect())
     }
 
-    /// Its own headers win over `credentials`.
+    /// As it is sent. Its own headers win over `credentials`, those over what its endpoint demands, and that over the
+    /// defaults.
     pub fn message(&self, credentials: &[(String, String)]) -> Message {
-        let is_overridden = |name: &String| self.headers.keys().any(|own| own.eq_ignore_ascii_case(name));
-        let carried = credentials.iter().filter(|(name, _)| !is_overridden(name)).cloned();
-        Message {
-            method: self.method.clone(),
-            url: self.url.clone(),
-            headers: carried.chain(self.all_headers()).collect(),
-            body: self.body.clone().map(String::into_bytes),
-        }
+        let (method, url, body) = self.in_its_envelope();
+        let mut headers = IndexMap::from([("accept".to_string(), "application/json".to_string())]);
+        headers.extend(body.as_ref().map(|_| ("content-type".into(), "application/json".into())));
+        let demanded = self.demands.iter().flat_map(|it| &it.headers);
+        let given = demanded.chain(credentials.iter().map(|(name, value)| (name, value))).chain(&self.headers);
+        headers.extend(given.map(|(name, value)| (name.to_lowercase(), value.clone())));
+        let headers = headers.into_iter().filter(|(_, value)| !value.is_empty()).collect();
+        Message { method, url, headers, body: body.map(String::into_bytes) }
     }
 
-    /// Its own headers over the defaults.
-    pub fn all_headers(&self) -> Headers {
-        let mut headers = IndexMap::from([("accept".to_string(), "application/json".to_string())]);
-        headers.extend(self.body.as_ref().map(|_| ("content-type".into(), "application/json".into())));
-        headers.extend(self.headers.iter().map(|(name, value)| (name.to_lowercase(), value.clone())));
-        headers.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+    /// Its method, its address and its body. A body that is not JSON is meant to go as it is.
+    fn in_its_envelope(&self) -> (String, String, Option<String>) {
+        let json = self.body.as_deref().and_then(|it| serde_json::from_str::<Value>(it).ok());
+        let body = match (self.demands.as_ref().and_then(|it| it.envelope.as_ref()), &json) {
+            (Some(Envelope::Graphql(template)), _) if let Ok(url) = Url::parse(&self.url) => {
+                let (url, body) = template.fill(&url, json.and_then(|it| it.as_object().cloned()).unwrap_or_default());
+                return ("POST".into(), url, Some(body));
+            }
+            (Some(envelope), Some(json)) => Some(envelope.encode(json)),
+            _ => self.body.clone(),
+        };
+        (self.method.clone(), self.url.clone(), body)
     }
 }
 
 impl fmt::Display for Call {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} {} as `{}`", self.method, self.url, self.sender)?;
+        let (method, url, body) = self.in_its_envelope();
+        let name = crate::model::rpc::name_in(&self.url);
+        name.iter().try_for_each(|name| write!(formatter, "{name} by "))?;
+        write!(formatter, "{method} {url} as `{}`", self.sender)?;
         self.headers.iter().try_for_each(|(name, value)| write!(formatter, ", {name}: \"{value}\""))?;
-        self.body.iter().try_for_each(|body| write!(formatter, " with {body:.120}"))?;
+        body.iter().try_for_each(|body| write!(formatter, " with {body:.120}"))?;
         self.times.iter().try_for_each(|times| write!(formatter, ", {times} times at once"))
     }
 }
@@ -99,8 +124,8 @@ pub fn created_id(request: &Request) -> Option<String> {
         return None;
     }
     let body: Value = request.response_body.as_deref().and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
-    let in_body =
-        ["/id", "/_id", "/data/id"].iter().find_map(|pointer| crate::model::written::text_of(body.pointer(pointer)?));
-    let location = request.response_header("location").filter(|_| request.status == Some(201));
+    let in_body = ["/id", "/_id", "/data/id"].iter().find_map(|it| Some(in_a_path(&text_of(body.pointer(it)?)?)));
+    let location =
+        request.made.as_deref().or(request.response_header("location").filter(|_| request.status == Some(201)));
     location.and_then(|url| url.trim_end_matches('/').rsplit('/').next()).map(Into::into).or(in_body)
 }

@@ -60,6 +60,27 @@ pub struct Request {
     pub response_headers: Vec<(String, String)>,
     pub request_body: Option<String>,
     pub response_body: Option<String>,
+    /// Set where a contract has its operation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conformance: Option<Conformance>,
+    /// The address of the record that it has made, where the contract tells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub made: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Conformance {
+    Checked(Vec<Violation>),
+    /// With the reason.
+    Unchecked(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Violation {
+    pub path: String,
+    pub kind: String,
+    pub message: String,
 }
 
 impl Request {
@@ -133,10 +154,11 @@ impl Request {
         self.status.is_some_and(|status| status < 400)
     }
 
-    /// Whether the app has turned it down, by its status or by a flag in its answer.
+    /// Whether the app has turned it down, by its status or by what its answer says.
     pub fn is_refused(&self) -> bool {
         let says_no = |answer: serde_json::Value| ["success", "ok"].iter().any(|key| answer[key] == false);
-        self.status >= Some(400) || self.response_json().is_some_and(says_no)
+        let fails_a_write = || self.calls().iter().any(|it| it.is_write() && it.status >= Some(400));
+        self.status >= Some(400) || self.response_json().is_some_and(says_no) || fails_a_write()
     }
 
     /// The status, or why there is none.

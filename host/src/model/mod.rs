@@ -3,6 +3,7 @@
 pub mod action;
 pub mod address;
 pub mod call;
+pub mod envelope;
 pub mod flow;
 pub mod form;
 pub mod http;
@@ -17,6 +18,7 @@ pub mod probe;
 pub mod record;
 pub mod relocation;
 pub mod role;
+pub mod rpc;
 pub mod shard;
 pub mod verdict;
 pub mod written;

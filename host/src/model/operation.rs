@@ -2,6 +2,7 @@
 
 use super::call::Call;
 use super::role::Role;
+use super::rpc;
 use crate::model::page::{Node, Snapshot, States};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -55,13 +56,17 @@ pub struct Operation {
 }
 
 impl Operation {
+    pub fn name(&self) -> String {
+        rpc::name_in(&self.url).unwrap_or_else(|| format!("{} {}", self.method, self.route))
+    }
+
     pub fn normal_call(&self, sender: Role) -> Call {
         Call { body: self.body.as_ref().map(Value::to_string), ..Call::new(&self.method, &self.url, sender) }
     }
 
     /// A page whose one element is the operation, so that the loop treats both alike.
     pub fn into_snapshot(self) -> Snapshot {
-        let name = format!("{} {}", self.method, self.route);
+        let name = self.name();
         let node = Node { tag: "operation".into(), name: name.clone(), states: States::VISIBLE, ..Node::default() };
         Snapshot {
             url: self.url.clone(),

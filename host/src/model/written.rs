@@ -1,9 +1,24 @@
 //! Values as people write them: a lone item for a list, a number for a text.
 
 use indexmap::IndexMap;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use regex::Regex;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use std::sync::LazyLock;
+
+const SEGMENT: &AsciiSet = &CONTROLS.add(b' ').add(b'/').add(b'?').add(b'#').add(b'%');
+static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("the pattern is fixed"));
+
+/// The words of a name such as `dueDate` or `due_date`, in lower case.
+pub fn words_of(name: &str) -> Vec<String> {
+    WORD.find_iter(name).map(|word| word.as_str().to_lowercase()).collect()
+}
+
+pub fn in_a_path(text: &str) -> String {
+    utf8_percent_encode(text, SEGMENT).to_string()
+}
 
 /// A scalar with the spaces around it, which are part of a password.
 pub fn exact_text_of(value: &Value) -> Option<String> {

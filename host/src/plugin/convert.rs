@@ -2,10 +2,9 @@
 
 use super::OracleInfo;
 use super::bindings::{lens, oracle, types};
-use crate::knowledge::api::Violation;
 use crate::model::action::Verb;
 use crate::model::call::Call;
-use crate::model::http::Request;
+use crate::model::http::{Conformance, Request, Violation};
 use crate::model::lexicon::Lexicon;
 use crate::model::mark::without_marks;
 use crate::model::operation::{Operation, Parameter};
@@ -125,8 +124,9 @@ pub fn operation(operation: &Operation, lexicon: &Lexicon) -> types::Operation {
     }
 }
 
-pub fn violation(Violation { path, kind, message }: Violation) -> types::Violation {
-    types::Violation { path, kind: kind.into(), message }
+pub fn violations(conformance: Option<Conformance>) -> Option<Vec<types::Violation>> {
+    let Conformance::Checked(found) = conformance? else { return None };
+    Some(found.into_iter().map(|Violation { path, kind, message }| types::Violation { path, kind, message }).collect())
 }
 
 pub fn action(Turn { action, target }: &Turn) -> types::Action {

@@ -6,6 +6,7 @@ use super::convert;
 use super::sandbox::Guest;
 use crate::config::lexicon;
 use crate::knowledge::Knowledge;
+use crate::model::http::Request;
 use crate::model::lexicon::Lexicon;
 use crate::model::page::{NodeId, Observation};
 use crate::model::probe::Trail;
@@ -153,6 +154,23 @@ impl page::HostObservation for Guest {
         Ok(self.page_of(&page)?.snapshot.requests.get(index as usize).and_then(|it| it.response_body.clone()))
     }
 
+    fn calls(&mut self, page: Page, index: u32) -> Result<Vec<page::Call>> {
+        let calls = self.page_of(&page)?.snapshot.requests.get(index as usize).map(Request::calls).unwrap_or_default();
+        let call = |it: Request| page::Call {
+            request: convert::request(&it),
+            arguments: it.request_body,
+            outcome: it.response_body,
+        };
+        Ok(calls.into_iter().map(call).collect())
+    }
+
+    fn violations(&mut self, page: Page, index: u32) -> Result<Option<Vec<types::Violation>>> {
+        let Some(request) = self.page_of(&page)?.snapshot.requests.get(index as usize) else { return Ok(None) };
+        let checked =
+            request.conformance.clone().or_else(|| self.scope.knowledge.read().endpoints.conformance(request));
+        Ok(convert::violations(checked))
+    }
+
     fn events(&mut self, page: Page) -> Result<Vec<types::Event>> {
         // A cut is the host's doing, and must not pass for the effect of an action.
         let events = self.page_of(&page)?.snapshot.events.iter().filter(|event| !event.is_a_cut());
@@ -263,8 +281,13 @@ impl run::Host for Guest {
         status: u16,
         body: String,
     ) -> Result<Option<Vec<types::Violation>>> {
-        let found = self.scope.knowledge.read().endpoints.violations(&method, &url, status, &body);
-        Ok(found.map(|all| all.into_iter().map(convert::violation).collect()))
+        let request = Request { method, url, status: Some(status), response_body: Some(body), ..Request::default() };
+        Ok(convert::violations(self.scope.knowledge.read().endpoints.conformance(&request)))
+    }
+
+    fn body_type(&mut self, method: String, url: String) -> Result<Option<String>> {
+        let endpoints = &self.scope.knowledge.read().endpoints;
+        Ok(endpoints.find(&method, &url).and_then(|it| endpoints.entry(it)?.body()).map(|it| it.media_type))
     }
 
     fn notes(&mut self, key: String) -> Result<Vec<String>> {

@@ -6,7 +6,9 @@ use crate::config::secrets::Secrets;
 use crate::guard::Permit;
 use crate::model::http::{Message, Request, body_text, is_loopback, is_media};
 use anyhow::{Context, Result};
+use flate2::read::MultiGzDecoder;
 use reqwest::redirect::Policy;
+use std::io::Read;
 use std::time::Duration;
 use url::Url;
 
@@ -25,7 +27,7 @@ impl Default for Limits {
 
 /// A request and what came of it. Never printed, since it holds secrets.
 pub struct Exchange {
-    record: Request,
+    pub(super) record: Request,
     /// `None` if there was no answer, or its body was too long.
     pub body: Option<Vec<u8>>,
 }
@@ -123,6 +125,12 @@ impl Client {
         record: &mut Request,
     ) -> Result<Option<Vec<u8>>> {
         let builder = self.0.request(message.method.parse()?, address).timeout(limits.timeout);
+        // The library would unpack it too, but would take out the header that says so.
+        let builder = if message.header("accept-encoding").is_none() {
+            builder.header("accept-encoding", "gzip")
+        } else {
+            builder
+        };
         let builder = message.headers.iter().fold(builder, |it, (name, value)| it.header(name, value));
         let mut response = message.body.clone().into_iter().fold(builder, |it, body| it.body(body)).send().await?;
         let headers = response.headers().iter();
@@ -136,7 +144,13 @@ impl Client {
                 return Ok(None);
             }
         }
-        Ok(Some(body))
+        if record.response_header("content-encoding").is_some_and(|it| it.eq_ignore_ascii_case("gzip"))
+            && !body.is_empty()
+        {
+            let packed = std::mem::take(&mut body);
+            MultiGzDecoder::new(&packed[..]).take(limits.longest_body as u64 + 1).read_to_end(&mut body)?;
+        }
+        Ok((body.len() <= limits.longest_body).then_some(body))
     }
 
     /// What a DevTools server says of itself. That server is the browser and no part of the app, so this takes no permit.

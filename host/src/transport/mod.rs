@@ -4,6 +4,7 @@
 pub mod browser;
 pub mod client;
 pub mod contract;
+mod contract_reader;
 pub mod driver;
 mod failure;
 pub mod login;
@@ -21,6 +22,7 @@ use crate::model::role::Role;
 use anyhow::{Result, ensure};
 use browser::{Browser, BrowserOptions};
 use client::{Client, Exchange, Limits, Network};
+use contract_reader::ContractReader;
 use driver::{Driver, NoBrowser};
 use login::HttpLogin;
 use session::Session;
@@ -35,6 +37,7 @@ pub struct Transport {
     client: Client,
     pub guard: Arc<Guard>,
     pub secrets: Secrets,
+    pub contract_reader: ContractReader,
     /// Of each account that has a user name and a password.
     http_logins: Arc<HashMap<Role, Arc<HttpLogin>>>,
 }
@@ -52,17 +55,18 @@ impl Transport {
         let (guard, secrets) = (Arc::new(guard), Secrets::of(charter));
         network.proxy.iter().filter_map(|proxy| proxy.credentials()?.1).for_each(|password| secrets.add(&password));
         let options = BrowserOptions { network, ..options };
+        let contract_reader = ContractReader::default();
         let driver: Arc<dyn Driver> = if charter.is_api_only() {
             Arc::new(NoBrowser::default())
         } else {
-            Arc::new(Browser::new(options, guard.clone(), secrets.clone()))
+            Arc::new(Browser::new(options, guard.clone(), secrets.clone(), contract_reader.clone()))
         };
         let http_logins = charter.accounts.iter().filter_map(|(role, account)| {
             let (username, password) =
                 (account.username.as_ref()?.read().ok()?, account.password.as_ref()?.read().ok()?);
             Some((*role, Arc::new(HttpLogin::new(username, password))))
         });
-        Ok(Self { driver, client, guard, secrets, http_logins: Arc::new(http_logins.collect()) })
+        Ok(Self { driver, client, guard, secrets, contract_reader, http_logins: Arc::new(http_logins.collect()) })
     }
 
     #[cfg(test)]
@@ -93,7 +97,13 @@ impl Transport {
             Purpose::Test(role) | Purpose::Held(role) if role != Role::Main => permit.url.clone(),
             _ => self.secrets.target_tokens.reveal(&permit.url),
         };
-        let exchange = self.client.send(permit, &address, limits).await;
+        let longest_body =
+            limits.longest_body.max(if self.contract_reader.is_on() { ContractReader::LONGEST_BODY } else { 0 });
+        let mut exchange = self.client.send(permit, &address, Limits { longest_body, ..limits }).await;
+        self.contract_reader.read(&mut exchange.record);
+        if exchange.body.take_if(|it| it.len() > limits.longest_body).is_some() {
+            exchange.record.response_body = None;
+        }
         if let Purpose::Test(_) = purpose {
             self.guard.note_response(exchange.unmasked());
         }

@@ -26,7 +26,7 @@ fn explore_notes(more: &str) -> (Site, Run) {
 fn the_clean_api_is_walked_with_every_lens_and_gives_no_finding() {
     let run = explore_demo(&Workspace::new().with_demo_accounts(), &Demo::with(""), &[]);
     run.assert_no_finding();
-    assert_eq!(run.steps("lens").into_iter().collect::<std::collections::HashSet<_>>().len(), 9);
+    assert_eq!(run.steps("lens").into_iter().collect::<std::collections::HashSet<_>>().len(), 10);
     assert_has(run.covered("GET /api/orders/{id}"), "(source: contract)");
 }
 

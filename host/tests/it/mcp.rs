@@ -1,5 +1,6 @@
 //! An agent's session in the browser, with and without a charter.
 
+use crate::support::rooms::{Fault, Rooms};
 use crate::support::{Agent, Demo, Reply, Site, Workspace, assert_has, column, node_modules, repo};
 use explore::demo::CUSTOMER;
 use serde_json::json;
@@ -84,7 +85,7 @@ fn every_step_and_assertion_works() {
         agent.assert(assertion);
     }
     for (selector, count) in [
-        ("role=button[name=\"save\"]", 3),
+        ("internal:role=button[name=\"save\"i]", 3),
         ("button:visible", 5),
         ("li >> nth=-1", 1),
         ("h1:text('all'), li > :text-is('Save')", 3),
@@ -223,4 +224,62 @@ fn under_a_charter_the_bounds_the_memory_and_the_log_hold() {
         [true, true, true, false, false]
     );
     assert!(column(&log["dropped_hypotheses"], "cause").contains(&"withdrawn".into()));
+}
+
+#[test]
+fn a_cut_reply_has_the_content_and_an_unchanged_page_is_not_sent_again() {
+    let links = String::from_iter((0..900).map(|n| format!("<a href=/{n}>Topic {n}</a> ")));
+    let site = Site::page(format!("<div class=side>{links}</div><h1>Manual</h1><button>Print</button>"));
+    let workspace = Workspace::new();
+    let mut agent = Agent::start(&workspace, json!({}));
+    let first = agent.step(json!({ "goto": site.url }));
+    ["Print</button>", "Topic 1<", "more bytes"].iter().for_each(|part| assert_has(&first, part));
+    let second = agent.step(json!({ "wait_for_selector": "h1" }));
+    assert!(second.len() < 500 && second.contains("as in the reply before"), "{second}");
+    assert_has(agent.call("view_page", json!({})), "Print</button>");
+}
+
+#[test]
+fn an_agent_hands_a_form_to_the_records_tour_and_gets_its_records() {
+    let (rooms, workspace) = (Rooms::with(&[Fault::FloorNotSaved]), Workspace::new());
+    let mut agent = Agent::start(&workspace, json!({ "charter": { "target": rooms.site.url } }));
+    assert_has(agent.call("test_form", json!({ "selector": "h1" })), "is in no form");
+    agent.step(json!({ "goto": "/rooms/new" }));
+    assert_has(agent.call("test_form", json!({ "selector": "select" })), "\"Floor\" is not saved with a new record");
+    assert_has(agent.call("get_records", json!({})), "created, viewed, edited, deleted; removed");
+}
+
+#[test]
+fn an_agent_sends_a_request_as_another_role_within_the_bounds() {
+    let site = Site::serve(|call| match call.path.as_str() {
+        "/pay" if call.header("authorization") == "Bearer clerk-token" => Reply::json("{}").status(403),
+        _ => Reply::html("<h1>Pay</h1>"),
+    });
+    let roles = json!({ "boss": { "token": "boss-token" }, "clerk": { "token": "clerk-token" } });
+    let workspace = Workspace::new();
+    let mut agent = Agent::start(&workspace, json!({ "charter": { "target": site.url, "auth_context": roles } }));
+    let mut send = |role: &str, method: &str| {
+        agent.call("request_as", json!({ "role": role, "method": method, "url": "/pay", "why": "it may be open" }))
+    };
+    assert_has(send("boss", "GET"), "**Status:** 200");
+    assert_has(send("clerk", "GET"), "**Status:** 403");
+    assert_has(send("clerc", "GET"), "did you mean `clerk`?");
+    assert_has(send("clerk", "DELETE"), "needs authorisation");
+    assert_eq!(site.writes(), [""; 0]);
+}
+
+#[test]
+fn a_cancelled_call_stops_acting() {
+    let links = String::from_iter(('a'..='z').map(|it| format!("<a href=/{it}>Page {it}</a> ")));
+    let site = Site::serve(move |call| Reply::html(format!("<h1>{}</h1>{links}", call.path)).after_ms(100));
+    let workspace = Workspace::new();
+    let mut agent = Agent::start(&workspace, json!({ "charter": { "target": site.url, "tours": "feature" } }));
+    let call = json!({ "name": "run_steps", "arguments": { "session_id": agent.session, "steps": 20 } });
+    agent.send(json!({ "jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": call }));
+    while site.lines().iter().all(|it| it.ends_with('/')) {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    agent.send(json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": 7 } }));
+    let steps: usize = agent.call("get_coverage", json!({})).split_whitespace().nth(1).unwrap().parse().unwrap();
+    assert!((1..10).contains(&steps), "{steps}");
 }

@@ -168,3 +168,37 @@ fn a_saved_plan_keeps_its_versions_and_runs_in_ci() {
     );
     assert_has(workspace.run(&["run", "smok"]).stderr, "did you mean `smoke`");
 }
+
+#[test]
+fn the_scenarios_of_a_plan_share_their_session_and_compare_as_javascript_does() {
+    let site = Site::serve(|call| match call.path.as_str() {
+        "/in" => Reply::html("<script>localStorage.team = 'north'</script>").header("set-cookie", "sid=abc"),
+        "/rota" => Reply::json(r#"{"hours": 10.0, "roles": ["night-porter"]}"#),
+        _ => Reply::html("<h1>Rota</h1>"),
+    });
+    let open = |key: &str| json!({ "step_key": key, "action": "browser", "config": { "steps": [{ "goto": format!("{}{key}", site.url) }] } });
+    let check = |key: &str, assertion: serde_json::Value| {
+        let request = json!({ "method": "POST", "url": format!("{}rota", site.url), "body": { "code": "{{totp:key}}", "who": null } });
+        json!({ "step_key": key, "action": "http_request", "config": request, "assertions": [assertion], "depends_on": ["in"] })
+    };
+    let mut later = open("later");
+    later["assertions"] =
+        json!([{ "type": "cookie_exists", "name": "sid" }, { "type": "localstorage_exists", "key": "team" }]);
+    let steps = [
+        later,
+        check("number", json!({ "type": "json_path", "path": "hours", "expected": 10 })),
+        check(
+            "element",
+            json!({ "type": "json_path", "path": "roles", "condition": "contains", "expected": "porter" }),
+        ),
+    ];
+    let plan = json!({
+        "name": "rota",
+        "variables": { "key": "otpauth://totp/North:ada?secret=gezdgnbvgy3tqojq====&issuer=north.test&algorithm=sha256&digits=8" },
+        "scenarios": [{ "name": "first", "steps": [open("in")] }, { "name": "second", "steps": steps }],
+    });
+    let run = Workspace::new().with_file("plan.json", plan.to_string()).run(&["run", "plan.json"]);
+    ["passed  later", "passed  number", "failed  element"].iter().for_each(|part| assert_has(&run.stdout, part));
+    let sent = site.calls().pop().unwrap().body;
+    assert!(regex::Regex::new(r#"^\{"code":"\d{8}","who":null\}$"#).unwrap().is_match(&sent), "{sent}");
+}

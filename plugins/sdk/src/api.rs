@@ -1,6 +1,6 @@
-//! Direct requests to the API, and what came back.
+//! Direct requests to the API.
 
-use crate::{Action, Operation, Page, Parameter, Priority, Probe, Request, Script, ScriptResult, Value, run};
+use crate::{Action, Answer, Operation, Parameter, Priority, Probe, Script, ScriptResult, Value, run};
 
 /// An operation that was only guessed may not exist, so its probes come after all others.
 const GUESS_DIVISOR: f32 = 10.0;
@@ -67,9 +67,20 @@ impl From<Call> for Action {
 }
 
 impl Operation {
-    /// `METHOD ROUTE`.
+    /// `METHOD ROUTE`, or the name of a call that shares its address with others.
     pub fn name(&self) -> String {
-        format!("{} {}", self.method, self.route)
+        call_in(&self.url).unwrap_or_else(|| format!("{} {}", self.method, self.route))
+    }
+
+    /// Whether it shares its address with others, as in GraphQL. Its method and its route then only say what it does,
+    /// and the host makes the real request.
+    pub fn is_a_named_call(&self) -> bool {
+        call_in(&self.url).is_some()
+    }
+
+    /// Whether its body goes as the JSON that a lens writes, and not as a form or the like, in which all is text.
+    pub fn sends_json(&self) -> bool {
+        self.body.is_some() && run::body_type(&self.method, &self.url).is_none_or(|it| it.contains("json"))
     }
 
     pub fn is_about_any(&self, concepts: &[&str]) -> bool {
@@ -154,6 +165,10 @@ impl Parameter {
     }
 }
 
+pub(crate) fn call_in(url: &str) -> Option<String> {
+    Some(url.split(['?', '&']).skip(1).find_map(|it| it.strip_prefix("_call="))?.replace("%2F", "/"))
+}
+
 fn with_query(url: &str, name: &str, value: Option<&str>) -> String {
     let (path, query) = url.split_once('?').unwrap_or((url, ""));
     let others = query.split('&').filter(|pair| !pair.is_empty() && pair.split('=').next() != Some(name));
@@ -170,117 +185,6 @@ fn encoded(text: &str) -> String {
         }
     };
     text.bytes().map(encode).collect()
-}
-
-/// A request for a page or for data that the app answered, with both bodies.
-#[derive(Clone)]
-pub struct Answer {
-    pub request: Request,
-    /// 0 if no response came.
-    pub status: u16,
-    /// Who sent it.
-    pub identity: String,
-    /// The position in the step of the page that has it.
-    pub page: u32,
-    pub sent: String,
-    pub text: String,
-    /// Null unless the response is JSON.
-    pub json: Value,
-}
-
-impl Answer {
-    /// `METHOD ROUTE`, by the contract's template where there is one.
-    pub fn name(&self) -> String {
-        self.operation().map_or_else(|| format!("{} {}", self.request.method, self.request.route), |it| it.name())
-    }
-
-    pub fn operation(&self) -> Option<Operation> {
-        run::operation_for(&self.request.method, &self.request.url)
-    }
-
-    pub fn is_ok(&self) -> bool {
-        (200..300).contains(&self.status)
-    }
-
-    /// A success, or the redirect that follows one.
-    pub fn is_accepted(&self) -> bool {
-        (200..400).contains(&self.status) && !self.reports_an_error()
-    }
-
-    pub fn is_write(&self) -> bool {
-        !matches!(self.request.method.as_str(), "GET" | "HEAD" | "OPTIONS")
-    }
-
-    pub fn is_direct(&self) -> bool {
-        self.request.kind == "direct"
-    }
-
-    pub fn header(&self, name: &str) -> &str {
-        self.request.response_headers.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value)
-    }
-
-    /// Whether the body says that the request failed, whatever the status.
-    pub fn reports_an_error(&self) -> bool {
-        let is_filled = |value: &Value| match value {
-            Value::Array(items) => !items.is_empty(),
-            Value::Object(fields) => !fields.is_empty(),
-            _ => value == true || value.as_str().is_some_and(|text| !text.is_empty()),
-        };
-        ["error", "errors", "errorMessage"].iter().any(|key| is_filled(&self.json[key]))
-            || ["success", "ok", "valid"].iter().any(|key| self.json[key] == false)
-            || matches!(self.json["status"].as_str(), Some("error" | "fail"))
-    }
-
-    /// The record or the list, out of any envelope.
-    pub fn content(&self) -> &Value {
-        let wrapped = ["data", "items", "results", "content", "records"].iter().map(|key| &self.json[key]);
-        let mut wrapped = wrapped.filter(|it| self.json.get("id").is_none() && (it.is_array() || it.is_object()));
-        wrapped.next().unwrap_or(&self.json)
-    }
-
-    /// The id of its record, from the body or else from where it leads.
-    pub fn id(&self) -> Option<String> {
-        let in_body = ["id", "_id"].iter().find_map(|key| self.content().get(key)).map(ToString::to_string);
-        in_body.or_else(|| {
-            Some(self.header("location").into()).filter(|it: &String| it.contains(|c: char| c.is_ascii_digit()))
-        })
-    }
-
-    /// One line for a verdict's evidence.
-    pub fn summary(&self) -> String {
-        let sent = if self.sent.is_empty() { String::new() } else { format!(" with {:.200}", self.sent) };
-        let Request { method, url, .. } = &self.request;
-        format!("{method} {url:.200}{sent} as `{}` answered {} {:.300}", self.identity, self.status, self.text)
-            .trim_end()
-            .into()
-    }
-}
-
-impl Page<'_> {
-    /// The app's own page loads and calls since the page before, less those that the bounds stopped.
-    pub fn answers(&self) -> Vec<Answer> {
-        let is_wanted = |it: &Request| {
-            it.first_party && !it.blocked && ["document", "xhr", "fetch", "direct"].contains(&it.kind.as_str())
-        };
-        let answer = |(index, request): (usize, Request)| {
-            let text = self.response_body(index).unwrap_or_default();
-            Answer {
-                status: request.status.unwrap_or(0),
-                identity: self.identity(),
-                page: self.index(),
-                sent: self.request_body(index).unwrap_or_default(),
-                json: serde_json::from_str(&text).unwrap_or_default(),
-                text,
-                request,
-            }
-        };
-        self.requests().into_iter().enumerate().filter(|(_, it)| is_wanted(it)).map(answer).collect()
-    }
-
-    /// The answer to the direct request that led to this page.
-    pub fn answer(&self) -> Option<Answer> {
-        self.answers().into_iter().find(Answer::is_direct)
-    }
 }
 
 impl Script<'_> {

@@ -7,6 +7,7 @@ mod access;
 mod action;
 mod agreement;
 mod amount;
+mod answer;
 mod api;
 mod counts;
 mod element;
@@ -40,7 +41,8 @@ pub mod bindings {
 pub use access::is_personal;
 pub use agreement::date_parts;
 pub use amount::{Amount, amounts, integers, numbers, parse_number};
-pub use api::{Answer, Call};
+pub use answer::Answer;
+pub use api::Call;
 pub use bindings::explore::plugin::host::{
     Html, HtmlField, evaluate, find_all, setting, topics, unknown_words, url_matches,
 };

@@ -65,7 +65,7 @@ impl Answer {
 
     /// Whether it gives away one of a record's texts. What the request itself has may only be an echo.
     pub fn shows_any(&self, texts: &str) -> bool {
-        let asked = gist(&format!("{} {}", self.request.url.replace("%20", ""), self.sent));
+        let asked = gist(&format!("{} {}", self.request.url.replace("%20", ""), self.as_sent().sent));
         let is_shown = |text: &str| {
             let is_marked_up = || {
                 let has_a_word =

@@ -5,7 +5,7 @@ use crate::model::locator::Locator;
 use crate::model::written;
 use anyhow::{Result, anyhow};
 use serde::Deserialize;
-use totp_rs::{Builder, Secret, Totp};
+use totp_rs::{Algorithm, Builder, Secret, Totp};
 use url::Url;
 
 /// One of `login_steps`. A text may be `env:NAME`, or hold `{{username}}`, `{{password}}` or `{{totp}}`.
@@ -115,14 +115,23 @@ impl SignIn {
     }
 }
 
-pub fn totp(secret: &str) -> Result<Totp> {
-    let plain = || {
-        Secret::try_from_base32(secret.replace([' ', '='], "").to_uppercase())
-            .ok()
-            .map(|it| Builder::new().with_secret(it).build_noncompliant())
+/// The library's own reading of an address refuses many that authenticators take.
+pub fn totp(written: &str) -> Result<Totp> {
+    let url = Url::parse(written.trim()).ok().filter(|it| it.scheme() == "otpauth");
+    let parameter =
+        |name: &str| Some(url.as_ref()?.query_pairs().find(|it| it.0.eq_ignore_ascii_case(name))?.1.to_uppercase());
+    let read = || {
+        let secret = if url.is_some() { parameter("secret")? } else { written.to_uppercase() };
+        let algorithm = match parameter("algorithm").unwrap_or_default().replace('-', "").as_str() {
+            "" | "SHA1" => Algorithm::SHA1,
+            "SHA256" => Algorithm::SHA256,
+            "SHA512" => Algorithm::SHA512,
+            _ => return None,
+        };
+        let builder = Builder::new().with_secret(Secret::try_from_base32(secret.replace([' ', '='], "")).ok()?);
+        let digits = parameter("digits").map_or(Some(6), |it| it.parse().ok()).filter(|it| (1..10).contains(it))?;
+        let period = parameter("period").map_or(Some(30), |it| it.parse().ok()).filter(|it| *it > 0)?;
+        Some(builder.with_algorithm(algorithm).with_digits(digits).with_step_duration(period).build_noncompliant())
     };
-    Totp::from_url_unchecked(secret)
-        .ok()
-        .or_else(plain)
-        .ok_or_else(|| anyhow!("`totp` is neither a Base32 secret nor an otpauth:// address"))
+    read().ok_or_else(|| anyhow!("`totp` is neither a Base32 secret nor an otpauth:// address"))
 }

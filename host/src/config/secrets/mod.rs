@@ -6,7 +6,7 @@ mod spelling;
 pub use address::AddressTokens;
 
 use crate::config::charter::{Account, Charter};
-use crate::model::http::{MASK, Request};
+use crate::model::http::{Conformance, MASK, Request};
 use crate::model::page::Snapshot;
 use parking_lot::RwLock;
 use percent_encoding::percent_decode_str;
@@ -140,7 +140,13 @@ impl Secrets {
     pub fn mask_request(&self, request: &mut Request) {
         self.learn_from(request);
         self.mask(&mut request.url);
-        request.request_body.iter_mut().chain(&mut request.response_body).for_each(|body| self.mask(body));
+        [&mut request.request_body, &mut request.response_body, &mut request.made]
+            .into_iter()
+            .flatten()
+            .for_each(|it| self.mask(it));
+        if let Some(Conformance::Checked(violations)) = &mut request.conformance {
+            violations.iter_mut().flat_map(|it| [&mut it.path, &mut it.message]).for_each(|it| self.mask(it));
+        }
         for (name, value) in request.request_headers.iter_mut().chain(&mut request.response_headers) {
             if is_secret_header(name) { *value = MASK.into() } else { self.mask(value) }
         }

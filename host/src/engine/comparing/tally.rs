@@ -183,8 +183,11 @@ fn is_about(finding: &Finding, difference: &Difference) -> bool {
 
 /// Whether a difference of a step is what its finding looks like from outside.
 fn follows_from(finding: &Finding, difference: &Difference) -> bool {
+    // A long step may show one bug, and end at another much later.
+    let is_at_its_end = !finding.repro.probe.long || finding.repro.probe.actions >= difference.page;
     finding.status == Status::Fail
-        && (route_of(&finding.place) == route_of(&difference.place) || difference.ends_the_step)
+        && (route_of(&finding.place) == route_of(&difference.place) || (difference.ends_the_step && is_at_its_end))
+        && !(difference.kind == Kind::List && difference.ends_the_step)
         && !matches!(difference.kind, Kind::Control | Kind::Value | Kind::Field)
 }
 

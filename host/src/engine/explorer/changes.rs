@@ -6,6 +6,7 @@ use crate::findings::comparison::differences::Difference;
 use crate::findings::comparison::{BaseStep, Kind};
 use crate::findings::store::write_whole;
 use crate::findings::{Finding, Status};
+use crate::model::mark::marks_in;
 use anyhow::Result;
 use std::collections::HashMap;
 
@@ -25,7 +26,12 @@ impl Explorer<'_> {
         // Whether a record of ours is still there follows from the steps before, which the oracles have judged.
         let records = self.navigator.pool.transport.guard.records();
         let is_ours = |address: &str| records.read().ownership.has_address(address);
-        differences.retain(|it| !(it.kind == Kind::Status && it.base == "404" && is_ours(&it.place)));
+        // What was made below one has an id that no replay learns.
+        let is_below_ours = |address: &str| marks_in(address).next().is_some() && !is_ours(address);
+        let follows = |it: &Difference| {
+            (it.base == "404" && is_ours(&it.place)) || (it.head == "404" && is_below_ours(&it.place))
+        };
+        differences.retain(|it| it.kind != Kind::Status || !follows(it));
         let (log, recording) = (shared.log.borrow(), &step.recording);
         let found: Vec<_> = log.findings.iter().filter(|it| ids.contains(&it.id)).collect();
         // The base may have shown one without getting to file it.

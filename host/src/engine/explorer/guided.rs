@@ -2,19 +2,28 @@
 
 use super::Explorer;
 use super::step::StepStart;
-use crate::engine::navigator::Start;
+use crate::config::yaml::suggestion;
+use crate::engine::cleanup;
+use crate::engine::navigator::{Navigator, Start};
 use crate::engine::verifier::repro_of;
 use crate::engine::{Outcome, Setup, TIME_TO_CLEAN_UP};
-use crate::findings::store::log::{DropCause, Row, Step, Stop, StopKind};
+use crate::findings::store::log::{DropCause, RecordRow, Row, Step, Stop, StopKind};
 use crate::findings::{Finding, Repro, Reproduction, Screenshots, Sighting};
 use crate::knowledge::memory::{Keys, PathMemory};
-
-use crate::model::page::Observation;
+use crate::model::action::Action;
+use crate::model::call::Call;
+use crate::model::http::Request;
+use crate::model::operation::Operation;
+use crate::model::page::{NodeId, Observation, route_of};
 use crate::model::probe::{OncePer, Probe, Trail};
+use crate::model::role::Role;
 use crate::model::verdict::Verdict;
+use crate::transport::driver::Wait;
 use crate::transport::session::Session;
 use anyhow::{Context, Result, bail, ensure};
+use std::ops::Range;
 use std::sync::Arc;
+use url::Url;
 
 /// The lens of an agent's steps, and the oracle of its findings.
 pub const AGENT: &str = "agent";
@@ -77,9 +86,7 @@ impl<'a> Guided<'a> {
             "under a charter each action needs a `why`: what on this page makes it worth taking"
         );
         ensure!(start.has(0), "the charter's target is the API, so there is no page; use http_request");
-        if let Some(stop) = self.explorer.limit_reached() {
-            bail!("{}; end the exploration", stop.detail);
-        }
+        self.check_limits()?;
         let probe = Probe {
             lens: AGENT.into(),
             summary: what.into(),
@@ -138,17 +145,84 @@ impl<'a> Guided<'a> {
     }
 
     /// Takes steps by itself. Returns why it stopped early, if it did.
-    pub async fn run(&mut self, steps: usize) -> Result<Option<Stop>> {
+    pub async fn run(&mut self, steps: usize, is_cancelled: &dyn Fn() -> bool) -> Result<Option<Stop>> {
         let (explorer, mut stop) = (&mut self.explorer, None);
         let last = explorer.steps() + steps;
-        while stop.is_none() && explorer.steps() < last {
+        while stop.is_none() && explorer.steps() < last && !is_cancelled() {
             stop = explorer.advance().await?;
         }
+        self.show_a_true_page().await?;
+        Ok(stop)
+    }
+
+    /// Takes the best probe that a lens has for a part of this page.
+    pub async fn hand_over(&mut self, lens: &str, part: Range<NodeId>) -> Result<()> {
+        self.check_limits()?;
+        ensure!(
+            self.explorer.plan.lenses.iter().any(|it| it == lens),
+            "the charter leaves out `{lens}`; add it to `tours`"
+        );
+        let (offers, page, shared) =
+            (self.explorer.survey(), self.session().page.clone(), self.explorer.shared.clone());
+        let own = offers.values().filter(|(_, it)| it.lens == lens && part.contains(&it.target()));
+        let (keys, probe) =
+            own.max_by(|first, second| first.1.priority.total_cmp(&second.1.priority)).with_context(|| {
+                format!(
+                    "`{lens}` has nothing left to try there within the bounds; give it a blank form that makes a record"
+                )
+            })?;
+        self.explorer.take_step(page, keys, probe, shared.acting.read().await, 1).await?;
+        self.show_a_true_page().await
+    }
+
+    async fn show_a_true_page(&mut self) -> Result<()> {
+        let explorer = &mut self.explorer;
         if std::mem::take(&mut explorer.navigator.is_page_stale) && !explorer.plan.charter.is_api_only() {
             let url = explorer.navigator.sessions.active.way.last.url.clone();
             let _ = explorer.navigator.sessions.active.load(&url).await?;
         }
-        Ok(stop)
+        Ok(())
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        self.explorer.limit_reached().map_or(Ok(()), |stop| bail!("{}; end the exploration", stop.detail))
+    }
+
+    pub fn records(&self) -> Vec<RecordRow> {
+        cleanup::rows(&self.explorer.navigator.pool.transport.guard.records().read(), "")
+    }
+
+    pub fn address(&self, written: &str) -> Result<Url> {
+        Ok(self.explorer.plan.charter.target.join(written)?)
+    }
+
+    pub fn role_named(&self, name: &str) -> Result<Role> {
+        let of_the_charter = self.explorer.plan.charter.role_names.iter().map(|(role, name)| (*role, name.as_str()));
+        let roles: Vec<_> = of_the_charter.chain([(Role::Anonymous, "anonymous")]).collect();
+        let role = roles.iter().find(|it| it.1 == name || it.0.to_string() == name).map(|it| it.0);
+        role.with_context(|| format!("there is no role `{name}`; {}", suggestion(name, roles.iter().map(|it| it.1))))
+    }
+
+    /// Takes a direct request as a step, and returns its answer.
+    pub async fn send(&mut self, call: Call, why: &str, is_a_recheck: bool) -> Result<Request> {
+        let operation = Operation {
+            method: call.method.clone(),
+            route: route_of(&call.url),
+            url: call.url.clone(),
+            ..Operation::default()
+        };
+        let start = Arc::new(Observation::new(
+            operation.into_snapshot(),
+            self.session().role,
+            self.explorer.plan.lexicon.clone(),
+        ));
+        let pending = self.begin_step(&start, &call.to_string(), why, is_a_recheck)?;
+        let (mut trail, Navigator { pool, sessions, .. }) =
+            (Trail::starting_on(start, AGENT, "provoke"), &mut self.explorer.navigator);
+        pool.play(sessions, &Action::request(call), Wait::Usual, &mut trail).await??;
+        let answer = trail.last().snapshot.requests[0].clone();
+        self.record(pending, trail, None).await?;
+        Ok(answer)
     }
 
     /// Returns the finding's id.

@@ -185,7 +185,7 @@ impl Explorer<'_> {
                 .map_or("the app does what its user expects", |it| &it.info.assumption)
                 .into(),
             why: match &start.snapshot.operation {
-                Some(it) => format!("at {} {} ({}), {}", it.method, it.route, it.source, probe.reason),
+                Some(it) => format!("at {} ({}), {}", it.name(), it.source, probe.reason),
                 None => format!("on {} (\"{}\"), {}", address_of(start.url()), start.heading(), probe.reason),
             },
             action: probe.summary.clone(),

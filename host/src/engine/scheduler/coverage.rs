@@ -278,6 +278,9 @@ fn endpoint_rows(plugin_set: &PluginSet, refused: &IndexMap<Refusal, IndexSet<St
         let refusal = refused.iter().find(|(_, probes)| probes.iter().any(|it| it.ends_with(&name)));
         let (status, detail) = match (endpoint.probes, refusal) {
             (1.., _) if statuses.is_empty() => (Covered::NotReached, "no request was answered".into()),
+            _ if let Some(reason) = &endpoint.unchecked => {
+                (Covered::Partial, format!("it answered {statuses}, which was not checked: {reason}"))
+            }
             (1.., _) => (Covered::Done, format!("{} direct request(s), answered {statuses}", endpoint.probes)),
             _ if !statuses.is_empty() => {
                 (Covered::Partial, format!("only the pages called it, and it answered {statuses}"))
@@ -290,5 +293,8 @@ fn endpoint_rows(plugin_set: &PluginSet, refused: &IndexMap<Refusal, IndexSet<St
     let is_from_traffic = endpoints.contract.is_none() && endpoints.all.iter().any(|it| it.source == Source::Observed);
     let caveat = "it was observed in the pages' traffic, so it is incomplete; `contract` gives the whole";
     let caveat = is_from_traffic.then(|| Row::new("endpoint", "the list of endpoints", Covered::Partial, caveat));
-    caveat.into_iter().chain(endpoints.all.iter().map(row)).collect()
+    let unread = endpoints.contract.iter().flat_map(|it| it.unread());
+    let unread =
+        unread.map(|(file, why)| Row::new("contract", file, Covered::NotReached, format!("it was not read: {why}")));
+    caveat.into_iter().chain(unread).chain(endpoints.all.iter().map(row)).collect()
 }

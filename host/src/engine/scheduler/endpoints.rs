@@ -25,9 +25,12 @@ impl Scheduler<'_> {
             if (index >= batch_end && has_offers) || self.plan.deadline().is_some_and(|it| it <= Instant::now()) {
                 return;
             }
-            let readiness = self.plugin_set.knowledge.read().endpoints.readiness(index);
+            let (readiness, can_be_probed) = {
+                let endpoints = &self.plugin_set.knowledge.read().endpoints;
+                (endpoints.readiness(index), endpoints.all[index].can_be_probed())
+            };
             if self.endpoint_readiness.get(index) != Some(&readiness) {
-                has_offers |= !self.survey_endpoint(index, session, is_on_common_ground).1.is_empty();
+                has_offers |= can_be_probed && !self.survey_endpoint(index, session, is_on_common_ground).1.is_empty();
                 let surveyed = &mut self.endpoint_readiness;
                 match surveyed.get_mut(index) {
                     Some(known) => *known = readiness,

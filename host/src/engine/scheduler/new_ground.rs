@@ -42,7 +42,7 @@ impl NewGround {
         for page in &trail.pages {
             self.routes.insert(page.route.clone());
             for request in page.snapshot.requests.iter().filter(|it| it.own && it.is_api()) {
-                self.endpoints.learn(request, None);
+                self.endpoints.learn(request, |_| None);
             }
         }
     }

@@ -74,5 +74,10 @@ fn check_bounds(plugin_set: &PluginSet, guard: &Guard, page: &Arc<Observation>, 
         }
         _ => probe.moves.clone(),
     };
-    moves.iter().try_for_each(|it| guard.check_action(page, &it.on(page), it.target))
+    moves.iter().try_for_each(|it| {
+        let mut action = it.on(page);
+        action.request =
+            action.request.map(|call| plugin_set.knowledge.read().endpoints.completed(&call).unwrap_or(call));
+        guard.check_action(page, &action, it.target)
+    })
 }

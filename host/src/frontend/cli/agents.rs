@@ -4,7 +4,7 @@ use super::Exit;
 use super::args::{BrowserArgs, EnvironmentArgs};
 use super::terminal::plain;
 use crate::config::project_dir::ProjectDir;
-use crate::frontend::qa::{QaPlan, Status, StepResult};
+use crate::frontend::qa::{Progress, QaPlan, Status, StepResult};
 use crate::output::export::junit::{self, Case};
 use anyhow::{Context, Result};
 use clap::Args;
@@ -63,13 +63,16 @@ pub async fn run_plan(args: &RunPlanArgs) -> Result<Exit> {
     let plan = if file.is_file() { QaPlan::read(file)? } else { QaPlan::load(&home, &args.plan, args.plan_version)? };
     let mut environment =
         args.environment.load(&plan.variables, |name| plan.scenarios.iter().any(|it| it.mentions(name)))?;
-    let (mut cases, mut worst) = (Vec::new(), Status::Skipped);
+    plan.check()?;
+    let (mut cases, mut worst, mut progress) = (Vec::new(), Status::Skipped, Progress::default());
     for scenario in &plan.scenarios {
         say!("{}", plain(&scenario.name));
         let print = async |_, step: &StepResult| {
-            say!("{}", plain(&format!("  {:<7} {} {}", step.status.to_string(), step.key, complaint(step))).trim_end())
+            say!("{}", plain(&format!("  {:<7} {} {}", step.status.to_string(), step.key, complaint(step))).trim_end());
+            true
         };
-        let ending = scenario.run(&home, environment.clone(), args.access.browser.options(), print).await?;
+        let ending =
+            scenario.run(&home, environment.clone(), args.access.browser.options(), &mut progress, print).await?;
         worst = ending.results.iter().map(|step| step.status).fold(worst, Status::max);
         cases.extend(ending.results.iter().map(|step| case(&scenario.name, step)));
         environment.variables = ending.variables;

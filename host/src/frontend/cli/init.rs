@@ -78,7 +78,7 @@ fn places(page: &Observation, target: &Url) -> Vec<String> {
 
 async fn contract(transport: &Transport, target: &Url) -> Option<&'static str> {
     for path in USUAL_CONTRACTS {
-        if transport.fetch_contract(target, path).await.is_ok() {
+        if transport.fetch_contract(&target.join(path).ok()?, &Vec::new()).await.is_ok() {
             return Some(path);
         }
     }

@@ -9,7 +9,6 @@ use crate::findings::store::{Earlier, Index, Store, StoredRun, sessions_of};
 use anyhow::{Context, Result, ensure};
 use console::style;
 use std::path::Path;
-use std::sync::Arc;
 
 pub async fn run(mut plan: Plan, args: &RunArgs) -> Result<Exit> {
     let ended = explore(&mut plan, args, Purpose::Alone).await?;
@@ -53,7 +52,7 @@ pub async fn explore(plan: &mut Plan, args: &RunArgs, purpose: Purpose<'_>) -> R
         super::report_error("the time limit ran out while the browser or the contract was loading; raise --time-limit");
         return Ok(None);
     };
-    plan.contract = contract.map(Arc::new);
+    plan.contract = contract;
     let (plan, output) = (&*plan, &args.results.output);
     let resumed = args.resume.then(|| latest_session(plan, output)).transpose()?;
     let own_folder = resumed.as_ref().map(|it| it.folder.as_path());

@@ -11,7 +11,7 @@ use crate::model::action::Action;
 use crate::model::http::MASK;
 use crate::model::locator::Locator;
 use crate::model::operation::Operation;
-use crate::model::page::{Observation, route_of};
+use crate::model::page::{Observation, digest, route_of};
 use crate::model::probe::{Trail, Turn};
 use crate::model::role::Role;
 use anyhow::{Result, bail, ensure};
@@ -27,6 +27,9 @@ const USUAL_BYTES: usize = 20_000;
 /// What is kept of a reply's size for the lines after the DOM.
 const CLOSING_BYTES: usize = 200;
 const MOST_LINES: usize = 8;
+/// One that is no longer costs less to send again than to ask for.
+const SHORT_PAGE: usize = 1500;
+const UNCHANGED: &str = "<!-- as in the reply before; view_page gives it again -->\n";
 
 #[derive(Deserialize)]
 pub struct Act {
@@ -55,10 +58,10 @@ pub struct View {
 }
 
 impl McpSession<'_> {
-    pub async fn act(&mut self, act: &Act) -> Result<Reply> {
+    pub async fn act(&mut self, act: &Act, is_cancelled: &dyn Fn() -> bool) -> Result<Reply> {
         match (&act.browser_step, &act.browser_steps, &act.http_request, &act.browser_assertion) {
-            (Some(step), None, None, None) => self.take_steps(std::slice::from_ref(step), act).await,
-            (None, Some(steps), None, None) => self.take_steps(steps, act).await,
+            (Some(step), None, None, None) => self.take_steps(std::slice::from_ref(step), act, is_cancelled).await,
+            (None, Some(steps), None, None) => self.take_steps(steps, act, is_cancelled).await,
             (None, None, Some(request), None) => self.send(request, act).await,
             (None, None, None, Some(assertion)) => self.assert(assertion).await,
             _ => bail!("give exactly one of browser_step, browser_steps, http_request and browser_assertion"),
@@ -71,10 +74,11 @@ impl McpSession<'_> {
             "no page is open; take a goto step first"
         );
         self.runner.look_again(session_of(&mut self.guided, &mut self.lazy_session).await?).await?;
-        self.describe_page(Reply::default(), view).await
+        self.last_shown = None;
+        self.describe_page(Reply::default(), "", view).await
     }
 
-    async fn take_steps(&mut self, steps: &[Value], act: &Act) -> Result<Reply> {
+    async fn take_steps(&mut self, steps: &[Value], act: &Act, is_cancelled: &dyn Fn() -> bool) -> Result<Reply> {
         let start = match session_of(&mut self.guided, &mut self.lazy_session).await {
             Ok(session) => session.page.clone(),
             Err(error) => return Ok(Reply::saying(format!("**Error:** {error:#}"))),
@@ -89,7 +93,7 @@ impl McpSession<'_> {
         let (mut trail, mut reply, mut problem) =
             (Trail::starting_on(start.clone(), AGENT, "use"), Reply::default(), None);
         let timeout = Duration::from_millis(act.timeout_ms.unwrap_or(USUAL_TIMEOUT_MS));
-        for (index, step) in steps.iter().enumerate() {
+        for (index, step) in steps.iter().enumerate().take_while(|_| !is_cancelled()) {
             let session = session_of(&mut self.guided, &mut self.lazy_session).await?;
             problem = self
                 .runner
@@ -123,7 +127,7 @@ impl McpSession<'_> {
         let mut news = Reply::default();
         self.tell_what_happened(&start, &trail, &mut news);
         self.judge(pending, trail, problem, &mut news).await?;
-        self.describe_page_with(reply, &news.text, &act.view).await
+        self.describe_page(reply, &news.text, &act.view).await
     }
 
     async fn send(&mut self, written: &Value, act: &Act) -> Result<Reply> {
@@ -310,11 +314,7 @@ impl McpSession<'_> {
         );
     }
 
-    pub async fn describe_page(&mut self, reply: Reply, view: &View) -> Result<Reply> {
-        self.describe_page_with(reply, "", view).await
-    }
-
-    async fn describe_page_with(&mut self, mut reply: Reply, news: &str, view: &View) -> Result<Reply> {
+    async fn describe_page(&mut self, mut reply: Reply, news: &str, view: &View) -> Result<Reply> {
         let session = session_of(&mut self.guided, &mut self.lazy_session).await?;
         let place = match self.runner.location(session, "").await {
             Err(_) if self.runner.frame.take().is_some() => self.runner.location(session, "").await?,
@@ -340,7 +340,10 @@ impl McpSession<'_> {
             .iter()
             .for_each(|missed| reply.section("Nearest candidates", &outline.nearest(&missed.to_string(), 5), 5));
         let whole = outline.text(within);
-        let rest = &whole[whole.floor_char_boundary(view.offset)..];
+        let digest = digest(&format!("{} {} {whole}", page.url(), page.snapshot.document), 32);
+        let is_known = self.last_shown.replace(digest.clone()) == Some(digest) && whole.len() > SHORT_PAGE;
+        let rest =
+            if is_known && view.offset == 0 { UNCHANGED } else { &whole[whole.floor_char_boundary(view.offset)..] };
         let room =
             view.max_bytes.unwrap_or(USUAL_BYTES).saturating_sub(reply.text.len() + CLOSING_BYTES).max(CLOSING_BYTES);
         let fitting = &rest[..rest.floor_char_boundary(room)];

@@ -20,9 +20,9 @@ struct Withdrawal {
 }
 
 impl McpSession<'_> {
-    pub async fn carry_out(&mut self, tool: &str, arguments: Value) -> Result<Reply> {
+    pub async fn carry_out(&mut self, tool: &str, arguments: Value, is_cancelled: &dyn Fn() -> bool) -> Result<Reply> {
         match tool {
-            "explore_action" => return self.act(&typed(arguments)?).await,
+            "explore_action" => return self.act(&typed(arguments)?, is_cancelled).await,
             "view_page" => return self.view(&typed(arguments)?).await,
             _ => {}
         }
@@ -42,21 +42,25 @@ impl McpSession<'_> {
             }
             "run_steps" => {
                 self.steps.try_iter().for_each(drop);
-                let (stop, mut reply) = (guided.run(count("steps", 5)).await?, Reply::default());
+                let (stop, mut reply) = (guided.run(count("steps", 5), is_cancelled).await?, Reply::default());
                 stop.iter().for_each(|stop| reply.label("Stopped", format!("{}: {}", stop.kind, stop.detail)));
-                reply.label("URL", guided.session().page.url());
-                let steps: Vec<_> = self
-                    .steps
-                    .try_iter()
-                    .map(|it| format!("{}. {}: {} → {}", it.n, it.lens, it.action, it.observed))
-                    .collect();
-                reply.section("Steps", &steps, MOST_ROWS);
-                self.runner.frame = None;
-                self.tell_of_findings(&mut reply);
-                Ok(reply)
+                Ok(self.tell_of_steps(reply))
             }
+            "get_records" => Ok(super::records::list(guided)),
+            "test_form" => self.test_form(typed(arguments)?).await,
+            "request_as" => self.request_as(typed(arguments)?).await,
             other => bail!("there is no tool `{other}`"),
         }
+    }
+
+    /// Of those that the run has just taken by itself.
+    pub fn tell_of_steps(&mut self, mut reply: Reply) -> Reply {
+        self.guided.iter_mut().for_each(|guided| reply.label("URL", guided.session().page.url()));
+        let steps = self.steps.try_iter().map(|it| format!("{}. {}: {} → {}", it.n, it.lens, it.action, it.observed));
+        reply.section("Steps", &Vec::from_iter(steps), MOST_ROWS);
+        self.runner.frame = None;
+        self.tell_of_findings(&mut reply);
+        reply
     }
 }
 

@@ -4,6 +4,7 @@ mod actions;
 mod chartered;
 mod logs;
 mod outline;
+mod records;
 mod reply;
 mod server;
 mod session;
@@ -96,16 +97,20 @@ impl ServerHandler for Handler {
         let mut arguments = request.arguments.unwrap_or_default();
         arguments.retain(|_, value| !value.is_null());
         let (progress, mut updates) = tokio::sync::mpsc::unbounded_channel::<(usize, usize, String)>();
-        let notifying = async {
-            while let Some(((done, total, message), token)) =
-                updates.recv().await.zip(context.meta.get_progress_token())
-            {
+        let context = &context;
+        let notifying = async move {
+            while let Some((done, total, message)) = updates.recv().await {
+                let Some(token) = context.meta.get_progress_token() else { continue };
                 let update =
                     ProgressNotificationParam::new(token, done as f64).with_total(total as f64).with_message(message);
                 let _ = context.peer.notify_progress(update).await;
             }
         };
-        let (outcome, ()) = tokio::join!(self.server.call(&request.name, arguments.into(), progress), notifying);
+        // A session stops acting once nobody waits for its reply.
+        let calling =
+            async move { tokio::join!(self.server.call(&request.name, arguments.into(), progress), notifying).0 };
+        let outcome =
+            context.ct.run_until_cancelled(calling).await.unwrap_or_else(|| Err(anyhow::anyhow!("it was cancelled")));
         let result = match outcome {
             Ok(reply) => {
                 let pictures =

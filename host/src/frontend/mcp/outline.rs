@@ -17,6 +17,8 @@ const SHOWN_STATES: &[(&str, States)] = &[
     ("covered", States::COVERED),
 ];
 const MOST_OPTIONS: usize = 20;
+/// A menu that takes more comes after the content, which a reply that is cut must still have.
+const LONG_MENU: usize = 1000;
 
 /// One frame of a page.
 pub struct Outline<'p> {
@@ -92,13 +94,50 @@ impl<'p> Outline<'p> {
     pub fn text(&self, within: Option<u32>) -> String {
         let mut text = String::new();
         let start = self.page.ids().find(|id| Some(self.page.node(*id).handle) == within).unwrap_or(self.root);
-        if self.page.has(start) {
-            self.write(start, 0, &mut text);
+        if !self.page.has(start) {
+            return text;
         }
+        let parts = self.parts_out_of_turn(start);
+        let write_all = |parts: &[(NodeId, bool)], is_first: bool, text: &mut String| {
+            parts.iter().filter(|it| it.1 == is_first).for_each(|it| self.write(it.0, 0, &[], text));
+        };
+        write_all(&parts, true, &mut text);
+        self.write(start, 0, &Vec::from_iter(parts.iter().map(|it| it.0)), &mut text);
+        write_all(&parts, false, &mut text);
         text
     }
 
-    fn write(&self, id: NodeId, depth: usize, text: &mut String) {
+    /// The open dialogs, which come first, and the long menus. Each says whether it is a dialog.
+    fn parts_out_of_turn(&self, start: NodeId) -> Vec<(NodeId, bool)> {
+        let (page, all) = (self.page, self.page.subtree(start));
+        let first = |is_it: &dyn Fn(&Node) -> bool| {
+            all.clone().find(|id| is_it(page.node(*id)) && page.node(*id).is_reachable())
+        };
+        let (main, heading) = (first(&|it| it.role == "main"), first(&|it| it.tag == "h1"));
+        let (mut parts, mut id) = (Vec::new(), start + 1);
+        while id < all.end {
+            let (node, inside) = (page.node(id), page.subtree(id));
+            let is_apart = match main {
+                Some(main) if inside.contains(&main) => false,
+                Some(main) if !page.subtree(main).contains(&id) => true,
+                _ => {
+                    matches!(node.role.as_str(), "navigation" | "banner" | "complementary")
+                        || heading.is_some_and(|it| inside.end <= it)
+                }
+            };
+            let is_long = || {
+                let mut text = String::new();
+                self.write(id, 0, &[], &mut text);
+                text.len() > LONG_MENU
+            };
+            let is_a_dialog = node.is_a_dialog() && node.is(States::VISIBLE);
+            parts.extend((is_a_dialog || (is_apart && is_long())).then_some((id, is_a_dialog)));
+            id = if is_a_dialog || is_apart || node.tag == "iframe" { inside.end } else { id + 1 };
+        }
+        parts
+    }
+
+    fn write(&self, id: NodeId, depth: usize, left_out: &[NodeId], text: &mut String) {
         let (page, node) = (self.page, self.page.node(id));
         let line = |text: &mut String, content: &str| {
             if !content.trim().is_empty() {
@@ -117,6 +156,7 @@ impl<'p> Outline<'p> {
                 || node.tag == "tr"
                 || page.children(id).all(|it| page.node(it).is(States::INLINE) && !stands_out(it)));
         match (is_kept, is_one_line) {
+            _ if left_out.contains(&id) => {}
             _ if !page.subtree(id).take(3).any(|it| page.node(it).is_reachable())
                 || (is_a_leaf && !stands_out(id) && node.tag == "li" && page.text(id, 1).is_empty()) => {}
             (true, true) if matches!(node.tag.as_str(), "input" | "img") => line(text, &self.opening(id)),
@@ -126,7 +166,7 @@ impl<'p> Outline<'p> {
                 let inner = depth + usize::from(is_kept);
                 line(text, &if is_kept { self.opening(id) + &escaped(&node.text) } else { escaped(&node.text) });
                 for child in page.children(id) {
-                    self.write(child, inner, text);
+                    self.write(child, inner, left_out, text);
                     line(text, &escaped(&page.node(child).tail));
                 }
                 line(text, &if is_kept { format!("</{}>", node.tag) } else { String::new() });

@@ -1,6 +1,7 @@
 //! The text of a reply. What comes from the app stands in a fence or on one line, so that it cannot pass for ours.
 
 use crate::frontend::qa::{Checked, Ending, HttpResult, Status, StepResult};
+use crate::model::http::Request;
 use std::fmt::Display;
 
 const LONGEST_LINE: usize = 600;
@@ -59,8 +60,12 @@ impl Reply {
     pub fn exchange(&mut self, exchange: &HttpResult, most_bytes: usize) {
         self.label("Status", exchange.response.status);
         self.label("Duration", format!("{}ms", exchange.duration.as_millis()));
-        let headers = exchange
-            .record
+        self.body(&exchange.record, most_bytes);
+    }
+
+    /// With its headers.
+    pub fn body(&mut self, answer: &Request, most_bytes: usize) {
+        let headers = answer
             .response_headers
             .iter()
             .take(60)
@@ -68,7 +73,7 @@ impl Reply {
         self.heading("## Headers");
         self.fence("", &String::from_iter(headers));
         self.heading("## Body");
-        self.fence("", &cut(exchange.record.response_body.as_deref().unwrap_or_default(), most_bytes));
+        self.fence("", &cut(answer.response_body.as_deref().unwrap_or_default(), most_bytes));
     }
 
     pub fn of_scenario(name: &str, Ending { results, variables }: Ending) -> Self {

@@ -162,9 +162,10 @@ impl Server {
         let scenario: Scenario = typed(arguments["scenario"].clone()).context("`scenario`")?;
         let environment = self.environment(arguments, |name| scenario.mentions(name))?;
         let on_step = async |done, result: &crate::frontend::qa::StepResult| {
-            drop(progress.send((done, scenario.steps.len(), format!("{}: {}", result.key, result.status))))
+            progress.send((done, scenario.steps.len(), format!("{}: {}", result.key, result.status))).is_ok()
         };
-        let ending = scenario.run(&self.options.home, environment, self.options.browser.clone(), on_step).await?;
+        let Options { home, browser, .. } = &self.options;
+        let ending = scenario.run(home, environment, browser.clone(), &mut Default::default(), on_step).await?;
         Ok(Reply::of_scenario(&scenario.name, ending))
     }
 }

@@ -18,7 +18,6 @@ use anyhow::Result;
 use indexmap::IndexSet;
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -53,6 +52,8 @@ pub struct McpSession<'a> {
     pub logs: LogStore,
     pub log: Log,
     pub takes_screenshots: bool,
+    /// The digest of the page in the latest reply.
+    pub last_shown: Option<String>,
 }
 
 impl Reporter for Sender<Step> {
@@ -91,7 +92,7 @@ async fn serve(config: SessionConfig, calls: &mut UnboundedReceiver<ToolCall>) -
     let has_a_charter = plan.is_some();
     let mut plan = plan.map_or_else(|| open_plan(environment.network), Ok)?;
     let transport = plan.transport(browser)?;
-    plan.contract = transport.load_contract(&plan.charter).await?.map(Arc::new);
+    plan.contract = transport.load_contract(&plan.charter).await?;
     let mut store = has_a_charter.then(|| Store::create(&output, &plan.run_info(), SEED)).transpose()?;
     let index = if has_a_charter { Index::read(&output)? } else { Index::default() };
     let (earlier, (mut reporter, steps)) = (Earlier { index, ..Earlier::default() }, std::sync::mpsc::channel());
@@ -112,7 +113,7 @@ async fn serve(config: SessionConfig, calls: &mut UnboundedReceiver<ToolCall>) -
         }
         None => None,
     };
-    let (lazy_session, plugin_set) = (LazySession::new(transport), plan.plugin_set(SEED));
+    let (lazy_session, plugin_set) = (LazySession::new(transport, Default::default()), plan.plugin_set(SEED));
     let mut session = McpSession {
         runner,
         lazy_session,
@@ -124,11 +125,12 @@ async fn serve(config: SessionConfig, calls: &mut UnboundedReceiver<ToolCall>) -
         logs,
         log,
         takes_screenshots,
+        last_shown: None,
     };
     let ending = loop {
         match calls.recv().await {
             Some(ToolCall { tool, arguments, answer }) if tool != END => {
-                let reply = session.carry_out(&tool, arguments).await;
+                let reply = session.carry_out(&tool, arguments, &|| answer.is_closed()).await;
                 let masked = reply.map(|it| Reply { text: session.runner.mask(&it.text), ..it });
                 let _ =
                     answer.send(masked.map_err(|error| anyhow::anyhow!(session.runner.mask(&format!("{error:#}")))));

@@ -140,6 +140,35 @@
   description: Under a charter, let explore take some steps by itself from here.
   inputSchema: { type: object, required: [session_id], properties: { session_id: *session, steps: { type: integer } } }
 
+- name: get_records
+  description: Under a charter, the records that this session has made or changed, and where they are.
+  annotations: *reads
+  inputSchema: *of_a_session
+
+- name: test_form
+  description: >-
+    Under a charter, hand a blank form on this page to the records tour, which makes a record with it, then finds, edits
+    and deletes that, and checks each value.
+  inputSchema:
+    type: object
+    required: [session_id, selector]
+    properties: { session_id: *session, selector: { type: string, description: The form or one of its fields } }
+
+- name: request_as
+  description: Under a charter, send a request with the session of one of its roles, within the bounds.
+  inputSchema:
+    type: object
+    required: [session_id, role, method, url, why]
+    properties:
+      session_id: *session
+      role: { type: string, description: "A name in auth_context, or anonymous" }
+      method: { type: string }
+      url: { type: string }
+      headers: { type: object, additionalProperties: { type: string } }
+      body: { anyOf: [{ type: string }, { type: object }], description: Sent as JSON unless headers say otherwise }
+      why: { type: string }
+      recheck: { type: boolean }
+
 - name: record_finding
   description: Under a charter, file a finding of your own. It is a failure if it breaks one of the charter's oracles.
   inputSchema:

@@ -1,6 +1,7 @@
 //! The forms in which a request's body is written.
 
 use crate::config::project_dir::ProjectDir;
+use crate::model::envelope::{Part, multipart};
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexMap;
@@ -82,7 +83,7 @@ pub fn encode(written: &Value, home: &ProjectDir) -> Result<Option<(Vec<u8>, Str
         Body::Multipart { boundary, fields, files } => {
             let boundary = boundary.unwrap_or_else(|| uuid::Uuid::new_v4().simple().to_string());
             return Ok(Some((
-                multipart(&boundary, fields, files, home)?,
+                multipart(&boundary, parts(fields, files, home)?.into_iter()),
                 format!("multipart/form-data; boundary={boundary}"),
             )));
         }
@@ -90,20 +91,12 @@ pub fn encode(written: &Value, home: &ProjectDir) -> Result<Option<(Vec<u8>, Str
     Ok(Some((bytes, kind.into())))
 }
 
-/// By hand, since the caller may choose the boundary.
-fn multipart(boundary: &str, fields: IndexMap<String, String>, files: Vec<File>, home: &ProjectDir) -> Result<Vec<u8>> {
-    let quoted = |name: &str| format!("\"{}\"", name.replace('"', "%22").replace('\r', "%0D").replace('\n', "%0A"));
-    let opening = |name: &str| format!("--{boundary}\r\nContent-Disposition: form-data; name={}", quoted(name));
-    let mut bytes = Vec::new();
-    for (name, value) in fields {
-        bytes.extend(format!("{}\r\n\r\n{value}\r\n", opening(&name)).bytes());
-    }
-    for File { name, filename, content_type, content } in files {
-        let (filename, kind) =
-            (quoted(filename.as_ref().unwrap_or(&name)), content_type.unwrap_or("application/octet-stream".into()));
-        bytes.extend(format!("{}; filename={filename}\r\nContent-Type: {kind}\r\n\r\n", opening(&name)).bytes());
-        bytes.extend(content.bytes(home)?.into_iter().chain(*b"\r\n"));
-    }
-    bytes.extend(format!("--{boundary}--\r\n").bytes());
-    Ok(bytes)
+fn parts(fields: IndexMap<String, String>, files: Vec<File>, home: &ProjectDir) -> Result<Vec<Part>> {
+    let field = |(name, value): (String, String)| Ok(Part { name, file: None, content: value.into() });
+    let file = |File { name, filename, content_type, content }| {
+        let file =
+            (filename.unwrap_or_else(|| name.clone()), content_type.unwrap_or("application/octet-stream".into()));
+        Ok(Part { name, file: Some(file), content: content.bytes(home)? })
+    };
+    fields.into_iter().map(field).chain(files.into_iter().map(file)).collect()
 }

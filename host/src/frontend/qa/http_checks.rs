@@ -54,11 +54,14 @@ fn evaluate(written: &Value, exchange: &HttpResult) -> Result<Checked> {
         Assertion::StatusCodeIn { expected } => {
             Checked::new(expected.contains(&response.status), format!("{expected:?}"), response.status)
         }
-        Assertion::JsonPath { path, condition, expected } => compare(
-            at_path(&exchange.json().context("the body is not JSON")?, &path).as_deref(),
-            condition.as_deref(),
-            &expected,
-        )?,
+        Assertion::JsonPath { path, condition, expected } => {
+            let found = value_at(&exchange.json().context("the body is not JSON")?, &path);
+            let checked = compare(found.as_ref().map(text_of).as_deref(), condition.as_deref(), &expected)?;
+            match found.as_ref().and_then(Value::as_array).filter(|_| condition.as_deref() == Some("contains")) {
+                Some(items) => Checked { passed: items.iter().any(|it| text_of(it) == text_of(&expected)), ..checked },
+                None => checked,
+            }
+        }
         Assertion::Header { name, condition, expected } => {
             compare(response.header(&name.to_lowercase()), condition.as_deref(), &expected)?
         }
@@ -109,11 +112,27 @@ fn compare(actual: Option<&str>, condition: Option<&str>, expected: &Value) -> R
 }
 
 fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
+    crate::model::envelope::text_of(&with_plain_numbers(value))
 }
 
-/// The first value at a JSONPath, as text. A path may also leave out `$`, index with `.0`, and end in `.length`.
+/// 10.0 is 10, as in JavaScript.
+fn with_plain_numbers(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(with_plain_numbers).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, it)| (key, with_plain_numbers(it))).collect(),
+        _ if value.is_f64() => {
+            value.as_f64().and_then(|it| it.to_string().parse::<i64>().ok()).map_or_else(|| value.clone(), Into::into)
+        }
+        _ => value.clone(),
+    }
+}
+
 pub fn at_path(json: &Value, path: &str) -> Option<String> {
+    value_at(json, path).as_ref().map(text_of)
+}
+
+/// The first value at a JSONPath. A path may also leave out `$`, index with `.0`, and end in `.length`.
+fn value_at(json: &Value, path: &str) -> Option<Value> {
     let standard = JsonPath::parse(path).ok().and_then(|path| path.query(json).first());
     let pointer = |path: &str| {
         String::from_iter(
@@ -122,8 +141,8 @@ pub fn at_path(json: &Value, path: &str) -> Option<String> {
                 .map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))),
         )
     };
-    let length = || Some(json.pointer(&pointer(path.strip_suffix("length")?))?.as_array()?.len().to_string());
-    standard.or_else(|| json.pointer(&pointer(path))).map(text_of).or_else(length)
+    let length = || Some(json.pointer(&pointer(path.strip_suffix("length")?))?.as_array()?.len().into());
+    standard.or_else(|| json.pointer(&pointer(path))).cloned().or_else(length)
 }
 
 #[cfg(test)]

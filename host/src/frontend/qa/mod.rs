@@ -15,4 +15,4 @@ pub use assertion::Checked;
 pub use http::HttpResult;
 pub use plans::QaPlan;
 pub use runner::{LazySession, StepRunner, open_plan};
-pub use scenario::{Ending, Scenario, Status, StepResult};
+pub use scenario::{Ending, Progress, Scenario, Status, StepResult};

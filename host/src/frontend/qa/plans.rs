@@ -52,10 +52,20 @@ impl QaPlan {
         plans
     }
 
+    /// That each step depends only on what can come before it.
+    pub fn check(&self) -> Result<()> {
+        let mut earlier = Vec::new();
+        for scenario in &self.scenarios {
+            scenario.ordered(&earlier).with_context(|| scenario.name.clone())?;
+            earlier.extend(scenario.keys());
+        }
+        Ok(())
+    }
+
     /// Returns the file.
     pub fn save(self, home: &ProjectDir, id: &str) -> Result<PathBuf> {
         ensure!(!self.scenarios.is_empty(), "a plan needs at least one scenario");
-        self.scenarios.iter().try_for_each(|it| it.ordered().map(drop).with_context(|| it.name.clone()))?;
+        self.check()?;
         let folder = folder(home, id)?;
         std::fs::create_dir_all(&folder)?;
         let file = folder.join(format!("v{}.json", latest(&folder).unwrap_or(0) + 1));

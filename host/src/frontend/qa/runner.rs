@@ -25,18 +25,19 @@ pub fn open_plan(network: Draft) -> Result<Plan> {
 /// A tab that is opened when it is first needed.
 pub struct LazySession {
     transport: Transport,
+    state: SessionState,
     pub session: Option<Session>,
 }
 
 impl LazySession {
-    pub fn new(transport: Transport) -> Self {
-        Self { transport, session: None }
+    pub fn new(transport: Transport, state: SessionState) -> Self {
+        Self { transport, state, session: None }
     }
 
     pub async fn session(&mut self) -> Result<&mut Session> {
         let session = match self.session.take() {
             Some(session) => session,
-            None => self.transport.open(&SessionState::default(), Role::Anonymous).await?,
+            None => self.transport.open(&self.state, Role::Anonymous).await?,
         };
         Ok(self.session.insert(session))
     }

@@ -1,16 +1,18 @@
-//! A scenario: steps with assertions, run in a row in a browser of its own.
+//! A scenario: steps with assertions, run in a row.
 
 use super::{Checked, HttpResult, LazySession, StepRunner, http_checks, open_plan};
+use crate::config::charter::SessionState;
 use crate::config::environment::{Environment, Variables};
 use crate::config::project_dir::ProjectDir;
 use crate::model::probe::Trail;
 use crate::transport::browser::BrowserOptions;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::time::Duration;
+use url::Url;
 
 const USUAL_TIMEOUT_MS: u64 = 10_000;
 
@@ -84,16 +86,29 @@ pub struct Ending {
     pub variables: Variables,
 }
 
+/// What a plan's scenarios pass on to the later ones, beside their variables.
+#[derive(Default)]
+pub struct Progress {
+    state: SessionState,
+    /// The origins that their pages were of.
+    origins: IndexSet<String>,
+    statuses: IndexMap<String, Status>,
+}
+
 impl Scenario {
     pub fn mentions(&self, variable: &str) -> bool {
         serde_json::to_string(self).is_ok_and(|text| text.contains(variable))
     }
 
-    /// The steps, each after those that it depends on.
-    pub fn ordered(&self) -> Result<Vec<&ScenarioStep>> {
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        self.steps.iter().map(|it| &it.step_key)
+    }
+
+    /// The steps, each after those that it depends on. `earlier` are the keys of the scenarios before it.
+    pub fn ordered(&self, earlier: &[&String]) -> Result<Vec<&ScenarioStep>> {
         fn place<'s>(
             step: &'s ScenarioStep,
-            all: &'s [ScenarioStep],
+            (all, earlier): (&'s [ScenarioStep], &[&String]),
             ordered: &mut Vec<&'s ScenarioStep>,
             depth: usize,
         ) -> Result<()> {
@@ -102,38 +117,43 @@ impl Scenario {
                 return Ok(());
             }
             for key in &step.depends_on {
-                let needed = all.iter().find(|it| it.step_key == *key);
-                place(
-                    needed.with_context(|| format!("`{}` depends on `{key}`, which is no step", step.step_key))?,
-                    all,
-                    ordered,
-                    depth + 1,
-                )?;
+                match all.iter().find(|it| it.step_key == *key) {
+                    Some(needed) => place(needed, (all, earlier), ordered, depth + 1)?,
+                    None => ensure!(
+                        earlier.contains(&key),
+                        "`{}` depends on `{key}`, which is no step before it",
+                        step.step_key
+                    ),
+                }
             }
             ordered.push(step);
             Ok(())
         }
         let mut ordered = Vec::new();
-        self.steps.iter().try_for_each(|step| place(step, &self.steps, &mut ordered, 0))?;
+        self.steps.iter().try_for_each(|step| place(step, (&self.steps, earlier), &mut ordered, 0))?;
         Ok(ordered)
     }
 
+    /// `on_step` says whether to go on.
     pub async fn run(
         &self,
         home: &ProjectDir,
         environment: Environment,
         mut browser: BrowserOptions,
-        mut on_step: impl AsyncFnMut(usize, &StepResult),
+        progress: &mut Progress,
+        mut on_step: impl AsyncFnMut(usize, &StepResult) -> bool,
     ) -> Result<Ending> {
-        let steps = self.ordered()?;
+        let steps = self.ordered(&Vec::from_iter(progress.statuses.keys()))?;
         if let Some(viewport) =
             steps.iter().find(|it| it.action == Kind::Browser).and_then(|it| it.config["viewport"].as_str())
         {
             browser.viewport = ValueEnum::from_str(viewport, true).ok().context("`viewport` is pc or mobile")?;
         }
         let transport = open_plan(environment.network)?.transport(browser)?;
-        let (mut lazy_session, mut runner) =
-            (LazySession::new(transport.clone()), StepRunner::new(home, transport, environment.variables));
+        let (mut lazy_session, mut runner) = (
+            LazySession::new(transport.clone(), progress.state.clone()),
+            StepRunner::new(home, transport, environment.variables),
+        );
         let lacking = self.requires.iter().find(|name| !runner.variables.all().contains_key(*name));
         let mut results: Vec<StepResult> = Vec::new();
         for step in steps {
@@ -141,7 +161,7 @@ impl Scenario {
                 StepResult { key: step.step_key.clone(), action: step.action.to_string(), ..StepResult::default() };
             result.problem = lacking
                 .map(|name| format!("the variable `{name}` is not set"))
-                .or_else(|| step.reason_to_skip(&results, &runner));
+                .or_else(|| step.reason_to_skip(&results, progress, &runner));
             if result.problem.is_none() {
                 if step.action == Kind::Browser {
                     lazy_session.session().await?;
@@ -160,25 +180,33 @@ impl Scenario {
                 .chain(&mut result.problem)
                 .chain(&mut result.extracted)
                 .for_each(|text| *text = runner.mask(text));
-            on_step(results.len() + 1, &result).await;
+            ensure!(on_step(results.len() + 1, &result).await, "it was cancelled");
+            let pages = std::mem::take(&mut runner.seen);
+            progress
+                .origins
+                .extend(pages.iter().filter_map(|it| Some(Url::parse(it.url()).ok()?.origin().ascii_serialization())));
+            progress.statuses.insert(result.key.clone(), result.status);
             results.push(result);
+        }
+        if let Some(session) = &lazy_session.session {
+            progress.origins.shift_remove("null");
+            progress.state.storage = session.storage().read(&Vec::from_iter(progress.origins.iter().cloned())).await?;
         }
         Ok(Ending { results, variables: runner.variables })
     }
 }
 
 impl ScenarioStep {
-    fn reason_to_skip(&self, earlier: &[StepResult], runner: &StepRunner) -> Option<String> {
+    fn reason_to_skip(&self, earlier: &[StepResult], progress: &Progress, runner: &StepRunner) -> Option<String> {
         let equals =
             |name: &String, value: &String| runner.variables.all().get(name) == Some(&runner.variables.expand(value));
         let is_wanted = self.condition.as_ref().is_none_or(|condition| match condition {
             Condition::VariableEquals { name, value } => equals(name, value),
             Condition::VariableNotEquals { name, value } => !equals(name, value),
         });
-        let stands_in_the_way = |it: &&StepResult| {
-            it.ends_the_scenario || (self.depends_on.contains(&it.key) && it.status != Status::Passed)
-        };
-        let obstacle = earlier.iter().find(stands_in_the_way).map(|it| format!("`{}` did not pass", it.key));
+        let unpassed = self.depends_on.iter().find(|key| progress.statuses.get(*key) != Some(&Status::Passed));
+        let obstacle = earlier.iter().find(|it| it.ends_the_scenario).map(|it| &it.key).or(unpassed);
+        let obstacle = obstacle.map(|key| format!("`{key}` did not pass"));
         obstacle.or_else(|| (!is_wanted).then(|| "its condition does not hold".into()))
     }
 
@@ -212,7 +240,6 @@ impl ScenarioStep {
         for step in steps {
             let outcome =
                 runner.step(session, step, timeout, &mut Trail::starting_on(session.page.clone(), "", "use")).await;
-            runner.seen.clear();
             result.pictures.append(&mut runner.pictures);
             result.ends_the_scenario = outcome.is_err() && step.get("goto").is_some();
             outcome?;

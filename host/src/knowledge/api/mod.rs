@@ -3,9 +3,10 @@
 mod contract;
 mod endpoints;
 mod ids;
+mod made;
+mod normal;
 mod sample;
 mod schema;
 
-pub use contract::Contract;
+pub use contract::{Bundle, Contract, INTROSPECTION};
 pub use endpoints::{Endpoint, Endpoints, Readiness};
-pub use schema::Violation;

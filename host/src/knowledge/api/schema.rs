@@ -1,7 +1,6 @@
-//! The schemas of a contract as plain JSON Schema, and how a value differs from one.
+//! A schema of a contract that stands by itself, for samples and for plugins.
 
-use crate::model::http::MASK;
-use jsonschema::error::ValidationErrorKind;
+use crate::model::page::decoded;
 use serde_json::{Map, Value, json};
 
 /// Schemas that refer to each other would grow without bound.
@@ -10,11 +9,16 @@ const DEEPEST_REFERENCE: usize = 4;
 const USUAL_SIZE: usize = 20_000;
 /// The same when only its own references are followed.
 const LARGEST_SIZE: usize = 200_000;
-const MOST_VIOLATIONS: usize = 50;
 /// The keywords that mean the same in every version of OpenAPI, and those that a sample is made from.
 const KEPT: &[&str] = &[
     "type",
     "enum",
+    "const",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "multipleOf",
+    "contentMediaType",
+    "examples",
     "minimum",
     "maximum",
     "minLength",
@@ -29,15 +33,8 @@ const KEPT: &[&str] = &[
     "writeOnly",
 ];
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Violation {
-    pub path: String,
-    pub kind: &'static str,
-    pub message: String,
-}
-
 pub fn referent<'d>(document: &'d Value, value: &Value) -> Option<&'d Value> {
-    document.pointer(value["$ref"].as_str()?.strip_prefix('#')?)
+    document.pointer(&decoded(value["$ref"].as_str()?.strip_prefix('#')?))
 }
 
 /// A schema with its references followed and its `allOf` merged. What cannot be followed accepts anything. `None` if
@@ -80,6 +77,15 @@ fn inline_within(document: &Value, schema: &Value, depth: usize, room: &mut usiz
                 merge(&mut plain, key, inlined.collect::<Option<_>>()?);
             }
             ("items" | "additionalProperties", Value::Object(_)) => merge(&mut plain, key, nested(value, room)?),
+            // This is how version 3.1 says that a value may be null.
+            ("oneOf" | "anyOf", Value::Array(choices))
+                if let Some(one) = choices.iter().find(|it| it["type"] != "null")
+                    && choices.len() == 2
+                    && choices.iter().any(|it| it["type"] == "null") =>
+            {
+                let entries = inline_within(document, one, depth, room)?;
+                entries.into_iter().for_each(|(key, value)| merge(&mut plain, &key, value));
+            }
             ("oneOf" | "anyOf", Value::Array(choices)) => {
                 merge(&mut plain, "anyOf", choices.iter().map(|it| nested(it, room)).collect::<Option<_>>()?)
             }
@@ -97,13 +103,13 @@ fn inline_within(document: &Value, schema: &Value, depth: usize, room: &mut usiz
         }
     }
     if schema["nullable"] == true || schema["x-nullable"] == true {
-        plain.entry("type").and_modify(|kind| *kind = json!([kind, "null"]));
+        plain.get_mut("type").filter(|it| it.is_string()).into_iter().for_each(|kind| *kind = json!([kind, "null"]));
         plain.get_mut("enum").and_then(Value::as_array_mut).into_iter().for_each(|choices| choices.push(Value::Null));
     }
     Some(plain)
 }
 
-fn merge(schema: &mut Map<String, Value>, key: &str, value: Value) {
+pub fn merge(schema: &mut Map<String, Value>, key: &str, value: Value) {
     match (schema.get_mut(key), value) {
         (Some(Value::Object(known)), Value::Object(more)) => known.extend(more),
         (Some(Value::Array(known)), Value::Array(more)) if key == "required" => {
@@ -111,44 +117,6 @@ fn merge(schema: &mut Map<String, Value>, key: &str, value: Value) {
             known.extend(more);
         }
         (_, value) => drop(schema.insert(key.into(), value)),
-    }
-}
-
-/// `None` if the schema is not valid.
-pub fn violations(schema: &Value, body: &Value) -> Option<Vec<Violation>> {
-    let validator = jsonschema::draft202012::options().should_validate_formats(false).build(schema).ok()?;
-    let violation = |error: jsonschema::ValidationError| {
-        let steps = error.instance_path().as_str().split('/');
-        let path =
-            steps.map(|step| if step.parse::<usize>().is_ok() { "*" } else { step }).collect::<Vec<_>>().join("/");
-        let kind = match error.kind() {
-            ValidationErrorKind::Required { property } => {
-                let own = error.schema_path().as_str().trim_end_matches("/required");
-                let declared = &schema.pointer(own)?["properties"][property.as_str()?];
-                (declared["writeOnly"] != true).then_some("missing")?
-            }
-            _ if error.instance().is_null() => "null",
-            _ if error.instance().as_ref() == MASK => return None,
-            _ => "mismatch",
-        };
-        Some(Violation { path, kind, message: format!("{:.160}", error.to_string()) })
-    };
-    let mut found: Vec<_> = validator.iter_errors(body).take(MOST_VIOLATIONS).filter_map(violation).collect();
-    undeclared(schema, body, "", &mut found);
-    Some(found)
-}
-
-fn undeclared(schema: &Value, value: &Value, path: &str, found: &mut Vec<Violation>) {
-    if let Some(first) = value.get(0) {
-        return undeclared(&schema["items"], first, &format!("{path}/*"), found);
-    }
-    let is_closed = schema.get("properties").is_some() && schema.get("additionalProperties").is_none();
-    for (name, inner) in value.as_object().into_iter().flatten().filter(|_| is_closed) {
-        let path = format!("{path}/{name}");
-        match schema["properties"].get(name) {
-            Some(declared) => undeclared(declared, inner, &path, found),
-            None => found.push(Violation { path, kind: "undeclared", message: format!("\"{name}\" is not declared") }),
-        }
     }
 }
 
@@ -163,23 +131,6 @@ mod tests {
         let properties: Value = links.chain([("id".into(), json!({ "type": "integer" }))]).collect();
         let schema = inline(&json!({ "node": { "properties": properties } }), &own).unwrap();
         assert!(size(&schema) < USUAL_SIZE);
-        let found = violations(&schema, &json!({ "link3": { "id": "x", "link4": { "id": 1 } } })).unwrap();
-        assert_eq!(Vec::from_iter(found.iter().map(|it| it.path.as_str())), ["/link3/id"]);
-    }
-
-    #[test]
-    fn references_nullables_and_cycles_are_understood() {
-        let document = json!({ "node": { "allOf": [
-            { "required": ["id", "secret"], "properties": { "id": { "type": "integer" }, "secret": { "writeOnly": true } } },
-            { "properties": { "next": { "$ref": "#/node" }, "note": { "type": "string", "nullable": true } } },
-        ] } });
-        let schema = inline(&document, &json!({ "type": "array", "items": { "$ref": "#/node" } })).unwrap();
-        let found = |body| violations(&schema, &body).unwrap().into_iter().map(|it| format!("{} {}", it.kind, it.path));
-        assert_eq!(found(json!([{ "id": 1, "note": null, "next": { "id": 2 } }])).count(), 0);
-        assert!(found(json!([{ "id": "1", "cost": 3 }, {}])).eq([
-            "mismatch /*/id",
-            "missing /*",
-            "undeclared /*/cost"
-        ]));
+        assert_eq!(schema["properties"]["link3"]["properties"]["id"]["type"], "integer");
     }
 }

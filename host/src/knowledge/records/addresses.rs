@@ -16,8 +16,11 @@ pub(super) struct Addresses {
 }
 
 impl Records {
-    pub(super) fn address_in(&self, collection: &str, id: &str) -> String {
-        let guess = format!("{}/{id}", path_of(collection).trim_end_matches('/'));
+    pub(super) fn address_in(&self, create: &Request, id: &str) -> String {
+        if let Some(known) = &create.made {
+            return known.clone();
+        }
+        let guess = format!("{}/{id}", path_of(&create.url).trim_end_matches('/'));
         self.addresses.moved.get(&route_of(&guess)).map_or(guess, |it| format!("{it}/{id}"))
     }
 

@@ -57,7 +57,7 @@ impl Records {
 
     fn note_create(&mut self, call: &Call, marks: &[String], answer: &Request) {
         let id = created_id(answer).unwrap_or_default();
-        let address = self.address_in(&answer.url, &id);
+        let address = self.address_in(answer, &id);
         let is_known = self.all.iter().any(|it| it.view(View::Api) == Some(&address));
         if is_known || (!id.is_empty() && !self.ownership.has_address(&address)) || call.sender == Role::Spare {
             return;
@@ -86,7 +86,7 @@ impl Records {
     pub(super) fn note_copy(&mut self, number: usize, answer: &Request) {
         let original = &self.all[number];
         let Some(id) = created_id(answer).filter(|_| answer.method == "POST") else { return };
-        let address = self.address_in(&answer.url, &id);
+        let address = self.address_in(answer, &id);
         let is_a_sibling = original
             .view(View::Api)
             .and_then(|it| it.rsplit_once('/'))
@@ -106,7 +106,7 @@ impl Records {
     /// Learns a record's id and its address in the API from the answer to the write that made it.
     pub(super) fn note_answer(&mut self, number: usize, answer: &Request) {
         let Some(id) = created_id(answer).filter(|_| answer.is_api()) else { return };
-        let address = self.address_in(&answer.url, &id);
+        let address = self.address_in(answer, &id);
         if self.ownership.has_address(&address) && !answer.url.contains(&format!("/{id}/")) {
             self.change(number, |record| {
                 record.ids.extend(RecordId::last_in(&address));

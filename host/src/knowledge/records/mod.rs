@@ -6,6 +6,7 @@ mod calls;
 mod controls;
 mod finding;
 mod kinds;
+mod owned;
 mod ownership;
 mod recipes;
 mod removal;

@@ -1,10 +1,12 @@
 //! Which records the run made: those that show its marks, and those whose id a create of its own returned.
 
+use super::owned::Owned;
 use crate::model::call::created_id;
 use crate::model::http::Request;
 use crate::model::mark::marks_in;
 use crate::model::page::{NodeId, Observation, address_of};
 use crate::model::record::{RecordId, records_in};
+use crate::model::rpc;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -35,8 +37,7 @@ pub struct Ownership {
     latest: Option<Arc<Before>>,
     /// The marks that were typed over stored text, and must reach no server.
     misplaced: HashSet<String>,
-    /// Of our records, as `tickets/7`.
-    records: HashSet<String>,
+    records: Owned,
     ids: HashSet<String>,
     /// The whole addresses of our records, where the id is in the query.
     addresses: HashSet<String>,
@@ -68,11 +69,7 @@ impl Ownership {
                 self.addresses.insert(address_of(address));
                 self.ids.insert(id);
             }
-            _ => {
-                let record = records_in(address).pop();
-                self.ids.extend(record.iter().filter_map(|it| it.rsplit('/').next()).map(String::from));
-                self.records.extend(record);
-            }
+            _ => self.ids.extend(self.records.add(address)),
         }
     }
 
@@ -90,9 +87,12 @@ impl Ownership {
 
     pub fn note_response(&mut self, request: &Request) {
         let Some(url) = Url::parse(&request.url).ok().filter(|url| self.creates.contains(url.path())) else { return };
-        if let Some(id) = created_id(request) {
+        let calls = request.calls();
+        calls.iter().filter(|it| rpc::creates(it)).for_each(|it| self.note_created_by(it));
+        if let Some(id) = created_id(request).filter(|_| calls.is_empty()) {
             let mut segments = url.path().split('/').filter(|it| !it.is_empty());
-            self.records.insert(format!("{}/{id}", segments.clone().next_back().unwrap_or_default()));
+            let collection = request.made.as_ref().and_then(|it| it.rsplit_once('/')).map_or(url.path(), |it| it.0);
+            self.records.add_below(collection, &id);
             // An app may answer with the parent that it added to.
             self.ids.extend(segments.all(|it| it != id).then_some(id));
         }
@@ -107,6 +107,14 @@ impl Ownership {
             }
             None => {}
         }
+    }
+
+    /// A call that adds may answer with the stored record that it has added to, which has no mark of its own.
+    fn note_created_by(&mut self, call: &Request) {
+        let (sent, made) = (call.request_body.as_deref().unwrap_or_default(), call.response_json().unwrap_or_default());
+        let texts = || made.as_object().into_iter().flat_map(|it| it.values()).filter_map(Value::as_str);
+        let has_the_mark = marks_in(sent).any(|mark| texts().any(|it| it.to_lowercase().contains(&mark)));
+        created_id(call).filter(|_| has_the_mark).iter().for_each(|id| self.records.add_below(&call.url, id));
     }
 
     fn note_marked_objects(&mut self, value: &Value) {
@@ -214,8 +222,13 @@ impl Ownership {
 
     /// Whether an address is of one of our records, or of something within one.
     pub fn has_address(&self, address: &str) -> bool {
-        let is_ours = |record: &String| self.records.contains(record) || self.has_mark(record);
-        records_in(address).last().is_some_and(is_ours) || self.has_address_with_a_query(address)
+        let has_our_name = || records_in(address).last().is_some_and(|it| self.has_mark(it));
+        self.records.has(address) == Some(true) || has_our_name() || self.has_address_with_a_query(address)
+    }
+
+    /// Whether an address names a record that has the number of one of ours, under another parent.
+    pub fn has_a_namesake_at(&self, address: &str) -> bool {
+        self.records.has(address) == Some(false)
     }
 
     pub fn has_page(&self, page: &Observation) -> bool {
@@ -230,8 +243,7 @@ impl Ownership {
     pub fn has_record(&self, kind: &str, id: &str) -> bool {
         let stem = kind.trim_end_matches(['s', 'y']);
         let is_of_its_kind = |word: &str| word.starts_with(stem) && word.len() <= stem.len() + "ies".len();
-        let mut records = self.records.iter().filter_map(|it| it.split_once('/'));
-        !stem.is_empty() && records.any(|(word, own)| own == id && is_of_its_kind(word))
+        !stem.is_empty() && self.records.words_before(id).any(is_of_its_kind)
     }
 
     pub fn has_address_with_a_query(&self, address: &str) -> bool {

@@ -14,6 +14,7 @@ pub use changes::{Change, without_edges};
 pub use complaints::{Complaint, Complaints};
 pub use field::{Field, Kind};
 pub use outcome::{Outcome, Submission};
+pub use pattern::Pattern;
 pub use values::{Entry, Values};
 
 /// Only the letters and digits, in lower case, so that two spellings of one text are equal.

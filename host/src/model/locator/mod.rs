@@ -1,7 +1,9 @@
 //! How an action, a step or an assertion names its element.
 
+mod css;
 mod description;
 mod selector;
+mod wording;
 
 pub use description::Description;
 pub use selector::Selector;

@@ -13,12 +13,17 @@ const PREAMBLE: &str = r#"#!/bin/sh
 nl='
 '
 send() {
+  for word; do
+    case $word in *'{created}'*) word=${word%%'{created}'*}$created${word#*'{created}'} ;; esac
+    shift
+    set -- "$@" "$word"
+  done
   method=$1 url=$2
   shift 2
-  case $url in *'{created}'*) url=${url%%'{created}'*}$created${url#*'{created}'} ;; esac
   printf '\n> %s %s\n' "$method" "$url"
   answer=$(curl --silent --show-error --include --globoff --request "$method" "$@" "$url")
   printf '%s\n' "$answer" | LC_ALL=C tr -d '\000-\010\013-\037\177' | sed 's/^/< /'
+  case $* in *'"query":"query '*) method=GET ;; esac
   if [ "$method" = POST ]; then
     created=$(printf '%s' "$answer" | grep -o '"_\{0,1\}id" *: *"\{0,1\}[^",}]*' | head -n 1 | sed 's/.*: *"\{0,1\}//')
   fi
@@ -39,14 +44,15 @@ pub fn script(findings: &[Finding]) -> String {
 
 fn commands(call: &Call) -> String {
     let command = |copy: &Call| {
-        let mut words = vec!["  send".into(), word(&copy.method), word(&copy.url)];
+        let message = copy.message(&[]);
+        let mut words = vec!["  send".into(), word(&message.method), word(&message.url)];
         if copy.sender != Role::Anonymous {
             words.push(format!("--header \"${{EXPLORE_AUTH_{}:-X-Signed-In: no}}\"", copy.sender.in_a_variable()));
         }
         let left_out = copy.headers.iter().filter(|(_, value)| value.is_empty()).map(|(name, _)| format!("{name}:"));
-        let headers = copy.all_headers().into_iter().map(|(name, value)| format!("{name}: {value}")).chain(left_out);
+        let headers = message.headers.iter().map(|(name, value)| format!("{name}: {value}")).chain(left_out);
         words.extend(headers.map(|header| format!("--header {}", word(&header))));
-        words.extend(copy.body.iter().map(|body| format!("--data-raw {}", word(body))));
+        words.extend(message.body.iter().map(|_| format!("--data-raw {}", word(&message.text()))));
         words.join(" ")
     };
     // The script fills in the id itself.

@@ -27,7 +27,7 @@ pub fn test(finding: &Finding, file: &str, target: &str) -> Result<String> {
         "statements": statements,
         "symptom": symptom,
         "position": dead,
-        "row": symptom.and_then(|it| it.target.as_ref()?.description()).map_or("page".into(), |it| plain::json(&scope(it))),
+        "row": symptom.and_then(|it| it.target.as_ref()?.description()).map_or("", |it| &it.within),
     });
     templates::render(if symptom.is_some() { "playwright.txt" } else { "playwright-replay.txt" }, &context)
 }
@@ -66,30 +66,10 @@ fn statement(action: &Action) -> Option<String> {
     }
 }
 
-fn scope(target: &Description) -> String {
-    match target.within.as_str() {
-        "" => "page".into(),
-        title => format!("page.locator(ITEMS).filter({{ hasText: {} }}).last()", Value::from(title)),
-    }
-}
-
+/// The template's `find` takes what was recorded, since Playwright gives some controls another role or name.
 fn locator(target: &Locator) -> String {
-    let target = match target {
-        Locator::Recorded(description) => description,
-        Locator::Written { text, .. } => return format!("page.locator({}).first()", Value::from(text.as_str())),
-    };
-    let [role, name] = [&target.role, &target.name].map(|text| Value::from(text.as_str()));
-    // A count in a name, as in "Cart 2", depends on what was done before.
-    let uncounted = Value::from(target.name.trim_matches(|c: char| c.is_ascii_digit() || " ()".contains(c)));
-    let finder = match target.hint.split_once('=') {
-        _ if !target.role.is_empty() && name == uncounted && name != "" => {
-            format!("getByRole({role}, {{ name: {name}, exact: true }})")
-        }
-        _ if !target.role.is_empty() && uncounted != "" => format!("getByRole({role}, {{ name: {uncounted} }})"),
-        Some((attribute, value)) => {
-            format!("locator({})", Value::from(format!("{}[{attribute}~={}]", target.tag, Value::from(value))))
-        }
-        None => format!("locator({}, {{ hasText: {name} }})", Value::from(target.tag.as_str())),
-    };
-    format!("{}.{finder}.nth({})", scope(target), target.nth)
+    match target {
+        Locator::Recorded(description) => format!("(await find({}))", json!(description)),
+        Locator::Written { text, .. } => format!("page.locator({}).first()", Value::from(text.as_str())),
+    }
 }

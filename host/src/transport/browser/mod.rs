@@ -24,6 +24,7 @@ mod traffic;
 mod watcher;
 mod widgets;
 
+use super::contract_reader::ContractReader;
 use crate::config::charter::{Charter, SessionState};
 use crate::config::secrets::Secrets;
 use crate::guard::{Bounds, Guard};
@@ -86,6 +87,7 @@ pub struct Browser {
     options: BrowserOptions,
     guard: Arc<Guard>,
     secrets: Secrets,
+    contract_reader: ContractReader,
     running: Mutex<Option<Running>>,
 }
 
@@ -112,8 +114,8 @@ impl Running {
 }
 
 impl Browser {
-    pub fn new(options: BrowserOptions, guard: Arc<Guard>, secrets: Secrets) -> Self {
-        Self { options, guard, secrets, running: Mutex::default() }
+    pub fn new(options: BrowserOptions, guard: Arc<Guard>, secrets: Secrets, contract_reader: ContractReader) -> Self {
+        Self { options, guard, secrets, contract_reader, running: Mutex::default() }
     }
 
     async fn running(&self) -> Result<(Cdp, Arc<Interceptor>)> {
@@ -134,7 +136,7 @@ impl Driver for Browser {
 
     async fn open(&self, state: &SessionState, guard: &Arc<Guard>) -> Result<Box<dyn Tab>> {
         let (cdp, interceptor) = self.running().await?;
-        Ok(Box::new(BrowserTab::open(&cdp, interceptor, self.secrets.clone(), &self.options, state, guard).await?))
+        Ok(Box::new(BrowserTab::open(&cdp, interceptor, self, state, guard).await?))
     }
 }
 

@@ -1,6 +1,6 @@
 //! A browser context of its own, with its pages and the conditions that a probe can put it in.
 
-use super::BrowserOptions;
+use super::Browser;
 use super::answers::Cause;
 use super::cdp::{BrowserGone, Cdp};
 use super::challenges::Challenges;
@@ -16,6 +16,7 @@ use crate::model::action::{Action, Verb};
 use crate::model::http::Headers;
 use crate::model::page::{Node, Snapshot};
 use crate::transport::client::Network;
+use crate::transport::contract_reader::ContractReader;
 use crate::transport::driver::{Landing, LivePage, Miss, Storage, Tab, Viewport, Wait};
 use crate::transport::login::HttpLogin;
 use anyhow::{Context, Result, ensure};
@@ -44,6 +45,7 @@ pub struct BrowserTab {
     interceptor: Arc<Interceptor>,
     pub(super) guard: Arc<Guard>,
     pub(super) secrets: Secrets,
+    contract_reader: ContractReader,
     headers: Vec<(String, String)>,
     /// The current page is the last.
     pages: Vec<Page>,
@@ -57,12 +59,11 @@ impl BrowserTab {
     pub async fn open(
         browser: &Cdp,
         interceptor: Arc<Interceptor>,
-        secrets: Secrets,
-        options: &BrowserOptions,
+        Browser { secrets, contract_reader, options, .. }: &Browser,
         state: &SessionState,
         guard: &Arc<Guard>,
     ) -> Result<Self> {
-        let BrowserOptions { viewport, ref network, .. } = *options;
+        let super::BrowserOptions { viewport, ref network, .. } = *options;
         let context = Arc::new(new_context(browser, network, &guard.bounds().denied_hosts()).await?);
         interceptor.add_context(context.id.as_ref(), guard);
         interceptor.set_headers(context.id.as_ref(), &state.headers);
@@ -77,7 +78,8 @@ impl BrowserTab {
             context,
             interceptor,
             guard: guard.clone(),
-            secrets,
+            secrets: secrets.clone(),
+            contract_reader: contract_reader.clone(),
             headers,
             pages: Vec::new(),
             conditions,
@@ -86,7 +88,9 @@ impl BrowserTab {
         };
         // No page of another origin can be opened, so its storage would only cost time.
         let mut stored = state.storage.clone();
-        stored.origins.retain(|it| Url::parse(&it.origin).is_ok_and(|url| guard.is_own(&url)));
+        stored
+            .origins
+            .retain(|it| guard.bounds().is_open || Url::parse(&it.origin).is_ok_and(|url| guard.is_own(&url)));
         tab.context.write(&stored).await?;
         tab.add_page().await?;
         tab.seed_session_storage(&stored).await?;
@@ -258,6 +262,7 @@ impl Tab for BrowserTab {
                 .flatten()
                 .for_each(|cookie| self.secrets.add_issued(&cookie.value));
         }
+        snapshot.requests.iter_mut().for_each(|it| self.contract_reader.read(it));
         self.secrets.mask_snapshot(&mut snapshot);
         Ok(snapshot)
     }

@@ -18,14 +18,23 @@ pub fn basic_credentials(username: &str, password: &str) -> Headers {
 
 /// A request to the login endpoint, if one is known. It holds the password, so it is never recorded.
 pub fn login_call(endpoints: &Endpoints, lexicon: &Lexicon, username: &str, password: &str) -> Option<Call> {
+    if let Some(call) = token_call(endpoints, username, password) {
+        return Some(call);
+    }
     let last =
         |endpoint: &Endpoint| endpoint.route.trim_end_matches('/').rsplit('/').next().unwrap_or_default().to_string();
-    let posts = || endpoints.all.iter().enumerate().filter(|(_, it)| it.method == "POST" && !it.route.contains('{'));
+    let posts = || {
+        endpoints
+            .all
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.method == "POST" && !it.route.contains('{') && it.can_be_probed())
+    };
     let (index, _) = posts()
         .find(|(_, it)| lexicon.concepts(&last(it)).contains("sign-in"))
         .or_else(|| posts().find(|(_, it)| OTHER_NAMES.contains(&last(it).as_str())))?;
 
-    let (schema, is_form) = endpoints.entry(index).and_then(|entry| entry.body()).unwrap_or_default();
+    let schema = endpoints.entry(index).and_then(|entry| entry.body()).map(|it| it.schema).unwrap_or_default();
     let field = |concepts: &[&str], usual: &str| {
         let mut names = schema["properties"].as_object().into_iter().flat_map(Map::keys);
         names
@@ -36,21 +45,40 @@ pub fn login_call(endpoints: &Endpoints, lexicon: &Lexicon, username: &str, pass
     let name = field(&[usual], &field(&["email", "username", "sign-in"], usual));
     let fields = [(name, username), (field(&["password"], "password"), password)];
 
-    let mut call = Call::new("POST", endpoints.operation(index).url, Role::Anonymous);
-    call.body = Some(if is_form {
-        call.headers.insert("content-type".into(), "application/x-www-form-urlencoded".into());
-        url::form_urlencoded::Serializer::new(String::from("grant_type=password")).extend_pairs(fields).finish()
+    let grant = schema["properties"].get("grant_type").map(|_| ("grant_type".into(), "password"));
+    let body = Some(Value::from_iter(fields.into_iter().chain(grant)).to_string());
+    endpoints.completed(&Call { body, ..Call::new("POST", endpoints.operation(index).url, Role::Anonymous) })
+}
+
+/// By the OAuth 2 flow that the contract declares. As with its operations, its host is not used.
+fn token_call(endpoints: &Endpoints, username: &str, password: &str) -> Option<Call> {
+    let contract = endpoints.contract.as_ref()?;
+    let (flow, base) = (contract.token_flow()?, endpoints.base.as_ref()?);
+    let stated = base.join(flow.address).ok()?;
+    let below_the_base = format!("{}{}", base.as_str().trim_end_matches('/'), stated.path());
+    let at_the_origin = base.join(stated.path()).ok()?.to_string();
+    let declared = [below_the_base, at_the_origin.clone()].into_iter().find(|it| endpoints.find("POST", it).is_some());
+    let url = declared.or((stated.origin() == base.origin()).then_some(at_the_origin))?;
+    let mut call = Call::new("POST", url, Role::Anonymous);
+    let mut form = url::form_urlencoded::Serializer::new(String::new());
+    if flow.is_for_a_client {
+        form.append_pair("grant_type", "client_credentials");
+        call.headers.extend(basic_credentials(username, password));
     } else {
-        Value::from_iter(fields).to_string()
-    });
-    Some(call)
+        form.extend_pairs([("grant_type", "password"), ("username", username), ("password", password)]);
+    }
+    form.extend_pairs((!flow.scopes.is_empty()).then(|| ("scope", flow.scopes.join(" "))));
+    call.headers.insert("content-type".into(), "application/x-www-form-urlencoded".into());
+    Some(Call { body: Some(form.finish()), ..call })
 }
 
 /// The token and the cookies that a login response gave.
 pub fn credentials_in(answer: &Request) -> Headers {
-    let body = answer.response_json().unwrap_or_default();
+    let body: Value = answer.response_body.as_deref().and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
     let mut levels = [&body].into_iter().chain(body.as_object().into_iter().flat_map(Map::values));
-    let token = levels.find_map(|level| TOKEN_FIELDS.iter().find_map(|field| level[field].as_str()));
+    let token = levels
+        .find_map(|level| TOKEN_FIELDS.iter().find_map(|field| level[field].as_str()))
+        .or(body.as_str().filter(|it| !it.contains(' ')));
     let set = answer.response_headers.iter().filter(|(name, _)| name == "set-cookie");
     let cookies: Vec<_> = set.filter_map(|(_, cookie)| cookie.split(';').next()).collect();
     let bearer = token.map(|token| ("authorization".into(), format!("Bearer {}", token.trim_start_matches("Bearer "))));

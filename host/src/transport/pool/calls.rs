@@ -31,9 +31,12 @@ impl SessionPool<'_> {
         if let Some(alterations) = &call.held {
             return self.send_held(sessions, call, alterations, trail).await;
         }
+        let Some(call) = &self.knowledge.read().endpoints.completed(call) else {
+            return Ok(Err(Failure::missed(sending(call), Miss::Other("the API has no such call".into()))));
+        };
         let earlier =
             trail.pages.iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.kind == Request::DIRECT);
-        let Some(copies) = call.copies(earlier.rev().find_map(created_id).as_deref()) else {
+        let Some(copies) = call.copies(earlier.rev().find_map(|it| created_id(&it.as_one_call())).as_deref()) else {
             return Ok(Err(Failure::missed(sending(call), Miss::NoCreatedId)));
         };
         // No role is signed in for a request that will be refused.
@@ -52,7 +55,7 @@ impl SessionPool<'_> {
             Ok(answers) => answers,
             Err(failure) => return Ok(Err(failure)),
         };
-        if self.has_expired(&sessions.active, call, &answers[0]) {
+        if self.has_expired(&sessions.active, call, &answers[0].as_one_call()) {
             sessions.active.support.push("the API session was lost".into());
             self.exchange_password(&mut sessions.active, Role::Main).await;
             answers = self.send_all(sessions, &copies, purpose).await?.unwrap_or(answers);
@@ -62,10 +65,12 @@ impl SessionPool<'_> {
                 Err(failure) => return Ok(Err(failure)),
             };
         }
-        answers.iter().for_each(|answer| self.transport.guard.records().write().note_call(call, marks, answer));
-        self.acceptance.lock().note(call, &answers[0]);
+        // A page's own call that is sent again is about a record of the pages.
+        let understood = |it: &Request| if call.demands.is_some() { it.as_one_call() } else { it.clone() };
+        answers.iter().for_each(|it| self.transport.guard.records().write().note_call(call, marks, &understood(it)));
+        self.acceptance.lock().note(call, &answers[0].as_one_call());
         sessions.active.back_off_if_asked(&answers);
-        if [call.sender, sessions.active.role] == [Role::Anonymous; 2] && answers[0].status == Some(401) {
+        if [call.sender, sessions.active.role] == [Role::Anonymous; 2] && answers[0].as_one_call().status == Some(401) {
             self.main().note_login_required(&call.url);
         }
         let page = Arc::new(trail.last().answered(answers, call.sender.account()));
@@ -118,8 +123,11 @@ impl SessionPool<'_> {
         let is_plain = !copies[0].headers.keys().any(|name| is_secret_header(name));
         let role = if is_plain { copies[0].sender } else { Role::Anonymous };
         let transport = &self.transport;
-        let send =
-            async |call: &Call| transport.send_as(role, &call.message(&credentials), purpose, Limits::default()).await;
+        let send = async |call: &Call| {
+            let mut message = call.message(&credentials);
+            self.knowledge.read().endpoints.add_key(&mut message);
+            transport.send_as(role, &message, purpose, Limits::default()).await
+        };
         let mut answers = Vec::new();
         for exchange in futures::future::join_all(copies.iter().map(send)).await {
             let exchange = match exchange {
@@ -172,7 +180,7 @@ impl SessionPool<'_> {
         let (login, takes_basic) = {
             let endpoints = &self.knowledge.read().endpoints;
             let login = login_call(endpoints, self.transport.guard.lexicon(), &username, &password);
-            (login, endpoints.contract.as_ref().is_some_and(|contract| contract.accepts("basic")))
+            (login, endpoints.contract.as_ref().is_some_and(|contract| contract.takes_basic_authentication()))
         };
         let earlier_signs = self.signs.len();
         let outcome = match login {
@@ -200,7 +208,8 @@ impl SessionPool<'_> {
         let login = self.transport.http_login(role)?;
         let mut reads: Vec<_> = {
             let endpoints = &self.knowledge.read().endpoints;
-            let gets = endpoints.all.iter().enumerate().filter(|(_, it)| it.method == "GET").take(MOST_ENDPOINTS_READ);
+            let gets = endpoints.all.iter().enumerate().filter(|(_, it)| it.method == "GET" && it.name.is_none());
+            let gets = gets.take(MOST_ENDPOINTS_READ);
             gets.map(|(index, _)| endpoints.operation(index)).collect()
         };
         reads.sort_by_key(|it| (!it.secured, it.guessed));
@@ -216,13 +225,13 @@ impl SessionPool<'_> {
     async fn ask_for_a_token(&mut self, login: &Call) -> Result<Headers> {
         let secrets = &self.transport.secrets;
         let exchange = self.transport.send(&login.message(&[]), Purpose::SignIn, Limits::default()).await?;
-        let credentials = credentials_in(exchange.unmasked());
+        let credentials = credentials_in(&exchange.unmasked().as_one_call());
         credentials.iter().flat_map(|(_, value)| value.split([' ', '=', ';'])).for_each(|it| secrets.add_issued(it));
         let answer = exchange.masked(secrets);
         self.watch_requests(std::slice::from_ref(&answer), true);
-        self.knowledge.write().endpoints.learn(&answer, None);
+        self.knowledge.write().endpoints.learn(&answer, |_| None);
         let has_worked = answer.succeeded() && !credentials.is_empty();
-        ensure!(has_worked, "POST {} answered {} with no token", login.url, answer.outcome());
+        ensure!(has_worked, "POST {} answered {} with no token", answer.url, answer.outcome());
         Ok(credentials)
     }
 }

@@ -45,7 +45,7 @@ impl Agent {
         reply
     }
 
-    fn send(&mut self, message: Value) {
+    pub fn send(&mut self, message: Value) {
         writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
     }
 

@@ -16,7 +16,8 @@ impl Lens for Headers {
 
     fn propose_requests(&self, _: &Page, operation: &Operation) -> Vec<Probe> {
         let probe = match operation.json_body() {
-            _ if operation.manages_sessions() => None,
+            _ if operation.manages_sessions() || operation.is_a_named_call() => None,
+            Some(_) if !operation.sends_json() => None,
             Some(_) => Some(operation.probe(
                 "content-type",
                 "send the wrong Content-Type",

@@ -15,7 +15,7 @@ impl Lens for Method {
     }
 
     fn propose_requests(&self, _: &Page, operation: &Operation) -> Vec<Probe> {
-        if operation.manages_sessions() || operation.guessed {
+        if operation.manages_sessions() || operation.guessed || operation.is_a_named_call() {
             return Vec::new();
         }
         // One operation of a route stands for it.

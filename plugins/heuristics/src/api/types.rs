@@ -45,7 +45,16 @@ impl Lens for Types {
         if matches!(normal.status, 401 | 403 | 500..) {
             return Err(format!("the normal request got {}", normal.status).as_str().into());
         }
+        // In a form any value is a text, and GraphQL takes a lone value for a list.
+        let may_be_taken = |value: &Value| match value {
+            Value::Object(_) => !operation.sends_json(),
+            _ => {
+                kind_of(&parameter.json_schema()) == Some("array")
+                    && (operation.is_a_named_call() || !operation.sends_json())
+            }
+        };
         for (value, is_forbidden) in odd_values(parameter) {
+            let is_forbidden = is_forbidden && !may_be_taken(&value);
             script.send(operation.varied(parameter, Some(&value)))?;
             if value == UNKNOWN_ID && normal.is_ok() && operation.route.ends_with(&format!("{{{}}}", parameter.name)) {
                 script.expect(Expectation::new("absent", "a record that does not exist is not found"));
@@ -65,12 +74,18 @@ impl Lens for Types {
     }
 }
 
+/// Its type, whether or not it may also be null.
+fn kind_of(schema: &Value) -> Option<&str> {
+    let mut listed = schema["type"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    schema["type"].as_str().or_else(|| listed.find(|it| *it != "null"))
+}
+
 /// Each with whether it is certainly wrong.
 fn odd_values(parameter: &Parameter) -> Vec<(Value, bool)> {
     let (schema, usual) = (parameter.json_schema(), parameter.json_value().unwrap_or_default());
     let is_declared = schema.get("type").is_some();
     let past = |key: &str, by: i64| schema[key].as_i64().map(|limit| (json!(limit.saturating_add(by)), true));
-    let mut values = match schema["type"].as_str() {
+    let mut values = match kind_of(&schema) {
         _ if parameter.place == "path" => {
             vec![(json!(UNKNOWN_ID), false), (json!("sample"), false), (json!(-1), false)]
         }
@@ -85,7 +100,7 @@ fn odd_values(parameter: &Parameter) -> Vec<(Value, bool)> {
             ];
             odd.into_iter().chain(past("minimum", -1)).chain(past("maximum", 1)).collect()
         }
-        Some("boolean" | "array" | "object") => vec![(json!("sample"), schema["type"] != "boolean")],
+        Some("boolean" | "array" | "object") => vec![(json!("sample"), kind_of(&schema) != Some("boolean"))],
         _ => {
             let length = schema["maxLength"].as_u64().filter(|it| *it < 5000);
             let long = (json!("s".repeat(length.map_or(1000, |it| it as usize + 1))), length.is_some());
@@ -97,7 +112,7 @@ fn odd_values(parameter: &Parameter) -> Vec<(Value, bool)> {
             ]
         }
     };
-    if parameter.place == "body" && schema["type"] != "object" && !usual.is_object() {
+    if parameter.place == "body" && kind_of(&schema) != Some("object") && !usual.is_object() {
         values.insert(0, (json!({ "sample": 1 }), is_declared));
     }
     values

@@ -48,6 +48,12 @@ impl Attempt {
     pub fn new(rule: Rule, operation: &'static str, page: &Page, outcome: Outcome) -> Self {
         let request = page.requests().into_iter().find(|it| it.kind == "direct");
         let resource = request.map_or_else(|| resource_of("GET", &page.url()), |it| resource_of(&it.method, &it.url));
+        let answer = page.answer();
+        // A rule of the charter names a call in this way too.
+        let resource = match answer.as_ref().filter(|it| it.is_a_named_call()) {
+            Some(call) => format!("{}#{}", resource.split('?').next().unwrap_or_default(), call.name()),
+            None => resource,
+        };
         Self {
             rule,
             operation,
@@ -56,7 +62,7 @@ impl Attempt {
             owner: None,
             outcome,
             intent: Intent::Open,
-            answer: page.answer(),
+            answer,
             other_side: None,
             pages: (page.index(), page.index()),
             finding: None,
@@ -222,6 +228,7 @@ fn verdict(breaches: &[(&Attempt, Rule, String)]) -> Verdict {
 }
 
 fn curl_line(answer: &Answer) -> String {
+    let answer = answer.as_sent();
     let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
     let mut line = format!("curl -i -g -X {} {}", answer.request.method, quoted(&answer.request.url));
     if answer.identity != "anonymous" {

@@ -17,7 +17,7 @@ impl Oracle for ContentType {
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
-        for answer in calls(step).iter().filter(|it| !it.text.trim().is_empty()) {
+        for answer in calls(step).iter().map(Answer::as_sent).filter(|it| !it.text.trim().is_empty()) {
             judgement.checked();
             judgement.report_all(mismatch(answer));
         }

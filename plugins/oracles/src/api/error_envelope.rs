@@ -19,7 +19,7 @@ impl Oracle for ErrorEnvelope {
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
-        for answer in calls(step).iter().filter(|it| it.status >= 400) {
+        for answer in calls(step).iter().filter(|it| it.status >= 400 && !it.is_a_named_call()) {
             let Some(fields) = answer.json.as_object().filter(|it| !it.is_empty()) else { continue };
             let keys: Vec<_> = fields.keys().map(String::as_str).collect();
             judgement.checked();

@@ -2,6 +2,7 @@
 
 mod broken_image;
 mod broken_link;
+mod failed_call;
 mod missing_endpoint;
 mod missing_file;
 mod not_found_page;
@@ -40,7 +41,10 @@ impl Oracle for HttpError {
         for page in step.results() {
             let link = turns.next().and_then(|turn| turn.target).filter(|target| target.href.is_some());
             let requests = page.requests();
-            for request in requests.iter().filter(|request| request.first_party && !request.blocked) {
+            let crashes = failed_call::crashes_on(page);
+            crashes.iter().for_each(|it| judgement.report(failed_call::verdict(it).on(page)));
+            let is_told_apart = |request: &Request| crashes.iter().any(|it| it.as_sent().request == *request);
+            for request in requests.iter().filter(|it| it.first_party && !it.blocked && !is_told_apart(it)) {
                 judgement.checked();
                 if let Some(verdict) = judge_request(request, link.as_ref(), step.provokes()) {
                     // A page may fall back on another picture, and then nothing looks broken.

@@ -123,16 +123,16 @@ fn is_a_version(segment: &str) -> bool {
 /// A call of a page that has fetched the record.
 fn of_a_call(answer: &Answer, marks: &[String]) -> Option<Address> {
     let has_a_mark = |text: &str| marks.iter().any(|mark| text.contains(mark));
-    let is_a_query =
-        answer.request.method == "POST" && answer.sent.contains("query") && !answer.sent.contains("mutation");
+    let whole = answer.as_sent();
+    let is_a_query = whole.is_write() && whole.sent.contains("query") && !whole.sent.contains("mutation");
     if answer.request.kind == "document"
         || !answer.is_ok()
         || !has_a_mark(&answer.text)
-        || (answer.is_write() && !is_a_query)
+        || (whole.is_write() && !is_a_query)
     {
         return None;
     }
-    let (url, request) = (&answer.request.url, &answer.request);
+    let (url, request) = (&whole.request.url, &whole.request);
     let kept = request.request_headers.iter().filter(|(name, _)| {
         matches!(name.as_str(), "accept" | "content-type" | "x-requested-with" | "hx-request" | "x-inertia")
     });
@@ -144,7 +144,7 @@ fn of_a_call(answer: &Answer, marks: &[String]) -> Option<Address> {
         () if answer.json.is_null() && has_an_id(url) => "other",
         () => "list",
     };
-    Some(Address { url: url.clone(), call: if is_a_query { call.body(&answer.sent) } else { call }, view })
+    Some(Address { url: url.clone(), call: if is_a_query { call.body(&whole.sent) } else { call }, view })
 }
 
 /// The links of its row or its page that lead to more of it, and those of its list that copy the list. Says which copy.

@@ -85,8 +85,11 @@ pub fn renamed(pair: &Pair) -> Option<Difference> {
         let node = page.node(id);
         !node.is(States::CONTROL) || page.marks_shown().iter().any(|it| page.subtree(id).contains(&it.0))
     };
+    let counts = |it: &Description| String::from_iter(it.name.matches(|c: char| c.is_ascii_digit()));
     let (title, sides) = match [&was, &is].map(|it| steady(&it.name.replace(&it.within, ""))) {
         _ if is_data(base, old) || is_data(head, new) => return None,
+        // The words beside a count follow it.
+        _ if counts(&was) != counts(&is) && !counts(&was).is_empty() && !counts(&is).is_empty() => return None,
         [old, new] if old != new => (format!("is now called \"{}\"", is.name), [was.name.as_str(), &is.name]),
         _ if region_of(base, old) != region_of(head, new) => {
             (format!("has moved to {}", region_of(head, new)), [region_of(base, old), region_of(head, new)])

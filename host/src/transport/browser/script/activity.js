@@ -169,9 +169,17 @@ function notePoll(resource) {
   else if (address && !activity.target && !polls.has(address)) polls.set(address, 1);
 }
 
+/** The host gets only a body that was read, and an error may stand in one that the page ignores. @param {Response} response */
+function drained(response) {
+  const isData = /^application\/(graphql-response\+)?json\b/.test(response.headers.get("content-type") ?? "");
+  if (isData) response.clone().arrayBuffer().catch(Object);
+  return response;
+}
+
 intercept(window, "fetch", (original, self, args) => {
   notePoll(args[0]);
-  return original.apply(self, args);
+  const answer = original.apply(self, args);
+  return /^post$/i.test(args[1]?.method ?? args[0]?.method) ? answer.then(drained) : answer;
 });
 
 intercept(XMLHttpRequest.prototype, "open", (original, self, args) => {

@@ -6,7 +6,7 @@ mod undeclared;
 mod value;
 
 use super::{calls, verdict_on};
-use explore_sdk::{Answer, Judgement, Level, Oracle, OracleInfo, Rule, Step, Strength, Verdict, Violation, run};
+use explore_sdk::{Answer, Judgement, Level, Oracle, OracleInfo, Rule, Step, Strength, Verdict, Violation};
 
 pub struct Contract;
 
@@ -22,11 +22,8 @@ impl Oracle for Contract {
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
         let is_strict = !step.claims(&["only-declared"]).is_empty();
-        for answer in calls(step).iter().filter(|it| !(it.json.is_null() || (it.is_ok() && it.reports_an_error()))) {
-            let request = &answer.request;
-            let Some(found) = run::violations(&request.method, &request.url, answer.status, &answer.text) else {
-                continue;
-            };
+        for answer in calls(step).iter().filter(|it| !(it.is_ok() && it.reports_an_error())) {
+            let Some(found) = step.pages()[answer.page as usize].violations(answer) else { continue };
             judgement.checked();
             judgement.report_all(value::check(answer, &found));
             judgement.report_all(required::check(answer, &found));
@@ -50,7 +47,7 @@ impl<'a> Differences<'a> {
         (!violations.is_empty()).then_some(Self { answer, violations })
     }
 
-    /// One wrong field shows in every operation that returns its record, so the field is the fingerprint.
+    /// One wrong field shows in every operation that returns its record, so that and the field are the fingerprint.
     fn verdict_per_field(&self, rule: Rule) -> Verdict {
         let Violation { kind, path, .. } = self.violations[0];
         let (field, strength) = match path.rsplit('/').next() {
@@ -58,7 +55,11 @@ impl<'a> Differences<'a> {
             None | Some("" | "*") => ("whole", Strength::MODERATE),
             Some(field) => (field, Strength::STRONG.lowered()),
         };
-        self.verdict(rule).fingerprint(format!("{kind} {field}")).strength(strength)
+        let name = self.answer.name();
+        let is_a_noun =
+            |it: &&str| !it.is_empty() && !it.contains(['{', '*']) && !["data", "items", "results"].contains(it);
+        let record = path.rsplit('/').skip(1).chain(name.rsplit('/')).find(is_a_noun).unwrap_or_default();
+        self.verdict(rule).fingerprint(format!("{kind} {} {field}", record.trim_end_matches('s'))).strength(strength)
     }
 
     /// One finding for the rule, however many fields and operations break it.

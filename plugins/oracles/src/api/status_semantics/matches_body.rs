@@ -7,7 +7,8 @@ pub const RULE: Rule = Rule::new("matches-body", "the status agrees with the bod
 
 /// Some APIs answer everything with 200 on purpose, so this convicts only where the oracle is named.
 pub fn check(answer: &Answer) -> Option<Verdict> {
-    let is_a_question = answer.request.url.contains("graphql") || answer.json.get("valid").is_some();
+    let is_a_question =
+        answer.is_a_named_call() || answer.request.url.contains("graphql") || answer.json.get("valid").is_some();
     let (body, expected) = match answer.status {
         200..300 if answer.reports_an_error() && !is_a_question => ("an error", "a 4xx or 5xx"),
         400.. if answer.json["success"] == true => ("success", "a 2xx"),
