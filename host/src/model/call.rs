@@ -10,7 +10,7 @@ use serde_json::Value;
 use std::fmt;
 use url::Url;
 
-const CREATED: &str = "{created}";
+pub const CREATED: &str = "{created}";
 const COPY: &str = "{copy}";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -172,7 +172,7 @@ impl Endpoints {
     /// Takes in a request, and says whether its endpoint had not answered so before. `owner` gives the sender's user
     /// name for a normal call of the run's own identity, which later requests can be modelled on.
     pub fn learn<'u>(&mut self, request: &Request, owner: impl Fn(&Request) -> Option<&'u str>) -> bool {
-        request.as_calls().iter().fold(false, |is_new, call| self.learn_call(call, request, owner(call)) || is_new)
+        request.as_calls().iter().filter(|call| self.learn_call(call, request, owner(call))).count() > 0
     }
 
     fn learn_call(&mut self, request: &Request, wire: &Request, owner: Option<&str>) -> bool {

@@ -39,7 +39,11 @@ pub(super) fn status_of(code: &str, message: &str) -> u16 {
 pub(super) fn of_result(result: Value, resource: &Resource) -> (u16, Value) {
     let is_filled = |it: &Value| it.get(0).is_some() || it.is_object() || it.as_str().is_some_and(|it| !it.is_empty());
     let is_an_envelope = result.is_object() && result.get("id").is_none();
-    let has_failed = ["errors", "userErrors", "error"].iter().any(|key| is_filled(&result[key]))
+    let parts = || result.as_object().into_iter().flat_map(|it| it.values());
+    let has_only_messages =
+        !parts().any(Value::is_object) && parts().any(|it| it[0]["message"].is_string() && it[0].get("id").is_none());
+    let has_failed = has_only_messages
+        || ["errors", "userErrors", "error"].iter().any(|key| is_filled(&result[key]))
         || ["ok", "success"].iter().any(|key| result[key] == false);
     let error_type = result["__typename"].as_str().filter(|it| it.ends_with("Error"));
     let status = match result {

@@ -45,7 +45,7 @@ impl Request {
             None => (url.path().trim_end_matches('/'), in_the_body().unwrap_or_default()),
         };
         let base = format!("{}{base}", url.origin().ascii_serialization());
-        procedures.into_iter().map(|it| it.as_a_request(&base, self)).collect()
+        procedures.into_iter().map(|it| it.into_request(&base, self)).collect()
     }
 
     /// Its calls, or else itself.
@@ -78,7 +78,7 @@ pub fn name_in(url: &str) -> Option<String> {
 }
 
 impl Procedure {
-    fn as_a_request(self, base: &str, wire: &Request) -> Request {
+    fn into_request(self, base: &str, wire: &Request) -> Request {
         let mut fields = flattened(self.arguments);
         let resource = Resource::of(&self.name, self.writes, fields.keys());
         let id = resource.id.as_ref().and_then(|key| text_of(&fields.shift_remove(key)?)).unwrap_or_default();

@@ -74,6 +74,15 @@ fn only_an_error_that_is_no_refusal_is_a_crash() {
 }
 
 #[test]
+fn a_result_with_messages_and_no_record_is_a_refusal() {
+    for (note, status) in [(Value::Null, 400), (json!({ "id": 4 }), 200)] {
+        let data = json!({ "data": { "save": { "note": note, "problems": [{ "message": "Too far" }] } } });
+        let request = exchange("POST", "/gql", json!({ "query": "mutation { save { note { id } } }" }), data);
+        assert_eq!(request.as_one_call().status, Some(status));
+    }
+}
+
+#[test]
 fn the_calls_of_other_protocols_are_told_apart() {
     let call = |id, method| json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": { "id": 4 } });
     let answers =

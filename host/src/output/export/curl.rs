@@ -1,5 +1,6 @@
 //! The direct requests of findings as a shell script.
 
+use super::ids::{with_new_ids, writes_to_a_stored_id};
 use crate::findings::Finding;
 use crate::model::call::Call;
 use crate::model::plain;
@@ -14,7 +15,10 @@ nl='
 '
 send() {
   for word; do
-    case $word in *'{created}'*) word=${word%%'{created}'*}$created${word#*'{created}'} ;; esac
+    case $word in *'{created}'*)
+      [ -n "$created" ] || { echo 'Not sent: the request needs a new record, and none was made.' >&2; return; }
+      word=${word%%'{created}'*}$created${word#*'{created}'} ;;
+    esac
     shift
     set -- "$@" "$word"
   done
@@ -23,10 +27,23 @@ send() {
   printf '\n> %s %s\n' "$method" "$url"
   answer=$(curl --silent --show-error --include --globoff --request "$method" "$@" "$url")
   printf '%s\n' "$answer" | LC_ALL=C tr -d '\000-\010\013-\037\177' | sed 's/^/< /'
-  case $* in *'"query":"query '*) method=GET ;; esac
-  if [ "$method" = POST ]; then
-    created=$(printf '%s' "$answer" | grep -o '"_\{0,1\}id" *: *"\{0,1\}[^",}]*' | head -n 1 | sed 's/.*: *"\{0,1\}//')
-  fi
+}
+# The outermost id, since one further in is that of another record.
+take_the_id() {
+  created=$(printf '%s' "$answer" | tr -d '\r\n' | awk '{
+    count = split($0, parts, /"_?id" *: *"?/)
+    for (at = 1; at < count; at++) {
+      depth += gsub(/[{]/, "&", parts[at]) - gsub(/[}]/, "&", parts[at])
+      if (at == 1 || depth < least) { least = depth; id = parts[at + 1] }
+    }
+    sub(/[",} ].*/, "", id)
+    print id
+  }')
+}
+send_if_allowed() {
+  if [ "$EXPLORE_WRITES" = any ]; then send "$@"; return; fi
+  answer=
+  printf '\nNot sent: %s %s names a record that this script did not make. Set EXPLORE_WRITES=any to send it.\n' "$1" "$2" >&2
 }
 "#;
 
@@ -36,7 +53,7 @@ pub fn script(findings: &[Finding]) -> String {
         let id = shell_word(&finding.id);
         let title = shell_word(&format!("{} {}", finding.id, plain::line(&finding.title)));
         text += &format!("\nif [ $# = 0 ] || [ \"$1\" = {id} ]; then\n  printf '\\n%s\\n' {title}\n");
-        text.extend(finding.repro.repro.iter().filter_map(|action| action.request.as_ref()).map(commands));
+        text.extend(with_new_ids(&finding.repro.repro).iter().map(commands));
         text += "fi\n";
     }
     text
@@ -45,7 +62,8 @@ pub fn script(findings: &[Finding]) -> String {
 fn commands(call: &Call) -> String {
     let command = |copy: &Call| {
         let message = copy.message(&[]);
-        let mut words = vec!["  send".into(), word(&message.method), word(&message.url)];
+        let send = if writes_to_a_stored_id(copy) { "  send_if_allowed" } else { "  send" };
+        let mut words = vec![send.into(), word(&message.method), word(&message.url)];
         if copy.sender != Role::Anonymous {
             words.push(format!("--header \"${{EXPLORE_AUTH_{}:-X-Signed-In: no}}\"", copy.sender.in_a_variable()));
         }
@@ -57,6 +75,7 @@ fn commands(call: &Call) -> String {
     };
     // The script fills in the id itself.
     match call.copies(Some("{created}")).unwrap_or_default().as_slice() {
+        [only] if only.method == "POST" => command(only) + "\n  take_the_id\n",
         [only] => command(only) + "\n",
         copies => copies.iter().map(|copy| command(copy) + " &\n").chain(["  wait\n".into()]).collect(),
     }
@@ -76,6 +95,27 @@ fn word(text: &str) -> String {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_script_writes_only_to_the_record_that_it_made() {
+        let sent = |answer: &str, requests: &[(&str, &str)]| {
+            let action = |(method, path): &(&str, &str)| {
+                let call = Call::new(method, format!("http://app.test{path}"), Role::Anonymous);
+                serde_json::from_value(serde_json::json!({ "do": "request", "request": call })).unwrap()
+            };
+            let calls = with_new_ids(&Vec::from_iter(requests.iter().map(action)));
+            let script =
+                format!("{PREAMBLE}curl() {{ echo '{answer}'; }}\n{}", String::from_iter(calls.iter().map(commands)));
+            let output = std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stdout;
+            let text = String::from_utf8(output).unwrap().replace("http://app.test", "");
+            Vec::from_iter(text.lines().filter_map(|it| it.strip_prefix("> ")).map(String::from))
+        };
+        let requests =
+            [("POST", "/rooms"), ("PATCH", "/rooms/11?a=1"), ("DELETE", "/rooms/11"), ("DELETE", "/desks/4")];
+        let made = r#"{"owner": {"id": 2}, "id": 13}"#;
+        assert_eq!(sent(made, &requests), ["POST /rooms", "PATCH /rooms/13?a=1", "DELETE /rooms/13"]);
+        assert_eq!(sent("{}", &requests), ["POST /rooms"]);
+    }
 
     #[test]
     fn the_shell_gets_the_exact_text_from_a_plain_line() {

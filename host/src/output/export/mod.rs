@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod curl;
+mod ids;
 pub mod junit;
 pub mod playwright;
 
