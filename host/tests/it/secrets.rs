@@ -67,7 +67,8 @@ fn a_screenshot_is_the_same_whichever_secret_shows() {
         agent.act(json!({ "browser_step": { "goto": format!("{}?{text}", site.url) }, "screenshot": true }));
         agent.result["content"][1]["data"].as_str().unwrap().to_string()
     });
-    assert!(first == second && first != no_secret);
+    assert!(first == second, "a secret shows");
+    assert!(first != no_secret, "other text is covered");
 }
 
 #[test]

@@ -85,7 +85,8 @@ fn operate(page: &str) {
     }
     agent.assert(json!({ "type": "localstorage_value", "key": "submitted", "expected": "no" }));
     // No popup is left over the form, and a dialog around it is still open.
-    assert_eq!(fields_in(&agent.step(json!({ "click": "#save" }))), case.then);
+    agent.step(json!({ "click": "#save" }));
+    assert_eq!(fields_in(&agent.call("view_page", json!({ "screenshot": false }))), case.then);
     agent.assert(json!({ "type": "localstorage_value", "key": "submitted", "expected": "yes" }));
 }
 
