@@ -96,6 +96,10 @@ impl host::Host for Guest {
         Ok(words)
     }
 
+    fn log(&mut self, _: String) -> Result<()> {
+        Ok(())
+    }
+
     fn report_panic(&mut self, message: String) -> Result<()> {
         self.panic = Some(message);
         Ok(())

@@ -6,6 +6,7 @@ use super::convert;
 use super::sandbox::Guest;
 use crate::config::lexicon;
 use crate::knowledge::Knowledge;
+use crate::model::call::created_id;
 use crate::model::http::Request;
 use crate::model::lexicon::Lexicon;
 use crate::model::page::{NodeId, Observation};
@@ -169,6 +170,10 @@ impl page::HostObservation for Guest {
         let checked =
             request.conformance.clone().or_else(|| self.scope.knowledge.read().endpoints.conformance(request));
         Ok(convert::violations(checked))
+    }
+
+    fn created_id(&mut self, page: Page, index: u32) -> Result<Option<String>> {
+        Ok(self.page_of(&page)?.snapshot.requests.get(index as usize).and_then(|it| created_id(&it.as_one_call())))
     }
 
     fn events(&mut self, page: Page) -> Result<Vec<types::Event>> {

@@ -168,3 +168,43 @@ fn a_record_that_goes_by_its_name_or_lives_elsewhere_is_read_back_and_removed() 
     ["GET /teams/sample", "DELETE /boats/"].iter().for_each(|it| site.assert_got(it));
     assert_eq!(*stored.lock(), HashMap::new());
 }
+
+#[test]
+fn a_record_with_a_slug_and_no_id_is_edited_and_a_lost_edit_is_one_finding() {
+    for (saves, expected) in [(true, &[][..]), (false, &["PATCH /sites/{slug} saves nothing"])] {
+        let stored = Mutex::new(HashMap::<String, Value>::new());
+        let site = Site::serve(move |call| {
+            let (all, sent) = (&mut *stored.lock(), serde_json::from_str::<Value>(&call.body).unwrap_or_default());
+            match (call.method.as_str(), all.get_mut(&call.path)) {
+                ("POST", _) => {
+                    let address = format!("/sites/{}", sent["slug"].as_str().unwrap());
+                    Reply::json(all.entry(address).or_insert(sent)).status(201)
+                }
+                ("PATCH", Some(record)) => {
+                    let kept = sent.as_object().unwrap().iter().filter(|(key, _)| saves && *key != "slug");
+                    kept.for_each(|(key, value)| record[key] = value.clone());
+                    Reply::json(record)
+                }
+                ("GET", Some(record)) => Reply::json(record),
+                ("DELETE", Some(_)) => Reply::json(all.remove(&call.path).unwrap()),
+                _ => Reply::json("{}").status(404),
+            }
+        });
+        let text = json!({ "type": "string" });
+        let body = |schema| taking("application/json", schema)["post"].clone();
+        let paths = json!({
+            "/sites": { "post": body(json!({ "required": ["slug", "name"], "properties": { "slug": text, "name": text, "notes": text } })) },
+            "/sites/{slug}": {
+                "parameters": [{ "name": "slug", "in": "path", "schema": text }],
+                "get": {},
+                "patch": body(json!({ "properties": { "name": text, "notes": text } })),
+                "delete": {},
+            },
+        });
+        let workspace = Workspace::new().with_file("api.json", json!({ "openapi": "3.1.0", "paths": paths }).to_string());
+        let run = workspace.explore(&[&site.url, "--api-base", &site.url, "--contract", "api.json", "--tour", "records"]);
+        assert_eq!(column(&run.json["findings"], "title"), expected);
+        assert!(column(&run.json["records"], "left").iter().all(|it| it == "removed"));
+        site.assert_got("PATCH /sites/sample");
+    }
+}

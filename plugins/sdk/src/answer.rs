@@ -18,6 +18,8 @@ pub struct Answer {
     pub text: String,
     /// Null unless the response is JSON.
     pub json: Value,
+    /// What the record that it has made goes by in an address, which may be a name.
+    pub created: Option<String>,
     /// Among the requests of its page.
     position: u32,
     /// The request that carried it, if it is one of those calls.
@@ -114,6 +116,7 @@ impl Page<'_> {
             sent: sent.unwrap_or_default(),
             json: text.as_deref().and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default(),
             text: text.unwrap_or_default(),
+            created: (request.method == "POST").then(|| self.raw().created_id(position)).flatten(),
             request,
             position,
             carrier: None,

@@ -228,6 +228,6 @@ impl Script<'_> {
         let operation = self.operation()?;
         let Some((creator, list)) = operation.creator().zip(operation.collection()) else { return Ok(None) };
         let made = self.send(creator.normal().to(list))?;
-        Ok((made.is_ok() && made.id().is_some()).then(|| format!("{list}/{{created}}")))
+        Ok(made.created.map(|_| format!("{list}/{{created}}")))
     }
 }

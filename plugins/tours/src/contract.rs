@@ -32,7 +32,7 @@ impl Lens for Contract {
         let (operation, answer) = script.baseline()?;
         let written = script.page();
         let record = match operation.method.as_str() {
-            "POST" if answer.id().is_some() => {
+            "POST" if answer.created.is_some() => {
                 format!("{}/{{created}}", operation.url.split('?').next().unwrap_or_default())
             }
             "PUT" | "PATCH" => operation.url,

@@ -14,7 +14,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use url::Url;
 
 const MOST_OBSERVED: usize = 500;
@@ -35,6 +35,9 @@ pub struct Endpoint {
     declared_as: Option<String>,
     /// The address of a normal call that succeeded, and the body if a page sent it.
     pub(super) example: Option<(String, Option<Value>)>,
+    pub(super) has_worked: bool,
+    /// The inputs that it requires and that name a record, such as `projectId`.
+    pub(super) references: OnceLock<Vec<String>>,
     /// The parameters that the `links` of other operations have given it.
     pub(super) linked: IndexMap<String, Value>,
     /// Why no answer of success was held against the contract, if none was.
@@ -88,14 +91,6 @@ impl Endpoint {
         let is_as_long = segments(&self.route).count() == segments(path).count();
         is_as_long.then(|| segments(&self.route).zip(segments(path)).map(fits).sum())?
     }
-}
-
-/// Changes whenever what a lens would make of an endpoint does.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Readiness {
-    /// A normal request to it has succeeded.
-    pub has_worked: bool,
-    pub has_real_ids: bool,
 }
 
 #[derive(Default)]
@@ -209,8 +204,12 @@ impl Endpoints {
                 let body = body.map(|it| if makes_one { as_asked_for(it, "") } else { it.into() });
                 endpoint.example = Some((request.url.clone(), body.and_then(|it| serde_json::from_str(&it).ok())));
             }
+            endpoint.has_worked = true;
             answer.iter().for_each(|answer| self.ids.learn(url.path(), answer, username));
             self.follow_links(index, request, &url);
+        }
+        if request.method == "DELETE" && request.succeeded() && self.all[index].route.ends_with('}') {
+            self.forget(url.path());
         }
         is_news
     }
@@ -269,11 +268,5 @@ impl Endpoints {
         let is_data = |it: &Value| media_type.contains("json") || it.is_object() || it.is_array();
         let found = entry.violations(status, media_type, &serde_json::from_str(text).ok().filter(is_data)?);
         Some(found.map_or_else(Conformance::Unchecked, Conformance::Checked))
-    }
-
-    pub fn readiness(&self, index: usize) -> Readiness {
-        let endpoint = &self.all[index];
-        let has_worked = endpoint.example.is_some();
-        Readiness { has_worked, has_real_ids: has_worked || self.real_path(endpoint, &[], |_| None).is_some() }
     }
 }

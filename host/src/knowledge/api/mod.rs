@@ -5,8 +5,10 @@ mod endpoints;
 mod ids;
 mod made;
 mod normal;
+mod readiness;
 mod sample;
 mod schema;
 
 pub use contract::{Bundle, Contract, INTROSPECTION};
-pub use endpoints::{Endpoint, Endpoints, Readiness};
+pub use endpoints::{Endpoint, Endpoints};
+pub use readiness::Readiness;

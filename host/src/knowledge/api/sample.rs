@@ -76,7 +76,8 @@ impl Sampler<'_> {
         let is_wanted = |name: &String, inner: &Value| {
             let refers = crate::model::written::words_of(name).last().is_some_and(|it| it == "id" || it == "ids");
             let is_plain = !refers && inner.get("properties").or(inner.get("items")).is_none();
-            inner["readOnly"] != true && required.map_or(is_plain, |names| names.iter().any(|it| it == name))
+            inner["readOnly"] != true
+                && required.map_or(is_plain && inner["deprecated"] != true, |names| names.iter().any(|it| it == name))
         };
         let properties = schema["properties"].as_object().into_iter().flatten();
         let wanted = properties.filter(|(name, inner)| is_wanted(name, inner));

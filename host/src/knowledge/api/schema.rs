@@ -31,6 +31,7 @@ const KEPT: &[&str] = &[
     "default",
     "readOnly",
     "writeOnly",
+    "deprecated",
 ];
 
 pub fn referent<'d>(document: &'d Value, value: &Value) -> Option<&'d Value> {
@@ -94,6 +95,10 @@ fn inline_within(document: &Value, schema: &Value, depth: usize, room: &mut usiz
                     let entries = inline_within(document, part, depth, room)?;
                     entries.into_iter().for_each(|(key, value)| merge(&mut plain, &key, value));
                 }
+            }
+            // Swagger 2 has no keyword for it.
+            ("description", Value::String(text)) if text.to_lowercase().contains("deprecated") => {
+                merge(&mut plain, "deprecated", true.into());
             }
             _ if is_kept || (key == "required" && value.is_array()) => {
                 *room = room.checked_sub(size(value))?;

@@ -61,6 +61,9 @@ fn compound(mut combinator: char, text: &str) -> Result<Vec<Part>, String> {
                 conditions
                     .push(Part::Is(Selector([parts_of(first)?, vec![Part::Nth(position.saturating_sub(1))]].concat())));
             }
+            _ if piece.ends_with(')') && !piece.starts_with(':') => {
+                return Err("it is a call, not a selector; write role=button[name=\"Save\"], text=Save or CSS".into());
+            }
             _ => plain += piece,
         }
     }

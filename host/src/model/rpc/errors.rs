@@ -10,7 +10,8 @@ const MEANINGS: [(u16, &str); 6] = [
     (
         500,
         "(?:type|reference|range|key|attribute|integrity|operational) ?error|cannot read propert|is not a function|\
-         is not defined|is not iterable|nonetype|nil:nilclass|nullpointer|nil pointer|division by zero|sqlstate|\
+         is not defined|is not iterable|nonetype|nil:nilclass|nullpointer|nil pointer|by zero|sqlstate|\
+         codec can.t|index out of|has no attribute|unsupported operand|\
          econnrefused|cannot return null for non-nullable|^internal (?:server )?error|^unexpected error",
     ),
     (429, "rate.?limit|too.many.requests|throttl"),

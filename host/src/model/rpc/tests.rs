@@ -60,6 +60,7 @@ fn only_an_error_that_is_no_refusal_is_a_crash() {
         ("INTERNAL_SERVER_ERROR", "The pool is exhausted", 500),
         ("INTERNAL_SERVER_ERROR", "Cannot read properties of undefined (reading 'name')", 500),
         ("", "'NoneType' object has no attribute 'name'", 500),
+        ("", "integer division or modulo by zero", 500),
         ("", "Cannot return null for non-nullable field Note.title.", 500),
         ("INTERNAL_SERVER_ERROR", "Note not found", 404),
         ("INTERNAL_SERVER_ERROR", "Title is required", 400),

@@ -42,8 +42,12 @@ pub fn login_call(endpoints: &Endpoints, lexicon: &Lexicon, username: &str, pass
             .map_or(usual.into(), Clone::clone)
     };
     let usual = if username.contains('@') { "email" } else { "username" };
-    let name = field(&[usual], &field(&["email", "username", "sign-in"], usual));
-    let fields = [(name, username), (field(&["password"], "password"), password)];
+    let secret = field(&["password"], "password");
+    // What else a login requires is the account's name, whatever the API calls that.
+    let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let other = required.find(|it| *it != secret && *it != "grant_type").unwrap_or(usual);
+    let name = field(&[usual], &field(&["email", "username", "sign-in"], other));
+    let fields = [(name, username), (secret, password)];
 
     let grant = schema["properties"].get("grant_type").map(|_| ("grant_type".into(), "password"));
     let body = Some(Value::from_iter(fields.into_iter().chain(grant)).to_string());

@@ -31,6 +31,12 @@ impl SessionPool<'_> {
         if let Some(alterations) = &call.held {
             return self.send_held(sessions, call, alterations, trail).await;
         }
+        // The run learns from a step when it is over, and this one's pages may be the first to have made the call.
+        if self.knowledge.read().endpoints.completed(call).is_none() {
+            for request in trail.pages.iter().flat_map(|page| &page.snapshot.requests).filter(|it| it.own) {
+                self.knowledge.write().endpoints.learn(request, |_| None);
+            }
+        }
         let Some(call) = &self.knowledge.read().endpoints.completed(call) else {
             return Ok(Err(Failure::missed(sending(call), Miss::Other("the API has no such call".into()))));
         };

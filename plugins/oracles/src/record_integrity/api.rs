@@ -2,6 +2,7 @@
 
 use super::{Case, edges, gone, kept, made_once, nothing_else_moves, quoted, views_agree};
 use explore_sdk::{Answer, Field, Rule, Strength, Value, Verdict, mark_in};
+use std::collections::BTreeSet;
 
 pub fn law_of(case: &Case) -> &'static str {
     match (case.claim.get("after"), case.page.answer().is_some_and(|it| it.content().is_array())) {
@@ -54,7 +55,7 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
                 .iter()
                 .rev()
                 .filter_map(|it| it.answer())
-                .find(|it| !it.is_write());
+                .find(|it| !it.is_write() && it.is_ok());
             let was = earlier
                 .iter()
                 .flat_map(|it| {
@@ -92,12 +93,30 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
                 .strength(strength),
             ]
         }
+        ("edit", [_]) if keeps_no_edit(case, &made) => {
+            let (title, actual) = (format!("{} saves nothing", write.name()), "the record is as it was made");
+            let lost = kept::RULE.verdict(title, "the new values are read back", actual).on(case.page);
+            let lost = lost.evidence(write.summary()).evidence(read.summary()).strength(Strength::STRONG);
+            vec![lost.fingerprint(format!("{} saves nothing", write.name()))]
+        }
         (_, [record]) => differences(case, &made, &write, record, is_a_list)
             .into_iter()
             .map(|it| it.evidence(write.summary()).evidence(read.summary()))
             .collect(),
         _ => return None,
     })
+}
+
+/// Whether the edits of a step gave several fields new values, of which no read showed any. That is one bug.
+fn keeps_no_edit(case: &Case, made: &Answer) -> bool {
+    let later = case.step.pages()[made.page as usize + 1..].iter().filter_map(|it| it.answer());
+    let (edits, mut reads): (Vec<_>, Vec<_>) = later.filter(Answer::is_ok).partition(Answer::is_write);
+    reads.retain(|it| it.content().is_object());
+    let Some(first) = reads.first().map(Answer::content) else { return false };
+    let sent = edits.iter().filter_map(|it| serde_json::from_str::<Value>(&it.sent).ok()?.as_object().cloned());
+    let changed: BTreeSet<_> =
+        sent.flatten().filter(|(key, value)| first.get(key).is_some_and(|it| it != value)).map(|it| it.0).collect();
+    changed.len() > 1 && changed.iter().all(|key| reads.iter().all(|it| it.content()[key] == first[key]))
 }
 
 fn fields(object: &Value) -> Vec<Field> {
@@ -156,7 +175,9 @@ fn differences(case: &Case, made: &Answer, write: &Answer, record: &Value, is_a_
             () if is_a_create => (kept::RULE, "is not saved with a new record"),
             () => (kept::RULE, "is not saved by an edit"),
         };
-        let is_ours_to_set = field.mark().is_some() || !is_a_create || agrees(field, &echoed) == Some(true);
+        // Many servers read an empty text as one that was left out.
+        let may_be_ignored = if is_a_create { field.mark().is_none() } else { field.value.is_empty() };
+        let is_ours_to_set = !may_be_ignored || agrees(field, &echoed) == Some(true);
         let is_shortened = is_a_list && field.value.starts_with(read.trim_end_matches(['.', '…'])) && !read.is_empty();
         let verdict = case.verdict(rule, format!("\"{}\" {fault}", field.key), quoted(&field.value), quoted(&read));
         let verdict = verdict.fingerprint(format!("{} {} {is_a_create} {is_an_edge}", case.place(), field.key));

@@ -64,16 +64,17 @@ pub fn follow_a_record(script: &mut Script, owner: &str) -> ScriptResult {
     if matches!(made.status, 401 | 403) {
         return Ok(());
     }
-    let id = made.id().filter(|_| made.is_ok()).ok_or("no record could be made")?;
+    let id = made.created.as_ref().ok_or("no record could be made")?;
     let list = making.url.split('?').next().unwrap_or_default();
-    let address = format!(
-        "{}/{}",
-        list.trim_end_matches('/'),
-        id.trim_matches('"').trim_end_matches('/').rsplit('/').next().unwrap_or_default()
-    );
+    let address = format!("{}/{id}", list.trim_end_matches('/'));
     let fields = fields_in(&made.sent);
     let marks: Vec<_> = fields.iter().filter_map(|(_, value)| mark_in(value.as_str()?)).collect();
-    let first = marks.first().ok_or("the request had no text that could be followed")?;
+    // A text that the record goes by would take its address with it when it is edited.
+    let first = marks
+        .iter()
+        .find(|it| !id.contains(*it))
+        .or(marks.first())
+        .ok_or("the request had no text that could be followed")?;
 
     let own_route = run::endpoints().into_iter().map(|it| it.route).find(|it| {
         it.strip_prefix(making.route.trim_end_matches('/'))

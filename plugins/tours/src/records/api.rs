@@ -35,6 +35,22 @@ fn one_of(operation: &Operation) -> String {
     format!("{}/{{created}}", operation.url.split('?').next().unwrap_or_default().trim_end_matches('/'))
 }
 
+/// A list may need the record's parent, which the create has named too.
+fn list_of(making: &Operation, fields: &Fields) -> String {
+    let path = making.url.split('?').next().unwrap_or_default();
+    let Some(mut list) = run::operation_for("GET", path) else { return making.url.clone() };
+    let required: Vec<_> = list.parameters.iter().filter(|it| it.place == "query" && it.required).cloned().collect();
+    if required.is_empty() && !list.is_a_named_call() {
+        return making.url.clone();
+    }
+    for parameter in required {
+        if let Some((_, value)) = fields.iter().find(|(key, _)| *key == parameter.name) {
+            list.url = list.varied(&parameter, Some(value)).url().into();
+        }
+    }
+    format!("{path}?{}", list.url.split_once('?').unwrap_or_default().1)
+}
+
 pub fn run(script: &mut Script) -> ScriptResult {
     let operation = script.operation()?;
     let normal = Fields::from_iter(operation.json_body().and_then(|it| it.as_object().cloned()).unwrap_or_default());
@@ -46,9 +62,9 @@ pub fn run(script: &mut Script) -> ScriptResult {
         }
     }
     let answer = answer.filter(|it| it.is_ok()).ok_or("no record could be made")?;
-    let (made, address) = (script.page(), one_of(&operation));
+    let (made, address, list) = (script.page(), one_of(&operation), list_of(&operation, &fields));
     let has =
-        |method: &str, url: &str| is_offered(&operation, method, url) && (answer.id().is_some() || url != address);
+        |method: &str, url: &str| is_offered(&operation, method, url) && (answer.created.is_some() || url != address);
     let read = |script: &mut Script, written: &Page, what: &str, urls: &[&String]| {
         urls.iter().filter(|url| has("GET", url)).try_for_each(|url| {
             script.send(Call::get(*url))?;
@@ -61,20 +77,26 @@ pub fn run(script: &mut Script) -> ScriptResult {
             ScriptResult::Ok(())
         })
     };
-    let one = if has("GET", &address) { &address } else { &operation.url };
-    read(script, &made, "create", &[&address, &operation.url])?;
+    let one = if has("GET", &address) { &address } else { &list };
+    read(script, &made, "create", &[&address, &list])?;
     if let Some(method) = ["PATCH", "PUT"].into_iter().find(|it| has(it, &address)) {
         let editing = run::operation_for(method, &address).ok_or("its operation is gone")?;
-        let is_declared =
-            |key: &String| editing.parameters.iter().all(|it| it.place != "body") || editing.parameter(key).is_some();
-        fields.retain(|(key, _)| is_declared(key));
+        let declared = Vec::from_iter(editing.parameters.iter().filter(|it| it.place == "body").map(|it| &it.name));
+        fields.retain(|(key, _)| declared.is_empty() || declared.contains(&key));
+        // With another name it would move to another address.
+        let (names, mut fields): (Fields, Fields) =
+            fields.into_iter().partition(|(_, value)| value.is_string() && value.as_str() == answer.created.as_deref());
         let title =
             fields.iter().position(|(_, value)| value.as_str().is_some_and(|it| mark_in(it).is_some())).unwrap_or(0);
         for round in ["title", "edges", "empty"].into_iter().filter(|_| !fields.is_empty()).collect::<Vec<_>>() {
             let mut next = if round == "title" { fields.clone() } else { changed(&editing, &fields, round) };
             next[title] =
                 if round == "edges" { next[title].clone() } else { marked(&fields, round).swap_remove(title) };
-            let body = if round == "title" && method == "PATCH" { &next[title..=title] } else { &next[..] };
+            let body = if round == "title" && method == "PATCH" {
+                &next[title..=title]
+            } else {
+                &[&names[..], &next].concat()
+            };
             if script.send(Call::new(method, &address).body(object(body)))?.is_ok() {
                 fields = next;
                 read(script, &script.page(), "edit", &[one])?;
@@ -82,7 +104,7 @@ pub fn run(script: &mut Script) -> ScriptResult {
         }
     }
     if has("DELETE", &address) && script.send(Call::new("DELETE", &address))?.is_ok() {
-        read(script, &script.page(), "delete", &[&address, &operation.url])?;
+        read(script, &script.page(), "delete", &[&address, &list])?;
     }
     Ok(())
 }
@@ -97,7 +119,7 @@ fn with_optional(operation: &Operation, normal: &Fields) -> Fields {
         operation.parameters.iter().filter(|it| it.place == "body" && it.value.is_none() && is_free(&it.name));
     let filled = optional.filter_map(|it| {
         let schema = it.json_schema();
-        let is_plain = ["enum", "pattern", "format", "readOnly", "writeOnly"]
+        let is_plain = ["enum", "pattern", "format", "readOnly", "writeOnly", "deprecated"]
             .iter()
             .all(|key| schema.get(key).is_none_or(|_| *key == "format" && schema["type"] != "string"));
         let value = match schema["type"].as_str().filter(|_| is_plain)? {
@@ -132,7 +154,7 @@ fn marked(fields: &Fields, round: &str) -> Fields {
 
 fn changed(operation: &Operation, fields: &Fields, round: &str) -> Fields {
     let change = |(at, (key, value)): (usize, (String, Value))| {
-        let declared = operation.parameter(&key);
+        let declared = operation.parameters.iter().find(|it| it.place == "body" && it.name == key);
         let schema = declared.map(|it| it.json_schema()).unwrap_or_default();
         let fits = |number: f64| {
             schema["minimum"].as_f64().is_none_or(|it| it <= number)
