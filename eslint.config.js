@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
   {
@@ -15,6 +16,8 @@ export default [
   },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
+  { files: ["plugins/sdk-ts/bundle.js"], languageOptions: { globals: globals.node } },
   {
     // These files are joined into one scope. The type checker, which sees them together, finds undefined names.
     files: ["host/src/transport/browser/script/*.js"],

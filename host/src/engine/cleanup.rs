@@ -297,8 +297,10 @@ impl<'c, 'a> Cleanup<'c, 'a> {
         };
         let read = self.send("GET", address, record).await?;
 
-        let was_deleted_there = record.did.contains(&Event::Deleted) && record.recipe.iter().any(|it| it.request.is_some());
-        let was_seen_to_go = (was_deleted_there || records.read().is_known_to_answer(address)) && (is_absent(&deleted) || read.as_ref().is_ok_and(is_absent));
+        let was_deleted_there =
+            record.did.contains(&Event::Deleted) && record.recipe.iter().any(|it| it.request.is_some());
+        let was_seen_to_go = (was_deleted_there || records.read().is_known_to_answer(address))
+            && (is_absent(&deleted) || read.as_ref().is_ok_and(is_absent));
         Ok(match read {
             _ if !matches!(deleted.status, Some(200..300)) && !was_seen_to_go => {
                 Fate::Kept(format!("DELETE {address} → {}", deleted.outcome()))

@@ -1,9 +1,11 @@
 //! The loop: observe, decide, check path memory, act, wait for the end state, judge, write the step.
 
+mod accounts;
 mod cleanup;
 mod comparing;
 mod executor;
 mod explorer;
+pub mod inspection;
 mod navigator;
 pub mod plan;
 mod scheduler;

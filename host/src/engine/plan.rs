@@ -5,7 +5,7 @@ use crate::config::focus::Focus;
 use crate::config::policy::{PluginSource, Policy};
 use crate::config::{lexicon, yaml};
 use crate::findings::store::{RunInfo, StoredRun};
-use crate::findings::{Criteria, OracleLine};
+use crate::findings::{Criteria, OracleLine, check_policy};
 use crate::guard::{Bounds, Guard, check_rules};
 use crate::knowledge::api::{Contract, Endpoints};
 use crate::knowledge::forms::Forms;
@@ -13,7 +13,7 @@ use crate::knowledge::{Knowledge, Usernames};
 use crate::model::lexicon::Lexicon;
 use crate::model::role::Role;
 use crate::model::shard::Shard;
-use crate::plugin::{Catalog, Lens, LensKind, PluginSet};
+use crate::plugin::{Catalog, Lens, LensKind, Origin, PluginSet};
 use crate::transport::Transport;
 use crate::transport::browser::BrowserOptions;
 use anyhow::{Context, Result, anyhow, bail};
@@ -66,8 +66,10 @@ impl Sources<'_> {
             .filter(|folder| folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_shown)));
         let given = self.plugins.iter().cloned().map(PluginSource::from);
         let sources: Vec<_> =
-            in_project.map(PluginSource::from).into_iter().chain(policy.plugin_sources()).chain(given).collect();
-        Ok((policy, Catalog::load(&sources)?))
+            in_project.map(PluginSource::from).into_iter().chain(policy.plugins.clone()).chain(given).collect();
+        let catalog = Catalog::load(&sources)?;
+        check_policy(&policy, &catalog)?;
+        Ok((policy, catalog))
     }
 }
 
@@ -110,7 +112,7 @@ impl Plan {
             keeps_records: false,
             started: Instant::now(),
         };
-        plan.check_policy().with_context(|| format!("policy {}", plan.criteria.policy.name))?;
+        plan.check_roles_and_settings().with_context(|| format!("policy {}", plan.criteria.policy.name))?;
         Ok(plan)
     }
 
@@ -122,17 +124,22 @@ impl Plan {
         plugins: &[PathBuf],
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
+        let is_its_own = policy.is_none();
         let policy = match policy {
             Some(name) => Policy::load(name)?,
-            None => Policy::from_value(run.basis.policy.clone())?.named(&run.basis.policy_name),
+            None => Policy::from_value(&run.basis.policy_name, run.basis.policy.clone())?,
         };
         let (present, missing): (Vec<_>, Vec<_>) = run.basis.plugins.iter().cloned().partition(|file| file.exists());
         warnings.extend(
             missing.iter().map(|file| format!("the run's plugin {} is gone; pass it with --plugin", file.display())),
         );
         let mut sources: Vec<_> = present.into_iter().map(PluginSource::from).collect();
-        sources.extend(policy.plugin_sources().chain(plugins.iter().cloned().map(PluginSource::from)));
+        sources.extend(policy.plugins.iter().cloned().chain(plugins.iter().cloned().map(PluginSource::from)));
         let catalog = Catalog::load(&sources)?;
+        // A stored run must open, whatever has become of its plugins.
+        if !is_its_own {
+            check_policy(&policy, &catalog)?;
+        }
         let mut flags = Draft::from_value(yaml::without_empty_keys(run.basis.charter.clone()))?;
         flags.earlier_roles.clone_from(&run.basis.role_names);
         [&mut flags.tours, &mut flags.heuristics]
@@ -142,13 +149,16 @@ impl Plan {
         Ok(Self { contract: run.contract()?.map(Arc::new), ..plan })
     }
 
-    fn check_policy(&self) -> Result<()> {
-        let is_known = |role: &Role| {
-            [Role::Anonymous, Role::Main, Role::other()].contains(role) || self.charter.role_names.contains_key(role)
-        };
-        let mut roles = self.criteria.policy.known_false_positives.iter().filter_map(|it| it.when);
-        if let Some(role) = roles.find(|role| !is_known(role)) {
-            bail!("`known_false_positives`: there is no role `{role}`; write anonymous, or a key of `auth_context`");
+    fn check_roles_and_settings(&self) -> Result<()> {
+        let roles =
+            [Role::Anonymous, Role::Main, Role::other()].into_iter().chain(self.charter.role_names.keys().copied());
+        let is_known = |named: &Role| roles.clone().any(|role| self.criteria.is_role(*named, role));
+        let policy = &self.criteria.policy;
+        let excused = policy.known_false_positives.iter().filter_map(|it| it.when);
+        if let Some(role) = excused.chain(policy.levels.iter().flat_map(|it| it.roles.clone())).find(|it| !is_known(it))
+        {
+            let names = self.charter.role_names.values().map(String::as_str).chain(["anonymous"]);
+            bail!("there is no role `{role}` in `auth_context`; {}", yaml::suggestion(&role.to_string(), names));
         }
         self.plugin_set(0).check_settings().map_err(|problem| anyhow!(problem))
     }
@@ -178,6 +188,16 @@ impl Plan {
         self.charter.time_limit.map(|limit| self.started + limit)
     }
 
+    /// Also those that run only on request, unless the bounds forbid them.
+    pub fn run_the_lenses_of_plugins(&mut self) {
+        for Lens { info, component } in self.catalog.lenses.values() {
+            let is_allowed = self.bounds.lens_ban(&info.id, &info.keywords).is_none();
+            if matches!(component.origin, Origin::File(_)) && is_allowed && !self.lenses.contains(&info.id) {
+                self.lenses.push(info.id.clone());
+            }
+        }
+    }
+
     /// Whether the charter or a flag named a lens.
     pub fn is_chosen(&self, lens: &str) -> bool {
         self.charter.tours.iter().chain(&self.charter.heuristics).any(|id| id == lens)
@@ -200,11 +220,9 @@ impl Plan {
 
     /// Everything that was ignored, or that cannot be checked or enforced.
     pub fn warnings(&self) -> Vec<String> {
-        let rules = || self.catalog.oracles.values().flat_map(|it| &it.info.rules).map(|rule| &rule.id);
-        let known = || self.catalog.oracles.keys().chain(self.catalog.lenses.keys()).chain(rules()).map(String::as_str);
-        let unknown_ids = self.criteria.policy.ids().filter(|id| !known().any(|it| it == *id));
-        let unknown_ids = unknown_ids
-            .map(|id| format!("no lens, oracle or rule `{id}` is loaded; {}", yaml::suggestion(id, known())));
+        let ended = self.criteria.policy.known_false_positives.iter().filter(|it| it.has_ended()).filter_map(|it| {
+            Some(format!("{}: the false positive \"{}\" ended on {}, and counts again", it.from, it.text, it.until?))
+        });
         let scope = self
             .focus
             .scope
@@ -224,11 +242,8 @@ impl Plan {
             .bounds
             .fails_closed
             .then(|| "a prohibition is not understood, so `writes: none` holds until the charter sets `writes`".into());
-        let stated = [&self.charter.warnings, &self.criteria.policy.warnings, &self.catalog.replacements]
-            .into_iter()
-            .flatten()
-            .cloned();
-        stated.chain(unknown_ids).chain(scope).chain(oracles).chain(bounds).chain(closed).collect()
+        let stated = [&self.charter.warnings, &self.catalog.replacements].into_iter().flatten().cloned();
+        stated.chain(ended).chain(scope).chain(oracles).chain(bounds).chain(closed).collect()
     }
 }
 

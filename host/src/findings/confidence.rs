@@ -79,10 +79,10 @@ impl Finding {
     }
 
     /// An agent is no oracle, and convicts only by a line of the charter.
-    fn severity(&self, criteria: &Criteria) -> Severity {
+    pub(super) fn severity(&self, criteria: &Criteria) -> Severity {
         let is_named = criteria.oracle_lines.iter().any(|line| line.text == self.oracle_detail);
         let of_an_agent = Severity { level: if is_named { Level::Fail } else { Level::Anomaly }, is_named };
-        criteria.severity(&self.oracle, &self.rule).unwrap_or(of_an_agent)
+        criteria.severity(&self.oracle, &self.rule, &self.place, self.identity).unwrap_or(of_an_agent)
     }
 
     fn factors_from(&self, grounds: &Grounds, criteria: &Criteria) -> Vec<Factor> {
@@ -112,8 +112,9 @@ impl Finding {
 impl Criteria {
     /// Whether a verdict would be a conviction if every replay showed it.
     pub fn could_convict(&self, verdict: &Verdict) -> bool {
-        let Some(severity) = self.severity(&verdict.oracle, &verdict.rule_id) else { return false };
-        let best = verdict.strength + NAMED_ORACLE * f64::from(severity.is_named) + 2.0 * CORROBORATION;
-        severity.level == Level::Fail && best >= self.policy.min_confidence()
+        self.severities(&verdict.oracle, &verdict.rule_id).iter().any(|severity| {
+            let best = verdict.strength + NAMED_ORACLE * f64::from(severity.is_named) + 2.0 * CORROBORATION;
+            severity.level == Level::Fail && best >= self.policy.min_confidence()
+        })
     }
 }

@@ -63,7 +63,8 @@ impl<'a> Gate<'a> {
                     && finding.status != Status::Flaky,
                 evidence: !finding.evidence.is_empty(),
                 oracle: grounds.cause.is_none()
-                    && criteria.severity(&finding.oracle, &finding.rule).is_some_and(|it| it.level == Level::Fail),
+                    && criteria.oracles.contains_key(&finding.oracle)
+                    && finding.severity(criteria).level == Level::Fail,
                 confidence: finding.confidence >= criteria.policy.min_confidence(),
                 not_known_false_positive: finding.state() != State::Rejected,
                 not_duplicate: finding.new,

@@ -1,12 +1,13 @@
 //! Judges a stored run again, with no browser. The run's own files are only read.
 
 use super::Criteria;
+use crate::config::policy::Level;
 use crate::config::yaml;
-use crate::findings::store::log::{DropCause, Dropped};
+use crate::findings::store::log::{DropCause, Dropped, Row};
 use crate::findings::store::{self, Earlier, Index, Recording, StoredRun};
-use crate::findings::{Finding, Findings, Repro, Reproduction, Sighting};
-use crate::model::verdict::Verdict;
-use crate::plugin::PluginSet;
+use crate::findings::{Finding, Findings, Repro, Reproduction, Sighting, Status, rule_rows};
+use crate::model::verdict::{Table, Verdict};
+use crate::plugin::{Catalog, PluginSet};
 use anyhow::Result;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -19,12 +20,28 @@ pub struct Rejudged {
     pub policy: String,
     pub findings: Vec<Finding>,
     pub dropped_hypotheses: Vec<Dropped>,
+    /// Against what the run itself made of its steps.
+    pub changes: Vec<Change>,
+    /// Whether the rules of the policy and of its plugins applied.
+    pub rules: Vec<Row>,
+    pub unmatched_false_positives: Option<Table>,
     pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Change {
+    pub title: String,
+    pub rule: String,
+    /// `None` where it is no finding.
+    pub was: Option<Status>,
+    pub now: Option<Status>,
+    pub why: String,
 }
 
 /// `warnings` are those that came up in loading the criteria and the plugins.
 pub fn judge(
     run: &StoredRun,
+    catalog: &Catalog,
     criteria: &Criteria,
     plugin_set: &PluginSet,
     mut warnings: Vec<String>,
@@ -64,17 +81,42 @@ pub fn judge(
 
     let name = Path::new(&criteria.policy.name).file_stem().unwrap_or_default().display().to_string();
     let folder = store::claim_folder(&run.folder.join("judgements"), "", &store::slug(&name))?;
+    let unmatched_false_positives = findings.false_positives.unmatched();
     let (findings, dropped_hypotheses) = findings.take_parts();
     let judged = Rejudged {
         format: store::FORMAT,
         folder,
         policy: criteria.policy.name.clone(),
+        changes: changes(run, &findings, &dropped_hypotheses, criteria),
+        rules: rule_rows(catalog, criteria, plugin_set),
+        unmatched_false_positives,
         findings,
         dropped_hypotheses,
         warnings,
     };
     store::write_whole(&judged.folder.join("judgement.yaml"), yaml::to_string(&judged)?.as_bytes())?;
     Ok(judged)
+}
+
+fn changes(run: &StoredRun, findings: &[Finding], dropped: &[Dropped], criteria: &Criteria) -> Vec<Change> {
+    let is_gone = |old: &&Finding| findings.iter().all(|it| it.fingerprint != old.fingerprint);
+    let judged =
+        findings.iter().map(|it| (it, Some(it.status))).chain(run.findings.iter().filter(is_gone).map(|it| (it, None)));
+    let change = |(finding, now): (&Finding, Option<Status>)| {
+        let was = run.finding(&finding.fingerprint).map(|it| it.status);
+        let excuse = dropped.iter().find(|it| now.is_none() && it.fingerprint == finding.fingerprint);
+        let why = match criteria.level_of(finding) {
+            _ if let Some(excuse) = excuse => excuse.why_dropped.clone(),
+            None => "its oracle is not loaded".into(),
+            Some((level, _)) if now.is_none() && level != Level::Off => "its oracle no longer says so".into(),
+            Some((Level::Fail, _)) if now == Some(Status::Anomaly) => {
+                format!("its confidence of {} is below {}", finding.confidence, criteria.policy.min_confidence())
+            }
+            Some((level, from)) => format!("its level is {level} ({from})"),
+        };
+        (was != now).then(|| Change { title: finding.title.clone(), rule: finding.rule.clone(), was, now, why })
+    };
+    judged.filter_map(change).collect()
 }
 
 /// What the run itself learnt by rechecking a suspicion. `None` if it did not show again.

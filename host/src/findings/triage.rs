@@ -1,6 +1,8 @@
 //! From verdicts to findings: one finding for one bug, a status by the policy, and a reason for all that is dropped.
 
+use super::false_positives::FalsePositives;
 use super::{Category, Conclusion, Criteria, Finding, Grounds, Instance, Repro, Reproduction, Status, Symptom};
+use crate::config::policy::Level;
 use crate::findings::store::log::{DropCause, Dropped};
 use crate::findings::store::{Earlier, FORMAT};
 use crate::model::mark::without_marks;
@@ -53,6 +55,7 @@ pub struct Findings<'p> {
     /// What it dropped is not worth raising again for the same cause.
     earlier: &'p Earlier,
     failed_replays: HashMap<String, usize>,
+    pub false_positives: FalsePositives<'p>,
 }
 
 impl<'p> Findings<'p> {
@@ -64,6 +67,7 @@ impl<'p> Findings<'p> {
             dropped: Vec::new(),
             earlier,
             failed_replays: HashMap::new(),
+            false_positives: FalsePositives::new(criteria),
         }
     }
 
@@ -72,6 +76,7 @@ impl<'p> Findings<'p> {
         self.filed.extend(findings.iter().map(|it| (it.fingerprint.clone(), it.clone())));
         self.instances.extend(findings.iter().map(|it| (it.fingerprint.clone(), it.also.clone())));
         self.dropped.extend_from_slice(dropped);
+        self.false_positives.note_matches(dropped);
     }
 
     /// Takes in a finding of another session, and returns its id here. Of two with one fingerprint the graver stays,
@@ -109,6 +114,10 @@ impl<'p> Findings<'p> {
         self.filed.contains_key(fingerprint) || self.dropped.iter().any(|it| it.fingerprint == fingerprint)
     }
 
+    pub fn dropped_earlier(&self) -> &[Dropped] {
+        &self.earlier.dropped
+    }
+
     pub fn count(&self) -> usize {
         self.filed.len()
     }
@@ -122,7 +131,12 @@ impl<'p> Findings<'p> {
         step: usize,
         excuse: Option<&str>,
     ) -> Vec<String> {
-        verdicts.retain(|it| !self.criteria.is_off(&it.oracle, &it.rule_id));
+        let criteria = self.criteria;
+        let level_of = |it: &Verdict| {
+            let severity = criteria.severity(&it.oracle, &it.rule_id, &it.place_in(trail), it.page_in(trail).identity);
+            severity.map(|it| it.level)
+        };
+        verdicts.retain(|it| level_of(it) != Some(Level::Off));
         verdicts.sort_by(|first, second| second.strength.total_cmp(&first.strength));
         let outage = verdicts.iter().find(|it| it.cause == Some(Cause::Environment)).map(|it| it.title.clone());
         let (mut seen, mut ids) = (Vec::new(), Vec::new());
@@ -131,12 +145,8 @@ impl<'p> Findings<'p> {
             let of_the_outage = outage.as_ref().filter(|_| verdict.cause.is_none());
             let of_the_outage =
                 of_the_outage.map(|it| (DropCause::Environment, format!("it came with another event: {it}")));
-            let known = || {
-                Some((
-                    DropCause::KnownFalsePositive,
-                    self.known_false_positive(verdict, verdict.page_in(trail).identity)?,
-                ))
-            };
+            let identity = verdict.page_in(trail).identity;
+            let known = || Some((DropCause::KnownFalsePositive, self.false_positives.excuse(verdict, identity)?));
             if let Some((cause, reason)) = ours.or(of_the_outage).or_else(known) {
                 if !self.filed.contains_key(&verdict.fingerprint) {
                     self.drop_suspicion(verdict, step, cause, &reason);
@@ -149,12 +159,16 @@ impl<'p> Findings<'p> {
             }
             seen.push(verdict.fingerprint.clone());
             let is_settled = self.failed_replays.get(&verdict.fingerprint) >= Some(&MOST_FAILED_REPLAYS);
+            // Stronger evidence, a second chance at a replay, or a page on which it may convict is worth another recheck.
+            let is_worth_a_recheck = |known: &Finding| match (
+                known.severity(criteria).level == Level::Fail,
+                level_of(verdict) == Some(Level::Fail),
+            ) {
+                (could, can) if could != can && known.rule == verdict.rule_id => can,
+                _ => known.grounds().strength < verdict.strength || known.status == Status::Inconclusive,
+            };
             match self.filed.get_mut(&verdict.fingerprint) {
-                // Stronger evidence, or a second chance at a replay, is worth another recheck.
-                Some(known)
-                    if is_settled
-                        || (known.grounds().strength >= verdict.strength && known.status != Status::Inconclusive) =>
-                {
+                Some(known) if is_settled || !is_worth_a_recheck(known) => {
                     known.occurrences += 1;
                     ids.push(known.id.clone());
                     false
@@ -181,8 +195,10 @@ impl<'p> Findings<'p> {
     pub fn screen_conclusions(&mut self, verdicts: Vec<Verdict>) -> Vec<Sighting> {
         let mut sightings = Vec::new();
         let criteria = self.criteria;
-        for verdict in verdicts.into_iter().filter(|it| !criteria.is_off(&it.oracle, &it.rule_id)) {
-            match self.known_false_positive(&verdict, Role::Anonymous) {
+        let severity =
+            |it: &Verdict| criteria.severity(&it.oracle, &it.rule_id, criteria.target.as_str(), Role::Anonymous);
+        for verdict in verdicts.into_iter().filter(|it| severity(it).is_none_or(|it| it.level != Level::Off)) {
+            match self.false_positives.excuse(&verdict, Role::Anonymous) {
                 Some(reason) => self.drop_suspicion(&verdict, 0, DropCause::KnownFalsePositive, &reason),
                 None if self.filed.contains_key(&verdict.fingerprint) => {}
                 None => sightings.push(Sighting {
@@ -197,19 +213,6 @@ impl<'p> Findings<'p> {
             }
         }
         sightings
-    }
-
-    fn known_false_positive(&self, verdict: &Verdict, identity: Role) -> Option<String> {
-        let texts = || [&verdict.title, &verdict.actual, &verdict.fingerprint].into_iter().chain(&verdict.evidence);
-        let known = self.criteria.policy.known_false_positives.iter().find(|known| {
-            known.oracle.as_ref().is_none_or(|oracle| *oracle == verdict.oracle)
-                && known.when.is_none_or(|when| when == identity)
-                && texts().any(|text| text.to_lowercase().contains(&known.text.to_lowercase()))
-        })?;
-        Some(format!(
-            "the policy lists it as a known false positive: {}",
-            if known.reason.is_empty() { &known.text } else { &known.reason }
-        ))
     }
 
     /// Drops the suspicions that a second reading at rest does not bear out.

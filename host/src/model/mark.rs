@@ -22,6 +22,11 @@ pub fn marks_in(text: &str) -> impl Iterator<Item = String> {
     MARK.find_iter(text).map(|found| found.as_str().to_lowercase())
 }
 
+/// As it is spelt there.
+pub fn first_mark_in(text: &str) -> Option<&str> {
+    MARK.find(text).map(|found| found.as_str())
+}
+
 /// Equal for texts that differ only in their marks.
 pub fn without_marks(text: &str) -> Cow<'_, str> {
     MARK.replace_all(text, PLACEHOLDER)
@@ -36,7 +41,7 @@ pub fn without_run(text: &str) -> Cow<'_, str> {
     MARK.replace_all(text, format!("{PLACEHOLDER_START}$1"))
 }
 
-/// Asks for a mark. One `name` stands for one mark within a probe, as in the SDK.
+/// Asks for a mark. One `name` stands for one mark within a probe.
 pub fn placeholder_for(name: &str) -> String {
     let hash = name.bytes().fold(0_usize, |hash, byte| (hash * 31 + usize::from(byte)) % LETTERS.len().pow(3));
     let letters = [400, 20, 1].map(|place| char::from(LETTERS[hash / place % LETTERS.len()]));

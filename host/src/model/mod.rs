@@ -2,6 +2,7 @@
 
 pub mod action;
 pub mod address;
+pub mod amount;
 pub mod call;
 pub mod envelope;
 pub mod flow;

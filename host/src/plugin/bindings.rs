@@ -10,5 +10,5 @@ wasmtime::component::bindgen!({
     },
 });
 
-pub use explore::plugin::{forms, history, host, page, records, run, types};
+pub use explore::plugin::{forms, history, host, page, reading, records, run, types};
 pub use exports::explore::plugin::{lens, oracle, settings};

@@ -61,6 +61,8 @@ pub struct LensInfo {
     pub for_every_role: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub flows: Vec<Flow>,
+    /// The keys that a policy may give it. `None` if it does not say.
+    pub settings: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -73,6 +75,7 @@ pub struct OracleInfo {
     pub keywords: Vec<String>,
     pub judges: Vec<String>,
     pub rules: Vec<RuleInfo>,
+    pub settings: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -100,6 +103,8 @@ pub struct Catalog {
     pub oracles: IndexMap<String, Oracle>,
     /// One line for each id that a later plugin took over.
     pub replacements: Vec<String>,
+    /// The plugin file that was named last.
+    pub last_file: Option<PathBuf>,
 }
 
 impl Catalog {
@@ -130,10 +135,13 @@ impl Catalog {
                 );
             }
             // One file may be named both by a flag and by its project.
-            if self.components().any(|known| known.sha256 == found && matches!(known.origin, Origin::File(_))) {
-                return Ok(());
+            let known =
+                self.components().filter(|it| it.sha256 == found).find_map(|it| it.origin.file().map(Into::into));
+            if known.is_none() {
+                self.add_bytes(&bytes, path)?;
             }
-            self.add_bytes(&bytes, path)
+            self.last_file = known.or(Some(path.into()));
+            Ok(())
         };
         add().with_context(|| format!("cannot load plugin {}", path.display()))
     }
@@ -160,14 +168,12 @@ impl Catalog {
         let component = Arc::new(component);
         for info in lenses {
             let info = lens_info(info)?;
-
             if let Some(old) = self.lenses.insert(info.id.clone(), Lens { info, component: component.clone() }) {
                 self.note_replacement(&old.info.id, &old.component, &component)?;
             }
         }
         for info in oracles {
             let info = oracle_info(info)?;
-
             if let Some(old) = self.oracles.insert(info.id.clone(), Oracle { info, component: component.clone() }) {
                 self.note_replacement(&old.info.id, &old.component, &component)?;
             }
@@ -248,15 +254,31 @@ fn lens_info(info: lens::LensInfo) -> Result<LensInfo> {
         surface,
         default_without_pages,
         for_every_role: convert::extra(&extra, "every-role").is_some(),
+        settings: settings_in(&extra),
     })
+}
+
+fn settings_in(extra: &[(String, String)]) -> Option<Vec<String>> {
+    Some(convert::extra(extra, "settings")?.split_terminator(',').map(|key| key.trim().into()).collect())
 }
 
 fn oracle_info(info: oracle::OracleInfo) -> Result<OracleInfo> {
     let oracle::OracleInfo { id, version, description, default_level, category, keywords, judges, extra } = info;
+    let settings = settings_in(&extra);
     let declared = extra.into_iter().filter_map(|(key, text)| Some((key.strip_prefix("rule:")?.to_string(), text)));
     let rule = |(name, description)| Ok(RuleInfo { id: format!("{id}/{}", checked_id(name)?), description });
     let rules = declared.map(rule).collect::<Result<_>>()?;
     let default_level =
         default_level.parse().map_err(|fix| anyhow!("the default level of `{id}` is {default_level:?}; {fix}"))?;
-    Ok(OracleInfo { id: checked_id(id)?, version, description, default_level, category, keywords, judges, rules })
+    Ok(OracleInfo {
+        id: checked_id(id)?,
+        version,
+        description,
+        default_level,
+        category,
+        keywords,
+        judges,
+        rules,
+        settings,
+    })
 }

@@ -1,12 +1,16 @@
 //! One compiled plugin, and the calls that can be made on it.
 
 use super::bindings::{lens, oracle, settings};
+use super::cache;
 use super::imports::Scope;
 use super::sandbox::{Guest, Sandbox};
+use crate::config::yaml;
 use anyhow::{Result, anyhow, bail, ensure};
+use regex::Regex;
 use sha2::{Digest, Sha256};
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use wasmtime::Store;
 use wasmtime::component::{Instance, InstancePre};
 
@@ -14,10 +18,20 @@ const PACKAGE: &str = "explore:plugin/";
 /// The major and minor version of the WIT that this host implements.
 const INTERFACE: (u64, u64) = (1, 1);
 
+/// A guest writes it, so it must not lead out of the plugin's folder.
+static SOURCE_PLACE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r" at ((?:[\w-]+/)*[\w-]+\.(?:rs|ts|js|py)):(\d+)").expect("the pattern is fixed"));
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     Builtin(&'static str),
     File(PathBuf),
+}
+
+impl Origin {
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
 }
 
 impl fmt::Display for Origin {
@@ -48,8 +62,8 @@ impl Component {
             Some([0, b'a', b's', b'm', ..]) => {}
             _ => bail!("it is not WebAssembly; give the .wasm file that `explore plugin build` wrote"),
         }
-        let sandbox = Sandbox::shared()?;
-        let component = wasmtime::component::Component::new(&sandbox.engine, bytes)
+        let (sandbox, sha256) = (Sandbox::shared()?, hex::encode(Sha256::digest(bytes)));
+        let component = cache::compiled(&sandbox.engine, bytes, &sha256)
             .map_err(|error| anyhow!("it is not a valid component ({}); build it again", error.root_cause()))?;
         let shape = component.component_type();
         let exported: Vec<_> = shape.exports(&sandbox.engine).map(|(name, _)| name).collect();
@@ -69,7 +83,7 @@ impl Component {
             lens.is_some() || oracle.is_some(),
             "it exports neither {PACKAGE}lens nor {PACKAGE}oracle, so it is no plugin of explore"
         );
-        Ok(Self { origin, sha256: hex::encode(Sha256::digest(bytes)), sandbox, linked, lens, oracle, settings })
+        Ok(Self { origin, sha256, sandbox, linked, lens, oracle, settings })
     }
 
     pub(super) fn has_lenses(&self) -> bool {
@@ -109,7 +123,16 @@ impl Component {
         scope: Scope,
         call: impl FnOnce(&Instance, &mut Store<Guest>) -> wasmtime::Result<T> + Send,
     ) -> Result<T, String> {
-        self.sandbox.enter(scope, |store| call(&self.linked.instantiate(&mut *store)?, store))
+        let result = self.sandbox.enter(scope, |store| call(&self.linked.instantiate(&mut *store)?, store));
+        result.map_err(|fault| self.source_named_in(&fault).map_or(fault.clone(), |line| format!("{fault} [{line}]")))
+    }
+
+    /// The line that a fault names, if the plugin lies in the folder that it was built from.
+    fn source_named_in(&self, fault: &str) -> Option<String> {
+        let (component, place) = (self.origin.file()?, SOURCE_PLACE.captures(fault)?);
+        let text = yaml::read_text(&component.with_file_name(&place[1]), 1).ok()?;
+        let line = text.lines().nth(place[2].parse::<usize>().ok()?.checked_sub(1)?)?;
+        Some(format!("{:.160}", line.trim()))
     }
 }
 

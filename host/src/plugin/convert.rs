@@ -211,7 +211,7 @@ fn call(page: &Observation, line: &str, extra: types::Pairs) -> Result<Call, Str
     }
 }
 
-pub fn extra<'a>(pairs: &'a types::Pairs, key: &str) -> Option<&'a str> {
+pub fn extra<'a>(pairs: &'a [(String, String)], key: &str) -> Option<&'a str> {
     pairs.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
 }
 

@@ -96,7 +96,8 @@ impl host::Host for Guest {
         Ok(words)
     }
 
-    fn log(&mut self, _: String) -> Result<()> {
+    fn log(&mut self, message: String) -> Result<()> {
+        self.scope.activity.lock().log(&message);
         Ok(())
     }
 

@@ -1,9 +1,8 @@
 //! What a guest can ask about a page, a step and the run.
 
-use super::ProbeNotes;
 use super::bindings::{history, page, run, types};
-use super::convert;
 use super::sandbox::Guest;
+use super::{Activity, ProbeNotes, convert};
 use crate::config::lexicon;
 use crate::knowledge::Knowledge;
 use crate::model::call::created_id;
@@ -25,12 +24,19 @@ pub struct Scope {
     pub settings: Arc<Map<String, Value>>,
     pub lexicon: Arc<Lexicon>,
     pub knowledge: Arc<RwLock<Knowledge>>,
+    pub activity: Arc<Mutex<Activity>>,
 }
 
 impl Scope {
     /// For `describe`, which runs before there is a run.
     pub fn empty() -> Self {
-        Self { id: String::new(), settings: Arc::default(), lexicon: lexicon::builtin(), knowledge: Arc::default() }
+        Self {
+            id: String::new(),
+            settings: Arc::default(),
+            lexicon: lexicon::builtin(),
+            knowledge: Arc::default(),
+            activity: Arc::default(),
+        }
     }
 }
 

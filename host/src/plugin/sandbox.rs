@@ -8,7 +8,7 @@ use cpu_time::ThreadTime;
 use std::sync::OnceLock;
 use std::time::Duration;
 use wasmtime::component::{HasSelf, Linker, ResourceTable};
-use wasmtime::{Cache, CacheConfig, Config, Engine, ResourceLimiter, Store, Trap, UpdateDeadline};
+use wasmtime::{Config, Engine, ResourceLimiter, Store, Trap, UpdateDeadline};
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
 use wasmtime_wasi::random::Deterministic;
 use wasmtime_wasi::{HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, WasiView};
@@ -37,7 +37,7 @@ impl Sandbox {
 
     fn new() -> Result<Self> {
         let mut config = Config::new();
-        config.epoch_interruption(true).cache(compile_cache());
+        config.epoch_interruption(true);
         // A limit on address space may leave no room for the pool.
         let engine =
             Engine::new(config.clone().allocation_strategy(pool::memories())).or_else(|_| Engine::new(&config))?;
@@ -73,18 +73,12 @@ impl Sandbox {
                 Ok(if has_time { UpdateDeadline::Continue(1) } else { UpdateDeadline::Interrupt })
             });
             store.set_hostcall_fuel(OUTPUT_LIMIT);
-            call(&mut store).map_err(|error| store.data().explain(&error))
+            let result = call(&mut store).map_err(|error| store.data().explain(&error));
+            store.data().pass_on_what_it_printed(result.is_ok());
+            result
         };
         pool::run(run).ok_or("it made the host panic")?
     }
-}
-
-/// Without a usable cache folder, plugins are compiled on every run.
-fn compile_cache() -> Option<Cache> {
-    let folder = crate::config::project_dir::cache_folder()?;
-    let mut config = CacheConfig::new();
-    config.with_directory(std::path::absolute(folder).ok()?.join("compiled"));
-    Cache::new(config).ok()
 }
 
 /// A sleeping guest runs no code, so the time limit could not interrupt it.
@@ -104,15 +98,17 @@ pub struct Guest {
     pub table: ResourceTable,
     pub panic: Option<String>,
     wasi: WasiCtx,
+    stdout: MemoryOutputPipe,
     stderr: MemoryOutputPipe,
     memory: MemoryBudget,
 }
 
 impl Guest {
     fn new(scope: Scope) -> Self {
-        let stderr = MemoryOutputPipe::new(64 << 10);
+        let [stdout, stderr] = [OUTPUT_LIMIT, 64 << 10].map(MemoryOutputPipe::new);
         let not_random = || Deterministic::new((0..=u8::MAX).collect());
         let wasi = WasiCtx::builder()
+            .stdout(stdout.clone())
             .stderr(stderr.clone())
             .allow_tcp(false)
             .allow_udp(false)
@@ -123,7 +119,14 @@ impl Guest {
             .insecure_random(not_random())
             .insecure_random_seed(0)
             .build();
-        Self { scope, table: ResourceTable::new(), panic: None, wasi, stderr, memory: MemoryBudget::default() }
+        Self { scope, table: ResourceTable::new(), panic: None, wasi, stdout, stderr, memory: MemoryBudget::default() }
+    }
+
+    /// After a trap, standard error has the fault.
+    fn pass_on_what_it_printed(&self, has_returned: bool) {
+        for pipe in [&self.stdout].into_iter().chain(has_returned.then_some(&self.stderr)) {
+            String::from_utf8_lossy(&pipe.contents()).lines().for_each(|line| self.scope.activity.lock().log(line));
+        }
     }
 
     fn explain(&self, error: &wasmtime::Error) -> String {

@@ -1,7 +1,7 @@
 //! The lenses and oracles of one run. A fault costs the call, and repeated faults the id, but never the run.
 
 use super::imports::{PageHandle, Scope, StepHandle};
-use super::{Component, Lens, Oracle, ProbeNotes, convert, pool};
+use super::{Activity, Component, Lens, Oracle, ProbeNotes, convert, pool};
 use crate::config::policy::Policy;
 use crate::knowledge::Knowledge;
 use crate::model::lexicon::Lexicon;
@@ -60,7 +60,13 @@ impl PluginSet {
         let knowledge = Arc::new(RwLock::new(knowledge));
         let member = |(kind, id): (PluginKind, &String)| {
             let settings = Arc::new(policy.settings(id));
-            let scope = Scope { id: id.clone(), settings, lexicon: lexicon.clone(), knowledge: knowledge.clone() };
+            let scope = Scope {
+                id: id.clone(),
+                settings,
+                lexicon: lexicon.clone(),
+                knowledge: knowledge.clone(),
+                activity: Arc::default(),
+            };
             ((kind, id.clone()), (scope, Mutex::default()))
         };
         let of_lenses = lenses.iter().map(|it| (PluginKind::Lens, &it.info.id));
@@ -86,6 +92,11 @@ impl PluginSet {
 
     pub fn health(&self, kind: PluginKind, id: &str) -> Health {
         self.members.get(&(kind, id.into())).map(|(_, health)| health.lock().clone()).unwrap_or_default()
+    }
+
+    /// `None` for one that does not run.
+    pub fn activity(&self, kind: PluginKind, id: &str) -> Option<Activity> {
+        self.members.get(&(kind, id.into())).map(|(scope, _)| scope.activity.lock().clone())
     }
 
     pub fn take_notices(&self) -> Vec<String> {
@@ -137,6 +148,7 @@ impl PluginSet {
         });
         let answers =
             self.ask(PluginKind::Lens, lenses.map(|it| (&it.info.id, &it.component)), |id, component, scope| {
+                scope.activity.lock().note_question(&page.route);
                 let probes = component.call_lens(scope, |guest, store| {
                     let handle = store.data_mut().table.push(PageHandle(page.clone()))?;
                     guest.call_propose(store, id, Resource::new_borrow(handle.rep()))
@@ -171,7 +183,8 @@ impl PluginSet {
 
     /// Judges a step of the run, and keeps what the oracles note.
     pub fn judge(&self, trail: &Trail) -> Vec<Verdict> {
-        self.consult(Some(trail), |_| true).into_iter().flat_map(|(id, judgement)| self.keep(id, judgement).0).collect()
+        let judgements = self.consult(Some(trail), |_| true).into_iter();
+        judgements.flat_map(|(id, judgement)| self.keep(id, judgement, Some(&trail.last().route)).0).collect()
     }
 
     /// Asks some oracles about a second reading or a replay, which leaves no trace.
@@ -180,12 +193,17 @@ impl PluginSet {
     }
 
     pub fn conclude(&self) -> (Vec<Verdict>, Vec<Table>) {
-        let kept: (Vec<_>, Vec<_>) = self.consult(None, |_| true).into_iter().map(|(id, it)| self.keep(id, it)).unzip();
+        let kept: (Vec<_>, Vec<_>) =
+            self.consult(None, |_| true).into_iter().map(|(id, it)| self.keep(id, it, None)).unzip();
         (kept.0.concat(), kept.1.concat())
     }
 
-    fn keep(&self, id: &str, judgement: Judgement) -> (Vec<Verdict>, Vec<Table>) {
-        self.members[&(PluginKind::Oracle, id.into())].1.lock().checks += usize::from(judgement.checked);
+    /// A conclusion has no route.
+    fn keep(&self, id: &str, judgement: Judgement, route: Option<&str>) -> (Vec<Verdict>, Vec<Table>) {
+        let (scope, health) = &self.members[&(PluginKind::Oracle, id.into())];
+        health.lock().checks += usize::from(judgement.checked);
+        route.into_iter().for_each(|route| scope.activity.lock().note_question(route));
+        scope.activity.lock().note_judgement(&judgement, route.unwrap_or_default());
         let mut knowledge = self.knowledge.write();
         judgement.notes.into_iter().for_each(|(key, value)| knowledge.note(id, key, value));
         (judgement.verdicts, judgement.tables)

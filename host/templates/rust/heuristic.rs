@@ -10,10 +10,8 @@ impl Lens for Reload {
 
     // Called on every page. The host drops the probes that are out of bounds or already tried.
     fn propose(&self, page: &Page) -> Vec<Probe> {
-        let body = page.element(0);
         let reason = format!("\"{}\" has not been reloaded yet", page.title());
-        let probe = |body| Probe::new(body, "reload the page", &reason).scripted("reload");
-        body.iter().map(|body| probe(body).priority(Priority::VERY_HIGH.raised())).collect()
+        vec![Probe::of_page("reload the page", reason).scripted("reload").priority(Priority::VERY_HIGH)]
     }
 
     // Carries a probe out. Each action returns the page at its end state.

@@ -10,6 +10,7 @@ impl Oracle for Placeholder {
         OracleInfo::new("my-plugin", "placeholder text was left in a page")
             .keywords(&["placeholder text"])
             .rules(&[RULE])
+            .settings(&["phrase"])
     }
 
     // Called after every step. The host rechecks a verdict before it becomes a finding.
@@ -17,7 +18,7 @@ impl Oracle for Placeholder {
         // A policy sets this with `oracles: {my-plugin: {phrase: TEXT}}`.
         let phrase = setting("phrase").unwrap_or_else(|| "lorem ipsum".into()).to_lowercase();
         let page = step.after();
-        judgement.checked();
+        judgement.applied(RULE);
         if let Some(line) = page.lines().into_iter().find(|line| line.text.to_lowercase().contains(&phrase)) {
             let title = format!("Placeholder text on {}", page.route());
             let verdict = RULE.verdict(title, "real content", &line.text).strength(Strength::STRONG);

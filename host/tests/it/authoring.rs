@@ -13,12 +13,12 @@ pub fn succeed(workspace: &Workspace, arguments: &[&str]) -> String {
 pub const KINDS: [&str; 3] = ["heuristic", "tour", "oracle"];
 
 /// Has the scaffolds `my-heuristic`, `my-tour` and `my-oracle` each do something on a page.
-pub fn assert_scaffolds_run(workspace: &Workspace, plugins: &str) {
+pub fn assert_scaffolds_run(workspace: &Workspace, plugins: &[&str]) {
     let site = Site::serve(|call| {
         let content = if call.path == "/" { "<p>Lorem ipsum</p><a href=/a>Alpha</a>" } else { "" };
         Reply::html(format!("<title>Shop</title><h1>Shop</h1>{content}"))
     });
-    let run = workspace.explore(&[&site.url, "--plugin", plugins, "--tour", "my-tour", "--heuristic", "my-heuristic"]);
+    let run = workspace.explore(&[&[&site.url, "--tour", "my-tour", "--heuristic", "my-heuristic"], plugins].concat());
     assert_eq!(run.findings(), ["anomaly my-oracle"], "{}", run.stderr);
     run.assert_lens_ran("my-tour").assert_lens_ran("my-heuristic").assert_no_fault();
 }
@@ -31,7 +31,7 @@ fn each_rust_scaffold_works_as_generated() {
         succeed(&workspace, &["plugin", "new", &name, "--kind", kind, "--lang", "rust"]);
         assert_has(succeed(&workspace, &["plugin", "test", &name]), "ok   cases: ");
     }
-    assert_scaffolds_run(&workspace, "plugins");
+    assert_scaffolds_run(&workspace, &["--plugin", "plugins"]);
 }
 
 #[test]
@@ -70,9 +70,12 @@ fn a_scaffolded_heuristic_finds_a_demo_bug_that_the_builtins_miss() {
 #[test]
 fn a_missing_toolchain_is_named_and_nothing_is_overwritten() {
     let workspace = Workspace::new().with_variable("PATH", "");
-    for (language, part) in
-        [("rust", "https://rustup.rs"), ("js", "npm install"), ("python", "pip install -r requirements.txt")]
-    {
+    for (language, part) in [
+        ("rust", "https://rustup.rs"),
+        ("ts", "npm install"),
+        ("js", "npm install"),
+        ("python", "pip install -r requirements.txt"),
+    ] {
         succeed(&workspace, &["plugin", "new", language, "--kind", "tour", "--lang", language]);
         assert_has(workspace.run(&["plugin", "build", language]).stderr, part);
     }

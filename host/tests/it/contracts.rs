@@ -201,8 +201,10 @@ fn a_record_with_a_slug_and_no_id_is_edited_and_a_lost_edit_is_one_finding() {
                 "delete": {},
             },
         });
-        let workspace = Workspace::new().with_file("api.json", json!({ "openapi": "3.1.0", "paths": paths }).to_string());
-        let run = workspace.explore(&[&site.url, "--api-base", &site.url, "--contract", "api.json", "--tour", "records"]);
+        let workspace =
+            Workspace::new().with_file("api.json", json!({ "openapi": "3.1.0", "paths": paths }).to_string());
+        let run =
+            workspace.explore(&[&site.url, "--api-base", &site.url, "--contract", "api.json", "--tour", "records"]);
         assert_eq!(column(&run.json["findings"], "title"), expected);
         assert!(column(&run.json["records"], "left").iter().all(|it| it == "removed"));
         site.assert_got("PATCH /sites/sample");

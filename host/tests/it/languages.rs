@@ -1,118 +1,169 @@
-//! The JavaScript and Python plugins, whose tools `make test` installs.
+//! A heuristic with its oracle in each language, and the TypeScript and Python SDKs, whose tools `make test` installs.
 //!
-//! Each component carries an interpreter, which is slow to compile. So a language's example and its three scaffolds
-//! are built as one plugin.
+//! A component of those two carries an interpreter, which is slow to compile. So all of a language's examples and
+//! scaffolds are built as one plugin.
 
 use crate::authoring::{KINDS, assert_scaffolds_run, succeed};
 use crate::support::{Site, Workspace, assert_has, column, repo};
 use std::fs;
+use std::os::unix::fs::symlink;
 
-const JOINT: &str = "joint/joint.wasm";
+const JOINT: &str = "desk/joint/joint.wasm";
+const EXAMPLE: &str = "examples/plugins/closed-ticket";
 
-const JS_EXPORTS: &str = r#"
-const join = (parts, ...methods) => {
-  const owner = (id) => parts.find((part) => part.describe().some((info) => info.id === id));
-  const forward = (method) => [method, (id, ...rest) => owner(id)[method](id, ...rest)];
-  return { describe: () => parts.flatMap((part) => part.describe()), ...Object.fromEntries(methods.map(forward)) };
-};
-export const lens = join(lenses, "propose", "advance");
-export const oracle = join(oracles, "judge", "conclude");
+const TS_HELPERS: &str = r#"import { amounts, oracle, records } from "explore-sdk";
+oracle({ id: "helpers", description: "shows what the helpers give", settings: { most: 1 }, judge(step, judgement) {
+  console.log("printed");
+  const fact = step.after.facts()[0];
+  const said = [fact.label, amounts(fact.value)[0].value, step.turns()[0].notices()[0].tone, step.after.entries().length];
+  const field = { key: "", label: "", kind: "number", value: "1234.5" };
+  judgement.report({ title: `${said.join(" ")} ${records.agrees(field, "1.234,50") && "agrees"}`, expected: "", actual: "" });
+}});
 "#;
 
-const PYTHON_ENTRY: &str = r#"
-from importlib import import_module
-from wit_world import exports
-
-LENSES = {id: import_module(f"{id}.plugin").Lens() for id in ["my-heuristic", "my-tour"]}
-ORACLES = {id: import_module(f"{id}.plugin").Oracle() for id in ["house-rules", "my-oracle"]}
-
-class Lens(exports.Lens):
-    def describe(self): return [info for part in LENSES.values() for info in part.describe()]
-    def propose(self, id, *rest): return LENSES[id].propose(id, *rest)
-    def advance(self, id, *rest): return LENSES[id].advance(id, *rest)
-
-class Oracle(exports.Oracle):
-    def describe(self): return [info for part in ORACLES.values() for info in part.describe()]
-    def judge(self, id, *rest): return ORACLES[id].judge(id, *rest)
-    def conclude(self, id): return ORACLES[id].conclude(id)
+const PYTHON_HELPERS: &str = r#"from explore_sdk import Oracle, amounts, records
+class Helpers(Oracle):
+    id, description, settings = "helpers", "shows what the helpers give", {"most": 1}
+    def judge(self, step, judgement):
+        print("printed")
+        fact = step.after.facts()[0]
+        said = [fact.label, float(amounts(fact.value)[0].value), step.turns()[0].notices()[0].tone, len(step.after.entries())]
+        agrees = records.agrees(records.Field("", "", "number", "1234.5", None), "1.234,50") and "agrees"
+        judgement.report(" ".join(map(str, [*said, agrees])), "", "")
 "#;
 
-/// A JavaScript plugin is one file, so each part goes into a block of its own. It names the first version of the
-/// interface, whose sources must still build.
-fn js_entry(parts: &[String]) -> String {
-    let block = |part: &String| {
-        let (imports, body): (Vec<_>, Vec<_>) = part.lines().partition(|line| line.starts_with("import "));
-        let body = body.join("\n").replace("export const lens =", "const lens = lenses[lenses.length] =");
-        let body = body.replace("export const oracle =", "const oracle = oracles[oracles.length] =");
-        format!("{}\n{{\n{body}\n}}\n", imports.join("\n"))
-    };
-    format!("const lenses = [], oracles = [];\n{}{JS_EXPORTS}", String::from_iter(parts.iter().map(block)))
-        .replace("@1.1.0", "@1.0.0")
-}
+const HELPER_CASES: &str = "
+- name: the helpers
+  html: '<p>Due: 1.234,50 €</p><main><ul><li><a href=/1>Boiler</a> leaks<li><a href=/2>Lift</a> stuck<li><a href=/3>Door</a> open</ul></main>'
+  actions: [{do: reload, html: '<p>Due: 1.234,50 €</p><p role=alert class=error>No</p><main><ul><li><a href=/1>Boiler</a> leaks<li><a href=/2>Lift</a> stuck<li><a href=/3>Door</a> open</ul></main>'}]
+  expect: [Due 1234.5 error 3 agrees]
+";
 
-/// Builds [`JOINT`], and runs the cases of all its parts.
-fn joined(language: &str, main: &str, entry: fn(&[String]) -> String, example: &str, tools: &str) -> Workspace {
-    let source = repo("examples/plugins").join(example);
-    assert!(source.join(tools).is_dir(), "run `scripts/install-plugin-tools`, or `make test`");
-    let inherited = std::env::var_os("PATH").unwrap();
-    let path = std::env::join_paths([source.join(tools)].into_iter().chain(std::env::split_paths(&inherited))).unwrap();
-    let workspace = Workspace::new()
-        .with_variable("PATH", path.to_str().unwrap())
-        .with_file(&format!("joint/{example}/{main}"), fs::read(source.join(main)).unwrap())
-        .with_file(&format!("joint/tests/{example}.yaml"), fs::read(source.join("tests/cases.yaml")).unwrap());
-    for kind in KINDS {
-        succeed(&workspace, &["plugin", "new", &format!("joint/my-{kind}"), "--kind", kind, "--lang", language]);
-        let [from, to] = [format!("joint/my-{kind}/tests/cases.yaml"), format!("joint/tests/my-{kind}.yaml")];
-        fs::rename(workspace.path(from), workspace.path(to)).unwrap();
-    }
-    let ids = [example, "my-heuristic", "my-tour", "my-oracle"];
-    let parts = ids.map(|id| fs::read_to_string(workspace.path(format!("joint/{id}/{main}"))).unwrap());
-    let workspace = workspace.with_file(&format!("joint/{main}"), entry(&parts));
-    let report = succeed(&workspace, &["plugin", "test", "joint"]);
-    for id in ids {
-        assert_has(&report, &format!("ok   {id}: "));
+/// With the help desk where the example's cases look for it, and the tools of a language on `PATH`.
+fn beside_the_help_desk(tools: &str) -> Workspace {
+    let (example, inherited) = (repo(EXAMPLE), std::env::var_os("PATH").unwrap());
+    assert!(example.join(tools).is_dir(), "run `scripts/install-plugin-tools`, or `make test`");
+    let path =
+        std::env::join_paths([example.join(tools)].into_iter().chain(std::env::split_paths(&inherited))).unwrap();
+    let workspace = Workspace::new().with_variable("PATH", path.to_str().unwrap());
+    fs::create_dir(workspace.path("desk")).unwrap();
+    for name in ["helpdesk.py", ".venv"] {
+        symlink(example.join(name), workspace.path("desk").join(name)).unwrap();
     }
     workspace
 }
 
+#[track_caller]
+fn closed_ticket(file: &str) -> String {
+    let source = fs::read_to_string(repo(EXAMPLE).join(file)).unwrap();
+    assert!(source.lines().count() < 60, "the docs say that it has under 60 lines");
+    source
+}
+
+#[track_caller]
+fn assert_convicts_only_the_planted_bug(report: &str) {
+    assert_has(report, "ok   closed-ticket: a closed ticket that can still be edited is convicted");
+    assert_has(report, "ok   closed-ticket: one that cannot is not");
+}
+
+/// Builds [`JOINT`], and runs the cases of all its parts.
+fn joined(language: &str, extension: &str, example: &str, tools: &str, helpers: &str) -> Workspace {
+    let (other, main) = (repo("examples/plugins").join(example), format!("plugin.{extension}"));
+    let mut workspace = beside_the_help_desk(tools);
+    succeed(&workspace, &["plugin", "new", "desk/joint", "--kind", "heuristic", "--lang", language]);
+    let read = |path| fs::read_to_string(path).unwrap();
+    let mut parts = vec![
+        (example.to_string(), read(other.join(&main)), read(other.join("tests/cases.yaml"))),
+        ("closed-ticket".into(), closed_ticket(&format!("{language}/{main}")), read(repo(EXAMPLE).join("cases.yaml"))),
+        ("helpers".into(), helpers.into(), HELPER_CASES.into()),
+    ];
+    for kind in KINDS {
+        let id = format!("my-{kind}");
+        succeed(&workspace, &["plugin", "new", &id, "--kind", kind, "--lang", language]);
+        parts.push((
+            id.clone(),
+            read(workspace.path(&id).join(&main)),
+            read(workspace.path(&id).join("tests/cases.yaml")),
+        ));
+    }
+    let mut entry = String::new();
+    for (id, source, cases) in &parts {
+        let module = id.replace('-', "_");
+        entry += &if language == "ts" { format!("import \"./{module}.js\";\n") } else { format!("import {module}\n") };
+        workspace = workspace.with_file(&format!("desk/joint/{module}.{extension}"), source);
+        workspace = workspace.with_file(&format!("desk/joint/tests/{id}.yaml"), cases);
+    }
+    fs::remove_file(workspace.path("desk/joint/tests/cases.yaml")).unwrap();
+    let workspace = workspace.with_file(&format!("desk/joint/{main}"), entry);
+    let report = succeed(&workspace, &["plugin", "test", "desk/joint"]);
+    parts.iter().for_each(|(id, ..)| assert_has(&report, &format!("ok   {id}: ")));
+    assert_convicts_only_the_planted_bug(&report);
+
+    let broken = "[{name: no fact, id: helpers, html: <p>Hello</p>}, {name: bad, id: helpers, settings: {most: many}}]";
+    let workspace = workspace.with_file("broken/tests/cases.yaml", broken);
+    let report = workspace.run(&["plugin", "test", "broken", "--component", JOINT]).stdout;
+    let line = if language == "ts" { "helpers.ts:5 [const said = [fact.label" } else { "helpers.py:6 [fact = step" };
+    [line, "log: printed", "`most` must be a number"].iter().for_each(|part| assert_has(&report, part));
+    workspace.with_file("quiet.yaml", "oracles: {helpers: off}")
+}
+
 #[test]
-fn the_javascript_scaffolds_work_and_the_example_finds_a_control_that_no_key_operates() {
-    let workspace = joined("js", "plugin.js", js_entry, "keyboard-tour", "node_modules/.bin");
-    assert_scaffolds_run(&workspace, JOINT);
+fn the_rust_example_convicts_a_closed_ticket_that_can_be_edited() {
+    let workspace = beside_the_help_desk(".venv/bin");
+    succeed(&workspace, &["plugin", "new", "desk/closed-ticket", "--kind", "tour"]);
+    fs::remove_file(workspace.path("desk/closed-ticket/tests/cases.yaml")).unwrap();
+    let workspace = workspace
+        .with_file("desk/closed-ticket/src/lib.rs", closed_ticket("rust/src/lib.rs"))
+        .with_file("desk/closed-ticket/tests/closed-ticket.yaml", fs::read(repo(EXAMPLE).join("cases.yaml")).unwrap());
+    assert_convicts_only_the_planted_bug(&succeed(&workspace, &["plugin", "test", "desk/closed-ticket"]));
+}
+
+#[test]
+fn the_typescript_scaffolds_and_examples_work() {
+    let workspace = joined("ts", "ts", "keyboard-tour", "ts/node_modules/.bin", TS_HELPERS);
+    assert_scaffolds_run(&workspace, &["--plugin", JOINT, "--policy", "quiet.yaml"]);
 
     let site = Site::page(
         r#"<button onclick="this.after('!')">Fine</button> <div onclick="this.after('!')">Mouse only</div>"#,
     );
-    let run = workspace.explore(&[&site.url, "--plugin", JOINT, "--tour", "keyboard-tour"]);
+    let run = workspace.explore(&[&site.url, "--plugin", JOINT, "--policy", "quiet.yaml", "--tour", "keyboard-tour"]);
     assert_eq!(run.findings(), ["fail keyboard-access"]);
     assert_has(&column(&run.json["findings"], "title")[0], "Mouse only");
 }
 
 #[test]
-fn the_python_scaffolds_work_and_the_example_finds_a_broken_house_rule() {
-    let workspace = joined("python", "plugin.py", |_| PYTHON_ENTRY.into(), "house-rules", ".venv/bin");
-    assert_scaffolds_run(&workspace, JOINT);
+fn the_python_scaffolds_and_examples_work() {
+    let workspace = joined("python", "py", "house-rules", "python/.venv/bin", PYTHON_HELPERS);
+    assert_scaffolds_run(&workspace, &["--plugin", JOINT, "--policy", "quiet.yaml"]);
 
     let site = Site::page(r#"<title>Home</title><h1>Home</h1><a href="https://example.test/">click here</a>"#);
-    let run = workspace.explore(&[&site.url, "--plugin", JOINT, "--oracle", "house-rules"]);
+    let run = workspace.explore(&[&site.url, "--plugin", JOINT, "--policy", "quiet.yaml", "--oracle", "house-rules"]);
     assert_eq!(run.findings(), ["fail house-rules"]);
 }
 
-/// The joint plugin exports both, so it cannot show this.
+/// Compiling the component to machine code is what takes long, and the tests above show that. So it is taken from the
+/// tool, which then fails.
 #[test]
-fn a_scaffold_alone_is_built_to_export_only_what_it_defines() {
-    for (language, tool) in [("js", "node_modules/.bin/jco"), ("python", ".venv/bin/componentize-py")] {
-        for (kind, export) in KINDS.into_iter().zip(["export lens;", "export lens;", "export oracle;"]) {
-            let workspace = Workspace::new();
-            succeed(&workspace, &["plugin", "new", "mine", "--kind", kind, "--lang", language]);
-            // A tool that fails at once, after the world has been written for it.
-            let stand_in = workspace.path("mine").join(tool);
-            fs::create_dir_all(stand_in.parent().unwrap()).unwrap();
-            std::os::unix::fs::symlink(which::which("false").unwrap(), stand_in).unwrap();
-            assert_has(workspace.run(&["plugin", "build", "mine"]).stderr, "the plugin does not build");
-            let world = fs::read_to_string(workspace.path("mine/.explore/wit/built.wit")).unwrap();
-            let exports: Vec<_> = world.lines().map(str::trim).filter(|line| line.starts_with("export")).collect();
-            assert_eq!(exports, [export], "{language} {kind}");
-        }
+fn a_source_for_the_bare_interface_still_builds_and_exports_only_what_it_defines() {
+    for (main, tools, tool) in
+        [("plugin.js", "node_modules/.bin", "jco"), ("plugin.py", ".venv/bin", "componentize-py")]
+    {
+        let real = repo(EXAMPLE).join(if tool == "jco" { "ts" } else { "python" }).join(tools).join(tool);
+        let wrapper = format!(
+            "#!/bin/sh\n'{}' \"$@\" || exit\nfor last; do :; done\ncp \"$last\" built\nexit 1\n",
+            real.display()
+        );
+        let workspace = Workspace::new()
+            .with_file(&format!("mine/{main}"), fs::read(repo("host/tests/compat/sources").join(main)).unwrap())
+            .with_file(&format!("mine/{tools}/{tool}"), wrapper);
+        let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+        fs::set_permissions(workspace.path(format!("mine/{tools}/{tool}")), executable).unwrap();
+        let run = workspace.run(&["plugin", "build", "mine"]);
+        assert!(fs::read(workspace.path("mine/built")).is_ok_and(|it| it.starts_with(b"\0asm")), "{}", run.stderr);
+        let world = fs::read_to_string(workspace.path("mine/.explore/wit/built.wit")).unwrap();
+        assert_eq!(
+            Vec::from_iter(world.lines().map(str::trim).filter(|line| line.starts_with("export"))),
+            ["export oracle;"]
+        );
     }
 }

@@ -17,6 +17,7 @@ mod forms;
 mod graphql;
 mod honesty;
 mod input;
+mod inspecting;
 mod languages;
 mod layers;
 mod lenses;

@@ -1,6 +1,6 @@
 //! Policies, the `rules` oracle, and judging a stored run again.
 
-use crate::support::{Site, Workspace, assert_has, column, repo};
+use crate::support::{Reply, Site, Workspace, assert_has, column, repo};
 
 const DEAD_AND_THROWING: &str = r#"<h1>Tools</h1><button>Export</button> <button onclick="null.x">Chart</button>"#;
 
@@ -89,6 +89,17 @@ fn a_bad_policy_is_refused_before_the_run() {
         ("rules: [{name: sums, always: '1 +'}]", "rule \"sums\""),
         ("rules: [{name: sums, alwys: 'true'}]", "unknown field `alwys`"),
         ("rules: [{name: sums, always: \"before.count('a') == 1\"}]", "needs an `after:`"),
+        ("oracles: {dead-contrl: off}", "did you mean `dead-control`?"),
+        ("overrides: [{where: /a, oracles: {sort-filter/ordr: off}}]", "did you mean `sort-filter/order`?"),
+        ("overrides: [{oracles: {stuck: off}}]", "give it `where`, `roles` or both"),
+        ("overrides: [{roles: admin, oracles: {stuck: off}}]", "there is no role `admin`"),
+        ("oracles: {stuck: {aftr: 9s}}", "did you mean `after`?"),
+        ("oracles: {feature: off}", "`feature` is a lens"),
+        ("oracels: {stuck: off}", "did you mean `oracles`?"),
+        ("known_false_positives: [{match: a, untill: 2030-01-01}]", "did you mean `until`?"),
+        ("known_false_positives: [{match: a, until: soon}]", "cannot use \"soon\""),
+        ("extends: strct", "did you mean `strict`?"),
+        ("extends: [lenient, p.yaml]", "p.yaml extends itself"),
         ("plugins: [missing.wasm]", "no plugin at missing.wasm"),
     ] {
         let run = Workspace::new().with_file("p.yaml", policy).run(&["http://localhost:1", "--policy", "p.yaml"]);
@@ -96,4 +107,75 @@ fn a_bad_policy_is_refused_before_the_run() {
         assert_has(&run.stderr, part);
     }
     assert_has(Workspace::new().run(&["judge", "nowhere"]).stderr, "nowhere is no session");
+}
+
+const TEAM: &str = "
+extends: lenient
+oracles: {console-error: fail, accessibility: off}
+rules:
+  - {name: a heading, always: \"count('h1') == 1\"}
+  - {name: no empty shelf, where: /shelves, always: \"count('li') > 0\"}
+known_false_positives: [{match: vendor-chart.js, reason: fixed upstream}]
+";
+
+#[test]
+fn two_projects_that_extend_one_file_judge_one_run_as_their_files_say() {
+    let site = Site::serve(|call| match call.path.as_str() {
+        "/" => Reply::html("<h1>Home</h1><a href=/staff>Staff</a>"),
+        _ => Reply::html(DEAD_AND_THROWING),
+    });
+    let excuse = "known_false_positives: [{oracle: console-error/uncaught, match: typeerror, until: DAY}]";
+    let workspace = Workspace::new()
+        .with_file("team.yaml", TEAM)
+        .with_file(
+            "config/desk/policy.yaml",
+            format!("extends: ../../team.yaml\noverrides: [{{where: /staff, oracles: {{dead-control: fail}}}}]\n{}", excuse.replace("DAY", "2999-01-01")),
+        )
+        .with_file(
+            "config/site/policy.yaml",
+            format!("extends: ../../team.yaml\noverrides: [{{roles: anonymous, oracles: {{dead-control: off}}}}, {{where: /news, oracles: {{'*': off}}}}]\n{}", excuse.replace("DAY", "2020-01-01")),
+        );
+    let run = workspace.explore(&[&site.url, "--policy", "team.yaml"]);
+    assert_eq!(run.findings(), ["anomaly dead-control", "fail console-error"]);
+    assert_has(run.covered("no empty shelf"), "not-reached");
+    assert_has(run.covered("a heading"), "done");
+    assert_eq!(run.json["tables"][0]["rows"][0][0], "vendor-chart.js");
+    assert_has(workspace.run(&["why", "no empty shelf"]).stdout, "never applied");
+
+    let session = run.json["session"].as_str().unwrap();
+    let judge =
+        |project| workspace.run(&["judge", session, "--json", "--policy", &format!("config/{project}/policy.yaml")]);
+    let (desk, site) = (judge("desk"), judge("site"));
+    assert_eq!(
+        (desk.findings(), site.findings()),
+        (vec!["fail dead-control".into()], vec!["fail console-error".into()])
+    );
+    assert_eq!(column(&desk.json["changes"], "was"), ["anomaly", "fail"]);
+    assert_has(desk.json["changes"][0]["why"].to_string(), "its level is fail (config/desk/policy.yaml)");
+    assert_has(site.json["changes"][0]["why"].to_string(), "its level is off");
+    assert_has(site.stderr, "ended on 2020-01-01");
+
+    let levels =
+        workspace.run(&["check", "--url", "http://localhost:1", "--project", "desk", "--json"]).json["levels"].clone();
+    let origins =
+        |id: &str| column(&levels.as_array().unwrap().iter().filter(|it| it["id"] == id).cloned().collect(), "from");
+    assert_eq!(origins("dead-control"), ["lenient", "config/desk/policy.yaml"]);
+    assert_has(&origins("console-error")[0], "team.yaml");
+
+    std::fs::remove_file(workspace.path("team.yaml")).unwrap();
+    let again = workspace.run(&["judge", session, "--json"]);
+    assert_eq!((again.findings(), &again.json["changes"]), (run.findings(), &serde_json::json!([])));
+}
+
+#[test]
+fn a_bug_that_was_first_seen_where_it_is_an_anomaly_convicts_where_it_is_a_fail() {
+    let site = Site::serve(|_| {
+        Reply::html("<h1>Rooms</h1><a href=/staff>Staff</a><script>throw new Error('no chart')</script>")
+    });
+    let policy =
+        "extends: lenient\noracles: {accessibility: off}\noverrides: [{where: /staff, oracles: {console-error: fail}}]";
+    let run =
+        Workspace::new().with_file("p.yaml", policy).explore(&[&site.url, "--policy", "p.yaml", "--tour", "feature"]);
+    assert_eq!(run.findings(), ["fail console-error"]);
+    assert_has(&column(&run.json["findings"], "where")[0], "/staff");
 }

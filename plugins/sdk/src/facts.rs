@@ -1,9 +1,9 @@
 //! The labelled values of a page or a response.
 
-use crate::{Answer, Element, Page, States, Value, gist, topics};
+use crate::bindings::explore::plugin::reading;
+use crate::{Answer, Element, Page, Value, gist, topics};
 
 const MOST: usize = 400;
-const LONGEST_LABEL: usize = 30;
 
 /// A value, and the names that it goes by.
 #[derive(Clone)]
@@ -34,36 +34,9 @@ impl Page<'_> {
     /// Fields with their values, hidden wizard steps too; terms with their definitions; rows with a header; and
     /// lines such as "City: Oslo".
     pub fn facts(&self) -> Vec<Fact> {
-        let field = |it: Element| {
-            let keys = ["name", "id", "formcontrolname"].iter().filter_map(|name| it.attribute(name)).map(Into::into);
-            let (label, value) = (it.label.clone(), it.value.clone().filter(|_| it.is(States::FIELD))?);
-            Some(Fact { label, keys: keys.collect(), value, element: Some(it) })
-        };
-        let mut facts: Vec<_> =
-            self.select("input:not([type=password]), textarea").into_iter().filter_map(field).collect();
-        let terms = self.visible("dt, tbody th:first-child");
-        for cell in self.visible("dt + dd, tbody th:first-child + td:last-child").into_iter().take(MOST) {
-            let term = terms.iter().rfind(|term| term.id < cell.id);
-            facts.extend(term.map(|term| Fact {
-                label: term.text.clone(),
-                keys: Vec::new(),
-                value: cell.text.clone(),
-                element: Some(cell),
-            }));
-        }
-        for line in self.lines().iter().take(MOST) {
-            if let Some((label, value)) =
-                line.text.split_once([':', '：']).filter(|(label, it)| label.len() <= LONGEST_LABEL && !it.is_empty())
-            {
-                facts.push(Fact {
-                    label: label.into(),
-                    keys: Vec::new(),
-                    value: value.trim().into(),
-                    element: self.element(line.element),
-                });
-            }
-        }
-        facts
+        let fact =
+            |reading::Fact { label, keys, value, element }| Fact { label, keys, value, element: self.element(element) };
+        reading::facts(self.raw()).into_iter().map(fact).collect()
     }
 }
 

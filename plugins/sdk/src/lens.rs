@@ -104,6 +104,12 @@ impl LensInfo {
         Self { oracles: strings(oracles), ..self }
     }
 
+    /// The keys that a policy may give it. Once they are declared, a policy with any other is refused.
+    pub fn settings(mut self, keys: &[&str]) -> Self {
+        self.extra.push(("settings".into(), keys.join(",")));
+        self
+    }
+
     /// The kinds of expectation that it states.
     pub fn expects(self, kinds: &[&str]) -> Self {
         Self { expects: strings(kinds), ..self }

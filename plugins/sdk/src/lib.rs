@@ -5,7 +5,6 @@
 
 mod access;
 mod action;
-mod agreement;
 mod amount;
 mod answer;
 mod api;
@@ -39,12 +38,11 @@ pub mod bindings {
 }
 
 pub use access::is_personal;
-pub use agreement::date_parts;
-pub use amount::{Amount, amounts, integers, numbers, parse_number};
+pub use amount::{Amount, amounts, date_parts, integers, numbers, parse_number};
 pub use answer::Answer;
 pub use api::Call;
 pub use bindings::explore::plugin::host::{
-    Html, HtmlField, evaluate, find_all, setting, topics, unknown_words, url_matches,
+    Html, HtmlField, evaluate, find_all, log, setting, topics, unknown_words, url_matches,
 };
 pub use bindings::explore::plugin::records::{Field, KnownRecord as Record, Sighting};
 pub use bindings::explore::plugin::run;

@@ -62,6 +62,12 @@ impl OracleInfo {
         Self { keywords: strings(keywords), ..self }
     }
 
+    /// The keys that a policy may give it. Once they are declared, a policy with any other is refused.
+    pub fn settings(mut self, keys: &[&str]) -> Self {
+        self.extra.push(("settings".into(), keys.join(",")));
+        self
+    }
+
     /// The kinds of expectation that it judges.
     pub fn judges(self, kinds: &[&str]) -> Self {
         Self { judges: strings(kinds), ..self }
@@ -82,6 +88,12 @@ impl Judgement {
     /// Records that there was something to check, so that the coverage check counts the oracle as exercised.
     pub fn checked(&mut self) {
         self.checked = true;
+    }
+
+    /// The same for one rule, so that the summary lists a rule that never applied.
+    pub fn applied(&mut self, rule: Rule) {
+        self.checked();
+        self.note("rule-applied", rule.id);
     }
 
     pub fn report(&mut self, verdict: Verdict) {

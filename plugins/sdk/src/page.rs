@@ -1,6 +1,7 @@
 //! A page at one moment.
 
 use crate::bindings::explore::plugin::page::Observation;
+use crate::bindings::explore::plugin::reading;
 use crate::{Element, ElementId, Event, Form, Group, Operation, Request, States, TextLine, run};
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -99,11 +100,13 @@ impl<'a> Page<'a> {
     ///
     /// # Panics
     /// If the selector is not valid CSS.
+    #[track_caller]
     pub fn select(&self, css: &str) -> Vec<Element> {
         self.query(css, None)
     }
 
     /// As [`Page::select`], among the descendants of an element.
+    #[track_caller]
     pub fn select_in(&self, container: &Element, css: &str) -> Vec<Element> {
         self.query(css, Some(container.id))
     }
@@ -113,8 +116,12 @@ impl<'a> Page<'a> {
         self.raw().select(css, None)
     }
 
+    #[track_caller]
     fn query(&self, css: &str, within: Option<ElementId>) -> Vec<Element> {
-        self.raw().select(css, within).unwrap_or_else(|problem| panic!("{problem}"))
+        match self.raw().select(css, within) {
+            Ok(elements) => elements,
+            Err(problem) => panic!("{problem}"),
+        }
     }
 
     /// The controls that are visible or appear on hover, disabled ones too.
@@ -158,6 +165,7 @@ impl<'a> Page<'a> {
     }
 
     /// The elements that match a CSS selector and are visible.
+    #[track_caller]
     pub fn visible(&self, css: &str) -> Vec<Element> {
         self.select(&format!(":is({css}):visible"))
     }
@@ -203,14 +211,7 @@ impl<'a> Page<'a> {
 
     /// The group with the most content outside menus and forms: the list that the page is about.
     pub fn main_list(&self) -> Option<Group> {
-        let weigh = |group: &Group| {
-            let first = self.element(*group.members.first()?)?;
-            let is_data =
-                matches!(first.region.as_str(), "main" | "") && self.raw().item_of(first.id) == Some(first.id);
-            is_data.then(|| first.text.len() * group.members.len())
-        };
-        let weighed = self.groups().into_iter().filter_map(|group| Some((weigh(&group)?, group)));
-        weighed.max_by_key(|(weight, _)| *weight).map(|(_, group)| group)
+        reading::main_list(self.raw())
     }
 
     /// The nearest row, card or list item around an element.

@@ -1,5 +1,6 @@
 //! The records that the run has made: how pages show them, and the actions that make, find and remove one.
 
+use crate::bindings::explore::plugin::reading;
 use crate::bindings::explore::plugin::records::{self, Progress};
 use crate::{Element, Field, Page, Record, Script, ScriptResult, Step, mark_in};
 
@@ -78,6 +79,14 @@ impl Write<'_> {
         self.old.iter().find(|it| it.key == field.key)
     }
 
+    /// The first mark that this write has typed, which names the record from now on.
+    pub fn mark(&self) -> String {
+        let is_new = |mark: &String| self.old.iter().all(|it| !it.value.contains(mark));
+        let newest =
+            |it: &Field| it.value.match_indices("zq").filter_map(|(at, _)| mark_in(&it.value[at..])).find(is_new);
+        self.changed().filter(|it| it.is_text()).find_map(newest).unwrap_or_default()
+    }
+
     /// The fields that were given another value.
     pub fn changed(&self) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(|it| self.old_value(it).map_or(!it.value.is_empty(), |old| old.value != it.value))
@@ -104,6 +113,17 @@ impl Record {
 impl Field {
     pub fn is_text(&self) -> bool {
         matches!(self.kind.as_str(), "text" | "long-text" | "email" | "url")
+    }
+
+    /// Whether another reading is this value. An app may trim, change case, make a slug, add to a text and format for
+    /// its locale. `None` where the two cannot be compared.
+    pub fn agrees_with(&self, read: &str) -> Option<bool> {
+        reading::agrees(&self.kind, &self.value, read)
+    }
+
+    /// Whether it holds one of `& < "`, which an app must escape.
+    pub fn has_odd_characters(&self) -> bool {
+        self.value.contains(['&', '<', '"'])
     }
 
     /// The mark that was typed into it. One in a choice is another record's.

@@ -171,7 +171,12 @@ impl<'a> Script<'a> {
     /// Fills in the target's form and sends it. When the app refuses, it changes the fields that are meant and sends
     /// it again. Returns the page that follows, or gives up with the field and the app's message.
     pub fn send_form(&mut self, extent: Extent) -> ScriptResult<Page<'a>> {
-        self.follow(forms::send(self.step.raw, self.position as u32, self.target()?.id, extent.name()))?;
+        self.send_form_of(&self.target()?, extent)
+    }
+
+    /// The same for any form of the current page. `member` is one of its fields or its button.
+    pub fn send_form_of(&mut self, member: &Element, extent: Extent) -> ScriptResult<Page<'a>> {
+        self.follow(forms::send(self.step.raw, self.position as u32, member.id, extent.name()))?;
         Ok(self.page())
     }
 

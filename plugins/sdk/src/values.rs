@@ -1,7 +1,7 @@
 //! Values that a form will accept, and the marks in them.
 
-use crate::bindings::explore::plugin::forms;
-use crate::{Element, find_all};
+use crate::Element;
+use crate::bindings::explore::plugin::{forms, reading};
 
 /// A value that fits a field's type, purpose and limits, or that the charter gives. Free text asks for a [`mark`].
 /// An e-mail address or a phone number reaches nobody, even where the field would take no other.
@@ -12,16 +12,11 @@ pub fn plausible_value(field: &Element) -> String {
 /// Asks the host for a mark: nine letters that no other record, field or run has, by which the run knows what it made.
 /// Put it anywhere in a text to type or to send. Within one probe, one `name` stands for one mark.
 pub fn mark(name: &str) -> String {
-    const LETTERS: &[u8] = b"bcdfghjklmnpqrstvwxz";
-    let hash = name.bytes().fold(0_usize, |hash, byte| (hash * 31 + usize::from(byte)) % LETTERS.len().pow(3));
-    let letters = [400, 20, 1].map(|place| char::from(LETTERS[hash / place % LETTERS.len()]));
-    "zqaaaa".chars().chain(letters).collect()
+    reading::mark(name)
 }
 
 /// The first mark in a text, whether some run has typed it or it is still asked for.
 pub fn mark_in(text: &str) -> Option<String> {
     let may_have_one = text.contains("zq") || text.contains("ZQ") || text.contains("Zq");
-    may_have_one.then(|| {
-        find_all("(?i)zq(?:aaaa|[b-df-hj-np-tv-xz]{4})[b-df-hj-np-tv-xz]{3}", text).ok()?.into_iter().next()?.pop()
-    })?
+    may_have_one.then(|| reading::mark_in(text))?
 }

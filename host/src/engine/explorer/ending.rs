@@ -5,9 +5,10 @@ use crate::engine::cleanup::{self, Cleanup};
 use crate::engine::scheduler::Scheduler;
 use crate::engine::scheduler::coverage::Tallies;
 use crate::engine::scheduler::frontier::Offers;
-use crate::engine::{Outcome, unless_untested};
-use crate::findings::Screenshots;
+use crate::engine::{Outcome, accounts, unless_untested};
+use crate::findings::store::activity;
 use crate::findings::store::log::{Covered, DropCause, Ending, Row, Stop, StopKind};
+use crate::findings::{Screenshots, rule_rows};
 use crate::model::role::Role;
 use crate::transport::pool::Restoration;
 use anyhow::Result;
@@ -115,6 +116,7 @@ impl Explorer<'_> {
         let mut coverage = self.coverage_rows();
         let stop_reason = self.true_reason(stop.clone(), &coverage);
         let tally = self.tally.take();
+        let mut accounts = accounts::of_lenses(self.plan, &self.plugin_set, &self.scheduler());
         if let Some(tally) = &tally {
             // The lenses have only been asked about what is new.
             coverage.retain(|row| row.kind != "lens" || row.status == Covered::Partial);
@@ -124,6 +126,7 @@ impl Explorer<'_> {
         if stop_reason.kind >= StopKind::TimeLimit && coverage.iter().all(|row| row.status == Covered::Done) {
             coverage.push(Row::new("run", "whatever came next", Covered::NotReached, &stop_reason.detail));
         }
+        coverage.extend(rule_rows(&self.plan.catalog, &self.plan.criteria, &self.plugin_set));
         let log = &mut *self.log();
         for sighting in log.findings.screen_conclusions(verdicts) {
             log.file(sighting, &Screenshots::default())?;
@@ -131,12 +134,17 @@ impl Explorer<'_> {
         self.plugin_set.take_notices().iter().for_each(|notice| log.reporter.notice(notice));
 
         let id_of = |fingerprint: &str| log.findings.id_of(fingerprint).unwrap_or("(withdrawn)".into());
-        let tables = tables.into_iter().map(|table| table.with_references(id_of)).collect();
+        // Another shard may have met it.
+        let unmatched = log.findings.false_positives.unmatched().filter(|_| self.plan.shard.is_none());
+        let tables = tables.into_iter().map(|table| table.with_references(id_of)).chain(unmatched).collect();
         let (findings, dropped_hypotheses) = log.findings.take_parts();
+        let dropped = [log.findings.dropped_earlier(), &dropped_hypotheses].concat();
+        accounts.extend(accounts::of_oracles(self.plan, &self.plugin_set, &findings, &dropped));
         let untried = format!("`explore clean {}` deals with it", log.store.session.display());
         let records = cleanup::rows(&self.navigator.pool.transport.guard.records().read(), &untried);
         let ending = Ending { dropped_hypotheses, stop_reason, coverage, records, tables };
         log.store.finish(&self.plan.criteria, &findings, &ending)?;
+        activity::write(&log.store.session, accounts)?;
         let (steps, states) = (log.store.steps(), self.plugin_set.knowledge.read().state_count());
         let comparison = tally.map(|it| it.finish(&findings));
         Ok(Outcome { steps, states, has_started: steps + states > 0, findings, ending, comparison })

@@ -161,6 +161,7 @@ impl Explorer<'_> {
         let (StepStart { lead_ins, at_ms, .. }, start) = (step_start, trail.first().clone());
         self.scheduler().memory.note_step(keys, &trail);
         let n = self.steps();
+        self.scheduler().proposals.note_step(&keys.key, n);
         let shortfall = self.shortfall_of(probe, &trail, cut_short.as_deref());
         self.scheduler().learn_from_form(keys, &trail, cut_short.as_deref());
         match &shortfall {

@@ -328,6 +328,14 @@ impl<'a> Frontier<'a> {
         }
     }
 
+    pub fn has_given_up_on(&self, key: &str) -> bool {
+        self.given_up.contains_key(key)
+    }
+
+    pub fn has_postponed(&self, key: &str) -> bool {
+        self.postponements.contains_key(key)
+    }
+
     pub fn forget(&mut self, key: &str) {
         self.candidates.swap_remove(key);
     }

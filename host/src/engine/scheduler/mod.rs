@@ -7,6 +7,7 @@ mod forms;
 pub mod frontier;
 mod leads;
 mod new_ground;
+mod proposals;
 mod share;
 mod side_pages;
 mod survey;
@@ -26,6 +27,7 @@ use crate::plugin::PluginSet;
 use crate::transport::login::LoginForm;
 use coverage::Coverage;
 use frontier::{Frontier, Offers, Place, WorkArea};
+use proposals::Proposals;
 use share::Share;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -43,6 +45,7 @@ pub struct Scheduler<'a> {
     pub memory: PathMemory,
     pub frontier: Frontier<'a>,
     pub coverage: Coverage<'a>,
+    pub proposals: Proposals,
     /// One for each step that is under way.
     pub taken: Vec<WorkArea>,
     /// It is set in a comparison.
@@ -61,6 +64,7 @@ impl<'a> Scheduler<'a> {
             memory,
             frontier,
             coverage: Coverage::new(plan),
+            proposals: Proposals::default(),
             taken: Vec::new(),
             new_ground: None,
             share: plan.shard.map(Share::new),

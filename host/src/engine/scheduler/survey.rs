@@ -2,6 +2,8 @@
 
 use super::Scheduler;
 use super::frontier::{Offers, Place};
+use super::proposals::ALREADY_TRIED;
+use crate::findings::store::activity::Fate;
 use crate::guard::{Guard, Refusal};
 use crate::knowledge::memory::Keys;
 use crate::model::action::Verb;
@@ -9,6 +11,7 @@ use crate::model::page::Observation;
 use crate::model::probe::{Move, Next, Probe, Trail};
 use crate::plugin::PluginSet;
 use crate::transport::session::Session;
+use std::fmt::Display;
 use std::sync::Arc;
 
 impl Scheduler<'_> {
@@ -25,7 +28,7 @@ impl Scheduler<'_> {
     }
 
     pub fn survey_of(&mut self, page: &Arc<Observation>, place: Place, guard: &Guard) -> Offers {
-        let Self { memory, frontier, coverage, share, plugin_set, new_ground, .. } = self;
+        let Self { memory, frontier, coverage, share, plugin_set, new_ground, proposals, .. } = self;
         if new_ground.as_ref().is_some_and(|it| !it.is_on(page)) {
             return Offers::new();
         }
@@ -38,14 +41,21 @@ impl Scheduler<'_> {
             .collect();
         share.iter_mut().for_each(|share| share.note(page, &probes, place.is_common_ground));
         let mut offers = Offers::new();
-        for (keys, probe) in probes.into_iter().filter(|(keys, _)| !memory.is_spent(keys)) {
-            if share.as_ref().is_some_and(|share| !share.holds(page, &keys, &probe, memory)) {
+        for (keys, probe) in probes {
+            let mut note = |fate, detail: &dyn Display| proposals.note(&keys.key, &probe, page, fate, detail);
+            if memory.is_spent(&keys) {
+                note(Fate::Known, &ALREADY_TRIED);
+            } else if share.as_ref().is_some_and(|share| !share.holds(page, &keys, &probe, memory)) {
+                note(Fate::Dropped, &"it is another shard's");
                 frontier.forget(&keys.key);
             } else if let Err(refusal) = check_bounds(plugin_set, guard, page, &probe) {
+                note(Fate::Stopped, &refusal);
                 coverage.note_refusal(refusal, &probe.summary);
             } else if probe.destination(page).is_some_and(|url| memory.routes.goes_ever_deeper(url)) {
+                note(Fate::Dropped, &"it leads ever deeper");
                 coverage.cuts.note_endless(&memory.route_of(page));
             } else {
+                note(Fate::Outranked, &"");
                 if let Some(form) = probe.form_sent(page) {
                     plugin_set.knowledge.write().forms.note_seen(page, form);
                 }
@@ -56,7 +66,6 @@ impl Scheduler<'_> {
             }
         }
         frontier.add(self.plan, memory, page, place, &offers, guard);
-
         offers
     }
 }

@@ -34,10 +34,17 @@ impl Unfinished {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row> {
-        self.0.values().map(|Entry { summary, reason, step, .. }| {
-            let detail = step.map_or_else(|| reason.clone(), |n| format!("step {n} {reason}"));
-            Row::new("probe", summary, Covered::Partial, detail)
-        })
+        self.0.values().map(|it| Row::new("probe", &it.summary, Covered::Partial, it.detail()))
+    }
+
+    pub fn reason_for(&self, key: &str) -> Option<String> {
+        self.0.get(key).map(Entry::detail)
+    }
+}
+
+impl Entry {
+    fn detail(&self) -> String {
+        self.step.map_or_else(|| self.reason.clone(), |n| format!("step {n} {}", self.reason))
     }
 }
 

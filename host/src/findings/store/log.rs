@@ -191,6 +191,11 @@ pub struct Row {
 
 impl Row {
     pub const FORM: &str = "form";
+    pub const RULE: &str = "rule";
+
+    pub fn is_an_unused_rule(&self) -> bool {
+        self.status == Covered::NotReached && self.kind == Self::RULE
+    }
 
     pub fn is_a_stuck_form(&self) -> bool {
         self.status == Covered::Blocked && self.kind == Self::FORM

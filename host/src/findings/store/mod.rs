@@ -1,5 +1,6 @@
 //! The files of a run. Each is appended to or replaced whole, so that a run that is killed leaves them valid.
 
+pub mod activity;
 mod earlier;
 mod evidence;
 mod index;
@@ -15,7 +16,7 @@ pub use stored::{Basis, StoredRun, read};
 
 use super::{Criteria, Gate};
 use crate::config::charter::{Charter, Writes};
-use crate::config::policy::Policy;
+use crate::config::policy::{Level, Policy};
 use crate::config::yaml;
 use crate::findings::{Finding, Screenshots, Status};
 use crate::knowledge::Usernames;
@@ -209,8 +210,8 @@ impl Store {
         for (fingerprint, issue) in index.issues.iter_mut().filter(|(it, _)| !suspected.contains(it)) {
             let was_looked_for =
                 self.looked_for.contains(fingerprint) || (issue.target == self.target && keys.contains(&issue.step));
-            let is_judged =
-                criteria.oracles.contains_key(&issue.oracle) && !criteria.is_off(&issue.oracle, &issue.rule);
+            let levels = criteria.severities(&issue.oracle, &issue.rule);
+            let is_judged = !levels.is_empty() && levels.iter().all(|it| it.level != Level::Off);
             if was_looked_for && is_judged && issue.status != Status::Flaky {
                 issue.fixed_in.get_or_insert(session.to_string());
             }

@@ -89,7 +89,7 @@ impl Basis {
             usernames: run.usernames.clone(),
             role_names: charter.role_names.clone(),
             policy_name: run.policy.name.clone(),
-            policy: run.policy.without_plugins(),
+            policy: run.policy.written.clone(),
             plugins,
             is_comparable: true,
         }

@@ -1,7 +1,7 @@
 //! Turns a plugin's source into a component.
 
 use super::Language;
-use super::scaffold::{SUPPORT, WIT, write_support};
+use super::scaffold::{SDK, SUPPORT, WIT, write_support};
 use crate::plugin::Catalog;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use regex::Regex;
@@ -11,6 +11,8 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 const WORLD: &str = "built";
+const BINDINGS: &str = ".explore/bindings";
+const LARGEST_SOURCE_MIB: usize = 16;
 const TARGET: &str = "wasm32-unknown-unknown";
 /// Cargo settings that make a guest small, whatever its manifest says.
 const SMALL: &[&str] = &["opt-level='s'", "lto=true", "codegen-units=1", "panic='abort'", "strip=true"];
@@ -26,13 +28,13 @@ pub fn build(folder: &Path, out: Option<&Path>) -> Result<PathBuf> {
     let file = out.unwrap_or(folder).join(component_name(folder)?);
     let component = match language {
         Language::Rust => build_rust(folder)?,
-        Language::Js => build_js(folder)?,
+        Language::Ts | Language::Js => build_js(folder, language)?,
         Language::Python => build_python(folder)?,
     };
     if language != Language::Rust {
         eprintln!("Compiling the component and its interpreter to machine code; later loads use the cache.");
     }
-    Catalog::default().add_bytes(&component, &file)?;
+    Catalog::default().add_bytes(&component, &file).context("the plugin was built, and does not load")?;
     std::fs::write(&file, component).with_context(|| format!("cannot write {}", file.display()))?;
     Ok(file)
 }
@@ -42,27 +44,47 @@ pub fn component_name(folder: &Path) -> Result<String> {
     Ok(format!("{}.wasm", folder.canonicalize()?.file_name().unwrap_or_default().display()))
 }
 
-fn build_js(folder: &Path) -> Result<Vec<u8>> {
-    let jco = find_tool(
-        folder,
-        "node_modules/.bin",
-        "jco",
-        "run `npm install` in the plugin's folder, with Node.js 20 or later",
-    )?;
-    write_world(folder, Language::Js, ["export const lens", "export const oracle", "export const settings"])?;
-    // Standard error stays, since that is where an exception's text goes.
+fn build_js(folder: &Path, language: Language) -> Result<Vec<u8>> {
+    let fix = "run `npm install` in the plugin's folder, with Node.js 20 or later";
+    let tool = |name| find_tool(folder, "node_modules/.bin", name, fix);
+    let (jco, main) = (tool("jco")?, language.main_file());
+    let marks = ["export const lens", "export const oracle", "export const settings"];
+    let uses_the_sdk = write_world(folder, language, marks)? == Source::UsesTheSdk;
+    if uses_the_sdk {
+        let types = ["guest-types", WIT, "--world-name", WORLD, "--out-dir", ".explore/types", "--quiet"];
+        run(folder, Command::new(&jco).args(types))?;
+        if language == Language::Ts && folder.join("tsconfig.json").is_file() {
+            run(folder, &mut Command::new(tool("tsc")?))?;
+        }
+        run(folder, Command::new("node").arg(format!("{SDK}/bundle.js")).arg(tool("esbuild")?).arg(main))?;
+    }
+    // Standard output and error stay, for the plugin's log and an exception's text.
     let without = ["--disable", "http", "fetch-event", "random", "clocks"];
+    let source = if uses_the_sdk { ".explore/bundle.js" } else { main };
     run_componentizer(
         folder,
-        Command::new(jco).args(["componentize", "plugin.js", "--wit", WIT, "--world-name", WORLD]).args(without),
+        Command::new(jco).args(["componentize", source, "--wit", WIT, "--world-name", WORLD]).args(without),
     )
 }
 
 fn build_python(folder: &Path) -> Result<Vec<u8>> {
     let fix = "run `python3 -m venv .venv && .venv/bin/pip install -r requirements.txt` in the plugin's folder";
     let tool = find_tool(folder, ".venv/bin", "componentize-py", fix)?;
-    write_world(folder, Language::Python, ["class Lens", "class Oracle", "class Settings"])?;
-    run_componentizer(folder, Command::new(tool).args(["--wit-path", WIT, "--world", WORLD, "componentize", "plugin"]))
+    let command = || {
+        let mut command = Command::new(&tool);
+        command.args(["--quiet", "--wit-path", WIT, "--world", WORLD]);
+        command
+    };
+    if write_world(folder, Language::Python, ["class Lens", "class Oracle", "class Settings"])? == Source::UsesTheWit {
+        return run_componentizer(folder, command().args(["componentize", "plugin"]));
+    }
+    // For editors and type checkers.
+    let _ = std::fs::remove_dir_all(folder.join(BINDINGS));
+    run(folder, command().args(["bindings", BINDINGS]))?;
+    run_componentizer(
+        folder,
+        command().args(["componentize", "explore_exports", "--python-path", ".", "--python-path", SDK]),
+    )
 }
 
 /// A tool in the plugin's own folder, or else on `PATH`.
@@ -73,38 +95,50 @@ fn find_tool(folder: &Path, local: &str, name: &str, fix: &str) -> Result<PathBu
         .map_err(|_| anyhow!("{name} is not installed; {fix}"))
 }
 
-/// Writes the WIT, with a world that exports just what the source defines: a lens, an oracle, a check of settings.
-fn write_world(folder: &Path, language: Language, marks: [&str; 3]) -> Result<()> {
+#[derive(PartialEq)]
+enum Source {
+    UsesTheSdk,
+    UsesTheWit,
+}
+
+/// Writes the WIT. With no SDK, its world exports just what the source defines: a lens, an oracle, a check of settings.
+fn write_world(folder: &Path, language: Language, marks: [&str; 3]) -> Result<Source> {
     let source = folder.join(language.main_file());
-    let text = std::fs::read_to_string(&source).with_context(|| format!("cannot read {}", source.display()))?;
+    let text = crate::config::yaml::read_text(&source, LARGEST_SOURCE_MIB)?;
     let defined = marks.map(|mark| {
         text.lines().any(|line| line.strip_prefix(mark).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric)))
     });
-    ensure!(defined[0] || defined[1], "{} has neither `{}` nor `{}`", source.display(), marks[0], marks[1]);
+    let names_the_sdk = text.contains("explore-sdk") || text.contains("explore_sdk");
+    let kind = if (defined[0] || defined[1]) && !names_the_sdk { Source::UsesTheWit } else { Source::UsesTheSdk };
+    let defined = defined.map(|is_defined| is_defined || kind == Source::UsesTheSdk);
     let exports = ["lens", "oracle", "settings"].into_iter().zip(defined).filter(|(_, is_defined)| *is_defined);
     let exports: String = exports.map(|(name, _)| format!("    export {name};\n")).collect();
-    write_support(folder, false)?;
+    write_support(folder, language)?;
     // JavaScript names a version in each import. Every host that runs this build serves an earlier one too.
-    if let Some(named) = NAMED_VERSION.captures(&text) {
+    if let Some(named) = NAMED_VERSION.captures(&text).filter(|_| kind == Source::UsesTheWit) {
         for entry in folder.join(WIT).read_dir()? {
             let file = entry?.path();
             let package = format!("package explore:plugin@{};", &named[1]);
             std::fs::write(&file, PACKAGE.replace(&std::fs::read_to_string(&file)?, package).as_bytes())?;
         }
     }
-    Ok(std::fs::write(
-        folder.join(WIT).join("built.wit"),
-        format!(
-            "world {WORLD} {{\n    import host;\n    import run;\n    import forms;\n    import records;\n{exports}}}\n"
-        ),
-    )?)
+    let imports =
+        String::from_iter(["host", "run", "forms", "records", "reading"].map(|it| format!("    import {it};\n")));
+    std::fs::write(folder.join(WIT).join("built.wit"), format!("world {WORLD} {{\n{imports}{exports}}}\n"))?;
+    Ok(kind)
+}
+
+fn run(folder: &Path, command: &mut Command) -> Result<()> {
+    let status = command.current_dir(folder).stdout(std::io::stderr()).status();
+    let status = status.with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    ensure!(status.success(), "the plugin does not build; see the errors above");
+    Ok(())
 }
 
 fn run_componentizer(folder: &Path, command: &mut Command) -> Result<Vec<u8>> {
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join("plugin.wasm");
-    let status = command.arg("-o").arg(&file).current_dir(folder).stdout(std::io::stderr()).status()?;
-    ensure!(status.success(), "the plugin does not build; see the errors above");
+    run(folder, command.arg("-o").arg(&file))?;
     Ok(std::fs::read(file)?)
 }
 
@@ -116,7 +150,7 @@ fn build_rust(folder: &Path) -> Result<Vec<u8>> {
     ensure!(has_target, "Rust's {TARGET} target is not installed; run `rustup target add {TARGET}`");
 
     if std::fs::read_to_string(folder.join("Cargo.toml"))?.contains(SUPPORT) {
-        write_support(folder, true)?;
+        write_support(folder, Language::Rust)?;
     }
 
     let mut cargo = Command::new("cargo");

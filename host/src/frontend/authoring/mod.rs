@@ -1,12 +1,19 @@
-//! For plugin authors: scaffolding, building, and testing with no browser.
+//! For plugin authors: scaffolding, building and testing.
 
+mod app;
 mod build;
 mod cases;
+mod live;
+mod new_case;
 mod scaffold;
+mod watch;
+mod written_step;
 
 pub use build::{build, component_name};
 pub use cases::{CaseResult, run_cases};
+pub use new_case::NewCase;
 pub use scaffold::{Kind, scaffold};
+pub use watch::Saves;
 
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
@@ -16,6 +23,7 @@ use std::path::Path;
 pub enum Language {
     #[default]
     Rust,
+    Ts,
     Js,
     Python,
 }
@@ -25,6 +33,7 @@ impl Language {
     pub fn main_file(self) -> &'static str {
         match self {
             Self::Rust => "src/lib.rs",
+            Self::Ts => "plugin.ts",
             Self::Js => "plugin.js",
             Self::Python => "plugin.py",
         }
@@ -32,10 +41,11 @@ impl Language {
 
     pub fn of(folder: &Path) -> Result<Self> {
         ensure!(folder.is_dir(), "there is no folder {}; `explore plugin new` makes one", folder.display());
-        let marks = [("Cargo.toml", Self::Rust), ("plugin.js", Self::Js), ("plugin.py", Self::Python)];
+        let marks =
+            [("Cargo.toml", Self::Rust), ("plugin.ts", Self::Ts), ("plugin.js", Self::Js), ("plugin.py", Self::Python)];
         let language = marks.into_iter().find(|(file, _)| folder.join(file).is_file()).map(|(_, language)| language);
         language.with_context(|| {
-            format!("{} holds no plugin: it has no Cargo.toml, plugin.js or plugin.py", folder.display())
+            format!("{} holds no plugin: it has no Cargo.toml, plugin.ts, plugin.js or plugin.py", folder.display())
         })
     }
 }

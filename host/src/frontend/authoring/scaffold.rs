@@ -7,10 +7,13 @@ use std::path::Path;
 
 /// The folder in a plugin that explore owns, and rewrites at each build.
 pub(super) const SUPPORT: &str = ".explore";
+pub(super) const SDK: &str = ".explore/sdk";
 pub(super) const WIT: &str = ".explore/wit";
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static SDK_SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/bundled/sdk");
+static TS_SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/bundled/sdk-ts");
+static PYTHON_SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/bundled/sdk-python");
 static WIT_SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/bundled/wit");
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, strum::Display)]
@@ -33,19 +36,21 @@ pub fn scaffold(folder: &Path, kind: Kind, language: Language) -> Result<()> {
     let is_free = !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
     ensure!(is_free, "{} exists already; choose another name", folder.display());
 
-    let extension = language.main_file().rsplit('.').next().unwrap_or_default();
-    let manifest = match language {
-        Language::Rust => "Cargo.toml",
-        Language::Js => "package.json",
-        Language::Python => "requirements.txt",
+    // The TypeScript templates need no annotations, so they are JavaScript too.
+    let (templates, extension, manifests): (_, _, &[_]) = match language {
+        Language::Rust => ("rust", "rs", &[("manifest", "Cargo.toml")]),
+        Language::Ts | Language::Js => ("ts", "ts", &[("manifest", "package.json"), ("checker", "tsconfig.json")]),
+        Language::Python => ("python", "py", &[("manifest", "requirements.txt"), ("checker", "pyproject.toml")]),
     };
     let files = [
-        (format!("{language}/{kind}.{extension}"), language.main_file()),
-        (format!("{language}/manifest"), manifest),
+        (format!("{templates}/{kind}.{extension}"), language.main_file()),
         (format!("cases/{kind}.yaml"), "tests/cases.yaml"),
         ("gitignore".into(), ".gitignore"),
         ("README.md".into(), "README.md"),
     ];
+    let files =
+        files.into_iter().chain(manifests.iter().map(|(source, name)| (format!("{templates}/{source}"), *name)));
+    let files = files.chain((kind == Kind::Heuristic).then(|| ("cases/page.html".into(), "tests/page.html")));
     for (source, destination) in files {
         let text = template(&source)?
             .replace("my-plugin", name)
@@ -53,16 +58,20 @@ pub fn scaffold(folder: &Path, kind: Kind, language: Language) -> Result<()> {
             .replace("{{main}}", language.main_file());
         write(&folder.join(destination), text.as_bytes())?;
     }
-    write_support(folder, language == Language::Rust)
+    write_support(folder, language)
 }
 
-pub(super) fn write_support(folder: &Path, with_sdk: bool) -> Result<()> {
-    let copy =
-        |sources: &Dir, to: &Path| sources.files().try_for_each(|file| write(&to.join(file.path()), file.contents()));
-    if !with_sdk {
+fn copy(sources: &Dir, to: &Path) -> Result<()> {
+    sources.files().try_for_each(|file| write(&to.join(file.path()), file.contents()))?;
+    sources.dirs().filter(|it| !it.path().ends_with("__pycache__")).try_for_each(|inner| copy(inner, to))
+}
+
+pub(super) fn write_support(folder: &Path, language: Language) -> Result<()> {
+    let sdk = folder.join(SDK);
+    if language != Language::Rust {
+        copy(if language == Language::Python { &PYTHON_SDK } else { &TS_SDK }, &sdk)?;
         return copy(&WIT_SOURCES, &folder.join(WIT));
     }
-    let sdk = folder.join(SUPPORT).join("sdk");
     copy(&WIT_SOURCES, &sdk.join("wit"))?;
     copy(&SDK_SOURCES, &sdk.join("src"))?;
     write(

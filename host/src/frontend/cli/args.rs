@@ -8,12 +8,14 @@ use super::demo::DemoArgs;
 use super::export::ExportArgs;
 use super::findings::FindingsArgs;
 use super::init::InitArgs;
+use super::inspect::InspectArgs;
 use super::judge::JudgeArgs;
 use super::login::LoginArgs;
 use super::merge::MergeArgs;
 use super::plugin::PluginCommand;
 use super::replay::ReplayArgs;
 use super::results::ResultArgs;
+use super::why::WhyArgs;
 use crate::config::charter::{Charter, Draft, Prohibition, Setting, Source, TimeLimit, Writes};
 use crate::config::environment::Environment;
 use crate::config::project_dir::ProjectDir;
@@ -90,7 +92,11 @@ pub enum Command {
     Mcp(McpArgs),
     /// Run a saved QA plan
     Run(RunPlanArgs),
-    /// Write, build and inspect plugins
+    /// Show a page as plugins get it, with each lens's probes and each oracle's verdicts
+    Inspect(Box<InspectArgs>),
+    /// Say what a lens, an oracle or a rule did in a run, and what became of it
+    Why(WhyArgs),
+    /// Write, build and test plugins
     #[command(subcommand)]
     Plugin(PluginCommand),
     /// Print the JSON Schema of a charter or a policy, for an editor
@@ -109,7 +115,7 @@ impl Schematic {
     pub fn schema(self) -> schemars::Schema {
         match self {
             Self::Charter => schemars::schema_for!(Draft),
-            Self::Policy => schemars::schema_for!(crate::config::policy::Policy),
+            Self::Policy => schemars::schema_for!(crate::config::policy::PolicyFile),
         }
     }
 }
@@ -149,13 +155,13 @@ pub struct CharterArgs {
     heuristic: Vec<String>,
     /// A plugin file, or a folder of them (repeats)
     #[arg(long, value_name = "PATH")]
-    plugin: Vec<PathBuf>,
+    pub plugin: Vec<PathBuf>,
     /// Read config/NAME/
     #[arg(long, value_name = "NAME")]
     project: Option<String>,
     /// A policy file, or default, strict or lenient
     #[arg(long)]
-    policy: Option<PathBuf>,
+    pub policy: Option<PathBuf>,
     /// What the run may write [default: own]
     #[arg(long, value_name = "none|own|any")]
     writes: Option<Writes>,

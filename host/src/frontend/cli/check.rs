@@ -5,6 +5,7 @@ use super::args::CharterArgs;
 use super::terminal::{plain, warn};
 use crate::config::charter::Account;
 use crate::config::focus::ScopeEntry;
+use crate::config::policy::LevelEntry;
 use crate::engine::plan::Plan;
 use crate::model::role::Role;
 use crate::plugin::LensKind;
@@ -57,7 +58,8 @@ fn to_json(plan: &Plan) -> Value {
         "lenses": plan.lenses,
         "lenses_off": plan.banned_lenses,
         "oracles": plan.criteria.oracle_lines,
-        "oracle_levels": plan.criteria.oracles.iter().map(|(id, it)| (id.clone(), json!(it.level))).collect::<Map<_, _>>(),
+        "oracle_levels": plan.criteria.oracles.keys().map(|id| (id, json!(plan.criteria.severities(id, id)[0].level))).collect::<Value>(),
+        "levels": plan.criteria.levels(),
         "out_of_bounds": plan.bounds.prohibitions,
         "allowed": charter.allowed,
         "accounts": accounts(charter).into_iter().map(|(role, account)| (role, json!(account))).collect::<Map<_, _>>(),
@@ -101,10 +103,8 @@ fn print(plan: &Plan) {
     accounts(charter).into_iter().for_each(|(role, account)| field(&role, account));
     field("lenses", if plan.lenses.is_empty() { "none".into() } else { plan.lenses.join(", ") });
     plan.banned_lenses.iter().for_each(|(id, rule)| field("", format!("{id} is switched off by {rule}")));
-    field(
-        "levels",
-        plan.criteria.oracles.iter().map(|(id, it)| format!("{id}: {}", it.level)).collect::<Vec<_>>().join(", "),
-    );
+    field("policy", plan.criteria.policy.name.clone());
+    print_levels(&plan.criteria.levels());
 
     let entry = |it: &ScopeEntry| (it.text.trim().to_string(), it.reading(), it.is_checkable());
     section("goal", Some(&plan.focus.goal).filter(|_| !charter.goal.is_empty()).map(entry), "steers nothing");
@@ -130,6 +130,22 @@ fn print(plan: &Plan) {
         charter.coverage_rules.iter().map(|text| (text.clone(), Vec::new(), false)),
         "listed in the coverage check, for you to judge",
     );
+}
+
+fn print_levels(levels: &[LevelEntry]) {
+    say!("\n{}", style("levels").bold());
+    let width = levels.iter().map(|it| it.id.len()).max().unwrap_or(0);
+    for LevelEntry { id, level, from, places, roles, .. } in levels {
+        let roles = Vec::from_iter(roles.iter().map(ToString::to_string));
+        let scopes = [("on", places), ("for", &roles)].into_iter().filter(|it| !it.1.is_empty());
+        let scope = String::from_iter(scopes.map(|(word, names)| format!("{word} {} ", names.join(", "))));
+        say!(
+            "  {id:<width$}  {:<7}  {}{}",
+            level.to_string(),
+            plain(&scope),
+            style(format!("({})", plain(from))).dim()
+        );
+    }
 }
 
 /// Each line is its text, what was made of it, and whether that is all of it.

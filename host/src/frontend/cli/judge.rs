@@ -1,13 +1,15 @@
 //! `explore judge`
 
-use super::terminal::warn;
+use super::terminal::{plain, warn};
 use super::{Exit, summary};
 use crate::config::charter::Source;
 use crate::engine::plan::Plan;
+use crate::findings::Finding;
+use crate::findings::rejudge::{self, Change};
 use crate::findings::store::StoredRun;
-use crate::findings::{Finding, rejudge};
 use anyhow::Result;
 use clap::Args;
+use console::style;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -30,7 +32,7 @@ pub fn run(args: &JudgeArgs) -> Result<Exit> {
     let mut plan = Plan::of_stored_run(&run, Source::default(), args.policy.as_deref(), &args.plugin, &mut warnings)?;
     plan.usernames.clone_from(&run.basis.usernames);
     warnings.extend(plan.warnings());
-    let judged = rejudge::judge(&run, &plan.criteria, &plan.plugin_set(run.header.seed), warnings)?;
+    let judged = rejudge::judge(&run, &plan.catalog, &plan.criteria, &plan.plugin_set(run.header.seed), warnings)?;
     judged.warnings.iter().for_each(|warning| warn(warning));
     if args.json {
         say!("{}", serde_json::to_string_pretty(&judged)?);
@@ -38,7 +40,20 @@ pub fn run(args: &JudgeArgs) -> Result<Exit> {
         say!("Judged {} again under policy {}", args.session.display(), judged.policy);
         summary::print_findings(&judged.findings);
         summary::print_dropped(&judged.dropped_hypotheses);
+        summary::print_unused_rules(&judged.rules);
+        judged.unmatched_false_positives.iter().for_each(summary::print_table);
+        print_changes(&judged.changes, &run.basis.policy_name);
         say!("\nWritten to {}", judged.folder.display());
     }
     Ok(if judged.findings.iter().any(Finding::fails) { Exit::Failures } else { Exit::Clean })
+}
+
+fn print_changes(changes: &[Change], own_policy: &str) {
+    let title = format!("Changed against the run's own policy ({})", plain(own_policy));
+    say!("\n{}{}", style(title).bold(), if changes.is_empty() { " nothing" } else { "" });
+    for Change { title, rule, was, now, why } in changes {
+        let [was, now] = [was, now].map(|status| status.map_or("no finding".into(), |it| it.to_string()));
+        say!("  {was} → {now}  {} {}", plain(title), style(format!("[{}]", plain(rule))).dim());
+        say!("    {}", style(plain(why)).dim());
+    }
 }

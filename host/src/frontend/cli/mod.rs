@@ -11,6 +11,7 @@ mod demo;
 mod export;
 mod findings;
 mod init;
+mod inspect;
 mod judge;
 mod login;
 mod merge;
@@ -20,6 +21,7 @@ mod replay;
 mod results;
 mod run;
 mod summary;
+mod why;
 
 use anyhow::Result;
 use args::{Cli, Command};
@@ -87,6 +89,8 @@ async fn dispatch(cli: Cli) -> Result<Exit> {
             say!("{}", String::from_utf8_lossy(&script));
             Ok(Exit::Clean)
         }
-        Some(Command::Plugin(command)) => plugin::run(command),
+        Some(Command::Inspect(args)) => inspect::run(&args).await,
+        Some(Command::Why(args)) => why::run(args),
+        Some(Command::Plugin(command)) => plugin::run(command).await,
     }
 }

@@ -1,14 +1,16 @@
 //! `explore plugin …`
 
 use super::Exit;
+use super::args::BrowserArgs;
 use super::terminal::{plain, warn};
 use crate::config::charter::Project;
 use crate::config::policy::PluginSource;
 use crate::engine::plan::Sources;
-use crate::frontend::authoring::{self, CaseResult, Kind, Language};
+use crate::frontend::authoring::{self, CaseResult, Kind, Language, Saves};
+use crate::model::plain::indented;
 use crate::plugin::{Catalog, Component};
 use anyhow::Result;
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use console::style;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -46,18 +48,26 @@ pub enum PluginCommand {
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
     },
-    /// Build a plugin and run the cases in DIR/tests/, with no browser
-    Test {
-        dir: PathBuf,
-        /// Test this component instead of building one
-        #[arg(long, value_name = "FILE")]
-        component: Option<PathBuf>,
-    },
+    /// Build a plugin and run the cases in DIR/tests/
+    Test(TestArgs),
     /// Check that a file is a plugin that this explore can load
     Check { file: PathBuf },
 }
 
-pub fn run(command: PluginCommand) -> Result<Exit> {
+#[derive(Args)]
+pub struct TestArgs {
+    dir: PathBuf,
+    /// Test this component instead of building one
+    #[arg(long, value_name = "FILE")]
+    component: Option<PathBuf>,
+    /// Build and test again on each save, until Ctrl-C
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    browser: BrowserArgs,
+}
+
+pub async fn run(command: PluginCommand) -> Result<Exit> {
     match command {
         PluginCommand::List { plugin, project, policy, json } => {
             let project = project.map(|name| Project::find(Path::new(""), &name)).transpose()?;
@@ -68,7 +78,13 @@ pub fn run(command: PluginCommand) -> Result<Exit> {
         }
         PluginCommand::New { name, kind, lang } => new(&name, kind, lang)?,
         PluginCommand::Build { dir, out } => say!("{}", authoring::build(&dir, out.as_deref())?.display()),
-        PluginCommand::Test { dir, component } => return test(&dir, component),
+        PluginCommand::Test(args) => {
+            // Dropping a case stops its browser and its app.
+            return tokio::select! {
+                exit = async { if args.watch { watch(&args).await } else { test(&args).await } } => exit,
+                () = super::run::interrupt()? => Ok(if args.watch { Exit::Clean } else { Exit::Blocked }),
+            };
+        }
         PluginCommand::Check { file } => {
             let catalog = Catalog::load(&[PluginSource::from(file.clone())])?;
             catalog.replacements.iter().for_each(|line| warn(line));
@@ -90,7 +106,7 @@ fn new(folder: &Path, kind: Kind, language: Language) -> Result<()> {
     say!("Wrote the {kind} in {}. Next:", folder.join(language.main_file()).display());
     match language {
         Language::Rust => {}
-        Language::Js => say!("  (cd {shown} && npm install)"),
+        Language::Ts | Language::Js => say!("  (cd {shown} && npm install)"),
         Language::Python => {
             say!("  (cd {shown} && python3 -m venv .venv && .venv/bin/pip install -r requirements.txt)")
         }
@@ -99,19 +115,35 @@ fn new(folder: &Path, kind: Kind, language: Language) -> Result<()> {
     Ok(())
 }
 
-fn test(folder: &Path, component: Option<PathBuf>) -> Result<Exit> {
-    let mut catalog = Catalog::default();
-    catalog.add_file(&component.map_or_else(|| authoring::build(folder, None), Ok)?, None)?;
-    let results = authoring::run_cases(&catalog, &folder.join("tests"))?;
-    for CaseResult { name, failure } in &results {
-        match failure {
-            None => say!("{} {}", style("ok  ").green(), plain(name)),
-            Some(failure) => say!("{} {}\n     {}", style("FAIL").red().bold(), plain(name), plain(failure)),
+async fn test(args: &TestArgs) -> Result<Exit> {
+    let component = args.component.clone().map_or_else(|| authoring::build(&args.dir, None), Ok)?;
+    let (mut passed, mut failed) = (0, 0);
+    let tell = |CaseResult { name, failure }| match failure {
+        None => {
+            passed += 1;
+            say!("{} {}", style("ok  ").green(), plain(&name));
         }
-    }
-    let failed = results.iter().filter(|result| result.failure.is_some()).count();
-    say!("{} passed, {failed} failed", results.len() - failed);
+        Some(failure) => {
+            failed += 1;
+            say!("{} {}\n     {}", style("FAIL").red().bold(), plain(&name), indented(&failure, "     "));
+        }
+    };
+    authoring::run_cases(&component, &args.dir.join("tests"), &args.browser.options(), tell).await?;
+    say!("{passed} passed, {failed} failed");
     Ok(if failed == 0 { Exit::Clean } else { Exit::Failures })
+}
+
+async fn watch(args: &TestArgs) -> Result<Exit> {
+    Language::of(&args.dir)?;
+    let mut saves = Saves::new()?;
+    loop {
+        saves.watch(&args.dir)?;
+        if let Err(error) = test(args).await {
+            super::report_error(&format!("{error:#}"));
+        }
+        say!("{}", style("Waiting for a save; Ctrl-C stops.").dim());
+        saves.next().await;
+    }
 }
 
 fn entries(catalog: &Catalog) -> Vec<Value> {

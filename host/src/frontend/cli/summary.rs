@@ -37,6 +37,7 @@ pub fn print(outcome: &Outcome, store: &Store) {
     say!("\n{} {}: {} ({size})", style("Stopped").bold(), stop.kind, plain(&stop.detail));
     ending.tables.iter().for_each(print_table);
     print_records(&ending.records);
+    print_unused_rules(&ending.coverage);
     print_stuck_forms(&ending.coverage);
     print_stopped(&ending.coverage);
     print_gaps(&ending.coverage);
@@ -133,7 +134,7 @@ pub fn print_dropped(dropped: &[Dropped]) {
     dropped.iter().for_each(|it| say!("  {}\n    {}", plain(&it.what), style(plain(&it.why_dropped)).dim()));
 }
 
-fn print_table(table: &Table) {
+pub fn print_table(table: &Table) {
     say!("\n{}", style(plain(&table.title)).bold());
     let rows: Vec<_> = [&table.header].into_iter().chain(table.rows.iter().take(MOST_ROWS_SHOWN)).collect();
     let width =
@@ -163,6 +164,10 @@ pub fn print_records(records: &[RecordRow]) {
     }
 }
 
+pub fn print_unused_rules(coverage: &[Row]) {
+    print_whole("Rules that never applied", &Vec::from_iter(coverage.iter().filter(|row| row.is_an_unused_rule())));
+}
+
 fn print_stuck_forms(coverage: &[Row]) {
     print_whole("Forms that could not be sent", &Vec::from_iter(coverage.iter().filter(|row| row.is_a_stuck_form())));
 }
@@ -189,10 +194,11 @@ fn print_whole(title: &str, rows: &[&Row]) {
 fn print_gaps(coverage: &[Row]) {
     let gaps: Vec<_> = coverage.iter().filter(|row| row.status != Covered::Done).collect();
     say!("\n{}{}", style("Not covered").bold(), if gaps.is_empty() { " nothing" } else { "" });
-    let (stopped, gaps): (Vec<_>, Vec<_>) =
-        gaps.into_iter().partition(|row| row.is_stopped_by_the_guard() || row.is_a_stuck_form());
-    if !stopped.is_empty() {
-        say!("  {:<13} what is listed above", Covered::Blocked.to_string());
+    let (stopped, gaps): (Vec<_>, Vec<_>) = gaps
+        .into_iter()
+        .partition(|row| row.is_stopped_by_the_guard() || row.is_a_stuck_form() || row.is_an_unused_rule());
+    if let Some(status) = stopped.iter().map(|row| row.status).max() {
+        say!("  {:<13} what is listed above", status.to_string());
     }
     for Row { kind, item, status, detail } in gaps.iter().take(MOST_ROWS_SHOWN) {
         let detail = console::truncate_str(&plain(detail), 160, "…").into_owned();

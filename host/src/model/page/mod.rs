@@ -1,12 +1,15 @@
 //! A recorded page, and everything that can be derived from it with no browser.
 
 mod css;
+mod facts;
 mod forms;
 mod groups;
 mod html;
 mod markup;
+mod notices;
 mod observation;
 mod route;
+mod selectors;
 mod snapshot;
 mod text;
 mod topics;

@@ -1,5 +1,6 @@
 //! A record that the run made or changed, and how pages show one.
 
+pub mod agreement;
 mod fields;
 mod ids;
 mod lists;

@@ -59,7 +59,9 @@ fn together(kind: &str, mut statuses: Vec<Covered>) -> Covered {
     statuses.sort();
     statuses.dedup();
     match (kind, statuses.as_slice()) {
-        (_, [only]) | ("scope" | "endpoint" | Row::FORM, [only, ..]) | ("oracle", [only, Covered::NotReached]) => *only,
+        (_, [only])
+        | ("scope" | "endpoint" | Row::FORM | Row::RULE, [only, ..])
+        | ("oracle", [only, Covered::NotReached]) => *only,
         _ => Covered::Partial,
     }
 }

@@ -105,6 +105,8 @@ impl Shards {
             records = journal::copy(&run.folder, &store.session, records)?;
             steps += run.steps.len();
         }
+        findings.false_positives.note_matches(&dropped_hypotheses);
+        let unmatched = findings.false_positives.unmatched();
         let (findings, states) = (findings.take_parts().0, knowledge.read().state_count());
         let coverage = self.coverage();
         let ending = Ending {
@@ -112,7 +114,7 @@ impl Shards {
             stop_reason: unless_untested(self.stop_reason(), steps, &coverage),
             coverage,
             records: self.0.values().flat_map(|run| run.records.clone()).collect(),
-            tables: self.tables(),
+            tables: self.tables().into_iter().chain(unmatched).collect(),
         };
         store.finish(&plan.criteria, &findings, &ending)?;
         Ok((Outcome { steps, states, has_started: steps + states > 0, findings, ending, comparison: None }, store))

@@ -34,6 +34,7 @@ impl Oracle for AccessControl {
             .level(Level::Fail)
             .category("security")
             .keywords(&["#authorisation", "#access-control"])
+            .settings(&["access"])
             .judges(&[OF_ONE_PAGE, OF_EVERY_ROLE].concat())
             .rules(&[
                 reads::RULE,

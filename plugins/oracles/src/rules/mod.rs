@@ -32,6 +32,7 @@ impl Oracle for Rules {
             .level(Level::Fail)
             .category("specification")
             .keywords(&["policy rule", "house rule"])
+            .settings(&["rules"])
     }
 
     fn check_settings(&self) -> Result<(), String> {
@@ -44,6 +45,10 @@ impl Oracle for Rules {
                 panic!("rule \"{}\" cannot be evaluated: {problem}", rule.name);
             }
         }
+    }
+
+    fn conclude(&self, judgement: &mut Judgement) {
+        load().unwrap_or_default().into_iter().for_each(|rule| judgement.note("rule-defined", rule.name));
     }
 }
 
@@ -106,7 +111,11 @@ impl Rule {
         if !is_here || !page.is_settled() || !self.when.as_ref().map_or(Ok(true), applies)? {
             return Ok(());
         }
-        match self.always.evaluate(pages, &variables)? {
+        let outcome = self.always.evaluate(pages, &variables)?;
+        if !matches!(outcome, Outcome::DoesNotApply) {
+            judgement.note("rule-applied", &self.name);
+        }
+        match outcome {
             Outcome::DoesNotApply => {}
             Outcome::Holds => judgement.checked(),
             Outcome::Broken(actual) => {

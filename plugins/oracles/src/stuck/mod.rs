@@ -14,6 +14,7 @@ impl Oracle for Stuck {
             .level(Level::Fail)
             .category("availability")
             .keywords(&["#stuck"])
+            .settings(&["after"])
             .rules(&[frozen::RULE, spinner::RULE, blank::RULE])
     }
 

@@ -25,6 +25,7 @@ impl Lens for Authz {
         super::chosen_tour("authz", "the server checks whose each resource is")
             .for_pages_and_the_api()
             .for_every_role()
+            .settings(&["access"])
             .keywords(&["access-control"])
             .oracles(&["access-control"])
             .expects(&["private", "foreign", "untouched", "role-reads", "role-writes", "role-opens", "role-sets"])

@@ -1,8 +1,8 @@
 // The records and their fields are described in .explore/wit/. Names there are kebab-case, and camelCase here.
 
-import { setting } from "explore:plugin/host@1.1.0";
+import { setting } from "explore:plugin/host@1.0.0";
 
-/** @type {typeof import("explore:plugin/oracle@1.1.0")} */
+/** @type {typeof import("explore:plugin/oracle@1.0.0")} */
 export const oracle = {
   describe: () => [
     {

@@ -1,0 +1,58 @@
+//! Every probe that the lenses have proposed, and what became of it.
+
+use super::Scheduler;
+use crate::findings::store::activity::{Entry, Fate};
+use crate::model::page::Observation;
+use crate::model::probe::Probe;
+use indexmap::IndexMap;
+
+const MOST: usize = 50_000;
+pub const ALREADY_TRIED: &str = "it, or enough of its like, had been tried";
+
+/// By path-memory key, each with its lens.
+#[derive(Default)]
+pub struct Proposals(IndexMap<String, (String, Entry)>);
+
+impl Proposals {
+    /// What has been taken stays so. One that waits for its turn is `Outranked`.
+    pub fn note(&mut self, key: &str, probe: &Probe, page: &Observation, fate: Fate, detail: impl ToString) {
+        if !self.0.contains_key(key) && self.0.len() < MOST {
+            let (what, route) = (probe.summary.clone(), page.route.clone());
+            let entry = Entry { what, route, rule: String::new(), times: 0, fate, detail: detail.to_string() };
+            self.0.insert(key.into(), (probe.lens.clone(), entry));
+        }
+        let Some((_, entry)) = self.0.get_mut(key) else { return };
+        entry.times += 1;
+        if entry.fate != fate && entry.fate != Fate::Done {
+            (entry.fate, entry.detail) = (fate, detail.to_string());
+        }
+    }
+
+    pub fn note_step(&mut self, key: &str, number: usize) {
+        if let Some((_, entry)) = self.0.get_mut(key) {
+            (entry.fate, entry.detail) = (Fate::Done, format!("step {number}"));
+        }
+    }
+}
+
+impl Scheduler<'_> {
+    /// As they stand now, each with its key.
+    pub fn proposals_of(&self, lens: &str) -> impl Iterator<Item = (&String, Entry)> {
+        self.proposals.0.iter().filter(move |(_, it)| it.0 == lens).map(|(key, (_, entry))| {
+            let score = || self.frontier.score_of(key, &self.memory, &self.coverage, &IndexMap::new());
+            let (fate, detail) = match entry.fate {
+                _ if let Some(reason) = self.coverage.probes.reason_for(key) => (Fate::Unfinished, reason),
+                Fate::Outranked if let Some(score) = score() => {
+                    (Fate::Outranked, format!("its score was {score:.2} when the run stopped"))
+                }
+                Fate::Outranked if self.frontier.has_given_up_on(key) => {
+                    (Fate::Dropped, "it was not offered again when the run went back to its page".into())
+                }
+                Fate::Outranked if self.frontier.has_postponed(key) => (Fate::Dropped, "it waited for a record".into()),
+                Fate::Outranked => (Fate::Known, ALREADY_TRIED.into()),
+                fate => (fate, entry.detail.clone()),
+            };
+            (key, Entry { fate, detail, ..entry.clone() })
+        })
+    }
+}
