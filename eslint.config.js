@@ -17,7 +17,7 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
-  { files: ["plugins/sdk-ts/bundle.js"], languageOptions: { globals: globals.node } },
+  { files: ["plugins/sdk-ts/bundle.js", "host/tests/report/*.js"], languageOptions: { globals: globals.node } },
   {
     // These files are joined into one scope. The type checker, which sees them together, finds undefined names.
     files: ["host/src/transport/browser/script/*.js"],

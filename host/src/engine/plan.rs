@@ -61,9 +61,7 @@ impl Sources<'_> {
         let policy = Policy::load(
             &self.policy.map(Into::into).or_else(|| of_project("policy.yaml")).unwrap_or("default".into()),
         )?;
-        let is_shown = |entry: std::fs::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
-        let in_project = of_project("plugins")
-            .filter(|folder| folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_shown)));
+        let in_project = self.project.and_then(Project::plugins);
         let given = self.plugins.iter().cloned().map(PluginSource::from);
         let sources: Vec<_> =
             in_project.map(PluginSource::from).into_iter().chain(policy.plugins.clone()).chain(given).collect();

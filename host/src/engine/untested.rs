@@ -2,8 +2,11 @@
 
 use crate::findings::store::log::{Covered, Row, Stop, StopKind};
 
-/// Turns the stop of a run that took no step, or reached nothing of its scope, into `blocked`.
+/// Turns the stop of a run that took no step, reached nothing of its scope or could not check a rule, into `blocked`.
 pub fn unless_untested(stop: Stop, steps: usize, coverage: &[Row]) -> Stop {
+    if let Some(problem) = coverage.iter().find_map(Row::broken_rule).filter(|_| !stop.kind.is_a_breakdown()) {
+        return Stop::new(StopKind::Blocked, problem);
+    }
     let scope = || coverage.iter().filter(|row| row.kind == "scope" && row.status != Covered::NotCheckable);
     let is_unreached = scope().count() > 0 && scope().all(|row| row.status > Covered::Partial);
     if stop.kind.is_a_breakdown() || (steps > 0 && !is_unreached) {

@@ -57,6 +57,7 @@ impl Finding {
         self.factors = self.factors_from(grounds, criteria);
         self.confidence =
             (self.factors.iter().map(|it| it.value).sum::<f64>().clamp(LEAST, MOST) * 100.0).round() / 100.0;
+        self.factors.extend(self.remainder());
         let may_convict = self.severity(criteria).level == Level::Fail && grounds.cause.is_none();
         (self.status, self.verdict) = match grounds.reproduction {
             Reproduction::Unplayable(_) => (Status::Inconclusive, Conclusion::Inconclusive),
@@ -76,6 +77,13 @@ impl Finding {
             Reproduction::Played { shown, tries } => format!("{shown}/{tries}"),
             _ => "1/1, not replayed".into(),
         };
+    }
+
+    /// What makes its factors add up to its confidence, if they do not.
+    pub fn remainder(&self) -> Option<Factor> {
+        let value = ((self.confidence - self.factors.iter().map(|it| it.value).sum::<f64>()) * 100.0).round() / 100.0;
+        let name = if value < 0.0 { "no finding is certain" } else { "no finding is impossible" };
+        (value != 0.0).then(|| Factor { name: name.into(), value })
     }
 
     /// An agent is no oracle, and convicts only by a line of the charter.

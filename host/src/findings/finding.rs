@@ -40,6 +40,21 @@ pub enum Category {
     NeedsInvestigation,
 }
 
+/// What a bug does to the app's users, from the worst down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub enum Harm {
+    #[strum(to_string = "Leaks and access")]
+    Leak,
+    #[strum(to_string = "Lost or wrong data")]
+    Data,
+    #[strum(to_string = "Errors and crashes")]
+    Crash,
+    #[strum(to_string = "Wrong behaviour")]
+    Behaviour,
+    #[strum(to_string = "Wording, layout and accessibility")]
+    Looks,
+}
+
 /// What the team has made of a finding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::Display, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -151,6 +166,17 @@ pub struct Finding {
 impl Finding {
     pub fn state(&self) -> State {
         self.marked.as_ref().map_or(State::Open, |it| it.state)
+    }
+
+    /// By the area of its oracle. A plugin may name any, which counts as behaviour.
+    pub fn harm(&self) -> Harm {
+        match self.area.as_str() {
+            "security" => Harm::Leak,
+            "data" | "calculation" => Harm::Data,
+            "server-error" | "script-error" | "availability" => Harm::Crash,
+            "content" | "layout" | "accessibility" => Harm::Looks,
+            _ => Harm::Behaviour,
+        }
     }
 
     pub fn fails(&self) -> bool {

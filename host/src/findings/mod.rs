@@ -10,6 +10,7 @@ mod policy_check;
 pub mod rejudge;
 mod repro;
 mod rules;
+pub mod steps;
 pub mod store;
 mod triage;
 

@@ -31,6 +31,11 @@ pub fn check_policy(policy: &Policy, catalog: &Catalog) -> Result<()> {
         ensure!(judges.contains(&id.as_str()), "{from}: no oracle or rule `{id}` is loaded; {}", hint(id, &judges));
     }
     for known in &policy.known_false_positives {
+        ensure!(
+            !known.text.trim().is_empty(),
+            "{}: an empty `match` would drop every finding; give it a text",
+            known.from
+        );
         if let Some((key, meant)) = known.notes.keys().find_map(|it| Some((it, nearest(it, KEYS_OF_A_FALSE_POSITIVE)?)))
         {
             bail!("{}: a known false positive has no key `{key}`; did you mean `{meant}`?", known.from);
@@ -42,7 +47,11 @@ pub fn check_policy(policy: &Policy, catalog: &Catalog) -> Result<()> {
     for (id, settings) in &policy.own_settings {
         let is_known = ids.contains(&id.as_str()) || judges.contains(&id.as_str());
         ensure!(is_known, "{name}: no lens or oracle `{id}` is loaded; {}", hint(id, &ids));
-        let Some(keys) = keys_of(all.iter().filter(|it| it.0 == id)) else { continue };
+        let Some(keys) = keys_of(all.iter().filter(|it| it.0 == id)) else {
+            let is_mistyped = |key: &String| key.len() == 5 && strsim::damerau_levenshtein(key, "level") == 1;
+            ensure!(!settings.keys().any(is_mistyped), "{name}: `{id}` has a mistyped key; did you mean `level`?");
+            continue;
+        };
         let known = [&keys[..], if catalog.oracles.contains_key(id) { &["level"] } else { &[] }].concat();
         if let Some(key) = settings.keys().find(|it| !keys.contains(&it.as_str())) {
             let hint = if known.is_empty() { "it takes none".into() } else { suggestion(key, known) };

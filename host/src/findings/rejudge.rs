@@ -79,10 +79,18 @@ pub fn judge(
     }
     warnings.extend(plugin_set.take_notices());
 
-    let name = Path::new(&criteria.policy.name).file_stem().unwrap_or_default().display().to_string();
+    // Every project's file has the same name.
+    let file = Path::new(&criteria.policy.name);
+    let of_a_project = file.parent().and_then(Path::file_name).filter(|_| file.ends_with("policy.yaml"));
+    let name = of_a_project.or(file.file_stem()).unwrap_or_default().display().to_string();
     let folder = store::claim_folder(&run.folder.join("judgements"), "", &store::slug(&name))?;
     let unmatched_false_positives = findings.false_positives.unmatched();
-    let (findings, dropped_hypotheses) = findings.take_parts();
+    let (mut findings, dropped_hypotheses) = findings.take_parts();
+    let mut new_ids = (run.findings.len() + 1..).map(|number| format!("F-{number:03}"));
+    for finding in &mut findings {
+        finding.id =
+            run.finding(&finding.fingerprint).map(|it| it.id.clone()).or_else(|| new_ids.next()).unwrap_or_default();
+    }
     let judged = Rejudged {
         format: store::FORMAT,
         folder,

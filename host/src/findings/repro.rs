@@ -25,6 +25,9 @@ pub struct ProbeRecord {
     pub operation: Option<Operation>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub long: bool,
+    /// After how many of its actions the bug shows, if before their end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shows_after: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,9 +53,15 @@ impl Repro {
             expectations: trail.expectations.clone(),
             operation: trail.first().snapshot.operation.clone(),
             long: trail.is_long,
+            shows_after: None,
         };
         let setup = whole.strip_suffix(lead_in).unwrap_or_default().into();
         Self { repro: lead_in.iter().chain(trail.actions()).cloned().collect(), setup, records: Vec::new(), probe }
+    }
+
+    pub fn showing_after(mut self, actions: usize) -> Self {
+        self.probe.shows_after = (actions < self.probe.actions).then_some(actions);
+        self
     }
 
     pub fn with_recipes(mut self, records: &Records) -> Self {
@@ -103,9 +112,18 @@ impl Repro {
         &self.repro[self.lead_in().len()..]
     }
 
+    /// With all that an app needs that has none of the run's data.
+    pub fn with_setup(&self) -> Self {
+        let mut whole = Self { repro: [&self.setup[..], &self.repro].concat(), setup: Vec::new(), ..self.clone() };
+        for recipe in whole.records.iter_mut().filter(|it| !it.actions.is_empty()) {
+            recipe.actions.splice(..0, std::mem::take(&mut recipe.preparation));
+        }
+        whole
+    }
+
     pub fn with_and_without_setup(&self) -> Vec<Self> {
-        let whole = Self { repro: [&self.setup[..], &self.repro].concat(), setup: Vec::new(), ..self.clone() };
-        let all = [(self.clone(), !self.repro.is_empty()), (whole, !self.setup.is_empty())];
+        let has_setup = !self.setup.is_empty() || self.recipes_needed().iter().any(|it| !it.preparation.is_empty());
+        let all = [(self.clone(), !self.repro.is_empty()), (self.with_setup(), has_setup)];
         all.into_iter().filter_map(|(repro, is_needed)| is_needed.then_some(repro)).collect()
     }
 
@@ -140,7 +158,14 @@ impl Repro {
             repro: [lead_in, actions].concat(),
             setup: [&self.setup[..], left_out.strip_suffix(lead_in).unwrap_or(left_out)].concat(),
             records: self.records.clone(),
-            probe: ProbeRecord { actions: actions.len(), ..self.probe.clone() },
+            probe: ProbeRecord {
+                actions: actions.len(),
+                shows_after: self
+                    .probe
+                    .shows_after
+                    .filter(|it| *it < actions.len() && self.actions().starts_with(actions)),
+                ..self.probe.clone()
+            },
         }
     }
 }

@@ -16,6 +16,10 @@ pub fn rule_rows(catalog: &Catalog, criteria: &Criteria, plugin_set: &PluginSet)
         let declared = declared.map(|rule| (&rule.id, &rule.id[info.id.len() + 1..]));
         for (item, name) in declared.chain(activity.defined.iter().map(|name| (name, name.as_str()))) {
             rows.push(match activity.applied.get(name) {
+                applied if let Some(why) = activity.failed.get(name) => {
+                    let status = if applied.is_some() { Covered::Partial } else { Covered::Blocked };
+                    Row::new(Row::RULE, item, status, format!("it cannot be evaluated: {why}"))
+                }
                 Some(steps) => Row::new(Row::RULE, item, Covered::Done, format!("it applied in {steps} step(s)")),
                 None => Row::new(Row::RULE, item, Covered::NotReached, "no step had anything for it to check"),
             });

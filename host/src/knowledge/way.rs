@@ -66,6 +66,12 @@ impl Way {
         legs.filter(|(index, leg)| leg.stores_an_entry || Some(*index) == filling).map(|(_, leg)| &**leg).collect()
     }
 
+    /// The latest actions that put something into a flow.
+    pub fn filling_of(&self, flow: Option<&str>) -> Vec<Action> {
+        let filling = self.setup.iter().rfind(|leg| flow.is_some() && leg.fills.as_deref() == flow);
+        filling.into_iter().flat_map(|leg| leg.with_arrival()).collect()
+    }
+
     pub fn extend(&mut self, before: &Observation, turn: &Turn, after: &Observation) {
         let verb = turn.action.verb;
         let is_arrival = matches!(verb, Verb::Navigate | Verb::Reload | Verb::Back | Verb::Forward);

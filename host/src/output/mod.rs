@@ -1,7 +1,9 @@
 //! What is made from stored sessions: the report, exports, and one session from a charter's shards.
 
 pub mod export;
+mod finding;
 pub mod merge;
+mod people;
 pub mod report;
 pub mod templates;
 

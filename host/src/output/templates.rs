@@ -16,6 +16,10 @@ pub fn render(name: &str, context: &impl Serialize) -> Result<String> {
     templates.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
     templates.set_auto_escape_callback(|name| if name.ends_with("ml") { AutoEscape::Html } else { AutoEscape::None });
     templates.add_filter("md", markdown);
+    templates.add_filter("code", |text: &str, depth: usize| {
+        let margin = " ".repeat(depth);
+        format!("{margin}{}", plain::indented(text, &margin))
+    });
     templates.add_filter("sh", |text: &str| shell_word(&plain::line(text)));
     templates.add_filter("quoted", |text: &str| {
         Value::from_safe_string(plain::json(&serde_json::Value::from(text).to_string()))

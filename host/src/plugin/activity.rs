@@ -22,6 +22,8 @@ pub struct Activity {
     pub names_its_rules: bool,
     /// The rules that its settings define.
     pub defined: IndexSet<String>,
+    /// Those of them that could not be evaluated in some step, each with the reason.
+    pub failed: IndexMap<String, String>,
     /// By fingerprint: the first verdict, its route, and how many there were.
     pub verdicts: IndexMap<String, (Verdict, String, usize)>,
 }
@@ -51,6 +53,9 @@ impl Activity {
         }
         self.names_its_rules |= noted("rule-applied").next().is_some();
         self.defined.extend(noted("rule-defined").take(MOST_RULES - self.defined.len()));
+        for note in noted("rule-failed").take(MOST_RULES - self.failed.len()) {
+            self.failed.extend(note.split_once('\t').map(|(rule, why)| (rule.into(), why.into())));
+        }
         for verdict in &judgement.verdicts {
             if self.verdicts.len() < MOST_VERDICTS || self.verdicts.contains_key(&verdict.fingerprint) {
                 let first = || (verdict.clone(), route.into(), 0);

@@ -102,7 +102,7 @@ impl Session {
             Landing::Missed(miss) => return Ok(Err(Failure::missed(action, miss))),
         };
         let turn = Turn { action, target: step.target };
-        let act = Act { before: &before, turn: &turn, after: &self.page, leg: &self.way.last, is_on_stored_data };
+        let act = Act { before: &before, turn: &turn, after: &self.page, way: &self.way, is_on_stored_data };
         self.tracker.note(&mut self.guard.records().write(), &act);
         self.way.extend(&before, &turn, &self.page);
         Ok(Ok(turn))

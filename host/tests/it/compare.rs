@@ -75,7 +75,7 @@ fn a_new_release_gives_one_entry_for_each_cause_and_none_for_what_differs_on_eve
     assert_has(read("summary.md"), "## explore: 2 regressions, 3 changes");
     assert_eq!(read("junit.xml").matches("<failure").count(), 2);
     let report = read(&format!("{}/report.html", run.json["session"].as_str().unwrap()));
-    assert_eq!(["Base, after the steps", "New build, after the steps"].map(|it| report.matches(it).count()), [3, 3]);
+    assert_eq!(["Base: a picture", "New build: a picture"].map(|it| report.matches(it).count()), [3, 3]);
 }
 
 #[test]

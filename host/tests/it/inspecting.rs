@@ -56,15 +56,14 @@ fn an_author_sees_a_page_what_became_of_each_probe_and_the_line_of_a_trap() {
     assert_has(inspect(&site.url, &["--save-case", "rooms"]).stderr, "exists already");
     assert_has(inspect("buttons/tests/rooms.json.zst", &[]).stdout, "log: 3 to press");
 
-    let run = workspace.explore(&[&[&site.url, "--heuristic", "buttons", "--max-steps", "1"], &flags[..]].concat());
+    workspace.explore(&[&[&site.url, "--heuristic", "buttons", "--max-steps", "1"], &flags[..]].concat());
     let account = &workspace.run(&["why", "buttons", "--json"]).json[0];
     assert_eq!(column(&account["entries"], "what"), ["press Air", "press Vault", "press Light"]);
     assert_eq!(column(&account["entries"], "fate"), ["done", "stopped", "outranked"]);
     assert_has(succeed(&workspace, &["why", "buttons"]), "3 to press");
     assert_has(succeed(&workspace, &["why", "authz"]), "it runs only on request; add --tour authz");
     assert_has(workspace.run(&["why", "butons"]).stderr, "did you mean `buttons`?");
-    let recording = format!("{}/recordings/00002.json.zst", run.json["session"].as_str().unwrap());
-    assert_has(succeed(&workspace, &["inspect", &recording]), "click button \"Air\"");
+    assert_has(succeed(&workspace, &["inspect", "--step", "1"]), "click button \"Air\"");
 
     let workspace = workspace.with_file("bad.yaml", "lenses: {buttons: {css: '[['}}");
     workspace.explore(&[&site.url, "--plugin", "buttons", "--heuristic", "buttons", "--policy", "bad.yaml"]);

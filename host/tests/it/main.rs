@@ -33,6 +33,7 @@ mod qa;
 mod reach;
 mod record_shapes;
 mod records;
+mod report;
 mod results;
 mod roles;
 mod sandbox;

@@ -98,6 +98,8 @@ fn a_bad_policy_is_refused_before_the_run() {
         ("oracels: {stuck: off}", "did you mean `oracles`?"),
         ("known_false_positives: [{match: a, untill: 2030-01-01}]", "did you mean `until`?"),
         ("known_false_positives: [{match: a, until: soon}]", "cannot use \"soon\""),
+        ("known_false_positives: [{match: ''}]", "would drop every finding"),
+        ("rules: [{name: rows, always: \"cuont('tr') > 0\"}]", "Undeclared reference to 'cuont'"),
         ("extends: strct", "did you mean `strict`?"),
         ("extends: [lenient, p.yaml]", "p.yaml extends itself"),
         ("plugins: [missing.wasm]", "no plugin at missing.wasm"),
@@ -143,8 +145,7 @@ fn two_projects_that_extend_one_file_judge_one_run_as_their_files_say() {
     assert_has(workspace.run(&["why", "no empty shelf"]).stdout, "never applied");
 
     let session = run.json["session"].as_str().unwrap();
-    let judge =
-        |project| workspace.run(&["judge", session, "--json", "--policy", &format!("config/{project}/policy.yaml")]);
+    let judge = |project| workspace.run(&["judge", session, "--json", "--project", project]);
     let (desk, site) = (judge("desk"), judge("site"));
     assert_eq!(
         (desk.findings(), site.findings()),
@@ -178,4 +179,16 @@ fn a_bug_that_was_first_seen_where_it_is_an_anomaly_convicts_where_it_is_a_fail(
         Workspace::new().with_file("p.yaml", policy).explore(&[&site.url, "--policy", "p.yaml", "--tour", "feature"]);
     assert_eq!(run.findings(), ["fail console-error"]);
     assert_has(&column(&run.json["findings"], "where")[0], "/staff");
+}
+
+#[test]
+fn a_rule_that_cannot_be_evaluated_spares_the_others_and_is_no_pass() {
+    let site = Site::page("<h1>Rooms</h1><a href=/a>A</a><a href=/b>B</a><a href=/c>C</a>");
+    let broken = "{name: mixed, always: \"count('h1') + 0.5 > 0.0\"}";
+    for (other, code) in [("count('h1') == 1", 3), ("!url.endsWith('/c')", 1)] {
+        let policy = format!("rules: [{broken}, {{name: sound, always: \"{other}\"}}]");
+        let run = Workspace::new().with_file("p.yaml", policy).explore(&[&site.url, "--policy", "p.yaml"]);
+        assert_eq!(run.code, code, "{}", run.stderr);
+        assert_has(run.stop().1, "the rule \"mixed\" was never checked");
+    }
 }

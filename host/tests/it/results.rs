@@ -52,7 +52,7 @@ fn ci_files_escape_the_apps_text_and_only_new_passes_a_known_finding() {
     assert_has(file("ci/summary.md"), r"\<img src=x onerror=document.title='hacked'\> \]\]\> \`\$(touch pwned)\` \|");
     assert_has(read(&workspace, &first, "gate.yaml"), "decision: pass");
     let ticket = workspace.run(&["export", &column(&first.json["findings"], "file")[0], "--as", "markdown"]).stdout;
-    for part in ["## What happened", "## Steps\n\n1. navigate", "## Environment", r"\[a\](b)"] {
+    for part in ["## What happened", "## Steps\n\n1. Open http", "## Environment", r"\[a\](b)"] {
         assert_has(&ticket, part);
     }
     assert!(!ticket.contains('\u{1b}') && !first.stderr.contains('\u{1b}'));

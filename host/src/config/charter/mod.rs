@@ -15,7 +15,7 @@ pub use draft::{Draft, Prohibition};
 pub use limits::{Rate, TimeLimit, Writes};
 pub use project::Project;
 pub use resolve::Source;
-pub use roles::{Accounts, AuthContext};
+pub use roles::{Accounts, AuthContext, prefix_of_its_variables};
 pub use rule::{Ban, Rule};
 pub use sign_in::{AccountError, LoginStep, SessionState, SignIn, totp};
 pub use storage_state::{Cookie, Database, Item, OriginStorage, StorageState, Store};
@@ -23,6 +23,7 @@ pub use storage_state::{Cookie, Database, Item, OriginStorage, StorageState, Sto
 use crate::config::secrets::AddressTokens;
 use crate::model::call::Call;
 use crate::model::lexicon::Entries;
+use crate::model::role::Role;
 use indexmap::IndexMap;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -35,6 +36,8 @@ pub struct Charter {
     pub name: String,
     pub file: Option<PathBuf>,
     pub project: Option<Project>,
+    /// The command that starts the app, where explore starts it.
+    pub started_by: Option<String>,
     pub goal: String,
     pub scope: Vec<String>,
     /// With its tokens masked.
@@ -76,6 +79,18 @@ pub struct Charter {
 }
 
 impl Charter {
+    /// A replay reads the charter's file again. With none, it has only the usual variables.
+    pub fn variables_for_a_replay(&self) -> IndexMap<Role, Vec<String>> {
+        let names = |(role, account): (&Role, &Account)| {
+            let usual = Account::default().with_defaults(None, &prefix_of_its_variables(*role));
+            let settings = if self.file.is_some() { account.settings() } else { usual.settings() };
+            let names =
+                settings.filter_map(|(_, it)| if let Setting::Variable(name) = it { Some(name.clone()) } else { None });
+            (*role, names.collect())
+        };
+        self.accounts.iter().map(names).collect()
+    }
+
     /// An address of each origin that it names as the app's.
     pub fn own_addresses(&self) -> impl Iterator<Item = &Url> {
         [&self.target].into_iter().chain(&self.api_base).chain(&self.origins)

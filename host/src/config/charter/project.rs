@@ -12,6 +12,12 @@ pub struct Project {
 }
 
 impl Project {
+    /// Its folder of plugins, if there is anything in that.
+    pub fn plugins(&self) -> Option<PathBuf> {
+        let is_shown = |entry: std::fs::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+        self.file("plugins").filter(|folder| folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_shown)))
+    }
+
     /// A missing folder is an error: falling back would aim the run at another project's app with its credentials.
     pub fn find(root: &Path, name: &str) -> Result<Self> {
         let is_plain = !name.starts_with('.') && !name.contains(['/', '\\', ':']);

@@ -66,9 +66,9 @@ impl Source {
             move_urls(&mut written, old, new);
         }
         let replaced_target = old_target.clone().filter(|_| new_target.is_some());
-        let target = new_target
-            .or(old_target)
-            .context("the charter has no target; add `target: URL` or `project: NAME`, or pass --url")?;
+        let target = new_target.or(old_target).context(
+            "the charter has no target; add `target: URL` to it or to its project, name a charter file, or pass --url",
+        )?;
         let old_api_base = written.api_base.as_deref().and_then(|text| parse_url(text, "api_base").ok());
         let replaced_api_base = old_api_base.filter(|_| flags.api_base.is_some());
 
@@ -146,6 +146,7 @@ fn assemble(
         target,
         replaced_target,
         replaced_api_base: None,
+        started_by: None,
         file,
         project,
     })

@@ -65,7 +65,7 @@ fn is_a_key_of_an_account(name: &str) -> bool {
     schemars::schema_for!(Account).pointer(&format!("/properties/{name}")).is_some()
 }
 
-fn prefix_of_its_variables(role: Role) -> String {
+pub fn prefix_of_its_variables(role: Role) -> String {
     if role == Role::Main { "EXPLORE".into() } else { format!("EXPLORE_{}", role.in_a_variable()) }
 }
 

@@ -38,6 +38,9 @@ impl Loader {
                 hint.unwrap_or("; give a file, or one of default, strict and lenient".into())
             );
         };
+        let here = Path::new(".").canonicalize().unwrap_or_default();
+        let shown =
+            real.strip_prefix(here).ok().filter(|_| !self.open.is_empty()).map_or(shown, |it| it.display().to_string());
         ensure!(!self.open.contains(&real), "{shown} extends itself; take it out of `extends`");
         if self.read.contains(&real) {
             return Ok(None);

@@ -3,6 +3,7 @@
 use super::Doubts;
 use crate::findings::comparison::differences::Difference;
 use crate::findings::comparison::{BaseStep, Change, Comparison, Kind};
+use crate::findings::steps;
 use crate::findings::store::StoredRun;
 use crate::findings::store::log::{Covered, Row, Step, Stop, StopKind};
 use crate::findings::{Finding, Reproduction, State, Status};
@@ -94,8 +95,8 @@ impl Tally {
     /// `n` is the number of the step in this run.
     pub fn note_change(&mut self, difference: Difference, step: &BaseStep, n: usize) -> &Change {
         let Difference { kind, title, place, base, head, page, .. } = difference.clone();
-        let actions =
-            step.repro.lead_in().iter().chain(&step.repro.actions()[..page]).map(ToString::to_string).collect();
+        let actions = Vec::from_iter(step.repro.lead_in().iter().chain(&step.repro.actions()[..page]));
+        let actions = steps::instructions(&actions, &step.repro).into_iter().map(|it| it.text).collect();
         let (id, base_step) = (Change::id_of(&difference), step.recording.step);
         self.settled.insert(difference.cause.clone());
         self.doubts.changes.push((step.position, difference));

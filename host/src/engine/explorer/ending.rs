@@ -114,6 +114,7 @@ impl Explorer<'_> {
         self.flush()?;
         let (verdicts, tables) = self.plugin_set.conclude();
         let mut coverage = self.coverage_rows();
+        coverage.extend(rule_rows(&self.plan.catalog, &self.plan.criteria, &self.plugin_set));
         let stop_reason = self.true_reason(stop.clone(), &coverage);
         let tally = self.tally.take();
         let mut accounts = accounts::of_lenses(self.plan, &self.plugin_set, &self.scheduler());
@@ -126,7 +127,6 @@ impl Explorer<'_> {
         if stop_reason.kind >= StopKind::TimeLimit && coverage.iter().all(|row| row.status == Covered::Done) {
             coverage.push(Row::new("run", "whatever came next", Covered::NotReached, &stop_reason.detail));
         }
-        coverage.extend(rule_rows(&self.plan.catalog, &self.plan.criteria, &self.plugin_set));
         let log = &mut *self.log();
         for sighting in log.findings.screen_conclusions(verdicts) {
             log.file(sighting, &Screenshots::default())?;

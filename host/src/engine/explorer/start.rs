@@ -2,8 +2,10 @@
 
 use super::Explorer;
 use crate::engine::navigator::{Navigator, Start};
+use crate::model::page::{Observation, address_of};
 use crate::model::pattern::UrlPattern;
 use crate::model::role::Role;
+use crate::transport::login::LoginForm;
 use crate::transport::pool::{is_turned_away, refusal_of};
 use anyhow::Result;
 use indexmap::IndexSet;
@@ -24,17 +26,30 @@ impl Explorer<'_> {
         if !self.navigator.pool.turns_visitors_away {
             self.look().await?;
         }
+        let (target, before) = (&self.plan.charter.target, self.navigator.sessions.active.page.clone());
         if let Start::Blocked(problem) = self.navigator.get_in().await? {
             return Ok(Start::Blocked(problem));
+        }
+        if let Some(url) = self.navigator.pool.main().login_url().map(String::from) {
+            self.log().store.pages.note(&url, true, None);
         }
         if self.navigator.pool.main().can_type() {
             self.look().await?;
         }
         let in_scope =
             self.plan.charter.scope.iter().filter(|entry| UrlPattern::is_one(entry) && !entry.contains(['*', '{']));
+        // A login that the target has led to may end on a page of its own choice.
+        let session = &self.navigator.sessions.active;
+        let is_elsewhere = |page: &Observation| address_of(page.url()) != address_of(target.as_str());
+        let is_passed_by = session.role == Role::Main
+            && target.path() != "/"
+            && is_elsewhere(&before)
+            && is_elsewhere(&session.page)
+            && LoginForm::bars(&before);
         let unlinked = in_scope
             .filter_map(|entry| self.plan.charter.target.join(entry).ok())
-            .chain(self.plan.charter.scope_urls.clone());
+            .chain(self.plan.charter.scope_urls.clone())
+            .chain(is_passed_by.then(|| target.clone()));
         for url in unlinked.collect::<Vec<_>>() {
             self.survey();
             let opened = self.navigator.pool.load(&mut self.navigator.sessions.active, url.as_str()).await?;

@@ -292,7 +292,7 @@ fn endpoint_rows(plugin_set: &PluginSet, refused: &IndexMap<Refusal, IndexSet<St
     };
     let is_from_traffic = endpoints.contract.is_none() && endpoints.all.iter().any(|it| it.source == Source::Observed);
     let caveat = "it was observed in the pages' traffic, so it is incomplete; `contract` gives the whole";
-    let caveat = is_from_traffic.then(|| Row::new("endpoint", "the list of endpoints", Covered::Partial, caveat));
+    let caveat = is_from_traffic.then(|| Row::new("endpoint", Row::ALL_ENDPOINTS, Covered::Partial, caveat));
     let unread = endpoints.contract.iter().flat_map(|it| it.unread());
     let unread =
         unread.map(|(file, why)| Row::new("contract", file, Covered::NotReached, format!("it was not read: {why}")));

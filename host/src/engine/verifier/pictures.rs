@@ -1,13 +1,18 @@
 //! The pictures that go with a finding.
 
 use super::replay::Suspicion;
+use crate::model::http::Request;
 use crate::model::locator::Description;
-use crate::model::page::NodeId;
+use crate::model::page::{NodeId, Observation};
 use crate::model::probe::Trail;
 use crate::model::verdict::Verdict;
 use crate::transport::pool::RoleSessions;
 use crate::transport::session::Session;
 use anyhow::Result;
+use std::sync::Arc;
+
+/// How much of an element's text must be the same for it to show what a verdict is about.
+const COMPARED: usize = 200;
 
 /// The pages of a probe to take pictures of as it passes them.
 #[derive(Default)]
@@ -59,16 +64,22 @@ impl Pictures {
     }
 }
 
-/// The session's page, with the verdict's element outlined if it is still there. Empty for the API.
+/// The verdict's page with its element outlined. Empty for a direct request, and if the session has left that page.
 pub async fn screenshot(sessions: &mut RoleSessions, verdict: &Verdict, trail: &Trail) -> Result<Vec<u8>> {
     let page = verdict.page_in(trail);
-    if page.snapshot.operation.is_some() {
-        return Ok(Vec::new());
-    }
     let session = match sessions.parked.iter_mut().find(|parked| parked.role == page.identity) {
         Some(parked) if sessions.active.role != page.identity => parked,
         _ => &mut sessions.active,
     };
-    let element = verdict.element.filter(|id| page.has(*id)).and_then(|id| session.page.counterpart(page, id));
-    session.screenshot(element).await
+    let outlined = verdict.element.filter(|id| page.has(*id));
+    let element = outlined.and_then(|id| session.page.counterpart(page, id));
+    let reads_the_same = |id| element.is_some_and(|it| session.page.text(it, COMPARED) == page.text(id, COMPARED));
+    let is_unchanged = || outlined.map_or(session.page.state() == page.state(), reads_the_same);
+    let is_shown = session.page.url() == page.url() && (Arc::ptr_eq(page, trail.last()) || is_unchanged());
+    if is_shown && is_a_page(page) { session.screenshot(element).await } else { Ok(Vec::new()) }
+}
+
+/// As opposed to the answer to a direct request.
+pub fn is_a_page(page: &Observation) -> bool {
+    page.snapshot.operation.is_none() && page.snapshot.requests.first().is_none_or(|it| it.kind != Request::DIRECT)
 }

@@ -1,12 +1,12 @@
 //! A suspicion becomes a finding only if it holds at rest and shows again in a fresh context.
 
-use super::pictures::screenshot;
+use super::pictures::{is_a_page, screenshot};
 use super::replay::{Replay, Suspicion, judge_at_rest};
 use super::{Verifier, repro_of};
 use crate::engine::cleanup::Cleanup;
 use crate::engine::navigator::Navigator;
 use crate::findings::store::Recording;
-use crate::findings::{Repro, Reproduction, Screenshots, Sighting};
+use crate::findings::{Reproduction, Screenshots, Sighting};
 use crate::knowledge::records::Records;
 use crate::model::action::Action;
 use crate::model::http::Request;
@@ -49,19 +49,25 @@ impl Verifier<'_> {
         let harmed_at = harmful_delete_in(&trail, &navigator.pool.transport.guard.records().read());
         // What can only be an anomaly is not worth another record.
         let has_written = trail.results().iter().flat_map(|page| &page.snapshot.requests).any(is_a_stored_mark);
+        // A replay's page may have other amounts and ids than the verdict names.
+        let mut pictures = HashMap::new();
+        for verdict in &holding {
+            pictures.insert(verdict.fingerprint.clone(), screenshot(&mut navigator.sessions, verdict, &trail).await?);
+        }
         let (plain, doubtful): (Vec<_>, Vec<_>) = holding.into_iter().partition(|it| {
             // In a comparison a new anomaly fails the build.
             let is_minor = !self.criteria.could_convict(it) && self.of_the_base.is_none();
-            ((it.is_in_plain_sight || has_written) && is_minor)
+            let needs_no_replay = it.is_in_plain_sight && !pictures[&it.fingerprint].is_empty();
+            ((needs_no_replay || has_written) && is_minor)
                 || self.reproduction_on_the_base(&it.fingerprint).is_some()
                 || harmed_at.is_some_and(|at| at < self.end_of(&trail, it))
         });
         self.unchecked = doubtful;
         for verdict in plain {
-            let shots =
-                Screenshots { before: None, after: screenshot(&mut navigator.sessions, &verdict, &trail).await? };
+            let shots = Screenshots { before: None, after: pictures[&verdict.fingerprint].clone() };
             let repro =
-                repro_of(&navigator.pool, &trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in);
+                repro_of(&navigator.pool, &trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in)
+                    .showing_after(self.shown_by(&trail, &verdict));
             let reproduction =
                 self.reproduction_on_the_base(&verdict.fingerprint).cloned().unwrap_or(Reproduction::NotReplayed);
             ids.push(self.log().file(Sighting::new(verdict, &trail, step, repro, reproduction), &shots)?);
@@ -69,7 +75,7 @@ impl Verifier<'_> {
         if !self.unchecked.is_empty() {
             let shared = self.shared.clone();
             let _alone = shared.acting.write().await;
-            ids.extend(self.confirm(navigator, &trail, step, lead_ins).await?);
+            ids.extend(self.confirm(navigator, &trail, step, lead_ins, &pictures).await?);
             // The page may hold in memory a token that the replay has used up.
             navigator.is_page_stale |= navigator.sessions.active.catch_up().await?;
         }
@@ -83,6 +89,7 @@ impl Verifier<'_> {
         trail: &Trail,
         step: usize,
         lead_ins: &[Vec<Action>],
+        pictures: &HashMap<String, Vec<u8>>,
     ) -> Result<Vec<String>> {
         let whole = lead_ins.last().map_or(&[][..], Vec::as_slice);
         let (mut ids, mut obstacle) = (Vec::new(), None);
@@ -112,11 +119,15 @@ impl Verifier<'_> {
                 Replay::Played(shown) => (shown, obstacle.filter(|_| is_cut_short)),
                 Replay::Unplayable(reason) => (IndexMap::new(), Some(reason)),
             };
-            for (fingerprint, shots) in shown {
+            for (fingerprint, mut shots) in shown {
+                if !pictures[&fingerprint].is_empty() {
+                    shots.after.clone_from(&pictures[&fingerprint]);
+                }
                 let reproduction =
                     Reproduction::Played { shown: 2, tries: 2 + usize::from(is_a_retry && !is_cut_short) };
                 for verdict in Vec::from_iter(self.unchecked.extract_if(.., |it| it.fingerprint == fingerprint)) {
-                    let repro = repro_of(&navigator.pool, &trail.up_to(ends[&fingerprint]), lead_in, whole);
+                    let repro = repro_of(&navigator.pool, &trail.up_to(ends[&fingerprint]), lead_in, whole)
+                        .showing_after(self.shown_by(trail, &verdict));
                     ids.push(
                         self.log().file(Sighting::new(verdict, trail, step, repro, reproduction.clone()), &shots)?,
                     );
@@ -124,14 +135,28 @@ impl Verifier<'_> {
             }
         }
         while let Some(verdict) = self.unchecked.pop() {
-            let repro = repro_of(&navigator.pool, trail, whole, whole);
-            ids.extend(self.give_up_on(navigator, verdict, trail, step, repro, obstacle.clone()).await?);
+            // What could not be replayed is inconclusive, and what did not show again is dropped.
+            let Some(reason) = obstacle.clone() else {
+                self.log().findings.drop_unrepeated(&verdict, step);
+                continue;
+            };
+            let repro = repro_of(&navigator.pool, trail, whole, whole).showing_after(self.shown_by(trail, &verdict));
+            let shots = Screenshots { before: None, after: pictures[&verdict.fingerprint].clone() };
+            ids.push(
+                self.log()
+                    .file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots)?,
+            );
         }
         Ok(ids)
     }
 
-    /// The last page that a verdict needs. A long probe goes on to test other things.
+    /// How far a replay goes. A long probe goes on to test other things.
     fn end_of(&self, trail: &Trail, verdict: &Verdict) -> usize {
+        if trail.is_long { self.shown_by(trail, verdict) } else { trail.turns.len() }
+    }
+
+    /// The last page that a verdict needs.
+    fn shown_by(&self, trail: &Trail, verdict: &Verdict) -> usize {
         let shows_by = |page: &usize| {
             let verdicts = self.plugin_set.judge_again(&trail.up_to(*page), |id| id == verdict.oracle);
             verdicts.iter().any(|it| it.fingerprint == verdict.fingerprint)
@@ -139,27 +164,9 @@ impl Verifier<'_> {
         verdict
             .page
             .map(|page| page.max(verdict.earlier_page.unwrap_or(0)))
-            .filter(|page| trail.is_long && *page < trail.turns.len())
+            .filter(|page| *page < trail.turns.len())
             .filter(shows_by)
             .unwrap_or(trail.turns.len())
-    }
-
-    /// What could not be replayed is inconclusive, and what did not show again is dropped.
-    async fn give_up_on(
-        &mut self,
-        navigator: &mut Navigator<'_>,
-        verdict: Verdict,
-        trail: &Trail,
-        step: usize,
-        repro: Repro,
-        obstacle: Option<String>,
-    ) -> Result<Option<String>> {
-        let Some(reason) = obstacle else {
-            self.log().findings.drop_unrepeated(&verdict, step);
-            return Ok(None);
-        };
-        let shots = Screenshots { before: None, after: screenshot(&mut navigator.sessions, &verdict, trail).await? };
-        self.log().file(Sighting::new(verdict, trail, step, repro, Reproduction::Unplayable(reason)), &shots).map(Some)
     }
 }
 
@@ -191,8 +198,10 @@ fn harmful_delete_in(trail: &Trail, records: &Records) -> Option<usize> {
 fn suspicion_in<'v>(trail: &Trail, verdict: &'v Verdict) -> Suspicion<'v> {
     let page = verdict.page_in(trail);
     let outline = verdict.element.filter(|id| page.has(*id)).map(|id| page.describe(id));
+    let is_passed = trail.is_long || verdict.page.is_some_and(|it| it < trail.turns.len());
     Suspicion {
-        view: (trail.is_long && page.snapshot.operation.is_none()).then_some((verdict, outline)),
+        view: (is_passed && (is_a_page(page) || (trail.is_long && page.snapshot.operation.is_none())))
+            .then_some((verdict, outline)),
         ..verdict.into()
     }
 }

@@ -1,6 +1,6 @@
 //! Repeats recorded actions in a fresh context, and asks the oracles again.
 
-use super::pictures::{Pictures, screenshot};
+use super::pictures::{Pictures, is_a_page, screenshot};
 use super::repeating::{lead_in, repeat_probe};
 use crate::engine::cleanup::Cleanup;
 use crate::findings::{Finding, Repro, Screenshots};
@@ -23,17 +23,19 @@ pub struct Suspicion<'a> {
     pub fingerprint: &'a str,
     /// Its verdict with the element to outline, if it is about a page in the middle of the probe.
     pub view: Option<(&'a Verdict, Option<Description>)>,
+    /// It is no finding yet.
+    pub needs_pictures: bool,
 }
 
 impl<'a> From<&'a Verdict> for Suspicion<'a> {
     fn from(verdict: &'a Verdict) -> Self {
-        Self { oracle: &verdict.oracle, fingerprint: &verdict.fingerprint, view: None }
+        Self { oracle: &verdict.oracle, fingerprint: &verdict.fingerprint, view: None, needs_pictures: true }
     }
 }
 
 impl<'a> From<&'a Finding> for Suspicion<'a> {
     fn from(finding: &'a Finding) -> Self {
-        Self { oracle: &finding.oracle, fingerprint: &finding.fingerprint, view: None }
+        Self { oracle: &finding.oracle, fingerprint: &finding.fingerprint, view: None, needs_pictures: false }
     }
 }
 
@@ -157,8 +159,10 @@ impl Replayer {
         if sessions.active.role != repro.probe.identity {
             return Ok(Replay::Unplayable(pool.not_signed_in(repro.probe.identity).to_string()));
         }
+        let needs_pictures = wanted.iter().any(|it| it.needs_pictures);
         let acts_on_a_page = repro.probe.operation.is_none() && !repro.actions().is_empty();
-        let before = if acts_on_a_page { Some(sessions.active.screenshot(None).await?) } else { None };
+        let before =
+            if acts_on_a_page && needs_pictures { Some(sessions.active.screenshot(None).await?) } else { None };
         let mut pictures = Pictures::of(wanted);
         let attempt = repeat_probe(pool, sessions, repro, start, &mut pictures).await;
         pool.transport.guard.pass_writes();
@@ -179,11 +183,13 @@ impl Replayer {
                 let view =
                     wanted.iter().find(|it| it.fingerprint == verdict.fingerprint).and_then(|it| it.view.as_ref());
                 let after = match view.and_then(|(first, outline)| pictures.get(first.page, outline.as_ref())) {
+                    _ if !needs_pictures || !is_a_page(verdict.page_in(&trail)) => Vec::new(),
                     Some(picture) => picture,
                     None => screenshot(sessions, &verdict, &trail).await?,
                 };
                 let before =
                     view.and_then(|(first, _)| pictures.get(first.earlier_page, None)).or_else(|| before.clone());
+                let before = before.filter(|_| is_a_page(verdict.page_in(&trail)));
                 shown.insert(verdict.fingerprint, Screenshots { before, after });
             }
         }

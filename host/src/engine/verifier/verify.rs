@@ -3,7 +3,6 @@
 use super::Verifier;
 use super::replay::{Recurrence, Replay};
 use crate::engine::AGENT;
-use crate::engine::shared::RunLog;
 use crate::findings::{Finding, Status};
 use crate::transport::pool::SessionPool;
 use anyhow::Result;
@@ -51,10 +50,10 @@ impl Verifier<'_> {
             let shorter = shorter.with_recipes(&pool.transport.guard.records().read());
             let resets = pool.charter.reset.is_some();
             match &self.replayer.replay(pool, &shorter, &[finding.into()], resets).await {
-                Replay::Played(shown) if let Some(shots) = shown.get(&finding.fingerprint) => {
+                // Its pictures stay, since its title and its values are of the page that they show.
+                Replay::Played(shown) if shown.contains_key(&finding.fingerprint) => {
                     best = shorter;
-                    let RunLog { store, findings, .. } = &mut *self.log();
-                    store.add_evidence(findings.note_replay(&finding.fingerprint, Some(best.clone())), shots)?;
+                    self.log().findings.note_replay(&finding.fingerprint, Some(best.clone()));
                 }
                 _ => failed.push(shorter.repro),
             }

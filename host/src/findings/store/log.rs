@@ -191,10 +191,19 @@ pub struct Row {
 
 impl Row {
     pub const FORM: &str = "form";
+    pub const ALL_ENDPOINTS: &str = "the list of endpoints";
     pub const RULE: &str = "rule";
 
     pub fn is_an_unused_rule(&self) -> bool {
-        self.status == Covered::NotReached && self.kind == Self::RULE
+        self.status > Covered::Partial && self.kind == Self::RULE
+    }
+
+    /// Why there is no verdict, if it is a rule that could never be evaluated.
+    pub fn broken_rule(&self) -> Option<String> {
+        let is_one = self.status == Covered::Blocked && self.kind == Self::RULE;
+        is_one.then(|| {
+            format!("the rule \"{}\" was never checked, since {}; correct it in the policy", self.item, self.detail)
+        })
     }
 
     pub fn is_a_stuck_form(&self) -> bool {

@@ -6,6 +6,7 @@ mod evidence;
 mod index;
 pub mod journal;
 pub mod log;
+pub mod pages;
 mod recording;
 mod stored;
 
@@ -27,6 +28,7 @@ use anyhow::{Context, Result};
 use evidence::Evidence;
 use indexmap::IndexMap;
 use log::{Dropped, Ending, Header, Step};
+use pages::Pages;
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{ErrorKind, Write};
@@ -67,6 +69,7 @@ pub struct Store {
     whole_steps: HashMap<usize, String>,
     /// The fingerprints of the earlier findings whose actions were repeated.
     pub looked_for: HashSet<String>,
+    pub pages: Pages,
 }
 
 impl Store {
@@ -106,6 +109,7 @@ impl Store {
             target: header.target,
             whole_steps: HashMap::new(),
             looked_for: HashSet::new(),
+            pages: Pages::default(),
             steps: 0,
             recordings: 0,
             finding_files: IndexMap::new(),
@@ -125,6 +129,7 @@ impl Store {
             target: run.header.target.clone(),
             whole_steps: HashMap::new(),
             looked_for: HashSet::new(),
+            pages: run.pages()?,
             steps: run.steps.len(),
             // The numbers may have a gap, where a recording could not be written.
             recordings: run.recordings.iter().filter_map(|file| number_of(file)).max().unwrap_or(0),
@@ -155,6 +160,8 @@ impl Store {
 
     pub fn record(&mut self, recording: &Recording) -> Result<()> {
         self.recordings += 1;
+        self.pages.note_trail(&recording.trail);
+        self.pages.write(&self.session)?;
         let is_refused = matches!(recording.trail.last().error_status(), Some(401 | 403));
         let whole = recording
             .decision

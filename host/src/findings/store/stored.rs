@@ -2,14 +2,15 @@
 
 use super::evidence::SCRIPT;
 use super::log::{Dropped, Header, RecordRow, Row, Step, Stop};
-use super::{BASIS, CONTRACT, FINDINGS, FORMAT, LOG, RECORDINGS, RunInfo, evidence_folder, write_whole};
-use crate::config::yaml;
+use super::pages::Pages;
+use super::{BASIS, CONTRACT, FINDINGS, FORMAT, LOG, RECORDINGS, Recording, RunInfo, evidence_folder, write_whole};
+use crate::config::{lexicon, yaml};
 use crate::findings::comparison::Comparison;
 use crate::findings::{Finding, Screenshots};
 use crate::knowledge::Usernames;
 use crate::knowledge::api::Contract;
 use crate::model::relocation::Relocation;
-use crate::model::role::RoleNames;
+use crate::model::role::{Role, RoleNames};
 use crate::model::shard::Shard;
 use crate::model::verdict::Table;
 use crate::plugin::Origin;
@@ -35,6 +36,12 @@ pub struct Basis {
     pub usernames: Usernames,
     #[serde(default)]
     pub role_names: RoleNames,
+    /// The environment variables that a replay reads each role's account from.
+    #[serde(default)]
+    pub variables: IndexMap<Role, Vec<String>>,
+    /// The command that starts the app, where explore has started it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub started_by: Option<String>,
     pub policy_name: String,
     pub policy: Value,
     pub plugins: Vec<PathBuf>,
@@ -83,11 +90,13 @@ impl Basis {
                 "origins": charter.origins,
                 "out_of_bounds": charter.prohibitions,
                 "writes": charter.writes,
-            "allowed_writes": charter.allowed_writes,
+                "allowed_writes": charter.allowed_writes,
                 "insecure": charter.insecure,
             }),
             usernames: run.usernames.clone(),
             role_names: charter.role_names.clone(),
+            variables: charter.variables_for_a_replay(),
+            started_by: charter.started_by.clone(),
             policy_name: run.policy.name.clone(),
             policy: run.policy.written.clone(),
             plugins,
@@ -170,6 +179,18 @@ impl StoredRun {
     pub fn contract(&self) -> Result<Option<Contract>> {
         let Ok(file) = std::fs::File::open(self.folder.join(CONTRACT)) else { return Ok(None) };
         Ok(Some(serde_json::from_slice(&zstd::decode_all(file)?)?))
+    }
+
+    /// A session of an earlier release has them only in its recordings.
+    pub fn pages(&self) -> Result<Pages> {
+        if let Some(pages) = Pages::read(&self.folder) {
+            return Ok(pages);
+        }
+        let (mut pages, lexicon) = (Pages::default(), lexicon::builtin());
+        for file in &self.recordings {
+            pages.note_trail(&Recording::read(file, &lexicon)?.trail);
+        }
+        Ok(pages)
     }
 
     /// It lies beside the folder of the sessions, so a session that was copied alone has none.

@@ -60,5 +60,8 @@ pub async fn run(args: DemoArgs) -> Result<Exit> {
         [(Role::Main, Some(account(&CUSTOMER))), (Role::other(), Some(account(&OTHER_CUSTOMER)))].into();
     let mut plan = args.charter.plan_from(Source { flags, ..Source::default() })?;
     plan.charter.name = "demo".into();
+    let (bugs, port) =
+        (crate::output::templates::shell_word(&args.bugs), plan.charter.target.port().unwrap_or_default());
+    plan.charter.started_by = Some(format!("explore demo --serve --bugs {bugs} --port {port}"));
     super::run::run(plan, &args.run).await
 }

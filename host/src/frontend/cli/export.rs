@@ -4,7 +4,6 @@ use super::Exit;
 use crate::findings::store::StoredRun;
 use crate::output::export::{self, curl, playwright};
 use crate::output::report;
-use crate::output::report::RunSummary;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
@@ -40,7 +39,7 @@ pub fn run(args: &ExportArgs) -> Result<Exit> {
         }
         Form::Markdown => {
             let (run, finding) = read()?;
-            export::ticket(&finding, &file, &RunSummary::of(&run))?
+            export::ticket(&finding, &file, &run)?
         }
         Form::Curl => {
             let (_, finding) = read()?;

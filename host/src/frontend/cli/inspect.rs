@@ -2,22 +2,24 @@
 
 use super::Exit;
 use super::args::{BrowserArgs, CharterArgs};
-use super::terminal::{plain, warn};
+use super::terminal::{count, plain, warn};
 use crate::config::charter::Source;
+use crate::config::lexicon;
 use crate::engine::inspection::{self, Inspection, Opened, Standing};
 use crate::engine::plan::Plan;
 use crate::findings::store::log::RecordRow;
-use crate::findings::store::{Recording, StoredRun};
+use crate::findings::store::{Recording, StoredRun, sessions_in};
 use crate::frontend::authoring;
 use crate::model::probe::Probe;
 use crate::model::verdict::Verdict;
 use crate::plugin::Origin;
 use crate::plugin::view::{ElementView, PageView};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use console::style;
 use serde_json::{Value, json};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use url::Url;
 
 const MOST_SHOWN: usize = 60;
 /// For each built-in lens.
@@ -28,6 +30,9 @@ pub struct InspectArgs {
     /// A page, or a file from a session's recordings/ [default: the target of the charter here]
     #[arg(value_name = "URL | RECORDING")]
     input: Option<String>,
+    /// Take the page that this step ended on, in the session that is given or else the latest in output/
+    #[arg(long, value_name = "N")]
+    step: Option<usize>,
     /// Do not sign in, although there is an account
     #[arg(long)]
     anonymous: bool,
@@ -44,13 +49,17 @@ pub struct InspectArgs {
 }
 
 pub async fn run(args: &InspectArgs) -> Result<Exit> {
-    let file = args.input.as_deref().map(Path::new).filter(|it| it.extension().is_some_and(|it| it == "zst"));
-    let mut plan = file.map_or_else(|| args.charter.plan(args.input.as_deref()), |it| plan_for(it, &args.charter))?;
+    let given = args.input.as_deref().map(PathBuf::from);
+    let file = match args.step {
+        Some(step) => Some(recording_of(step, given)?),
+        None => given.filter(|it| it.extension().is_some_and(|it| it == "zst")),
+    };
+    let mut plan = file.as_ref().map_or_else(|| plan_for_a_page(args), |it| plan_for(it, &args.charter))?;
     plan.run_the_lenses_of_plugins();
     plan.warnings().iter().for_each(|warning| warn(warning));
     let case = args.save_case.as_deref().map(|name| authoring::NewCase::named(name, &plan.catalog)).transpose()?;
     let recording = match file {
-        Some(file) => Recording::read(file, &plan.lexicon)?,
+        Some(file) => Recording::read(&file, &plan.lexicon)?,
         None => {
             ensure!(!plan.charter.is_api_only(), "the target is an API; run explore on it, and inspect a recording");
             let transport = plan.transport(args.browser.options())?.started().await?;
@@ -77,11 +86,37 @@ pub async fn run(args: &InspectArgs) -> Result<Exit> {
     Ok(Exit::Clean)
 }
 
+fn recording_of(step: usize, session: Option<PathBuf>) -> Result<PathBuf> {
+    let latest = || sessions_in(Path::new("output")).into_iter().next().map(|it| it.1);
+    let run = StoredRun::open(&session.or_else(latest).context("output/ has no session; give a session's folder")?)?;
+    // A look at a page has a recording too, so a step's is at its own number or later.
+    for file in run.recordings.iter().skip(step.saturating_sub(1)) {
+        let recording = Recording::read(file, &lexicon::builtin())?;
+        if recording.step == step && recording.decision.is_some() {
+            return Ok(file.clone());
+        }
+    }
+    bail!("{} has no step {step}; it has {}", run.folder.display(), count(run.steps.len(), "step"))
+}
+
+/// A page of the app that the charter here is for gets that charter's accounts and bounds.
+fn plan_for_a_page(args: &InspectArgs) -> Result<Plan> {
+    let origin = args.input.as_deref().and_then(|it| Url::parse(it).ok()).map(|it| it.origin());
+    let own =
+        Source::discover(Path::new("")).and_then(|file| Source { file: Some(file), ..Source::default() }.resolve());
+    if !own.is_ok_and(|it| Some(it.target.origin()) == origin) {
+        return args.charter.plan(args.input.as_deref());
+    }
+    let mut charter = args.charter.clone();
+    charter.url.clone_from(&args.input);
+    charter.plan(None)
+}
+
 /// That of its session, unless it was copied out of there.
 fn plan_for(recording: &Path, args: &CharterArgs) -> Result<Plan> {
     let mut flags = args.draft();
     let Some(run) = recording.ancestors().nth(2).and_then(|session| StoredRun::open(session).ok()) else {
-        let start = Recording::read(recording, &crate::config::lexicon::builtin())?.trail.first().url().into();
+        let start = Recording::read(recording, &lexicon::builtin())?.trail.first().url().into();
         flags.target.get_or_insert(start);
         return args.plan_from(Source { flags, ..Source::default() });
     };
@@ -154,7 +189,7 @@ fn element(it: &ElementView) -> String {
 fn print_page(recording: &Recording, page: &PageView, seen: &Inspection) {
     say!("{} {}", style("Page").bold(), plain(&page.url));
     let about = format!(
-        "route {} · title \"{}\" · as {} · topics: {}",
+        "route {} · title \"{}\" · identity `{}` · topics: {}",
         page.route,
         page.title,
         page.identity,

@@ -2,15 +2,16 @@
 
 use super::terminal::{plain, warn};
 use super::{Exit, summary};
-use crate::config::charter::Source;
+use crate::config::charter::{Project, Source};
 use crate::engine::plan::Plan;
 use crate::findings::Finding;
 use crate::findings::rejudge::{self, Change};
 use crate::findings::store::StoredRun;
-use anyhow::Result;
+use crate::findings::store::log::Row;
+use anyhow::{Context, Result};
 use clap::Args;
 use console::style;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct JudgeArgs {
@@ -19,6 +20,9 @@ pub struct JudgeArgs {
     /// A policy file, or default, strict or lenient [default: the run's own]
     #[arg(long)]
     policy: Option<PathBuf>,
+    /// Take the policy and the plugins of config/NAME/
+    #[arg(long, value_name = "NAME", conflicts_with = "policy")]
+    project: Option<String>,
     /// A further plugin file, or a folder of them (repeats)
     #[arg(long, value_name = "PATH")]
     plugin: Vec<PathBuf>,
@@ -29,7 +33,12 @@ pub struct JudgeArgs {
 
 pub fn run(args: &JudgeArgs) -> Result<Exit> {
     let (run, mut warnings) = (StoredRun::open(&args.session)?, Vec::new());
-    let mut plan = Plan::of_stored_run(&run, Source::default(), args.policy.as_deref(), &args.plugin, &mut warnings)?;
+    let project = args.project.as_ref().map(|name| Project::find(Path::new(""), name)).transpose()?;
+    let policy_of =
+        |it: &Project| it.file("policy.yaml").with_context(|| format!("{} has no policy.yaml", it.folder.display()));
+    let policy = project.as_ref().map(policy_of).transpose()?.or(args.policy.clone());
+    let plugins = Vec::from_iter(project.as_ref().and_then(Project::plugins).into_iter().chain(args.plugin.clone()));
+    let mut plan = Plan::of_stored_run(&run, Source::default(), policy.as_deref(), &plugins, &mut warnings)?;
     plan.usernames.clone_from(&run.basis.usernames);
     warnings.extend(plan.warnings());
     let judged = rejudge::judge(&run, &plan.catalog, &plan.criteria, &plan.plugin_set(run.header.seed), warnings)?;
@@ -45,7 +54,12 @@ pub fn run(args: &JudgeArgs) -> Result<Exit> {
         print_changes(&judged.changes, &run.basis.policy_name);
         say!("\nWritten to {}", judged.folder.display());
     }
-    Ok(if judged.findings.iter().any(Finding::fails) { Exit::Failures } else { Exit::Clean })
+    let broken = judged.rules.iter().find_map(Row::broken_rule).inspect(|problem| super::report_error(problem));
+    Ok(match broken {
+        _ if judged.findings.iter().any(Finding::fails) => Exit::Failures,
+        Some(_) => Exit::Blocked,
+        None => Exit::Clean,
+    })
 }
 
 fn print_changes(changes: &[Change], own_policy: &str) {

@@ -99,7 +99,7 @@ pub fn print_findings(findings: &[Finding]) {
 
 fn print_in_full(title: &str, findings: &[&Finding]) {
     let mut by_importance = findings.to_vec();
-    by_importance.sort_by_key(|finding| finding.status);
+    by_importance.sort_by_key(|finding| (finding.status, finding.harm()));
     let tally = by_importance
         .chunk_by(|first, second| first.status == second.status)
         .map(|it| format!("{} {}", it.len(), it[0].status));

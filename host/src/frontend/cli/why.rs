@@ -4,8 +4,8 @@ use super::Exit;
 use super::terminal::{count, plain};
 use crate::config::yaml::nearest;
 use crate::findings::store::activity::{self, Account, Entry};
-use crate::findings::store::sessions_in;
-use anyhow::{Context, Result, bail};
+use crate::findings::store::{LOG, sessions_in};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use console::style;
 use indexmap::IndexMap;
@@ -30,15 +30,13 @@ pub struct WhyArgs {
 
 pub fn run(args: WhyArgs) -> Result<Exit> {
     let (id, session) = match (args.id, args.session) {
-        (Some(folder), None) if PathBuf::from(&folder).join(crate::findings::store::LOG).is_file() => {
-            (None, Some(folder.into()))
-        }
+        (Some(folder), None) if PathBuf::from(&folder).join(LOG).is_file() => (None, Some(folder.into())),
         given => given,
     };
     let latest = || sessions_in(&args.output).into_iter().next().map(|it| it.1);
     let none = || format!("{} has no session; run explore first, or give a session's folder", args.output.display());
     let session = session.or_else(latest).with_context(none)?;
-    anyhow::ensure!(session.is_dir(), "{} is no session; give a folder under output/sessions/", session.display());
+    ensure!(session.join(LOG).is_file(), "{} is no session; give a folder under output/sessions/", session.display());
     let all = activity::read(&session)?;
     let chosen = id.as_deref().map_or_else(|| Ok(all.clone()), |id| named(&all, id))?;
     if args.json {

@@ -48,5 +48,6 @@ impl Records {
 }
 
 fn recipe_of(record: &Record) -> Recipe {
-    Recipe { marks: record.marks.clone(), ids: record.ids.clone(), actions: record.recipe.clone() }
+    let Record { marks, ids, preparation, recipe, .. } = record;
+    Recipe { marks: marks.clone(), ids: ids.clone(), preparation: preparation.clone(), actions: recipe.clone() }
 }

@@ -5,7 +5,7 @@ use super::sightings::path_of;
 use super::wizard::Wizard;
 use super::{Effect, Records, stored};
 use crate::knowledge::forms::key_of;
-use crate::knowledge::way::Leg;
+use crate::knowledge::way::{Leg, Way};
 use crate::model::action::{Action, Verb};
 use crate::model::form::{Kind, Outcome, Submission};
 use crate::model::http::Request;
@@ -24,8 +24,8 @@ pub struct Act<'a> {
     pub before: &'a Arc<Observation>,
     pub turn: &'a Turn,
     pub after: &'a Observation,
-    /// What was done on its page before it.
-    pub leg: &'a Leg,
+    /// What was done before it.
+    pub way: &'a Way,
     pub is_on_stored_data: bool,
 }
 
@@ -81,7 +81,7 @@ impl Tracker {
         };
         let was_sent = form.filter(sends).is_some_and(|form| !has_deleted && self.note_sending(records, act, form));
         if !was_sent && !has_deleted && act.is_on_stored_data && wrote_to_the_server(after) {
-            stored::note_row(records, act, self.lead_in(act.leg));
+            stored::note_row(records, act, self.lead_in(&act.way.last));
         }
         if was_sent || has_deleted || after.follows_a_write() {
             self.latest_write =
@@ -101,7 +101,7 @@ impl Tracker {
     fn note_entry(&mut self, records: &mut Records, act: &Act, form: &Form) {
         let key = key_of(act.before, form);
         if self.opened.as_ref().is_none_or(|it| it.key != key) {
-            self.opened = Some(Opened { key, page: act.before.clone(), lead_in: self.lead_in(act.leg) });
+            self.opened = Some(Opened { key, page: act.before.clone(), lead_in: self.lead_in(&act.way.last) });
         }
         let own: Vec<_> = act.turn.action.marks.iter().filter(|it| records.ownership.has_mark(it)).cloned().collect();
         if let Some(number) = held_by(records, act.before, form).filter(|_| !own.is_empty()) {
@@ -227,7 +227,8 @@ impl Tracker {
                     label: named.map(|it| it.value.chars().take(60).collect()).unwrap_or_default(),
                     parent: parent.map(|it| it.number),
                     lists_to_try,
-                    recipe: self.lead_in(act.leg).into_iter().chain([act.turn.action.clone()]).collect(),
+                    recipe: self.lead_in(&act.way.last).into_iter().chain([act.turn.action.clone()]).collect(),
+                    preparation: act.way.filling_of(before.flow_shown()),
                     may_have_copies: act.turn.action.verb == Verb::DoubleClick || is_held,
                     made_at: home.url().into(),
                     by: before.identity,

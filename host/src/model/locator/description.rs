@@ -24,6 +24,9 @@ pub struct Description {
     /// Its position among the elements that all of the above describe.
     #[serde(skip_serializing_if = "is_first")]
     pub nth: usize,
+    /// Its name has a count, as in "Inbox 3", which a reader will find at another value.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub counted: bool,
 }
 
 fn is_first(nth: &usize) -> bool {
@@ -82,9 +85,24 @@ impl Observation {
             hint: self.hint(id),
             within: self.container_title(id).into(),
             nth: 0,
+            counted: self.has_a_count(id),
         };
         described.nth = self.exact_matches(&described).take_while(|it| *it < id).count();
         described
+    }
+
+    /// In a menu, a number in brackets or in an element of its own.
+    fn has_a_count(&self, id: NodeId) -> bool {
+        let name = &self.node(id).name;
+        let is_a_number = |text: &str| text.trim_matches(['(', ')', ' ', '+']).parse::<u32>().is_ok();
+        let is_set_apart = || {
+            name.rsplit_once('(').is_some_and(|it| is_a_number(it.1))
+                || self.subtree(id).skip(1).any(|it| self.subtree(it).len() > 1 && is_a_number(&self.text(it, 8)))
+        };
+        name.contains(|c: char| c.is_ascii_digit())
+            && name.contains(char::is_alphabetic)
+            && matches!(self.region(id), "banner" | "navigation")
+            && is_set_apart()
     }
 
     /// Tolerates a changed count in the name, or a changed name or hint, but never another row.

@@ -91,6 +91,9 @@ pub struct Record {
     pub did: IndexSet<Event>,
     /// The actions that make another, from a fresh session. For a stored record, those that open its form.
     pub recipe: Vec<Action>,
+    /// What fills the flow that its form uses up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub preparation: Vec<Action>,
     /// For a stored record, the actions that give its form the old values and send it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub original: Vec<Action>,
@@ -127,6 +130,9 @@ pub struct Recipe {
     pub marks: IndexSet<String>,
     #[serde(default, skip_serializing_if = "IndexSet::is_empty")]
     pub ids: IndexSet<RecordId>,
+    /// What must come first where the app has none of the run's data.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub preparation: Vec<Action>,
     pub actions: Vec<Action>,
 }
 

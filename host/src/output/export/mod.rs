@@ -6,15 +6,19 @@ mod ids;
 pub mod junit;
 pub mod playwright;
 
+use super::finding::FindingView;
+use super::people::People;
 use super::templates;
 use crate::findings::Finding;
+use crate::findings::store::StoredRun;
 use crate::output::report::RunSummary;
 use anyhow::Result;
 use serde_json::json;
 
-pub fn ticket(finding: &Finding, file: &str, run: &RunSummary) -> Result<String> {
-    let actions: Vec<_> = finding.repro.repro.iter().map(ToString::to_string).collect();
-    let context = json!({ "finding": finding, "actions": actions, "file": file, "run": run, "version": env!("CARGO_PKG_VERSION") });
+pub fn ticket(finding: &Finding, file: &str, run: &StoredRun) -> Result<String> {
+    let exhibit = FindingView::of(finding, Some(file.into()), run);
+    let mut context = json!({ "exhibit": exhibit, "run": run.header, "version": env!("CARGO_PKG_VERSION") });
+    People::of(&run.basis).put_in(&mut context);
     templates::render("ticket.md", &context)
 }
 

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 /// A finding with no symptom that a test can see by itself, or with an action that Playwright lacks, is judged by
 /// `explore replay`.
 pub fn test(finding: &Finding, file: &str, target: &str) -> Result<String> {
-    let actions: Vec<_> =
-        finding.repro.recipes_needed().into_iter().flat_map(|it| &it.actions).chain(&finding.repro.repro).collect();
+    let whole = finding.repro.with_setup();
+    let actions: Vec<_> = whole.recipes_needed().into_iter().flat_map(|it| &it.actions).chain(&whole.repro).collect();
     // Only a replay learns the id of the record that it has made.
     let names_an_id =
         |action: &Action| finding.repro.records.iter().flat_map(|it| &it.ids).any(|id| id.is_in(&action.value));

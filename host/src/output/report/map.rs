@@ -1,47 +1,62 @@
-//! The pages that a run visited, as a tree of how each was first reached.
+//! The pages that a run opened, as a tree of how each was first come to, and the API's endpoints with findings.
 
-use crate::findings::store::log::Step;
+use crate::findings::store::StoredRun;
+use crate::findings::store::pages::Pages;
 use crate::model::page::route_of;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
+use std::collections::HashMap;
 
-/// Where a page stands in the drawing, in rows and columns.
-#[derive(Clone, Default, Serialize)]
-pub struct MapNode {
-    route: String,
-    row: usize,
-    column: usize,
-    /// The row of the page that it was first reached from.
-    parent_row: Option<usize>,
-    steps: usize,
-    findings: Vec<String>,
-    #[serde(skip)]
-    parent: Option<usize>,
+/// A deeper one would leave no room on a phone.
+const DEEPEST: usize = 5;
+
+#[derive(Serialize)]
+pub struct Map {
+    pages: Vec<Place>,
+    api: Vec<Place>,
 }
 
-pub fn draw(steps: &[Step]) -> Vec<MapNode> {
-    let mut nodes: IndexMap<String, MapNode> = IndexMap::new();
-    for step in steps.iter().filter(|step| !step.ends_at.is_empty()) {
-        let mut reach = |url: &str, parent| {
-            let entry = nodes.entry(route_of(url));
-            let (index, route) = (entry.index(), entry.key().clone());
-            entry.or_insert(MapNode { route, parent, ..MapNode::default() });
-            index
+#[derive(Serialize)]
+struct Place {
+    route: String,
+    depth: usize,
+    /// Those that started or ended there.
+    steps: usize,
+    findings: Vec<String>,
+}
+
+impl Map {
+    pub fn of(run: &StoredRun, pages: &Pages) -> Self {
+        let mut findings: IndexMap<String, Vec<String>> = IndexMap::new();
+        for finding in run.findings.iter().filter(|it| !it.repro.repro.is_empty()) {
+            findings.entry(route_of(&finding.place)).or_default().push(finding.id.clone());
+        }
+        let mut steps: HashMap<String, usize> = HashMap::new();
+        for step in &run.steps {
+            let routes = [&step.place, &step.ends_at].into_iter().filter(|it| !it.is_empty()).map(|it| route_of(it));
+            IndexSet::<_>::from_iter(routes).into_iter().for_each(|route| *steps.entry(route).or_default() += 1);
+        }
+        let mut children: HashMap<Option<&String>, Vec<&String>> = HashMap::new();
+        for (at, page) in pages.all.values().enumerate().filter(|(_, it)| it.opened) {
+            let parent = page
+                .from
+                .as_ref()
+                .filter(|it| pages.all.get_full(*it).is_some_and(|(index, _, it)| index < at && it.opened));
+            children.entry(parent).or_default().push(&page.route);
+        }
+        let below =
+            |parent, depth: usize| children.get(&parent).into_iter().flatten().rev().map(move |it| (*it, depth));
+        let place = |route: String, depth: usize, findings| Place {
+            steps: steps.get(&route).copied().unwrap_or(0),
+            route,
+            depth: depth.min(DEEPEST),
+            findings,
         };
-        let from = reach(&step.place, None);
-        let to = reach(&step.ends_at, Some(from));
-        nodes[from].steps += 1;
-        let new: Vec<_> =
-            step.leads_to.iter().filter(|id| nodes.values().all(|it| !it.findings.contains(id))).cloned().collect();
-        nodes[to].findings.extend(new);
+        let (mut drawn, mut pending) = (Vec::new(), Vec::from_iter(below(None, 0)));
+        while let Some((route, depth)) = pending.pop() {
+            drawn.push(place(route.clone(), depth, findings.shift_remove(route).unwrap_or_default()));
+            pending.extend(below(Some(route), depth + 1));
+        }
+        Self { pages: drawn, api: findings.into_iter().map(|(route, ids)| place(route, 0, ids)).collect() }
     }
-    let mut drawn: Vec<MapNode> = Vec::new();
-    let children = |parent| Vec::from_iter((0..nodes.len()).rev().filter(|index| nodes[*index].parent == parent));
-    let mut pending: Vec<_> = children(None).into_iter().map(|index| (index, None)).collect();
-    while let Some((index, parent_row)) = pending.pop() {
-        let (row, column) = (drawn.len(), parent_row.map_or(0, |row: usize| drawn[row].column + 1));
-        drawn.push(MapNode { row, column, parent_row, ..nodes[index].clone() });
-        pending.extend(children(Some(index)).into_iter().map(|child| (child, Some(row))));
-    }
-    drawn
 }

@@ -56,6 +56,7 @@ impl Oracle for AccessControl {
         let writes = writes::attempts(step, &reads);
         let mut attempts = [reads.attempts(&writes), writes, functions::attempts(step, judgement)].concat();
         judgement.checked |= attempts.iter().any(|it| !it.is_the_owners() && it.outcome != Outcome::NotTried);
+        let mut with_the_same = Vec::new();
         for (claim, earlier, later) in step.claims(OF_ONE_PAGE) {
             judgement.checked();
             let is_a_page = earlier.answer().is_none() && earlier.is_drawn_by_the_app();
@@ -70,7 +71,8 @@ impl Oracle for AccessControl {
                 _ => server_fields::check(&claim, later),
             };
             if claim.kind == "private" && !claim.is_convention() {
-                let [owners, mut strangers] = private::attempts(earlier, later, verdict.is_some());
+                let has_it = verdict.is_some() || private::gets_the_same(earlier, later);
+                let [owners, mut strangers] = private::attempts(earlier, later, has_it);
                 verdict.take_if(|_| policy::allows(&strangers));
                 match &verdict {
                     Some(it) if Strength::from(it.strength) >= Strength::STRONG.lowered() => {
@@ -79,9 +81,16 @@ impl Oracle for AccessControl {
                     Some(_) => strangers.intent = attempt::Intent::Unknown,
                     None => {}
                 }
+                with_the_same.extend((has_it && !policy::allows(&strangers)).then_some(attempts.len() + 1));
                 attempts.extend([owners, strangers]);
             }
             judgement.report_on(later, verdict);
+        }
+        // What is open to a visitor has no finding of its own for other users, and is a leak to them too.
+        for at in with_the_same {
+            let of_a_visitor =
+                attempts.iter().find(|it| it.identity == "anonymous" && it.resource == attempts[at].resource);
+            attempts[at].finding = attempts[at].finding.clone().or(of_a_visitor.and_then(|it| it.finding.clone()));
         }
         attempt::report(&attempts, judgement);
     }

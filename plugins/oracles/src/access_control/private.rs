@@ -32,8 +32,7 @@ pub fn on_a_page(step: &Step, owners: &Page, strangers: &Page) -> Option<Verdict
 
 pub fn in_an_answer(step: &Step, owners: &Page, strangers: &Page) -> Option<Verdict> {
     let ours = owners.answer().filter(Answer::is_accepted)?;
-    let has_it =
-        |page: &Page| page.answer().is_some_and(|it| it.is_ok() && records::holds_all_of(it.content(), ours.content()));
+    let has_it = |page: &Page| gets_the_same(owners, page);
     let theirs = strangers.answer().filter(|_| has_it(strangers))?;
     let (what, strength) = records::private_data(&theirs).or_else(|| {
         is_declared_closed(&theirs).then(|| ("what the contract keeps for those who sign in".into(), Strength::WEAK))
@@ -63,6 +62,13 @@ pub fn in_an_answer(step: &Step, owners: &Page, strangers: &Page) -> Option<Verd
         return Some(verdict.fingerprint(format!("{} reads what may be private", theirs.identity)));
     }
     Some(verdict)
+}
+
+pub fn gets_the_same(owners: &Page, page: &Page) -> bool {
+    match owners.answer() {
+        Some(ours) => page.answer().is_some_and(|it| it.is_ok() && records::holds_all_of(it.content(), ours.content())),
+        None => pages::repeats(owners, page),
+    }
 }
 
 /// For the matrix: what the owner of a page or an answer got, and what the stranger got.

@@ -44,9 +44,16 @@ impl Oracle for HttpError {
             let crashes = failed_call::crashes_on(page);
             crashes.iter().for_each(|it| judgement.report(failed_call::verdict(it).on(page)));
             let is_told_apart = |request: &Request| crashes.iter().any(|it| it.as_sent().request == *request);
-            for request in requests.iter().filter(|it| it.first_party && !it.blocked && !is_told_apart(it)) {
+            for (at, request) in
+                requests.iter().enumerate().filter(|(_, it)| it.first_party && !it.blocked && !is_told_apart(it))
+            {
                 judgement.checked();
                 if let Some(verdict) = judge_request(request, link.as_ref(), step.provokes()) {
+                    let sent = page
+                        .request_body(at)
+                        .filter(|it| !it.is_empty())
+                        .map(|it| format!("it was sent with {it:.900}"));
+                    let verdict = sent.into_iter().fold(verdict, Verdict::evidence);
                     // A page may fall back on another picture, and then nothing looks broken.
                     let has_a_fallback =
                         request.kind == "image" && !page.select("img").iter().any(|it| it.is(States::BROKEN));

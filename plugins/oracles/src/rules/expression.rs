@@ -8,6 +8,9 @@ use serde_json::{Map, Value, json};
 const QUESTION: &str =
     r#"(before\.)?\b(count|texts?|numbers?|sum|visible)\(\s*(?:'([^']*)'|"([^"]*)")\s*\)|'[^']*'|"[^"]*""#;
 
+const NAMES: &str = "a rule has count, visible, text, texts, number, numbers, sum and near, with a selector in quotes; \
+    url, identity and records; and with `response:`, status, headers, body and request";
+
 #[derive(Deserialize)]
 pub struct Expression(String);
 
@@ -36,11 +39,26 @@ impl Expression {
         &self.0
     }
 
-    pub fn check(&self, has_before: bool) -> Result<(), String> {
+    pub fn check(&self, has_before: bool, is_of_a_response: bool) -> Result<(), String> {
         if !has_before && self.questions()?.iter().any(|question| question.is_about_before) {
             return Err("`before.` needs an `after:` that names the action".into());
         }
-        evaluate(&self.0, None).map(drop)
+        evaluate(&self.0, None)?;
+        // A name that is not declared shows only when the expression is evaluated.
+        let mut source = self.0.clone();
+        let mut questions = self.questions()?;
+        questions.sort_by_key(|question| !question.is_about_before);
+        for question in questions {
+            source = source.replace(&question.written, question.sample_answer());
+        }
+        let mut variables = json!({ "url": "", "identity": "", "records": [] });
+        for name in ["status", "headers", "body", "request"].into_iter().filter(|_| is_of_a_response) {
+            variables[name] = if name == "status" { json!(200) } else { json!({}) };
+        }
+        match evaluate(&source, Some(&variables.to_string())) {
+            Err(problem) if problem.starts_with("Undeclared reference") => Err(format!("{problem}; {NAMES}")),
+            _ => Ok(()),
+        }
     }
 
     pub fn evaluate(&self, pages: &Pages, given: &Map<String, Value>) -> Result<Outcome, String> {
@@ -95,6 +113,17 @@ impl Expression {
 }
 
 impl Question {
+    fn sample_answer(&self) -> &'static str {
+        match self.function.as_str() {
+            "visible" => "true",
+            "text" => "''",
+            "texts" => "['']",
+            "numbers" => "[1]",
+            "sum" => "1.0",
+            _ => "1",
+        }
+    }
+
     fn answer(&self, page: &Page) -> Result<Option<Value>, String> {
         let mut shown = page.try_select(&self.selector)?;
         shown.retain(|element| element.is(States::VISIBLE));

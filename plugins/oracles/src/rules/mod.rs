@@ -42,7 +42,7 @@ impl Oracle for Rules {
     fn judge(&self, step: &Step, judgement: &mut Judgement) {
         for rule in load().unwrap_or_default() {
             if let Err(problem) = rule.judge(step, judgement) {
-                panic!("rule \"{}\" cannot be evaluated: {problem}", rule.name);
+                judgement.note("rule-failed", format!("{}\t{problem}", rule.name));
             }
         }
     }
@@ -77,7 +77,10 @@ impl Rule {
             return Err("`after` starts with an action, as in `click .filters a`, or with `any`".into());
         }
         self.place.iter().chain(&self.response).try_for_each(|glob| url_matches(glob, "GET", "").map(drop))?;
-        self.when.iter().chain([&self.always]).try_for_each(|expression| expression.check(self.after.is_some()))
+        self.when
+            .iter()
+            .chain([&self.always])
+            .try_for_each(|expression| expression.check(self.after.is_some(), self.response.is_some()))
     }
 
     fn judge(&self, step: &Step, judgement: &mut Judgement) -> Result<(), String> {
