@@ -10,8 +10,8 @@ use serde::Serialize;
 #[derive(Serialize)]
 pub struct FindingView<'a> {
     finding: &'a Finding,
-    /// Its place without the origin.
-    address: String,
+    /// Its place without the origin. A finding about the run as a whole has none.
+    address: Option<String>,
     steps: Steps,
     factors: Vec<Factor>,
     replay: Option<Replay>,
@@ -52,7 +52,7 @@ impl<'a> FindingView<'a> {
         });
         Self {
             finding,
-            address: address_of(&finding.place),
+            address: (!finding.repro.repro.is_empty()).then(|| address_of(&finding.place)),
             steps: Steps::of(&finding.repro, &run.header.target),
             factors: finding.factors.iter().cloned().chain(finding.remainder()).collect(),
             replay,

@@ -99,7 +99,7 @@ test("the access table names its users, and marks and links each leak", async ({
 test("the map has each finding on its own page or endpoint", async ({ page }) => {
   await open(page, "wide");
   const places = await page
-    .locator(".finding")
+    .locator(".finding", { hasNotText: "across the app" })
     .evaluateAll((all) =>
       all.map((it) => [it.id, /on (\/[^\s,?]*)/.exec(it.querySelector(".title .quiet").textContent)[1]]),
     );

@@ -97,7 +97,7 @@ impl Observation {
         let is_a_number = |text: &str| text.trim_matches(['(', ')', ' ', '+']).parse::<u32>().is_ok();
         let is_set_apart = || {
             name.rsplit_once('(').is_some_and(|it| is_a_number(it.1))
-                || self.subtree(id).skip(1).any(|it| self.subtree(it).len() > 1 && is_a_number(&self.text(it, 8)))
+                || self.subtree(id).skip(1).any(|it| is_a_number(&self.node(it).text))
         };
         name.contains(|c: char| c.is_ascii_digit())
             && name.contains(char::is_alphabetic)
