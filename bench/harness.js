@@ -9,8 +9,8 @@ import { parse } from "yaml";
 import { PLANTED } from "./planted.js";
 
 /** @typedef {{title: string, status: string, fingerprint: string, reproduced: string, repro: unknown[], also?: {title: string}[], probe: {lens: string}}} Finding */
-/** @typedef {{where: string, key: string, performed: string[], at_ms: number, support_ms: number, recheck_ms: number, plugins_ms: number}} Step */
-/** @typedef {{session: string, findings: Finding[]}} Run */
+/** @typedef {{where: string, ends_at: string, key: string, performed: string[], at_ms: number, support_ms: number, recheck_ms: number, plugins_ms: number}} Step */
+/** @typedef {{session: string, evidence: string, findings: Finding[]}} Run */
 
 export const EXPLORE = process.env.EXPLORE ?? "explore";
 export const scratch = await mkdtemp(join(tmpdir(), "explore-bench-"));

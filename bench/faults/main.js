@@ -13,7 +13,7 @@ import { loadApp } from "./app.js";
 import { differences, snapshot } from "./database.js";
 import { startProxy } from "./proxy.js";
 import { REPLAYED, report } from "./report.js";
-import { entriesOf, findingsOf, score } from "./score.js";
+import { entriesOf, findingsOf, score, timeToHalf } from "./score.js";
 
 /** @typedef {import("./report.js").Measured} Measured */
 /** @typedef {import("./proxy.js").Proxy} Proxy */
@@ -158,6 +158,8 @@ async function main() {
   console.log(`${app.app} ${app.version} (${app.use}), ${planted}, seed ${log.seed}: ${ending}.\n`);
   const scored = score(faults, await entriesOf(session), measured.fired);
   console.log(report(scored, measured, app.use !== "exam" || options.verbose));
+  const half = timeToHalf(scored, log.steps ?? []);
+  if (half !== undefined) console.log(`\nHalf of the faults were found within ${Math.round(half / 1000)} s.`);
   console.log(`\nThe session is ${session}.`);
   if (["blocked", "error"].includes(log.stop_reason?.kind)) throw new Error(`No verdict: ${log.stop_reason.detail}`);
 }

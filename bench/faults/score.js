@@ -7,7 +7,7 @@ import { RULES } from "./app.js";
 
 /** @typedef {import("./app.js").Fault} Fault */
 /** @typedef {{title: string, where?: string}} Place */
-/** @typedef {Place & {id: string, file: string, status: string, rule: string, reproduced?: string, expected?: string, actual?: string, facts?: string[], also?: Place[], repro?: {do: string, value?: string}[]}} Finding */
+/** @typedef {Place & {id: string, file: string, status: string, rule: string, step?: number, reproduced?: string, expected?: string, actual?: string, facts?: string[], also?: Place[], repro?: {do: string, value?: string}[]}} Finding */
 /** @typedef {{fault: Fault, result: "convicted" | "anomaly" | "missed", findings: Finding[]}} Row */
 /** @typedef {{rows: Row[], unmatched: Finding[]}} Score */
 
@@ -57,6 +57,17 @@ export function score(faults, findings, fired) {
   });
   const unmatched = matches.filter((it) => it.finding.status === "fail" && it.faults.length === 0);
   return { rows, unmatched: unmatched.map((it) => it.finding) };
+}
+
+/**
+ * The milliseconds from the start to the end of the step that convicted half of the faults, if one did.
+ * @param {Score} score @param {{n: number, at_ms: number}[]} steps
+ */
+export function timeToHalf({ rows }, steps) {
+  const convicted = rows.filter((row) => row.result === "convicted");
+  const firsts = convicted.map((row) => Math.min(...row.findings.map((it) => it.step ?? 0)));
+  const step = firsts.sort((first, second) => first - second)[Math.ceil(rows.length / 2) - 1];
+  return step === undefined ? undefined : (steps.find((it) => it.n > step) ?? steps.at(-1))?.at_ms;
 }
 
 /** Only the best fit counts, so that a passing mention of a field convicts no second fault. @param {Fault[]} faults @param {Finding} finding @param {Place} place */

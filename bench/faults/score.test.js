@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { appNames, loadApp } from "./app.js";
 import { report } from "./report.js";
-import { score } from "./score.js";
+import { score, timeToHalf } from "./score.js";
 
 /** @param {string} field @returns {import("./app.js").Fault} */
 const lost = (field) => ({
@@ -42,6 +42,12 @@ test("an exam's report has counts and unmatched fails, but names no fault", () =
   const printed = report(scored, { set: 1, clean: false }, false);
   assert.match(printed, /1 convicted, 0 anomaly, 1 missed.*F-002 A typo/s);
   assert.doesNotMatch(printed, /price|date/i);
+});
+
+test("the time to half of the faults ends with the step that convicts the half, and is none for fewer", () => {
+  const steps = [1, 2, 3].map((n) => ({ n, at_ms: n * 1000 }));
+  assert.equal(timeToHalf(score(FAULTS, [finding({ step: 2 })]), steps), 3000);
+  assert.equal(timeToHalf(score(FAULTS, []), steps), undefined);
 });
 
 test("every pattern in the apps' files compiles", async () => {

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { EXPLORE, inTurn, median, scratch, timed } from "../harness.js";
 import { idlePage, withSite } from "./fixtures.js";
-import { CHROMIUM } from "./floor.js";
+import { CHROMIUM } from "./chromium.js";
 import { peer, row } from "./row.js";
 
 /** @typedef {(name: string, input: Record<string, unknown>) => Promise<string>} Call */

@@ -1,4 +1,4 @@
-// Time, memory and disk at step 3,000 beside step 300, on a site with no end. Reads /proc, so it needs Linux.
+// Time, memory and disk at step 10,000 beside step 1,000, on a site with no end. Reads /proc, so it needs Linux.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -9,7 +9,7 @@ import { EXPLORE, scratch, stepsOf } from "../harness.js";
 import { endlessSite, withSite } from "./fixtures.js";
 import { row } from "./row.js";
 
-const [EARLY, LATE, WINDOW] = [300, 3000, 200];
+const [EARLY, LATE, WINDOW] = [1000, 10_000, 200];
 
 /** In MB. @param {number | undefined} pid @param {string} output */
 function usage(pid, output) {

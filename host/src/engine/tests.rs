@@ -215,3 +215,17 @@ async fn a_widget_that_is_on_every_page_waits_until_each_has_had_its_own_turn() 
     assert_eq!((clicks_on("Show").len(), clicks_on("Chat").len()), (4, 4));
     assert!(clicks_on("Show")[3] < clicks_on("Chat")[1].min(clicks_on("Hint")[1]), "{steps:#?}");
 }
+
+#[tokio::test]
+async fn a_run_that_has_no_room_for_every_probe_says_so_and_repeats_none() {
+    let (outcome, steps) = explore("max_steps: 24", |path| {
+        let word = |number: usize| String::from_iter(number.to_string().bytes().map(|it| char::from(it + 50)));
+        let link = |number| format!("<a href=/{0}-{1}>{0} {1}</a>", word(number), &path[1..]);
+        format!("<h1>{path}</h1><nav>{}</nav>", String::from_iter((0..500).map(link)))
+    })
+    .await;
+    assert_eq!(HashSet::<_>::from_iter(steps.iter().map(|it| &it.key)).len(), 24);
+    let row = |item| outcome.ending.coverage.iter().find(|it| it.item == item).unwrap();
+    assert_eq!(row("the least promising probes").status, Covered::NotReached);
+    assert_has(&row("feature").detail, "more than");
+}

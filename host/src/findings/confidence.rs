@@ -82,7 +82,7 @@ impl Finding {
     /// What makes its factors add up to its confidence, if they do not.
     pub fn remainder(&self) -> Option<Factor> {
         let value = ((self.confidence - self.factors.iter().map(|it| it.value).sum::<f64>()) * 100.0).round() / 100.0;
-        let name = if value < 0.0 { "no finding is certain" } else { "no finding is impossible" };
+        let name = if value < 0.0 { "confidence is at most 99%" } else { "confidence is at least 1%" };
         (value != 0.0).then(|| Factor { name: name.into(), value })
     }
 

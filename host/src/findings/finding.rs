@@ -1,6 +1,7 @@
 //! A finding, as it is written to its file.
 
 use super::Repro;
+use crate::model::action::Verb;
 use crate::model::locator::Locator;
 use crate::model::probe::Trail;
 use crate::model::role::Role;
@@ -99,7 +100,10 @@ pub struct Instance {
 
 impl Instance {
     pub(super) fn of(verdict: &Verdict, trail: &Trail) -> Self {
-        let page = verdict.page_in(trail);
+        // A page out of the history was drawn for whoever was signed in then.
+        let earlier = trail.turns.iter().take(verdict.page.unwrap_or(usize::MAX));
+        let is_from_the_history = earlier.last().is_some_and(|it| it.action.verb == Verb::Back);
+        let page = if is_from_the_history { trail.first() } else { verdict.page_in(trail) };
         Self {
             title: verdict.title.clone(),
             place: verdict.place_in(trail),

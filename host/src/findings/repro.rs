@@ -144,7 +144,8 @@ impl Repro {
         if self.probe.operation.is_none() && !actions.iter().any(|it| it.verb.sets_conditions()) {
             let mut opening = self.made_of(&[Action::navigate(place)], &[]);
             opening.probe.expectations.clear();
-            opening.setup = [&self.setup[..], &self.repro].concat();
+            let changed = self.repro.iter().rposition(|it| !it.only_moves()).map_or(0, |at| at + 1);
+            opening.setup = [&self.setup[..], &self.repro[..changed]].concat();
             all.push(opening);
         }
         all.retain(|it| (1..self.repro.len()).contains(&it.repro.len()));

@@ -64,6 +64,8 @@ pub fn instructions(actions: &[&Action], repro: &Repro) -> Vec<Instruction> {
             Verb::Blur => *at > 0 && actions[at - 1].verb == Verb::Fill && next.is_none_or(Verb::opens_a_url),
             Verb::Navigate => next != Some(Verb::Navigate),
             Verb::PassWrites => false,
+            // A long probe reads as every role, and only its last read shows the bug.
+            _ if repro.probe.long && actions[*at].is_a_direct_read() => next.is_none(),
             _ => true,
         }
     };

@@ -128,6 +128,8 @@ fn route_of_page(page: &Observation, routes: &Routes) -> String {
 pub struct PathMemory {
     counters: HashMap<u64, Counter>,
     counts: Vec<u32>,
+    /// Counters that no name has.
+    free: Vec<Counter>,
     pub steps: usize,
     pub routes: Routes,
     records: SharedRecords,
@@ -167,6 +169,10 @@ pub enum Tally {
 pub struct Allowance([(Counter, u32); 6]);
 
 impl Allowance {
+    pub fn counters(&self) -> [Counter; 6] {
+        self.0.map(|(counter, _)| counter)
+    }
+
     pub fn is_spent(&self, memory: &PathMemory) -> bool {
         self.0.iter().any(|(counter, most)| memory.read(*counter) >= *most)
     }
@@ -223,9 +229,18 @@ impl PathMemory {
 
     pub fn counter(&mut self, tally: Tally, name: &str) -> Counter {
         *self.counters.entry(hash_of(tally, name)).or_insert_with(|| {
-            self.counts.push(0);
-            Counter(self.counts.len() as u32 - 1)
+            self.free.pop().unwrap_or_else(|| {
+                self.counts.push(0);
+                Counter(self.counts.len() as u32 - 1)
+            })
         })
+    }
+
+    /// Frees the counters that stand at zero. Those that anyone still holds must be in `held`.
+    pub fn forget_unused(&mut self, held: impl Iterator<Item = Counter>) {
+        let mut is_used = Vec::from_iter(self.counts.iter().map(|count| *count > 0));
+        held.for_each(|it| is_used[it.0 as usize] = true);
+        self.free.extend(self.counters.extract_if(|_, it| !is_used[it.0 as usize]).map(|(_, it)| it));
     }
 
     pub fn read(&self, counter: Counter) -> u32 {

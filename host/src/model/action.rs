@@ -128,6 +128,17 @@ impl Action {
         Self::new(Verb::Click, Some(target), "")
     }
 
+    /// Whether it only goes from one page to another.
+    pub fn only_moves(&self) -> bool {
+        let is_a_link = self.target.as_ref().and_then(Locator::description).is_some_and(|it| it.role == "link");
+        matches!(self.verb, Verb::Navigate | Verb::Back | Verb::Forward | Verb::Reload | Verb::Blur)
+            || (self.verb == Verb::Click && is_a_link)
+    }
+
+    pub fn is_a_direct_read(&self) -> bool {
+        self.request.as_ref().is_some_and(|it| it.method == "GET")
+    }
+
     /// For a control in a row whose title has changed.
     pub fn with_name_replaced(&self, old: &str, new: &str) -> Self {
         let mut action = self.clone();

@@ -4,7 +4,7 @@
 use super::Explorer;
 use crate::config::focus::Subject;
 use crate::engine::navigator::Setback;
-use crate::engine::scheduler::frontier::Place;
+use crate::engine::scheduler::candidate::Place;
 use crate::engine::verifier::{Pictures, lead_in, repeat_probe};
 use crate::findings::Finding;
 use crate::findings::store::{Recording, StoredRun};

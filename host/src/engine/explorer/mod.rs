@@ -187,7 +187,7 @@ impl<'a> Explorer<'a> {
         }
         let Some((destination, area)) = best else {
             if self.scheduler().taken.is_empty() {
-                return Ok(Some(Stop::new(StopKind::Exhausted, "no untried probe is left within the bounds")));
+                return Ok(Some(self.scheduler().nothing_left()));
             }
             drop(acting);
             shared.area_freed.notified().await;

@@ -1,7 +1,7 @@
 //! What the run covered and what it did not, item by item.
 
 use super::cuts::Cuts;
-use super::frontier::Frontier;
+use super::frontier::{Frontier, MOST_WAITING};
 use super::unfinished::Unfinished;
 use crate::config::focus::Subject;
 use crate::engine::plan::Plan;
@@ -147,7 +147,16 @@ impl<'p> Coverage<'p> {
                 format!("nothing was tried as this user: {problem}"),
             ));
         }
+        let of_every_role = plan.catalog.lenses.values().map(|it| &it.info).find(|it| it.for_every_role);
+        if let Some(lens) = of_every_role.filter(|_| plan.usernames.len() > 1 && !plan.needs_every_role()) {
+            let detail = format!("only some were tried; `--{} {}` tries them all", lens.kind, lens.id);
+            rows.push(Row::new("identity", "each user's access to the others' records", Covered::Partial, detail));
+        }
         rows.extend(self.noted.iter().cloned());
+        rows.extend(tallies.frontier.has_let_some_go().then(|| {
+            let detail = format!("a run keeps {MOST_WAITING}, and takes up the rest only if it sees them again");
+            Row::new("probe", "the least promising probes", Covered::NotReached, detail)
+        }));
 
         let by_hand = |kind, text, detail| Row::new(kind, text, Covered::NotCheckable, detail);
         rows.extend(
@@ -261,6 +270,10 @@ fn lens_row(id: &str, tallies: &Tallies, unfinished: &Unfinished) -> Row {
         (steps, left) if failed > 0 => (
             if steps > in_vain { Covered::Partial } else { Covered::NotReached },
             format!("{steps} step(s), {left} left; {failed} probe(s) came to nothing"),
+        ),
+        (steps, left) if tallies.frontier.has_let_go(tallies.memory, id) => (
+            if steps > 0 { Covered::Partial } else { Covered::NotReached },
+            format!("{steps} step(s), more than {left} left"),
         ),
         (0, 0) => (Covered::NotReached, "it found nothing to probe within the bounds".into()),
         (0, left) => (Covered::NotReached, format!("none of its {left} probe(s) was tried")),

@@ -1,7 +1,8 @@
 //! Puts the API's endpoints before the lenses, each as a page of its own.
 
 use super::Scheduler;
-use super::frontier::{Offers, Place};
+use super::candidate::Place;
+use super::frontier::Offers;
 use crate::knowledge::api::Endpoints;
 use crate::knowledge::way::Way;
 use crate::model::action::Action;

@@ -1,206 +1,36 @@
 //! The probes not yet tried, on every page seen, and which of them comes next.
 
+use super::candidate::{Candidate, Place, Progress, Visits, WorkArea};
 use super::coverage::Coverage;
 use super::leads::{Leads, detour_of};
 use super::side_pages::SidePages;
 use crate::config::focus::Subject;
 use crate::engine::plan::Plan;
 use crate::guard::Guard;
-use crate::knowledge::memory::{Allowance, Counter, Keys, PathMemory, Tally, section_of};
-use crate::knowledge::way::Way;
+use crate::knowledge::memory::{Counter, Keys, PathMemory, Tally, section_of};
 use crate::model::action::{Action, Verb};
-use crate::model::lexicon::Normal;
 use crate::model::page::{Observation, digest};
 use crate::model::probe::{Probe, Trail};
-use crate::model::role::Role;
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 // A score starts from the lens's own priority, which is from 0 to 1.
-const GOAL: f64 = 0.7;
-
-const UNREACHED_SCOPE: f64 = 0.25;
 const CHOSEN_LENS: f64 = 0.75;
-const UNSEEN_ROUTE: f64 = 0.1;
 /// Most of an app is behind its forms, and a dialog is a long way to come back to.
 const UNSENT_FORM: f64 = 0.2;
 const OLD_GROUND: f64 = 0.8;
-/// Until the goal's record has been made and changed.
-const DETOUR: f64 = 0.6;
-const PER_RELATIVE_TRIED: f64 = 0.45;
-const PER_VARIANT_TRIED: f64 = 0.1;
-/// Each kind of thing is tried as one role before it is tried as the next.
-const PER_OTHER_ROLE: f64 = 0.3;
 /// What the role that explores is offered too, it does first.
 const FURTHER_ROLE: f64 = 0.15;
-const SIDE_PAGE: f64 = 0.25;
-const PER_TWIN_TRIED: f64 = 0.08;
-/// A widget that is on every page, such as a chat, is the same on each.
-const PER_QUIET_TWIN_ELSEWHERE: f64 = 0.3;
-const PER_STEP_IN_STATE: f64 = 0.04;
-const PER_STEP_ON_ROUTE: f64 = 0.02;
-const PER_STEP_AT_DESTINATION: f64 = 0.05;
-const PER_STEP_IN_SECTION: f64 = 0.012;
 const PER_SEGMENT_OF_A_LINK: f64 = 0.015;
-/// Where several roles explore, each gets its turn.
-const WHOLE_ROLE_SHARE: f64 = 0.4;
-const WHOLE_LENS_SHARE: f64 = 0.25;
-/// The API has many cheap probes, and their writes clutter the pages.
-const WHOLE_API_SHARE: f64 = 0.5;
-const TRAVEL: f64 = 0.16;
-const PER_TRAVEL_ACTION: f64 = 0.015;
 /// A link in a stored row may act on it, so it waits until its like has been tried on a row of ours.
 const UNTRIED_LINK: f64 = 1.0;
 const JITTER: f64 = 0.04;
-const MOST_COUNTED_AT_DESTINATION: f64 = 6.0;
 /// A probe that could not be found again this often is tried only when it happens to be at hand.
 const MOST_FAILED_RETURNS: usize = 2;
-/// The steps that a role may take before its share counts in full.
-const ROLE_PATIENCE: usize = 4;
 const MOST_POSTPONEMENTS: usize = 4;
-
-/// A page as it was last seen, and the way there.
-pub struct Place {
-    pub way: Way,
-    pub role: Role,
-    /// Its position among the endpoints, if it is one.
-    pub endpoint: Option<usize>,
-    /// Every shard gets to it.
-    pub is_common_ground: bool,
-    /// The flow whose data it shows.
-    pub flow: Option<String>,
-    is_listed: bool,
-}
-
-impl Place {
-    pub fn new(page: &Observation, way: Way, is_common_ground: bool) -> Self {
-        Self {
-            way,
-            role: page.identity,
-            endpoint: None,
-            is_common_ground,
-            flow: page.flow_shown().map(Into::into),
-            is_listed: false,
-        }
-    }
-
-    pub fn at_endpoint(self, index: usize, is_listed: bool) -> Self {
-        Self { endpoint: Some(index), is_listed, ..self }
-    }
-}
-
-/// The data that a probe works on, as far as can be told before it is taken. Two workers never share one.
-#[derive(Clone, PartialEq)]
-pub struct WorkArea {
-    route: Arc<str>,
-    /// Whatever fills or empties a flow works on the same data, on any page.
-    flow: Option<Arc<str>>,
-}
-
-impl WorkArea {
-    fn overlaps(&self, other: &Self) -> bool {
-        self.route == other.route || (self.flow.is_some() && self.flow == other.flow)
-    }
-}
-
-/// What has been done already where a probe would take the run.
-enum Visits {
-    Destination { route: Counter, visits: Counter },
-    Here { route: Counter, state: Counter },
-}
-
-impl Visits {
-    fn of(page: &Observation, destination: Option<&str>, memory: &mut PathMemory) -> Self {
-        let route = memory.counter(Tally::Route, destination.unwrap_or(&memory.route_of(page)));
-        match destination {
-            Some(name) => Self::Destination { route, visits: memory.counter(Tally::Visit, name) },
-            None => Self::Here { route, state: memory.counter(Tally::State, page.state()) },
-        }
-    }
-}
-
-pub struct Candidate {
-    pub place: Arc<Place>,
-    pub area: WorkArea,
-    /// The click after which it was first offered, which is often all of the way that it needs.
-    pub opener: Option<Arc<Action>>,
-    allowance: Allowance,
-    is_lost: bool,
-    /// Its lens has named it as one of a kind, so it is no more of the same however many others were taken.
-    is_unique: bool,
-    /// It has only been offered on side pages, or leads to one.
-    is_on_the_side: bool,
-    detour: f64,
-    /// The part of its score that does not change as the run goes on.
-    worth: f64,
-    /// How much it bears on the goal: 1 if it is about what the goal names, and more if it also does what it asks.
-    relevance: f64,
-    /// What its control is called, and where that leads.
-    words: Normal,
-    /// The positions of the scope entries that it may reach.
-    touches: Vec<usize>,
-    visits: Visits,
-    family: Counter,
-    family_of_any_role: Counter,
-    twin: Counter,
-    quiet_twin: Counter,
-    quiet_twin_here: Counter,
-    lens: Counter,
-    role: Option<Counter>,
-    section: Counter,
-}
-
-/// How the run stands when a probe is chosen.
-struct Progress<'a> {
-    memory: &'a PathMemory,
-    coverage: &'a Coverage<'a>,
-    here: Option<&'a Arc<Place>>,
-    api_share: f64,
-    is_on_the_way: bool,
-}
-
-impl Candidate {
-    fn is_at(&self, here: Option<&Arc<Place>>) -> bool {
-        here.is_some_and(|here| Arc::ptr_eq(here, &self.place))
-    }
-
-    fn score(&self, Progress { memory, coverage, here, api_share, is_on_the_way }: &Progress) -> f64 {
-        let count = |counter| f64::from(memory.read(counter));
-        // What a link leads to is worth a long way back.
-        let (crowding, longest_way) = match self.visits {
-            Visits::Destination { route, visits } => (
-                PER_STEP_AT_DESTINATION * count(route).min(MOST_COUNTED_AT_DESTINATION)
-                    - UNSEEN_ROUTE * f64::from(count(visits) == 0.0),
-                2,
-            ),
-            Visits::Here { route, state } => (PER_STEP_IN_STATE * count(state) + PER_STEP_ON_ROUTE * count(route), 12),
-        };
-        let reaching = match self.place.endpoint {
-            Some(_) => WHOLE_API_SHARE * api_share,
-            None if self.is_at(*here) => 0.0,
-            None => TRAVEL + PER_TRAVEL_ACTION * self.place.way.last.actions.len().min(longest_way) as f64,
-        };
-        let monotony = WHOLE_LENS_SHARE * count(self.lens) / memory.steps.max(1) as f64
-            + PER_TWIN_TRIED * count(self.twin)
-            + PER_STEP_IN_SECTION * count(self.section);
-        let per_relative = if self.is_unique { PER_VARIANT_TRIED } else { PER_RELATIVE_TRIED };
-        self.worth
-            + GOAL * self.relevance
-            + UNREACHED_SCOPE * f64::from(self.touches.iter().any(|index| !coverage.has_reached(*index)))
-            - SIDE_PAGE * f64::from(self.is_unique && self.is_on_the_side && self.relevance < 1.0)
-            - per_relative * (1.0 - self.relevance.min(1.0) / 2.0) * count(self.family)
-            - PER_OTHER_ROLE
-                * (count(self.family_of_any_role) - count(self.family)).max(0.0)
-                * f64::from(self.is_unique && self.place.role.is_named())
-            - monotony * f64::from(!self.is_unique)
-            - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
-            - DETOUR * self.detour * f64::from(*is_on_the_way)
-            - WHOLE_ROLE_SHARE * self.role.map_or(0.0, count) / (memory.steps + ROLE_PATIENCE) as f64
-            - crowding
-            - reaching
-    }
-}
+/// An app with no end would otherwise fill the memory. Past it, the quarter with the lowest scores is let go.
+pub const MOST_WAITING: usize = 8000;
 
 /// The untried probes of the current page, by key.
 pub type Offers = IndexMap<String, (Keys, Probe)>;
@@ -215,6 +45,8 @@ pub struct Frontier<'a> {
     /// Probes of forms that wait for another record to be made, and how often each has waited.
     postponed: Vec<(Keys, Candidate)>,
     postponements: HashMap<String, usize>,
+    /// The lenses of which some probes were let go.
+    lenses_cut: Vec<Counter>,
     leads: Leads,
     side_pages: SidePages,
 }
@@ -229,6 +61,7 @@ impl<'a> Frontier<'a> {
             given_up: IndexMap::new(),
             postponed: Vec::new(),
             postponements: HashMap::new(),
+            lenses_cut: Vec::new(),
             leads: Leads::default(),
             side_pages: SidePages::default(),
         }
@@ -349,6 +182,31 @@ impl<'a> Frontier<'a> {
         self.candidates.retain(|_, it| !it.allowance.is_spent(memory) && (!it.is_lost || it.is_at(here.as_ref())));
     }
 
+    /// Keeps to `MOST_WAITING`, and returns the keys of the probes that it has let go.
+    pub fn trim(&mut self, memory: &mut PathMemory, coverage: &Coverage, at_hand: &Offers) -> Vec<String> {
+        if self.candidates.len() <= MOST_WAITING {
+            return Vec::new();
+        }
+        let progress = self.progress(memory, coverage, at_hand);
+        let mut ranked = Vec::from_iter(self.candidates.iter().map(|(key, it)| (it.score(&progress), key.clone())));
+        ranked.sort_by(|first, second| second.0.total_cmp(&first.0));
+        let keys = Vec::from_iter(ranked.into_iter().skip(MOST_WAITING / 4 * 3).map(|(_, key)| key));
+        for Candidate { lens, .. } in keys.iter().filter_map(|key| self.candidates.swap_remove(key)) {
+            self.lenses_cut.extend((!self.lenses_cut.contains(&lens)).then_some(lens));
+        }
+        let kept = self.candidates.values().chain(self.given_up.values()).chain(self.postponed.iter().map(|it| &it.1));
+        memory.forget_unused(kept.flat_map(Candidate::counters).chain(self.lenses_cut.iter().copied()));
+        keys
+    }
+
+    pub fn has_let_some_go(&self) -> bool {
+        !self.lenses_cut.is_empty()
+    }
+
+    pub fn has_let_go(&self, memory: &PathMemory, lens: &str) -> bool {
+        memory.find(Tally::Lens, lens).is_some_and(|it| self.lenses_cut.contains(&it))
+    }
+
     fn place_of(&self, offers: &Offers) -> Option<&Arc<Place>> {
         offers.keys().find_map(|key| Some(&self.candidates.get(key)?.place))
     }
@@ -401,7 +259,7 @@ impl<'a> Frontier<'a> {
 
     /// Whether anything that bears on the goal is left.
     pub fn has_relevant(&self) -> bool {
-        self.candidates.values().any(|candidate| candidate.relevance > 0.0)
+        self.has_let_some_go() || self.candidates.values().any(|candidate| candidate.relevance > 0.0)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,5 +1,6 @@
 //! What has been tried and what is left: keeps path memory, the frontier and the coverage, and picks the next probe.
 
+pub mod candidate;
 pub mod coverage;
 mod cuts;
 mod endpoints;
@@ -26,7 +27,8 @@ use crate::model::probe::{Probe, Trail};
 use crate::plugin::PluginSet;
 use crate::transport::login::LoginForm;
 use coverage::Coverage;
-use frontier::{Frontier, Offers, Place, WorkArea};
+use candidate::{Place, WorkArea};
+use frontier::{Frontier, Offers};
 use proposals::Proposals;
 use share::Share;
 use std::rc::Rc;
@@ -74,8 +76,9 @@ impl<'a> Scheduler<'a> {
     }
 
     pub fn choose(&mut self, at_hand: &Offers) -> Option<(Destination, WorkArea)> {
-        let Self { frontier, memory, coverage, taken, .. } = self;
+        let Self { frontier, memory, coverage, taken, proposals, .. } = self;
         frontier.retain_untried(memory, at_hand);
+        frontier.trim(memory, coverage, at_hand).iter().for_each(|key| proposals.let_go(key));
         let (key, best) = frontier.best(memory, coverage, at_hand, taken)?;
         Some((
             Destination { key: key.clone(), place: best.place.clone(), opener: best.opener.clone() },
@@ -126,6 +129,14 @@ impl<'a> Scheduler<'a> {
         let is_spent = self.memory.steps > 0 && (is_idle || has_nothing_relevant);
         let idle = || Stop::new(StopKind::NoProgress, format!("{} steps in a row showed nothing new", self.idle_steps));
         is_spent.then(|| self.goal_met()).flatten().or(limit).or_else(|| is_idle.then(idle))
+    }
+
+    /// For a frontier that is empty.
+    pub fn nothing_left(&self) -> Stop {
+        match self.frontier.has_let_some_go() {
+            true => Stop::new(StopKind::NoProgress, "no untried probe is left, of those that the run had room for"),
+            false => Stop::new(StopKind::Exhausted, "no untried probe is left within the bounds"),
+        }
     }
 
     pub fn goal_met(&self) -> Option<Stop> {

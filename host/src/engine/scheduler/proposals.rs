@@ -5,31 +5,46 @@ use crate::findings::store::activity::{Entry, Fate};
 use crate::model::page::Observation;
 use crate::model::probe::Probe;
 use indexmap::IndexMap;
+use std::collections::HashMap;
 
 const MOST: usize = 50_000;
 pub const ALREADY_TRIED: &str = "it, or enough of its like, had been tried";
 
-/// By path-memory key, each with its lens.
 #[derive(Default)]
-pub struct Proposals(IndexMap<String, (String, Entry)>);
+pub struct Proposals {
+    /// By path-memory key, each with its lens.
+    entries: IndexMap<String, (String, Entry)>,
+    /// By lens, how many the frontier had no room for.
+    let_go: HashMap<String, usize>,
+}
 
 impl Proposals {
     /// What has been taken stays so. One that waits for its turn is `Outranked`.
     pub fn note(&mut self, key: &str, probe: &Probe, page: &Observation, fate: Fate, detail: impl ToString) {
-        if !self.0.contains_key(key) && self.0.len() < MOST {
+        if !self.entries.contains_key(key) && self.entries.len() < MOST {
             let (what, route) = (probe.summary.clone(), page.route.clone());
             let entry = Entry { what, route, rule: String::new(), times: 0, fate, detail: detail.to_string() };
-            self.0.insert(key.into(), (probe.lens.clone(), entry));
+            self.entries.insert(key.into(), (probe.lens.clone(), entry));
         }
-        let Some((_, entry)) = self.0.get_mut(key) else { return };
+        let Some((_, entry)) = self.entries.get_mut(key) else { return };
         entry.times += 1;
         if entry.fate != fate && entry.fate != Fate::Done {
             (entry.fate, entry.detail) = (fate, detail.to_string());
         }
     }
 
+    pub fn let_go(&mut self, key: &str) {
+        if let Some((lens, _)) = self.entries.swap_remove(key) {
+            *self.let_go.entry(lens).or_default() += 1;
+        }
+    }
+
+    pub fn count_let_go(&self, lens: &str) -> Option<usize> {
+        self.let_go.get(lens).copied()
+    }
+
     pub fn note_step(&mut self, key: &str, number: usize) {
-        if let Some((_, entry)) = self.0.get_mut(key) {
+        if let Some((_, entry)) = self.entries.get_mut(key) {
             (entry.fate, entry.detail) = (Fate::Done, format!("step {number}"));
         }
     }
@@ -38,7 +53,7 @@ impl Proposals {
 impl Scheduler<'_> {
     /// As they stand now, each with its key.
     pub fn proposals_of(&self, lens: &str) -> impl Iterator<Item = (&String, Entry)> {
-        self.proposals.0.iter().filter(move |(_, it)| it.0 == lens).map(|(key, (_, entry))| {
+        self.proposals.entries.iter().filter(move |(_, it)| it.0 == lens).map(|(key, (_, entry))| {
             let score = || self.frontier.score_of(key, &self.memory, &self.coverage, &IndexMap::new());
             let (fate, detail) = match entry.fate {
                 _ if let Some(reason) = self.coverage.probes.reason_for(key) => (Fate::Unfinished, reason),

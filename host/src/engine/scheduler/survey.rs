@@ -1,7 +1,8 @@
 //! Asks the lenses about a page, and keeps what is within the bounds, not yet tried, and this shard's.
 
 use super::Scheduler;
-use super::frontier::{Offers, Place};
+use super::candidate::Place;
+use super::frontier::Offers;
 use super::proposals::ALREADY_TRIED;
 use crate::findings::store::activity::Fate;
 use crate::guard::{Guard, Refusal};

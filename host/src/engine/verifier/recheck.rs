@@ -67,7 +67,7 @@ impl Verifier<'_> {
             let shots = Screenshots { before: None, after: pictures[&verdict.fingerprint].clone() };
             let repro =
                 repro_of(&navigator.pool, &trail, lead_ins.first().unwrap_or(&recording.lead_in), &recording.lead_in)
-                    .showing_after(self.shown_by(&trail, &verdict));
+                    .showing_after(self.seen_after(&trail, &verdict));
             let reproduction =
                 self.reproduction_on_the_base(&verdict.fingerprint).cloned().unwrap_or(Reproduction::NotReplayed);
             ids.push(self.log().file(Sighting::new(verdict, &trail, step, repro, reproduction), &shots)?);
@@ -127,7 +127,7 @@ impl Verifier<'_> {
                     Reproduction::Played { shown: 2, tries: 2 + usize::from(is_a_retry && !is_cut_short) };
                 for verdict in Vec::from_iter(self.unchecked.extract_if(.., |it| it.fingerprint == fingerprint)) {
                     let repro = repro_of(&navigator.pool, &trail.up_to(ends[&fingerprint]), lead_in, whole)
-                        .showing_after(self.shown_by(trail, &verdict));
+                        .showing_after(self.seen_after(trail, &verdict));
                     ids.push(
                         self.log().file(Sighting::new(verdict, trail, step, repro, reproduction.clone()), &shots)?,
                     );
@@ -140,7 +140,7 @@ impl Verifier<'_> {
                 self.log().findings.drop_unrepeated(&verdict, step);
                 continue;
             };
-            let repro = repro_of(&navigator.pool, trail, whole, whole).showing_after(self.shown_by(trail, &verdict));
+            let repro = repro_of(&navigator.pool, trail, whole, whole).showing_after(self.seen_after(trail, &verdict));
             let shots = Screenshots { before: None, after: pictures[&verdict.fingerprint].clone() };
             ids.push(
                 self.log()
@@ -153,6 +153,15 @@ impl Verifier<'_> {
     /// How far a replay goes. A long probe goes on to test other things.
     fn end_of(&self, trail: &Trail, verdict: &Verdict) -> usize {
         if trail.is_long { self.shown_by(trail, verdict) } else { trail.turns.len() }
+    }
+
+    /// What a read gave is seen at once. The later pages are only what it is compared with.
+    fn seen_after(&self, trail: &Trail, verdict: &Verdict) -> usize {
+        let is_a_read = |page: &usize| {
+            let turn = page.checked_sub(1).and_then(|at| trail.turns.get(at));
+            trail.is_long && turn.is_some_and(|it| it.action.is_a_direct_read())
+        };
+        verdict.page.filter(is_a_read).unwrap_or_else(|| self.shown_by(trail, verdict))
     }
 
     /// The last page that a verdict needs.

@@ -72,7 +72,10 @@ pub fn write(run: &StoredRun) -> Result<PathBuf> {
         for moment in ["after", "before"] {
             exhibit[moment] = json!(pictures.source(&evidence.join(format!("{}-{moment}.png", finding.id))));
         }
-        exhibit["log"] = json!(log_lines.get(&finding.step));
+        // A long probe goes through many pages, and most have nothing to do with one finding.
+        let is_its_own = |line: &&&str| !finding.repro.probe.long || line.contains(&format!("{} ", finding.place));
+        let lines = log_lines.get(&finding.step).into_iter().flatten().filter(is_its_own);
+        exhibit["log"] = json!(Vec::from_iter(lines.take(MOST_LOG_LINES)));
         exhibit
     };
     let groups = findings.chunk_by(|one, other| heading_of(one, run) == heading_of(other, run));
@@ -125,8 +128,7 @@ fn lines_by_step(logs: &[String]) -> HashMap<usize, IndexSet<&str>> {
         logs.iter().flat_map(|log| log.lines()).filter_map(|line| line.strip_prefix("[step ")?.split_once("] "));
     for (step, line) in lines.filter_map(|(step, line)| Some((step.parse().ok()?, line))).filter(|it| !is_routine(it.1))
     {
-        let known = all.entry(step).or_default();
-        known.extend((known.len() < MOST_LOG_LINES).then_some(line));
+        all.entry(step).or_default().insert(line);
     }
     all
 }

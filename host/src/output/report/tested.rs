@@ -10,14 +10,14 @@ use serde::Serialize;
 /// By the kind of a row of the coverage, in the order of the page.
 const HEADINGS: &[(&[&str], &str)] = &[
     (&["scope"], "Parts of the scope"),
-    (&["identity"], "Users who could not sign in"),
+    (&["identity"], "Users, and what they may access"),
     (&["oracle", Row::RULE, "coverage-rule"], "Checks that did not apply"),
     (&[Row::FORM, "value"], "Forms that were not sent"),
     (&["endpoint", "contract"], "Endpoints of the API"),
     (&["bound", "request"], "Left out for safety, or out of bounds"),
     (&["probe", "earlier-finding"], "Begun and not finished"),
     (&["page"], "Pages that were read only in part"),
-    (&["lens"], "Kinds of test with more to try"),
+    (&["lens"], "Kinds of test that were not finished, or did not apply"),
 ];
 
 #[derive(Serialize)]

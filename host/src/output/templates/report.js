@@ -41,7 +41,7 @@ function reveal(hash) {
 /** It grows where it is and covers nothing, so the next click goes where it is aimed. @param {Element} picture */
 function toggle(picture) {
   picture.ariaPressed = String(picture.ariaPressed !== "true");
-  picture.scrollIntoView({ block: "nearest", inline: "center" });
+  picture.scrollIntoView({ block: "nearest", inline: "start" });
 }
 
 /** @param {number} by */

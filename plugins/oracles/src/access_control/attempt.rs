@@ -250,5 +250,5 @@ fn curl_line(answer: &Answer) -> String {
             ""
         }
     };
-    format!("{line}  # as {}: {}{remark}", role_name(&answer.identity), answer.status)
+    format!("{line}  # `{}` got {}{remark}", role_name(&answer.identity), answer.status)
 }

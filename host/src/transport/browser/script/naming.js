@@ -83,12 +83,12 @@ function accessibleName(element, fromContent) {
   const root = fromContent && !element.matches("a[href]:not([role]), button:not([role])") ? asButton(element) : element;
   const isVeiled = getComputedStyle(element).visibility === "hidden";
   /** @param {Element} part */
-  const styleOf = (part) => ({
+  const shownStyleOf = (part) => ({
     getPropertyValue: (/** @type {string} */ property) =>
       part === root || (isVeiled && property === "visibility") ? "" : getComputedStyle(part).getPropertyValue(property),
   });
   return accessibility.computeAccessibleName(root, {
-    getComputedStyle: styleOf,
+    getComputedStyle: shownStyleOf,
     // The glyph of an icon font is no word.
     computedStyleSupportsPseudoElements: false,
     hidden: element.matches("[hidden], [aria-hidden=true]"),

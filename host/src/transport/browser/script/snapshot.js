@@ -91,6 +91,11 @@ function positionOf(frame) {
   return `${positionOf(frame.parent)}/${siblings.indexOf(frame)}`;
 }
 
+/** @param {number} pixels */
+function rounded(pixels) {
+  return Math.round(pixels) | 0;
+}
+
 class Capture {
   /** @type {Captured[]} */
   nodes = [];
@@ -99,7 +104,8 @@ class Capture {
   /** What was left out, in words. @type {Set<string>} */
   cuts = new Set();
   overlay = findOverlay();
-  hovers = hoverSelectors();
+  hovers = hoverSelector();
+  scroll = { x: scrollX, y: scrollY };
   popups = openPopups();
   captionsSought = 0;
 
@@ -108,8 +114,8 @@ class Capture {
    * @returns {boolean} whether it is or holds a control
    */
   visit(element, around, depth) {
-    if (!handles.has(element)) handles.set(element, nextHandle++);
-    const handle = /** @type {number} */ (handles.get(element));
+    let handle = handles.get(element);
+    if (handle === undefined) handles.set(element, (handle = nextHandle++));
     captured.set(handle, element);
     const role = roleOf(element);
     /** @type {Captured} */
@@ -124,10 +130,11 @@ class Capture {
     const inPopup = around.inPopup || this.popups.includes(element);
     const kind = kindOf(element, role, around.inField, inPopup);
     const field = kind === "field" ? fieldOf(element) : null;
-    const within = { ...around, index: this.nodes.push(node) - 1, inPopup };
-    within.inControl ||= kind !== null;
-    within.inField ||= kind === "field";
-    const style = around.shown || around.onHover ? getComputedStyle(element) : null;
+    const { shown, onHover, pointer, fixed, struck, backdrop } = around;
+    const [inControl, inField] = [around.inControl || kind !== null, around.inField || kind === "field"];
+    const index = this.nodes.push(node) - 1;
+    const within = { index, shown, onHover, inControl, pointer, fixed, struck, inField, inPopup, backdrop };
+    const style = around.shown || around.onHover ? styleOf(element) : null;
     let box = style && this.measure(element, style, node, within);
     if (field && !within.shown) box = this.measureSurface(field, node, within) ?? box;
     if (kind === "twin") node.states &= ~STATE.visible;
@@ -164,23 +171,23 @@ class Capture {
     return Boolean(isControl && isReachable) || holdsControls;
   }
 
-  /** @param {Element} element @param {CSSStyleDeclaration} style @param {Captured} node @param {Surroundings} within */
+  /** @param {Element} element @param {Style} style @param {Captured} node @param {Surroundings} within */
   measure(element, style, node, within) {
     const box = element.getBoundingClientRect();
-    const isHidden = !isShown(element, style, box);
-    if (within.shown && appearsOnHover(element, this.hovers)) within.onHover = true;
+    const isHidden = !isShown(element, style, box, this.scroll);
+    if (within.shown && this.hovers && element.matches(this.hovers)) within.onHover = true;
     else if (within.onHover && style.display === "none") within.onHover = false;
     within.shown &&= !isHidden;
     if (within.shown) within.backdrop = backdropOf(style, within.backdrop);
     within.pointer = style.cursor === "pointer";
     within.fixed ||= style.position === "fixed";
-    within.struck ||= style.textDecorationLine.includes("line-through");
+    within.struck ||= style.computed.textDecorationLine.includes("line-through");
     node.states |= within.shown ? STATE.visible : 0;
     node.states |= within.onHover ? STATE.onHover : 0;
     node.states |= style.display === "inline" && node.tag !== "br" ? STATE.inline : 0;
     node.states |= within.struck ? STATE.struckOut : 0;
     if (within.shown)
-      node.rect = [box.x + scrollX, box.y + scrollY, box.width, box.height].map((n) => Math.round(n) | 0);
+      node.rect = [rounded(box.x + this.scroll.x), rounded(box.y + this.scroll.y), rounded(box.width), rounded(box.height)];
     return box;
   }
 
@@ -219,7 +226,7 @@ class Capture {
     const takesInput = element.matches("[type=file]") || element.checkVisibility({ visibilityProperty: true });
     if (surface === element || !takesInput || !isInSight || !isInView(surface)) return null;
     within.shown = true;
-    return this.measure(surface, getComputedStyle(surface), node, within);
+    return this.measure(surface, styleOf(surface), node, within);
   }
 
   /** @param {Field} field @param {Captured} node */

@@ -1,5 +1,5 @@
 // What can be seen and operated.
-/* exported STATE, isShown, appearsOnHover, hoverSelectors, findOverlay, isCovered, nativeKind, isScripted,
+/* exported STATE, isShown, hoverSelector, findOverlay, isCovered, nativeKind, isScripted,
    listensTo, controlStates, elementAt */
 
 /** The bits of `States` in the host. */
@@ -27,8 +27,8 @@ const STATE = {
 const CONTROL_ROLES = /^(button|link|tab|menuitem\w*|option|treeitem)$/;
 const FIELD_ROLES = /^(checkbox|radio|switch|slider|spinbutton|combobox|textbox|searchbox)$/;
 
-/** @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} box */
-function isShown(element, style, box) {
+/** @param {Element} element @param {Style} style @param {DOMRect} box @param {{x: number, y: number}} scroll */
+function isShown(element, style, box, scroll) {
   if (style.display === "contents") return true;
   const labels = element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type) && element.labels;
   if (labels && [...labels].some((label) => label.checkVisibility())) return true;
@@ -37,12 +37,11 @@ function isShown(element, style, box) {
   if (style.opacity === "0" && element.localName !== "input") return false;
   if (style.overflow !== "visible" && (box.width <= 1 || box.height <= 1) && element !== document.body) return false;
   if (style.position === "fixed") return box.right >= 0 && box.left < innerWidth && box.top <= innerHeight;
-  const isPushedOut = box.right + scrollX < 0 || box.bottom + scrollY < 0;
-  return style.position !== "absolute" || !isPushedOut;
+  return style.position !== "absolute" || (box.right + scroll.x >= 0 && box.bottom + scroll.y >= 0);
 }
 
-/** The selectors of what style sheets reveal on hover, without the `:hover`. */
-function hoverSelectors() {
+/** A selector for what style sheets reveal on hover, without the `:hover`. It is empty if they reveal nothing. */
+function hoverSelector() {
   /** @param {CSSRule} rule @returns {string[]} */
   const revealed = (rule) => {
     if (!(rule instanceof CSSStyleRule))
@@ -52,7 +51,7 @@ function hoverSelectors() {
     const shows = (display && display !== "none") || visibility === "visible" || Number(opacity) > 0;
     return shows ? [rule.selectorText.replaceAll(":hover", ":is(*)")] : [];
   };
-  return [...document.styleSheets].flatMap((sheet) => {
+  const selectors = [...document.styleSheets].flatMap((sheet) => {
     try {
       if (!hoverCache.has(sheet)) hoverCache.set(sheet, [...sheet.cssRules].flatMap(revealed));
     } catch {
@@ -60,15 +59,11 @@ function hoverSelectors() {
     }
     return hoverCache.get(sheet) ?? [];
   });
+  return selectors.join();
 }
 
 /** @type {WeakMap<CSSStyleSheet, string[]>} */
 const hoverCache = new WeakMap();
-
-/** @param {Element} element @param {string[]} selectors */
-function appearsOnHover(element, selectors) {
-  return selectors.some((selector) => element.matches(selector));
-}
 
 /** @param {number} x @param {number} y */
 function elementAt(x, y) {
