@@ -40,5 +40,6 @@ export async function withChromium(flags, use) {
     pipe.write(`${JSON.stringify({ id: ++lastId, method, params, sessionId })}\0`);
     return (await once(messages, `${lastId}`))[0];
   };
-  return use(call, messages).finally(() => Promise.all([once(browser, "exit"), browser.kill()]));
+  // A signal would end only the script that some systems start it with.
+  return use(call, messages).finally(() => Promise.race([once(browser, "exit"), call("Browser.close")]));
 }

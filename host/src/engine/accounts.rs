@@ -31,8 +31,9 @@ pub fn of_lenses(plan: &Plan, plugin_set: &PluginSet, scheduler: &Scheduler) -> 
             None if info.by_default => format!("the charter names other lenses; add --{} {}", info.kind, info.id),
             None => format!("it runs only on request; add --{} {}", info.kind, info.id),
         };
-        let mut account = Account { kind: info.kind.to_string(), ..account(plugin_set, PluginKind::Lens, &info.id, why_not) }
-            .with_entries(scheduler.proposals_of(&info.id).map(|it| it.1).collect());
+        let mut account =
+            Account { kind: info.kind.to_string(), ..account(plugin_set, PluginKind::Lens, &info.id, why_not) }
+                .with_entries(scheduler.proposals_of(&info.id).map(|it| it.1).collect());
         if let Some(count) = scheduler.proposals.count_let_go(&info.id) {
             *account.fates.entry(Fate::Outranked).or_default() += count;
         }

@@ -18,6 +18,7 @@ pub struct Page<'a> {
     source: Source<'a>,
     index: u32,
     controls: Rc<OnceCell<Vec<Element>>>,
+    entries: Rc<OnceCell<Vec<Element>>>,
     lines: Rc<OnceCell<Vec<TextLine>>>,
 }
 
@@ -31,7 +32,7 @@ impl<'a> Page<'a> {
     }
 
     fn new(source: Source<'a>, index: u32) -> Self {
-        Self { source, index, controls: Rc::default(), lines: Rc::default() }
+        Self { source, index, controls: Rc::default(), entries: Rc::default(), lines: Rc::default() }
     }
 
     pub(crate) fn raw(&self) -> &Observation {
@@ -191,7 +192,8 @@ impl<'a> Page<'a> {
 
     /// The members of [`Page::main_list`].
     pub fn entries(&self) -> Vec<Element> {
-        self.main_list().into_iter().flat_map(|list| list.members).filter_map(|id| self.element(id)).collect()
+        let members = || self.main_list().into_iter().flat_map(|list| list.members);
+        self.entries.get_or_init(|| members().filter_map(|id| self.element(id)).collect()).clone()
     }
 
     /// The text of the highest-ranking visible heading outside the banner.

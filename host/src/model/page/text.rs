@@ -59,8 +59,10 @@ impl Observation {
 
     /// The visible text within a node, cut at `limit` characters.
     pub fn text(&self, id: NodeId, limit: usize) -> String {
-        let lines: Vec<_> = self.read_lines(id, limit * 3).into_iter().map(|line| line.text).collect();
-        lines.join(" ").chars().take(limit).collect()
+        let lines = self.read_lines(id, limit * 3).into_iter().map(|line| line.text);
+        let mut text = lines.reduce(|text, line| text + " " + &line).unwrap_or_default();
+        text.truncate(text.char_indices().nth(limit).map_or(text.len(), |(at, _)| at));
+        text
     }
 
     /// The first line within a node that has a letter in it: the title of a card or a row.

@@ -108,20 +108,19 @@ impl Observation {
         let named = || Some(self.hint(id)).filter(|hint| !hint.starts_with("class="));
         let is_a_count =
             !node.name.is_empty() && node.href.is_none() && node.name.bytes().all(|byte| byte.is_ascii_digit());
-        let counted = self.topics_of(id).first().filter(|_| is_a_count).map(|topic| format!("{topic} ({})", node.name));
-        [
-            counted,
-            node.caption().map(|caption| caption.trim_matches([' ', '*', ':', '：']).into()),
-            Some(node.name.clone()),
-            Some(self.text(id, 60)),
-            named(),
-            icon().map(Into::into),
-            Some(self.hint(id)),
-        ]
-        .into_iter()
-        .flatten()
-        .find(|text| !text.is_empty())
-        .map_or_else(|| node.tag.clone(), |text| strip_attribute_name(&text, node.name.is_empty()))
+        let counted = || Some(format!("{} ({})", is_a_count.then(|| self.topics_of(id).first())??, node.name));
+        // Plugins get the label of every element, so each is worked out only if those before it are empty.
+        let sources: [&dyn Fn() -> Option<String>; 7] = [
+            &counted,
+            &|| node.caption().map(|caption| caption.trim_matches([' ', '*', ':', '：']).into()),
+            &|| Some(node.name.clone()),
+            &|| Some(self.text(id, 60)),
+            &named,
+            &|| icon().map(Into::into),
+            &|| Some(self.hint(id)),
+        ];
+        let label = sources.into_iter().filter_map(|source| source()).find(|text| !text.is_empty());
+        label.map_or_else(|| node.tag.clone(), |text| strip_attribute_name(&text, node.name.is_empty()))
     }
 
     fn column_heading(&self, id: NodeId) -> Option<String> {

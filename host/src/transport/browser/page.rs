@@ -59,7 +59,7 @@ const SCRIPT: &str = concat!(
 const SETTLE_LIMIT: Duration = Duration::from_secs(10);
 /// A script that runs this long without yielding is ended.
 const SCRIPT_LIMIT: Duration = Duration::from_secs(8);
-const POLL: Duration = Duration::from_millis(4);
+const POLL: Duration = Duration::from_millis(2);
 const MOST_FRAMES: usize = 8;
 
 pub struct Page {
@@ -212,6 +212,7 @@ impl Page {
             }
             match self.ask_everywhere("quiet", json!([still_ms, timer_horizon_ms, limit_ms, wait != Wait::Usual])).await
             {
+                // A picture or a font that has come and gone meanwhile is no reason to wait all over again.
                 Ok(has_drawn_a_message) if self.activity()? == (false, started) => {
                     let answers = &mut self.traffic.lock().answers;
                     answers.note_drawn(has_drawn_a_message);
@@ -235,6 +236,6 @@ impl Page {
         } else if traffic.has_crashed {
             bail!("the page crashed");
         }
-        Ok((traffic.is_busy(), traffic.started))
+        Ok((traffic.is_busy(), traffic.started - traffic.passive))
     }
 }

@@ -61,6 +61,8 @@ pub struct Traffic {
     pub is_navigating: bool,
     /// Grows with every request that starts, so that a wait can tell whether any did.
     pub started: u64,
+    /// Those of them that are for pictures and fonts.
+    pub passive: u64,
     pub has_crashed: bool,
     /// Whether to accept, and the text for a prompt, where an agent has chosen.
     pub dialog_answer: Option<(bool, String)>,
@@ -189,6 +191,7 @@ impl Traffic {
             let deadline = wait.map(|wait| Instant::now() + wait);
             self.in_flight.insert(id.into(), PendingRequest { loader: loader.into(), deadline });
             self.started += 1;
+            self.passive += u64::from(matches!(request.kind.as_str(), "image" | "font"));
         }
         if self.requests.len() >= MOST_FOLLOWED {
             return self.console.cut(too_many_requests());

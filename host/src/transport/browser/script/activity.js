@@ -37,6 +37,9 @@ function pause(ms) {
 
 const activity = {
   changedAt: now(),
+  markedAt: now(),
+  /** When a script last put off some work by other means than a timer. */
+  deferredAt: now(),
   /** @type {Set<string>} */
   changes: new Set(),
   /** @type {{kind: string, text: string}[]} */
@@ -161,6 +164,20 @@ for (const name of ["clearTimeout", "clearInterval"]) {
   });
 }
 
+const DEFERRING = [
+  [window, "requestAnimationFrame"],
+  [window, "requestIdleCallback"],
+  [Worker.prototype, "postMessage"],
+  [MessagePort.prototype, "postMessage"],
+  [IDBDatabase.prototype, "transaction"],
+];
+for (const [owner, name] of DEFERRING) {
+  intercept(owner, `${name}`, (original, self, args) => {
+    activity.deferredAt = now();
+    return original.apply(self, args);
+  });
+}
+
 /** @param {any} resource */
 function notePoll(resource) {
   const address = URL.parse(resource?.url ?? resource, document.baseURI)?.href.split("?")[0];
@@ -220,7 +237,8 @@ function mark(target) {
   mutations.takeRecords();
   firings.clear();
   forgetEffects();
-  Object.assign(activity, { changedAt: now(), changes: new Set(), target, focused: document.activeElement });
+  activity.changedAt = activity.markedAt = now();
+  Object.assign(activity, { changes: new Set(), target, focused: document.activeElement });
 }
 
 /** Resolves once the page has been told of a change in its connection. @param {boolean} isOnline */

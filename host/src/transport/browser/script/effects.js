@@ -1,5 +1,5 @@
 // The effects of an action that come late: a save after a pause in the typing, and what a server's message draws.
-/* exported noteTimer, isDebouncing, noteChange, hasDrawnAMessage, forgetEffects */
+/* exported noteTimer, isJustTyped, isDebouncing, noteChange, hasDrawnAMessage, forgetEffects */
 
 /** A timer that is set this soon after an input, and fires within the longest debounce, waits for the typing to end. */
 const TIME_TO_DEBOUNCE = 150;
@@ -34,6 +34,10 @@ Object.defineProperty(MessageEvent.prototype, "data", {
 /** @param {number} id @param {number} delay */
 function noteTimer(id, delay) {
   if (now() - typedAt < TIME_TO_DEBOUNCE && delay <= LONGEST_DEBOUNCE && !isInBackground) debounces.add(id);
+}
+
+function isJustTyped() {
+  return now() - typedAt < TIME_TO_DEBOUNCE && activity.target?.matches(TYPED);
 }
 
 function isDebouncing() {

@@ -52,6 +52,11 @@ function isTargetBusy() {
   return Boolean(button?.matches(":disabled, [aria-busy=true]") || /(…|\.{3})\s*$/.test(button?.textContent ?? ""));
 }
 
+/** Whether text was typed into a field, and no script has made anything of it or asked for a later turn. */
+function isPlainEntry() {
+  return isJustTyped() && !activity.changes.has("dom") && activity.deferredAt < activity.markedAt;
+}
+
 /**
  * Resolves once the DOM has been still for `stillMs`, with no short animation and no timer of up to `horizonMs`
  * pending. Whatever is still changing after `limitMs` is taken for background noise.
@@ -61,6 +66,7 @@ function isTargetBusy() {
 async function quiet(stillMs, horizonMs, limitMs, awaitsDebounces) {
   if (!runsScripts()) return false;
   const start = now();
+  const needed = () => (!awaitsDebounces && isPlainEntry() ? LEAST_WAIT : stillMs);
   /** @param {number} ms @param {number} leastPause */
   const isStillFor = async (ms, leastPause) => {
     const wait = Math.max(activity.changedAt, start) + ms - now();
@@ -73,9 +79,9 @@ async function quiet(stillMs, horizonMs, limitMs, awaitsDebounces) {
     recentlyChanged.clear();
     reading = undefined;
     // The reading is timed to end with the wait.
-    const isPromising = await isStillFor(Math.max(LEAST_WAIT, stillMs - readingTime), LEAST_WAIT);
+    const isPromising = await isStillFor(Math.max(LEAST_WAIT, needed() - readingTime), LEAST_WAIT);
     if (isPromising) read();
-    if (await isStillFor(stillMs, 1)) break;
+    if (await isStillFor(needed(), 1)) break;
     if (now() - start > limitMs) {
       recentlyChanged.forEach((node) => volatile.add(node));
       break;
