@@ -152,7 +152,7 @@ impl BaseStep {
         Some((decision, logged))
     }
 
-    /// Whether a fresh session needs more than its last page, as for a cart or for what the browser stores.
+    /// Whether a fresh session needs more than its last page, as for a flow or for what the browser stores.
     fn needs_its_setup(&self) -> bool {
         let page = self.recording.trail.first();
         page.flow_shown().is_some()
