@@ -101,8 +101,8 @@ pub struct Instance {
 impl Instance {
     pub(super) fn of(verdict: &Verdict, trail: &Trail) -> Self {
         // A page out of the history was drawn for whoever was signed in then.
-        let earlier = trail.turns.iter().take(verdict.page.unwrap_or(usize::MAX));
-        let is_from_the_history = earlier.last().is_some_and(|it| it.action.verb == Verb::Back);
+        let mut earlier = trail.turns.iter().take(verdict.page.unwrap_or(usize::MAX));
+        let is_from_the_history = earlier.next_back().is_some_and(|it| it.action.verb == Verb::Back);
         let page = if is_from_the_history { trail.first() } else { verdict.page_in(trail) };
         Self {
             title: verdict.title.clone(),

@@ -97,7 +97,7 @@ fn a_bad_policy_is_refused_before_the_run() {
         ("oracles: {feature: off}", "`feature` is a lens"),
         ("oracels: {stuck: off}", "did you mean `oracles`?"),
         ("known_false_positives: [{match: a, untill: 2030-01-01}]", "did you mean `until`?"),
-        ("known_false_positives: [{match: a, until: soon}]", "cannot use \"soon\""),
+        ("known_false_positives: [{match: a, until: soon}]", "write it as YYYY-MM-DD"),
         ("known_false_positives: [{match: ''}]", "would drop every finding"),
         ("rules: [{name: rows, always: \"cuont('tr') > 0\"}]", "Undeclared reference to 'cuont'"),
         ("extends: strct", "did you mean `strict`?"),

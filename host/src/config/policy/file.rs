@@ -116,7 +116,7 @@ pub struct KnownFalsePositive {
     pub text: String,
     pub when: Option<Role>,
     /// The last day on which it applies, such as 2027-03-31.
-    #[serde(default, deserialize_with = "written::parsed")]
+    #[serde(default, deserialize_with = "day")]
     #[schemars(with = "Option<String>")]
     pub until: Option<Date>,
     #[serde(default)]
@@ -127,6 +127,11 @@ pub struct KnownFalsePositive {
     /// The policy that has it.
     #[serde(skip)]
     pub from: String,
+}
+
+fn day<'de, D: serde::Deserializer<'de>>(text: D) -> Result<Option<Date>, D::Error> {
+    let refusal = |_| serde::de::Error::custom("`until` is no date; write it as YYYY-MM-DD, such as 2027-03-31");
+    written::parsed(text).map_err(refusal)
 }
 
 impl KnownFalsePositive {
