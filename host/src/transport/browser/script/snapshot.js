@@ -187,7 +187,12 @@ class Capture {
     node.states |= style.display === "inline" && node.tag !== "br" ? STATE.inline : 0;
     node.states |= within.struck ? STATE.struckOut : 0;
     if (within.shown)
-      node.rect = [rounded(box.x + this.scroll.x), rounded(box.y + this.scroll.y), rounded(box.width), rounded(box.height)];
+      node.rect = [
+        rounded(box.x + this.scroll.x),
+        rounded(box.y + this.scroll.y),
+        rounded(box.width),
+        rounded(box.height),
+      ];
     return box;
   }
 
