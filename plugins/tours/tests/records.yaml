@@ -56,3 +56,18 @@
 - name: a button that adds a line to a form
   html: <main><form method=post><input aria-label=Name value=Editors><button type=button>Add a permission</button><button>Save</button></form></main>
   expect: []
+
+- name: a record whose address has a UUID
+  url: /board
+  html: >
+    <main><table><tr><td><a href=/rooms/0b1f6c1e-52aa-4a3e-9d57-3c1f0e6b7a11>Hall</a><td>1
+    <tr><td><a href=/rooms/7c2e9a40-11bb-4f0d-8a66-90d2e5c4b322>Attic</a><td>3
+    <tr><td><a href=/rooms/e4d3b2a1-33cc-4c9b-b775-1a2b3c4d5e33>Porch</a><td>0</table></main>
+  expect: [open "Hall"]
+
+- name: the tabs of a record, and not those of a form
+  html: >
+    <main><div role=tablist><button role=tab aria-selected=true>Overview</button><button role=tab>Bookings</button></div>
+    <form><div role=tablist><button type=button role=tab>Advanced</button></div></form></main>
+  expect: [open "Bookings"]
+  expect_no: [Overview, Advanced]

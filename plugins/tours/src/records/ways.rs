@@ -71,7 +71,20 @@ pub fn probes(page: &Page) -> Vec<Probe> {
     let menus = controls.iter().filter(|it| opens_a_menu_of_the_app(page, it)).map(|menu| {
         open(menu, format!("menu \"{}\"", menu.label), "may hold links to other kinds of record").priority(TO_A_LIST)
     });
-    forms.chain(lists).chain(menus).chain(to_an_entry(page)).collect()
+    let tabs = controls.iter().filter(|it| is_a_closed_tab(page, it)).map(|tab| {
+        let name = format!("tab \"{}\" among {}", tab.label.replace(char::is_numeric, ""), noun_of(&page.route()));
+        open(tab, name, "may show more of a record, or those under it").priority(TO_A_LIST)
+    });
+    forms.chain(lists).chain(menus).chain(tabs).chain(to_an_entry(page)).collect()
+}
+
+/// The tabs of a form are opened by whatever fills it.
+fn is_a_closed_tab(page: &Page, control: &Element) -> bool {
+    control.role == "tab"
+        && control.href.is_none()
+        && !control.is(States::SELECTED)
+        && control.region != "dialog"
+        && !page.ancestors(control).any(|it| it.tag == "form")
 }
 
 /// A button beside a field opens a short form for that field's sake, and the whole one is elsewhere.
@@ -98,9 +111,7 @@ fn to_an_entry(page: &Page) -> Option<Probe> {
         let is_below_the_list = |href: &str| {
             !href.contains('?') && !adds(href) && href.rsplit_once('/').is_some_and(|it| it.0 == page.url())
         };
-        let names_a_record = |href: &str| {
-            is_below_the_list(href) || segments(href).next_back().is_some_and(|it| it.parse::<u64>().is_ok())
-        };
+        let names_a_record = |href: &str| is_below_the_list(href) || segments(href).next_back().is_some_and(is_an_id);
         it.is_usable()
             && it.href.as_deref().is_some_and(names_a_record)
             && !it.is_about_any(NO_LIST)
@@ -170,6 +181,12 @@ fn may_list(link: &Element) -> bool {
 pub fn segments(address: &str) -> impl DoubleEndedIterator<Item = &str> {
     let path = address.split_once("://").map_or(address, |(_, it)| it.split_once('/').map_or("", |it| it.1));
     path.split('#').flat_map(|it| it.split('?').next().unwrap_or_default().split('/')).filter(|it| !it.is_empty())
+}
+
+/// A number, a hash or a UUID.
+fn is_an_id(segment: &str) -> bool {
+    segment.parse::<u64>().is_ok()
+        || (segment.len() >= 16 && segment.chars().all(|c| c.is_ascii_hexdigit() || c == '-'))
 }
 
 fn is_a_word(segment: &str) -> bool {
