@@ -32,6 +32,7 @@ const ATTRIBUTE_STATES: &[(&str, States)] = &[
     ("required", States::REQUIRED),
     ("selected", States::SELECTED),
     ("aria-current", States::SELECTED),
+    ("aria-selected", States::SELECTED),
     ("onclick", States::CONTROL),
     ("aria-invalid", States::INVALID),
     ("broken", States::BROKEN),
@@ -85,7 +86,8 @@ fn describe(url: &Url, element: ElementRef, mut states: States) -> Node {
     let is_native = matches!(tag, "input" | "select" | "textarea") && role != "button";
     let is_toggle = matches!(role, "checkbox" | "radio" | "switch");
     let is_field = is_native || is_toggle || element.attr("widget").is_some();
-    states.extend(ATTRIBUTE_STATES.iter().filter(|(name, _)| element.attr(name).is_some()).map(|(_, state)| *state));
+    let is_set = |name: &str| element.attr(name).is_some_and(|value| value != "false" || !name.starts_with("aria-"));
+    states.extend(ATTRIBUTE_STATES.iter().filter(|(name, _)| is_set(name)).map(|(_, state)| *state));
     states.set(States::FIELD, is_field);
     states.set(States::INLINE, INLINE.contains(&tag));
     states.set(
