@@ -23,7 +23,7 @@ function control(page, words) {
  */
 export async function follow(page, steps, { signIn, moved }) {
   const ids = [];
-  const made = (url, old) => (old ? url.replace(old, ids.at(-1)) : url);
+  const made = (url, old) => (old ? url.replace(new RegExp(`(?<=\\w/)${old}(?=[/?]|$)`), ids.at(-1)) : url);
   const elsewhere = async () => (await page.context().browser().newContext()).newPage();
   const meanings = [
     [/^Sign in at (\S+) as (.+)$/, (url, user) => signIn(page, moved(url), user)],
