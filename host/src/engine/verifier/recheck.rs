@@ -209,7 +209,7 @@ fn suspicion_in<'v>(trail: &Trail, verdict: &'v Verdict) -> Suspicion<'v> {
     let outline = verdict.element.filter(|id| page.has(*id)).map(|id| page.describe(id));
     let is_passed = trail.is_long || verdict.page.is_some_and(|it| it < trail.turns.len());
     Suspicion {
-        view: (is_passed && (is_a_page(page) || (trail.is_long && page.snapshot.operation.is_none())))
+        view: (is_passed && page.snapshot.operation.is_none() && (trail.is_long || is_a_page(page)))
             .then_some((verdict, outline)),
         ..verdict.into()
     }

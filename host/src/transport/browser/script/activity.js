@@ -37,9 +37,8 @@ function pause(ms) {
 
 const activity = {
   changedAt: now(),
-  markedAt: now(),
-  /** When a script last put off some work by other means than a timer. */
-  deferredAt: now(),
+  /** A script has put off some work by other means than a timer. */
+  hasDeferred: true,
   /** @type {Set<string>} */
   changes: new Set(),
   /** @type {{kind: string, text: string}[]} */
@@ -173,7 +172,7 @@ const DEFERRING = [
 ];
 for (const [owner, name] of DEFERRING) {
   intercept(owner, `${name}`, (original, self, args) => {
-    activity.deferredAt = now();
+    activity.hasDeferred = true;
     return original.apply(self, args);
   });
 }
@@ -237,8 +236,8 @@ function mark(target) {
   mutations.takeRecords();
   firings.clear();
   forgetEffects();
-  activity.changedAt = activity.markedAt = now();
-  Object.assign(activity, { changes: new Set(), target, focused: document.activeElement });
+  activity.hasDeferred = false;
+  Object.assign(activity, { changedAt: now(), changes: new Set(), target, focused: document.activeElement });
 }
 
 /** Resolves once the page has been told of a change in its connection. @param {boolean} isOnline */

@@ -54,7 +54,7 @@ function isTargetBusy() {
 
 /** Whether text was typed into a field, and no script has made anything of it or asked for a later turn. */
 function isPlainEntry() {
-  return isJustTyped() && !activity.changes.has("dom") && activity.deferredAt < activity.markedAt;
+  return isJustTyped() && !activity.changes.has("dom") && !activity.hasDeferred;
 }
 
 /**
