@@ -229,3 +229,16 @@ async fn a_run_that_has_no_room_for_every_probe_says_so_and_repeats_none() {
     assert_eq!(row("the least promising probes").status, Covered::NotReached);
     assert_has(&row("feature").detail, "more than");
 }
+
+#[tokio::test]
+async fn once_getting_back_has_cost_much_a_page_is_finished_before_it_is_left() {
+    let (_, steps) = explore("", |path| match path {
+        "/" => ["ash", "elm", "fir", "oak", "yew", "box"].map(|it| format!("<p><a href=/{it}>{it}</a></p>")).concat(),
+        _ => format!("<h1>{path}</h1><button>Water {path}</button>"),
+    })
+    .await;
+    let returns = steps.iter().filter(|it| it.support.iter().any(|line| line.starts_with("went back"))).count();
+    // A link ranks above a button, so that without the shift each of the six pages would be opened twice.
+    assert_eq!(steps.len(), 12);
+    assert!(returns <= 7, "{returns}");
+}

@@ -1,5 +1,6 @@
 //! Path memory: what has been tried, so that nothing is done twice.
 
+use super::effort::Effort;
 use super::records::SharedRecords;
 use super::routes::Routes;
 use crate::model::action::Action;
@@ -131,6 +132,7 @@ pub struct PathMemory {
     /// Counters that no name has.
     free: Vec<Counter>,
     pub steps: usize,
+    pub effort: Effort,
     pub routes: Routes,
     records: SharedRecords,
 }
@@ -314,6 +316,7 @@ impl PathMemory {
 
     pub fn note_step(&mut self, keys: &Keys, trail: &Trail) {
         self.steps += 1;
+        self.effort.note_step(trail);
         self.add(Tally::Role, &trail.first().identity.to_string());
 
         // A button that was clicked in passing is not worth a step of its own.

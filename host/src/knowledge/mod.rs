@@ -1,6 +1,7 @@
 //! What the run has learned: states, endpoints, what it has tried, and the way to where it is.
 
 pub mod api;
+pub mod effort;
 pub mod forms;
 pub mod memory;
 pub mod records;

@@ -36,6 +36,11 @@ impl Leg {
         Self { url: url.into(), ..Self::default() }
     }
 
+    /// Only its address, if it has changed any data.
+    pub fn without_writes(&self) -> Self {
+        if self.writes { Self::at(&self.url) } else { self.clone() }
+    }
+
     fn with_arrival(&self) -> impl Iterator<Item = Action> {
         [Action::navigate(&self.url)].into_iter().chain(self.actions.iter().cloned())
     }

@@ -57,6 +57,11 @@ impl Probe {
         (self.topics.iter().any(|it| it == "form") && !page.is_a_search(form) && !is_a_login(form)).then_some(form)
     }
 
+    /// Whether it does one thing to one element, and expects nothing in particular of it.
+    pub fn is_one_move(&self) -> bool {
+        matches!(self.moves.as_slice(), [only] if only.target.is_some()) && self.claims.is_empty()
+    }
+
     /// The address that it opens, if that is all that it does.
     pub fn destination<'a>(&'a self, page: &'a Observation) -> Option<&'a str> {
         match (self.moves.as_slice(), &self.follow_up) {

@@ -14,7 +14,6 @@ use crate::model::verdict::{Judgement, Table, Verdict};
 use std::time::Duration;
 use strum::VariantNames;
 
-const LONGEST_ELEMENT_TEXT: usize = 200;
 const LONGEST_SENTENCE: usize = 1000;
 const MOST_VERDICTS: usize = 200;
 const MOST_COPIES: usize = 5;
@@ -23,6 +22,7 @@ const LONGEST_PATIENCE: Duration = Duration::from_secs(60);
 pub fn element(page: &Observation, id: NodeId) -> types::Element {
     let node = page.node(id);
     let [x, y, width, height] = node.rect;
+    let (label, text) = page.wording(id).clone();
     types::Element {
         id: id as u32,
         parent: node.parent.map(|parent| parent as u32),
@@ -30,8 +30,8 @@ pub fn element(page: &Observation, id: NodeId) -> types::Element {
         tag: node.tag.clone(),
         role: node.role.clone(),
         name: node.name.clone(),
-        label: page.label(id),
-        text: page.text(id, LONGEST_ELEMENT_TEXT),
+        label,
+        text,
         value: node.value.clone(),
         href: node.href.clone(),
         states: states(node.states),

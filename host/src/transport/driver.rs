@@ -35,6 +35,9 @@ pub trait Tab: Send + Sync {
     /// Waits for the end state, then reads the page and all that happened since the last snapshot.
     async fn observe(&mut self, wait: Wait) -> Result<Snapshot>;
 
+    /// Has the current page's short timers fire early from now on, when it waits for nothing else.
+    fn skip_timers(&mut self) {}
+
     /// Undoes the actions that set conditions, such as going offline or opening a second tab.
     async fn restore(&mut self) -> Result<()> {
         Ok(())
@@ -227,6 +230,8 @@ pub enum Wait {
     Usual,
     /// Also waits out the timers that typing has set.
     Debounced,
+    /// A page may first read and resize a file, which shows in no request or timer.
+    Upload,
     /// Also waits out slow timers, before a suspicion is believed.
     AtRest,
 }

@@ -7,6 +7,7 @@ pub mod contract;
 mod contract_reader;
 pub mod driver;
 mod failure;
+pub mod local_data;
 pub mod login;
 pub mod pool;
 mod proxy;

@@ -1,5 +1,6 @@
 //! One tab as one role. Every action on it passes the guard.
 
+use super::local_data::LocalData;
 use super::login::{HttpLogin, Share};
 use super::{Attempt, Failure};
 use crate::config::charter::{Cookie, StorageState};
@@ -26,6 +27,7 @@ pub struct Session {
     pub role: Role,
     pub page: Arc<Observation>,
     pub way: Way,
+    pub local_data: Arc<LocalData>,
     /// What was done that is no step, for the log.
     pub support: Vec<String>,
     /// What the password was exchanged for at the API, once that has been tried.
@@ -54,6 +56,7 @@ impl Session {
             role,
             page,
             way: Way::default(),
+            local_data: Arc::default(),
             support: Vec::new(),
             exchanged: None,
             is_spare: false,
@@ -94,8 +97,7 @@ impl Session {
         if action.verb.ends_the_session() {
             (self.role, self.is_spare, self.share) = (Role::Anonymous, true, None);
         }
-        // A page may first read and resize a file, which shows in no request or timer.
-        self.observe(if action.verb == Verb::Upload { Wait::AtRest } else { wait }).await?;
+        self.observe(if action.verb == Verb::Upload && wait != Wait::AtRest { Wait::Upload } else { wait }).await?;
         let action = match landing {
             Landing::Landed => action,
             Landing::Entered(entered) => entered.exactly(action),
@@ -105,6 +107,9 @@ impl Session {
         let act = Act { before: &before, turn: &turn, after: &self.page, way: &self.way, is_on_stored_data };
         self.tracker.note(&mut self.guard.records().write(), &act);
         self.way.extend(&before, &turn, &self.page);
+        if let Some(data) = self.local_data.after(&*self.tab, &before, &self.page).await {
+            self.local_data = data.into();
+        }
         Ok(Ok(turn))
     }
 
@@ -186,6 +191,12 @@ impl Session {
         self.load(url).await
     }
 
+    /// The page shows it once it has been loaded again.
+    pub async fn put_back(&mut self, data: &Arc<LocalData>) -> Result<()> {
+        self.local_data = data.clone();
+        data.write_to(&*self.tab).await
+    }
+
     /// Leaves the focused field and waits until the page is at rest.
     pub async fn rest(&mut self) -> Result<Arc<Observation>> {
         let _ = self.repeat(&Action::new(Verb::Blur, None, ""), Wait::AtRest).await?;
@@ -254,6 +265,11 @@ impl Session {
         self.observe(Wait::Usual).await
     }
 
+    /// Only for a session whose suspicions are replayed in another, which keeps the page's own pace.
+    pub fn skip_timers(&mut self) {
+        self.tab.skip_timers();
+    }
+
     /// Undoes the conditions that a probe set.
     pub async fn restore(&mut self) -> Result<()> {
         self.tab.restore().await
@@ -319,6 +335,17 @@ impl Session {
         self.page = Arc::new(self.page.followed_by(snapshot, self.role));
         self.guard.note_page(&self.page);
         Ok(())
+    }
+
+    /// Says whether there was one with a button for that.
+    pub async fn close_a_dialog(&mut self) -> Result<bool> {
+        let page = self.page.clone();
+        let closes = |id: &NodeId| {
+            let is_at_hand = page.node(*id).is(States::VISIBLE) && !page.node(*id).is(States::COVERED);
+            page.region(*id) == "dialog" && is_at_hand && page.is_about_any(*id, &["cancel"])
+        };
+        let Some(button) = page.controls(page.ids()).find(closes) else { return Ok(false) };
+        Ok(self.make(&Move::new(Verb::Click, Some(button), ""), Wait::Usual).await?.is_ok())
     }
 
     async fn dismiss_overlay(&mut self) -> Result<()> {

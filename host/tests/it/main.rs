@@ -26,6 +26,7 @@ mod login;
 mod mcp;
 mod memory;
 mod network;
+mod pace;
 mod pages;
 mod playwright;
 mod policies;

@@ -13,6 +13,11 @@
   html: <img src=a.png>
   expect: [no alt text]
 
+- name: a picture that was opened by itself
+  url: http://app.test/a.png
+  html: <img src=http://app.test/a.png>
+  expect: []
+
 - name: all of them in order
   html: <label>Email <input placeholder=Email></label><button aria-label=Close></button><img src=a.png alt=""><a href=/ aria-hidden=true></a>
   expect: []

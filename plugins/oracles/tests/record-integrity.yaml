@@ -167,6 +167,21 @@
   expectations: [{kind: record-found, value: zqbbbbccc zqbbbbccc}]
   expect: [does not find a record by its name]
 
+- name: a search for what is added to a record, and not for the record
+  url: /floors
+  html: <main><input type=search aria-label="Search rooms…"><ul><li>Attic <button>Add room</button><li>Cellar <button>Add room</button><li>Hall zqbbbbccc <button>Add room</button></ul></main>
+  actions: [{do: press, target: input, value: Enter, html: <main><p>No rooms.</p></main>}]
+  expectations: [{kind: record-found, value: zqbbbbccc zqbbbbccc}]
+  expect: []
+
+- name: a search for records that have something else added to them
+  rule: found
+  url: /floors
+  html: <main><input type=search aria-label="Search floors…"><ul><li>Attic <button>Add room</button><li>Cellar <button>Add room</button><li>Hall zqbbbbccc <button>Add room</button></ul></main>
+  actions: [{do: press, target: input, value: Enter, html: <main><p>No floors.</p></main>}]
+  expectations: [{kind: record-found, value: zqbbbbccc zqbbbbccc}]
+  expect: [does not find a record by its name]
+
 - name: numbers that are sorted as texts
   rule: ordered
   url: /rooms

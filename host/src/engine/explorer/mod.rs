@@ -242,6 +242,8 @@ impl<'a> Explorer<'a> {
                 let since = Instant::now();
                 let offers = self.navigator.get_back(to, &|it| survey(&self.shared, it)).await?.unwrap_or_default();
                 self.support_time += since.elapsed();
+                let actions = std::mem::take(&mut self.navigator.actions_to_get_back);
+                self.scheduler().memory.effort.note_getting_back(actions);
                 (self.navigator.sessions.active.page.clone(), offers)
             }
         };

@@ -24,6 +24,8 @@ pub struct Navigator<'a> {
     pub is_on_common_ground: bool,
     /// The probe that is under way has been given a new session.
     pub has_renewed_its_session: bool,
+    /// The actions that it has taken to get back, since they were last counted.
+    pub actions_to_get_back: usize,
     /// Other workers use the same account.
     is_one_of_several: bool,
     /// The requests that get a 401 in a new session too, by method and route.
@@ -38,6 +40,7 @@ impl<'a> Navigator<'a> {
             is_page_stale: false,
             is_on_common_ground: true,
             has_renewed_its_session: false,
+            actions_to_get_back: 0,
             is_one_of_several,
             always_refused: HashSet::new(),
         }

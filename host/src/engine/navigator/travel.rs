@@ -6,6 +6,7 @@ use crate::engine::scheduler::frontier::Offers;
 use crate::engine::verifier::lead_in;
 
 use crate::findings::Repro;
+use crate::knowledge::effort::Effort;
 use crate::knowledge::way::{Leg, Way};
 use crate::model::action::Action;
 use crate::model::page::address_of;
@@ -29,6 +30,26 @@ impl Navigator<'_> {
             self.sessions.active.support.push("made its record again".into());
             let arrived = lead_in(&mut self.pool, &mut self.sessions, &repro).await?;
             return Ok(arrived.ok().map(|_| survey(self)).filter(|offers| offers.contains_key(&to.key)));
+        }
+        let is_there = !self.is_page_stale && self.sessions.active.page.url() == way.last.url;
+        if is_there && self.sessions.active.close_a_dialog().await? {
+            self.actions_to_get_back += 1;
+            self.pool.watch(&self.sessions.active.page.snapshot);
+            if let Some(offers) = Some(survey(self)).filter(|it| it.contains_key(&to.key)) {
+                return Ok(Some(offers));
+            }
+        }
+        if let Some(data) = to.place.local_data.as_ref().filter(|it| **it != self.sessions.active.local_data) {
+            // What has been stored since may be just what the probe needs, such as a record for its form to choose.
+            let harmless = way.last.without_writes();
+            if !(is_there && harmless.actions.is_empty())
+                && let Some(offers) = self.walk(&harmless, Some((to, survey))).await?
+            {
+                return Ok(Some(offers));
+            }
+            self.sessions.active.support.push("put back what the browser had stored".into());
+            self.sessions.active.put_back(data).await?;
+            (self.sessions.active.way, self.is_page_stale) = (way.clone(), true);
         }
         let document = self.sessions.active.page.snapshot.document.clone();
         if let Some(offers) = self.walk(&way.last, Some((to, survey))).await? {
@@ -70,6 +91,8 @@ impl Navigator<'_> {
 
     async fn walk(&mut self, leg: &Leg, wanted: Option<(&Destination, Survey<'_>)>) -> Result<Option<Offers>> {
         let session = &mut self.sessions.active;
+        session.skip_timers();
+        self.actions_to_get_back += 1;
         let _ = if std::mem::take(&mut self.is_page_stale) {
             session.load(&leg.url).await?
         } else {
@@ -97,6 +120,7 @@ impl Navigator<'_> {
                 }
             }
             let Some(action) = actions.next() else { return Ok(None) };
+            self.actions_to_get_back += usize::from(Effort::counts(action));
             let miss = self.sessions.active.repeat(action, Wait::Usual).await?.err().map(|it| it.to_string());
             self.pool.watch(&self.sessions.active.page.snapshot);
             is_worth_a_look = miss.is_none() && !action.verb.is_entry();

@@ -1,5 +1,6 @@
 //! A probe that waits for its turn, and its score as the run stands.
 
+use super::balance::{Balance, Weights};
 use super::coverage::Coverage;
 use crate::knowledge::memory::{Allowance, Counter, PathMemory, Tally};
 use crate::knowledge::way::Way;
@@ -7,6 +8,7 @@ use crate::model::action::Action;
 use crate::model::lexicon::Normal;
 use crate::model::page::Observation;
 use crate::model::role::Role;
+use crate::transport::local_data::LocalData;
 use std::sync::Arc;
 
 const GOAL: f64 = 0.7;
@@ -40,6 +42,8 @@ const ROLE_PATIENCE: usize = 4;
 /// A page as it was last seen, and the way there.
 pub struct Place {
     pub way: Way,
+    /// The records that only the browser had stored then, if any.
+    pub local_data: Option<Arc<LocalData>>,
     pub role: Role,
     /// Its position among the endpoints, if it is one.
     pub endpoint: Option<usize>,
@@ -54,6 +58,7 @@ impl Place {
     pub fn new(page: &Observation, way: Way, is_common_ground: bool) -> Self {
         Self {
             way,
+            local_data: None,
             role: page.identity,
             endpoint: None,
             is_common_ground,
@@ -109,6 +114,7 @@ pub struct Candidate {
     /// It has only been offered on side pages, or leads to one.
     pub(super) is_on_the_side: bool,
     pub(super) detour: f64,
+    pub(super) weights: Weights,
     /// The part of its score that does not change as the run goes on.
     pub(super) worth: f64,
     /// How much it bears on the goal: 1 if it is about what the goal names, and more if it also does what it asks.
@@ -135,6 +141,7 @@ pub(super) struct Progress<'a> {
     pub(super) here: Option<&'a Arc<Place>>,
     pub(super) api_share: f64,
     pub(super) is_on_the_way: bool,
+    pub(super) balance: Balance,
 }
 
 impl Candidate {
@@ -150,7 +157,10 @@ impl Candidate {
         own.into_iter().chain(twins).chain(self.role).chain(self.allowance.counters())
     }
 
-    pub(super) fn score(&self, Progress { memory, coverage, here, api_share, is_on_the_way }: &Progress) -> f64 {
+    pub(super) fn score(
+        &self,
+        Progress { memory, coverage, here, api_share, is_on_the_way, balance }: &Progress,
+    ) -> f64 {
         let count = |counter| f64::from(memory.read(counter));
         // What a link leads to is worth a long way back.
         let (crowding, longest_way) = match self.visits {
@@ -161,10 +171,15 @@ impl Candidate {
             ),
             Visits::Here { route, state } => (PER_STEP_IN_STATE * count(state) + PER_STEP_ON_ROUTE * count(route), 12),
         };
+        let is_at_hand = self.place.endpoint.is_none() && self.is_at(*here);
         let reaching = match self.place.endpoint {
             Some(_) => WHOLE_API_SHARE * api_share,
-            None if self.is_at(*here) => 0.0,
+            None if is_at_hand => 0.0,
             None => TRAVEL + PER_TRAVEL_ACTION * self.place.way.last.actions.len().min(longest_way) as f64,
+        };
+        let is_new = match self.visits {
+            Visits::Destination { visits, .. } => count(visits) == 0.0,
+            Visits::Here { .. } => is_at_hand && count(self.twin) == 0.0,
         };
         let monotony = WHOLE_LENS_SHARE * count(self.lens) / memory.steps.max(1) as f64
             + PER_TWIN_TRIED * count(self.twin)
@@ -172,6 +187,7 @@ impl Candidate {
         let per_relative = if self.is_unique { PER_VARIANT_TRIED } else { PER_RELATIVE_TRIED };
         self.worth
             + GOAL * self.relevance
+            + balance.gain(&self.weights, self.relevance, is_at_hand, is_new)
             + UNREACHED_SCOPE * f64::from(self.touches.iter().any(|index| !coverage.has_reached(*index)))
             - SIDE_PAGE * f64::from(self.is_unique && self.is_on_the_side && self.relevance < 1.0)
             - per_relative * (1.0 - self.relevance.min(1.0) / 2.0) * count(self.family)

@@ -1,5 +1,6 @@
 //! The probes not yet tried, on every page seen, and which of them comes next.
 
+use super::balance::{Balance, Weights};
 use super::candidate::{Candidate, Place, Progress, Visits, WorkArea};
 use super::coverage::Coverage;
 use super::leads::{Leads, detour_of};
@@ -97,23 +98,30 @@ impl<'a> Frontier<'a> {
             let jitter = u16::from_str_radix(&digest(&format!("{} {key}", self.seed), 4), 16).unwrap_or(0);
             let depth = destination.as_ref().map_or(0, |route| route.matches('/').count());
             let flow = place.flow.as_deref().or(place.way.last.fills.as_deref()).or(page.flow_of(probe.target()));
+            let is_old_ground = self.old_ground.contains(key);
+            let is_an_untried_link = destination.is_some() && guard.is_untried_link(page, probe.target());
             let candidate = Candidate {
                 place: place.clone(),
                 area: WorkArea { route: route.clone(), flow: flow.map(Into::into) },
                 opener: known.map_or_else(|| opener.clone(), |known| known.opener.clone()),
                 allowance: memory.allowance(keys),
                 detour: detour_of(&plan.focus, page, probe, relevance),
+                weights: if is_old_ground || is_an_untried_link {
+                    Weights::default()
+                } else {
+                    Weights::of(plan, page, probe)
+                },
                 is_unique: probe.once_as.is_some(),
                 is_on_the_side: self.side_pages.hold(page, probe) && known.is_none_or(|it| it.is_on_the_side),
                 is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
                 worth: probe.priority
-                    - OLD_GROUND * f64::from(self.old_ground.contains(key))
+                    - OLD_GROUND * f64::from(is_old_ground)
                     - FURTHER_ROLE * f64::from(page.identity.is_named())
                     + UNSENT_FORM * f64::from(probe.form_sent(page).is_some())
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
                     + JITTER * f64::from(jitter) / f64::from(u16::MAX)
                     - PER_SEGMENT_OF_A_LINK * depth as f64
-                    - UNTRIED_LINK * f64::from(destination.is_some() && guard.is_untried_link(page, probe.target())),
+                    - UNTRIED_LINK * f64::from(is_an_untried_link),
                 relevance,
                 words: subject.all_words(),
                 touches: (0..plan.focus.scope.len())
@@ -213,7 +221,12 @@ impl<'a> Frontier<'a> {
 
     fn progress<'s>(&'s self, memory: &'s PathMemory, coverage: &'s Coverage, at_hand: &Offers) -> Progress<'s> {
         let api_share = f64::from(memory.count(Tally::Api, "")) / (memory.steps + 1) as f64;
+        let charter = &coverage.plan.charter;
+        let has_a_goal = !charter.goal.is_empty() || !charter.scope.is_empty();
+        let is_focused =
+            has_a_goal && (self.leads.is_on_the_way() || self.candidates.values().any(|it| it.relevance >= 1.0));
         Progress {
+            balance: Balance::of(&memory.effort, coverage.plan, is_focused),
             memory,
             coverage,
             here: self.place_of(at_hand),

@@ -126,7 +126,7 @@ impl Leads {
 /// How far a probe is off the way to making a record, from 0 to 1: it tests something else than plain use, or it sends a
 /// form that the goal is not about.
 pub fn detour_of(focus: &Focus, page: &Observation, probe: &Probe, relevance: f64) -> f64 {
-    let is_one_move = matches!(probe.moves.as_slice(), [only] if only.target.is_some()) && probe.claims.is_empty();
+    let is_one_move = probe.is_one_move();
     let is_plain_use = probe.intent == "use" && (is_one_move || probe.topics.iter().any(|it| it == "form"));
     match () {
         () if !focus.wants_a_record_made_or_changed() => 0.0,

@@ -1,5 +1,6 @@
 //! What has been tried and what is left: keeps path memory, the frontier and the coverage, and picks the next probe.
 
+mod balance;
 pub mod candidate;
 pub mod coverage;
 mod cuts;

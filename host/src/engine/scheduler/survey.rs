@@ -21,11 +21,9 @@ impl Scheduler<'_> {
         if self.plan.charter.is_api_only() || session.page.url().starts_with("chrome-error:") {
             return Offers::new();
         }
-        self.survey_of(
-            &session.page,
-            Place::new(&session.page, session.way.clone(), is_on_common_ground),
-            &session.guard,
-        )
+        let local_data = session.local_data.has_a_record().then(|| session.local_data.clone());
+        let place = Place { local_data, ..Place::new(&session.page, session.way.clone(), is_on_common_ground) };
+        self.survey_of(&session.page, place, &session.guard)
     }
 
     pub fn survey_of(&mut self, page: &Arc<Observation>, place: Place, guard: &Guard) -> Offers {

@@ -27,6 +27,7 @@ pub(in crate::model) struct Derived {
     pub topics: OnceLock<Concepts>,
     pub control_topics: Vec<OnceLock<Concepts>>,
     pub titles: Vec<OnceLock<String>>,
+    pub wordings: Vec<OnceLock<(String, String)>>,
     pub by_name: OnceLock<HashMap<String, Vec<NodeId>>>,
     pub groups: OnceLock<(Vec<Group>, Vec<bool>)>,
     pub forms: OnceLock<Vec<Form>>,
@@ -49,6 +50,7 @@ impl Observation {
         let derived = Derived {
             control_topics: vec![OnceLock::new(); ends.len()],
             titles: vec![OnceLock::new(); ends.len()],
+            wordings: vec![OnceLock::new(); ends.len()],
             ..Derived::default()
         };
         let route = snapshot.operation.as_ref().map_or_else(|| route_of(&snapshot.url), |it| it.route.clone());

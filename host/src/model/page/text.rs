@@ -2,6 +2,8 @@
 
 use super::{NodeId, Observation, States};
 
+const LONGEST_WORDING: usize = 200;
+
 #[derive(Clone, Debug)]
 pub struct Line {
     /// The block that holds it.
@@ -63,6 +65,11 @@ impl Observation {
         let mut text = lines.reduce(|text, line| text + " " + &line).unwrap_or_default();
         text.truncate(text.char_indices().nth(limit).map_or(text.len(), |(at, _)| at));
         text
+    }
+
+    /// Its label and the start of its text, which every plugin gets with an element.
+    pub fn wording(&self, id: NodeId) -> &(String, String) {
+        self.derived.wordings[id].get_or_init(|| (self.label(id), self.text(id, LONGEST_WORDING)))
     }
 
     /// The first line within a node that has a letter in it: the title of a card or a row.

@@ -2,7 +2,7 @@
 
 use super::cdp::Event;
 use crate::model::page::PageEvent;
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde_json::Value;
 use std::sync::LazyLock;
 
@@ -61,8 +61,8 @@ impl Console {
             }
             "Runtime.consoleAPICalled" if matches!(event.text("/type"), "error" | "assert" | "warning") => {
                 let kind = if event.text("/type") == "warning" { "console-warning" } else { "console-error" };
-                let parts: Vec<_> = event.params["args"].as_array().into_iter().flatten().map(readable).collect();
-                self.note(kind, &parts.join(" "), event.text("/stackTrace/callFrames/0/url"));
+                let parts = event.params["args"].as_array().into_iter().flatten().map(readable);
+                self.note(kind, &formatted(parts), event.text("/stackTrace/callFrames/0/url"));
             }
             // The rest of the log repeats what requests and workers report, or is advice.
             "Log.entryAdded"
@@ -76,6 +76,17 @@ impl Console {
             _ => {}
         }
     }
+}
+
+/// The first argument may have a placeholder for each of the next.
+fn formatted(mut parts: impl Iterator<Item = String>) -> String {
+    static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new("%[sdifoOc]").expect("the pattern is fixed"));
+    let first = parts.next().unwrap_or_default();
+    let first = PLACEHOLDER.replace_all(&first, |found: &Captures| match parts.next() {
+        Some(_) if &found[0] == "%c" => String::new(),
+        part => part.unwrap_or_else(|| found[0].into()),
+    });
+    Vec::from_iter([first.into_owned()].into_iter().chain(parts)).join(" ")
 }
 
 /// A logged value as a developer would see it in the console.
@@ -94,6 +105,13 @@ fn readable(remote: &Value) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_reads_as_it_does_in_the_console() {
+        let line = |parts: &[&str]| formatted(parts.iter().map(ToString::to_string));
+        assert_eq!(line(&["%c%s failed", "color: red", "Saving", "twice"]), "Saving failed twice");
+        assert_eq!(line(&["100%sure"]), "100%sure");
+    }
 
     #[test]
     fn noise_is_cut_and_leaves_room_for_an_exception() {

@@ -16,8 +16,8 @@ use serde_json::{Value, json};
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
-/// Long enough for a toast to leave the control under it.
-const COVER_LIMIT: Duration = Duration::from_secs(5);
+/// The page gives up before this, unless its script has been tampered with or starts over in a new document.
+const COVER_LIMIT: Duration = Duration::from_secs(6);
 /// Long enough for a tooltip to close once the pointer has left.
 const HOVER_LIMIT: Duration = Duration::from_millis(300);
 
@@ -59,7 +59,7 @@ impl Page {
             Verb::Check | Verb::Uncheck => self.click(target()?, 1).await,
             Verb::Hover => self.point_at(target()?).await.map(drop),
             // What is covered has been scrolled to all the same.
-            Verb::Scroll => match self.aim_once(target()?.handle).await? {
+            Verb::Scroll => match self.aim_once(target()?.handle, true).await? {
                 Aim::Gone => bail!(Miss::Gone),
                 Aim::OutOfReach => bail!(Miss::OutOfReach),
                 Aim::At(_) | Aim::Covered { .. } => Ok(()),
@@ -98,8 +98,9 @@ impl Page {
         self.cdp.call(page::NavigateToHistoryEntryParams::new(entry.id)).await.map(drop)
     }
 
-    async fn aim_once(&self, handle: u32) -> Result<Aim> {
-        self.carry_out_of(frames::split(handle).0, self.script_on(handle, "aim", Value::Null).await?).await
+    async fn aim_once(&self, handle: u32, is_first_try: bool) -> Result<Aim> {
+        let attempt = json!({ "isFirstTry": is_first_try, "skipsTimers": self.skips_timers });
+        self.carry_out_of(frames::split(handle).0, self.script_on(handle, "aim", attempt).await?).await
     }
 
     /// Where a point of a frame is on the page.
@@ -122,18 +123,21 @@ impl Page {
 
     /// A point that hits the target, once it is scrolled into view and nothing covers it.
     pub(super) async fn aim(&self, target: &Node) -> Result<Point> {
-        let started = Instant::now();
+        let (started, mut is_first_try) = (Instant::now(), true);
+        // What a timer has just sent away takes a moment to go.
+        let mut hoped_at = started;
         loop {
-            match self.aim_once(target.handle).await? {
+            match self.aim_once(target.handle, std::mem::take(&mut is_first_try)).await? {
                 Aim::At(point) => return Ok(point),
                 Aim::Gone => bail!(Miss::Gone),
                 Aim::OutOfReach => bail!(Miss::OutOfReach),
-                Aim::Covered { by, may_pass }
-                    if started.elapsed() > if may_pass { COVER_LIMIT } else { HOVER_LIMIT } =>
-                {
-                    bail!(Miss::Covered(by))
-                }
-                Aim::Covered { .. } => {
+                Aim::Covered { by, may_pass } => {
+                    if may_pass {
+                        hoped_at = Instant::now();
+                    }
+                    if hoped_at.elapsed() > HOVER_LIMIT || started.elapsed() > COVER_LIMIT {
+                        bail!(Miss::Covered(by))
+                    }
                     // A menu or tooltip may be open only because the pointer rests on it.
                     self.mouse(DispatchMouseEventType::MouseMoved, Point { x: 0.0, y: 0.0, reveals: false }, 0).await?;
                     sleep(Duration::from_millis(50)).await;

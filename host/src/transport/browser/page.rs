@@ -35,6 +35,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/states.js"),
     include_str!("script/looks.js"),
     include_str!("script/snapshot.js"),
+    include_str!("script/skipping.js"),
     include_str!("script/settle.js"),
     include_str!("script/drawing.js"),
     include_str!("script/input.js"),
@@ -68,6 +69,8 @@ pub struct Page {
     pub traffic: Arc<Mutex<Traffic>>,
     /// For each frame of the latest snapshot, the handle of the element that holds it.
     pub frame_owners: HashMap<FrameId, u32>,
+    pub skips_timers: bool,
+    guard: Arc<Guard>,
 }
 
 impl Page {
@@ -90,7 +93,7 @@ impl Page {
             source: Source::Page,
             owner: target.clone().into(),
             context: context.clone().into(),
-            guard,
+            guard: guard.clone(),
             interceptor,
             traffic: Some(Arc::clone(&traffic)),
         };
@@ -109,7 +112,7 @@ impl Page {
                 ..page::AddScriptToEvaluateOnNewDocumentParams::new(SCRIPT)
             }),
         )?;
-        Ok(Self { cdp, target, traffic, frame_owners: HashMap::new() })
+        Ok(Self { cdp, target, traffic, frame_owners: HashMap::new(), skips_timers: false, guard })
     }
 
     /// Calls a function of the in-page script in one frame.
@@ -141,12 +144,12 @@ impl Page {
         self.ask_everywhere(function, arguments).await.map(drop)
     }
 
-    /// The same, and says whether it returned `true` in any.
-    pub async fn ask_everywhere(&self, function: &str, arguments: Value) -> Result<bool> {
+    /// The same, with the answers.
+    pub async fn ask_everywhere(&self, function: &str, arguments: Value) -> Result<Vec<Value>> {
         let inner = self.frame_owners.keys().map(|frame| self.script::<Value>(*frame, function, arguments.clone()));
         let (top, inner) =
             tokio::join!(self.script::<Value>(TOP, function, arguments.clone()), futures::future::join_all(inner));
-        Ok(top? == true || inner.into_iter().flatten().any(|it| it == true))
+        Ok(inner.into_iter().flatten().chain([top?]).collect())
     }
 
     /// Waits for a command that needs the page's main thread, and frees that thread if a script holds it.
@@ -202,20 +205,29 @@ impl Page {
         let (still_ms, timer_horizon_ms, limit_ms) = match wait {
             Wait::Usual => (30, 600, 2000),
             Wait::Debounced => (30, 600, 4000),
-            Wait::AtRest => (250, 2500, 4000),
+            Wait::Upload | Wait::AtRest => (250, 2500, 4000),
+        };
+        // A request that came and went early in the wait is no reason to wait all over again.
+        let has_rested = |since: std::time::Instant| {
+            self.traffic.lock().active_at.is_none_or(|it| it < since || it.elapsed().as_millis() >= still_ms)
         };
         while Instant::now() < deadline {
-            let (is_busy, started) = self.activity()?;
-            if is_busy {
+            let asked_at = std::time::Instant::now();
+            if self.is_busy()? {
                 sleep(POLL).await;
                 continue;
             }
-            match self.ask_everywhere("quiet", json!([still_ms, timer_horizon_ms, limit_ms, wait != Wait::Usual])).await
-            {
-                // A picture or a font that has come and gone meanwhile is no reason to wait all over again.
-                Ok(has_drawn_a_message) if self.activity()? == (false, started) => {
+            let terms = json!([{
+                "stillMs": still_ms,
+                "horizonMs": timer_horizon_ms,
+                "limitMs": limit_ms,
+                "awaitsDebounces": wait != Wait::Usual,
+                "skipsTimers": self.skips_timers && wait != Wait::AtRest && !self.traffic.lock().has_written(&self.guard),
+            }]);
+            match self.ask_everywhere("quiet", terms).await {
+                Ok(outcomes) if !outcomes.contains(&"asks".into()) && !self.is_busy()? && has_rested(asked_at) => {
                     let answers = &mut self.traffic.lock().answers;
-                    answers.note_drawn(has_drawn_a_message);
+                    answers.note_drawn(outcomes.contains(&"drawn".into()));
                     if !answers.are_awaited() {
                         return Ok(true);
                     }
@@ -229,13 +241,13 @@ impl Page {
         Ok(false)
     }
 
-    fn activity(&self) -> Result<(bool, u64)> {
+    fn is_busy(&self) -> Result<bool> {
         let traffic = self.traffic.lock();
         if self.cdp.is_closed() {
             bail!(BrowserGone);
         } else if traffic.has_crashed {
             bail!("the page crashed");
         }
-        Ok((traffic.is_busy(), traffic.started - traffic.passive))
+        Ok(traffic.is_busy())
     }
 }

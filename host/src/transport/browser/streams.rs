@@ -22,7 +22,7 @@ impl Traffic {
             }
             "Network.webSocketHandshakeResponseReceived" => {
                 self.answers.note_connected(id);
-                self.started += 1;
+                self.note_activity();
             }
             "Network.webSocketFrameReceived" if event.params["response"]["opcode"] == BINARY_FRAME => {
                 let bytes = BASE64_STANDARD.decode(event.text("/response/payloadData")).unwrap_or_default();
@@ -71,7 +71,9 @@ impl Traffic {
     }
 
     fn hear(&mut self, id: &str, text: &str) {
-        self.started += u64::from(self.answers.hear(id, text));
+        if self.answers.hear(id, text) {
+            self.note_activity();
+        }
     }
 }
 

@@ -267,6 +267,10 @@ impl Tab for BrowserTab {
         Ok(snapshot)
     }
 
+    fn skip_timers(&mut self) {
+        self.pages.iter_mut().for_each(|page| page.skips_timers = true);
+    }
+
     async fn restore(&mut self) -> Result<()> {
         for (cdp, script) in self.clock_scripts.drain(..) {
             cdp.send(page::RemoveScriptToEvaluateOnNewDocumentParams::new(script));
@@ -307,7 +311,7 @@ impl Tab for BrowserTab {
     }
 
     async fn is_debouncing(&self) -> bool {
-        self.page().ask_everywhere("isDebouncing", json!([])).await.unwrap_or(false)
+        self.page().ask_everywhere("isDebouncing", json!([])).await.is_ok_and(|it| it.contains(&true.into()))
     }
 
     fn live_page(&self) -> Result<&dyn LivePage> {

@@ -59,10 +59,10 @@ pub struct Traffic {
     /// A development server has made the page reload itself.
     was_reloaded: bool,
     pub is_navigating: bool,
-    /// Grows with every request that starts, so that a wait can tell whether any did.
+    /// Grows with every request that starts, so that a widget can tell whether any did.
     pub started: u64,
-    /// Those of them that are for pictures and fonts.
-    pub passive: u64,
+    /// When a request last started or ended, or an awaited message came. Pictures and fonts do not count.
+    pub active_at: Option<Instant>,
     pub has_crashed: bool,
     /// Whether to accept, and the text for a prompt, where an agent has chosen.
     pub dialog_answer: Option<(bool, String)>,
@@ -81,6 +81,17 @@ impl Traffic {
         let now = Instant::now();
         let is_in_flight = |flight: &PendingRequest| flight.deadline.is_none_or(|end| now < end);
         self.is_navigating || self.in_flight.values().any(is_in_flight) || self.answers.are_awaited()
+    }
+
+    pub fn note_activity(&mut self) {
+        self.started += 1;
+        self.active_at = Some(Instant::now());
+    }
+
+    /// Whether a script has sent something since the last reading that its server may still be working on.
+    pub fn has_written(&self, guard: &Guard) -> bool {
+        let writes = |it: &Request| it.is_call() && it.is_write() && !guard.only_reads(it);
+        self.answers.has_spoken || self.requests.values().any(writes)
     }
 
     /// A request since the last reading, unless it is background noise.
@@ -191,7 +202,9 @@ impl Traffic {
             let deadline = wait.map(|wait| Instant::now() + wait);
             self.in_flight.insert(id.into(), PendingRequest { loader: loader.into(), deadline });
             self.started += 1;
-            self.passive += u64::from(matches!(request.kind.as_str(), "image" | "font"));
+            if !is_passive(&request) {
+                self.active_at = Some(Instant::now());
+            }
         }
         if self.requests.len() >= MOST_FOLLOWED {
             return self.console.cut(too_many_requests());
@@ -253,7 +266,9 @@ impl Traffic {
     }
 
     pub fn finish(&mut self, id: &str) {
-        self.in_flight.remove(id);
+        if self.in_flight.remove(id).is_some() && !self.requests.get(id).is_some_and(is_passive) {
+            self.active_at = Some(Instant::now());
+        }
     }
 
     pub fn wants_body(&self, id: &str) -> bool {
@@ -280,6 +295,10 @@ impl Traffic {
         self.expect_an_outcome(id);
         self.requests.get(id)
     }
+}
+
+fn is_passive(request: &Request) -> bool {
+    matches!(request.kind.as_str(), "image" | "font")
 }
 
 fn within_the_limit(body: String, request: &Request, console: &mut Console) -> Option<String> {

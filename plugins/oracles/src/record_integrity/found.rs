@@ -1,8 +1,7 @@
 //! A search for a record's name misses it or lists everything, or a filter does the same with its value.
 
 use super::Case;
-use explore_sdk::{Page, Rule, Strength, Verdict, View, mark_in};
-use explore_sdk::{States, gist};
+use explore_sdk::{Element, Page, Rule, States, Strength, Verdict, View, gist, mark_in};
 
 pub const RULE: Rule = Rule::new(
     "found",
@@ -20,7 +19,7 @@ pub fn check_a_search(case: &Case) -> Option<Vec<Verdict>> {
         case.verdict(RULE, format!("The search \"{}\" {title}", field.label), expected, actual)
             .fingerprint(format!("{} {title}", case.page.route()))
     };
-    let others = |page: &Page, rows: Vec<explore_sdk::Element>| {
+    let others = |page: &Page, rows: Vec<Element>| {
         Vec::from_iter(rows.iter().map(|it| page.text_of(it)).filter(|it| !it.to_lowercase().contains(&mark)))
     };
     let before = others(case.earlier, case.earlier.siblings_of(&row));
@@ -35,6 +34,7 @@ pub fn check_a_search(case: &Case) -> Option<Vec<Verdict>> {
         }
         // A search of the whole app need not cover every kind of record.
         None if case.page.route() != case.earlier.route() && !covers_its_kind(case) => None,
+        None if searches_for_its_parts(case.earlier, &field, &row) => None,
         None => {
             // A box may say that it searches for something else than the name.
             let says_what = field.label.contains(" by ")
@@ -109,10 +109,19 @@ pub fn is_sound(page: &Page) -> bool {
 /// Whether a search has a ticked box that is named like the list, or like the link to it.
 fn covers_its_kind(case: &Case) -> bool {
     let path = |url: &str| url.split('?').next().map(String::from);
-    let leads_to_the_list = |it: &explore_sdk::Element| it.href.as_deref().map(path) == Some(path(&case.earlier.url()));
+    let leads_to_the_list = |it: &Element| it.href.as_deref().map(path) == Some(path(&case.earlier.url()));
     let names: Vec<_> =
         case.earlier.controls().into_iter().filter(leads_to_the_list).map(|it| gist(&it.name)).collect();
-    let is_its_box =
-        |it: &explore_sdk::Element| it.is_toggle() && it.is(States::CHECKED) && names.contains(&gist(&it.label));
+    let is_its_box = |it: &Element| it.is_toggle() && it.is(States::CHECKED) && names.contains(&gist(&it.label));
     case.page.controls().iter().any(is_its_box)
+}
+
+/// A search for cards need not find the column that cards are added to.
+fn searches_for_its_parts(list: &Page, field: &Element, row: &Element) -> bool {
+    let noun = field.label.split(" by ").next().and_then(|it| it.split(' ').map(gist).rfind(|it| it.len() > 3));
+    let adds_one = |it: &Element| {
+        let added = it.label.split(' ').next_back().map(gist).unwrap_or_default();
+        it.is_about("add") && added.len() > 2 && noun.as_ref().is_some_and(|noun| noun.starts_with(&added))
+    };
+    list.controls_in(row).iter().any(adds_one)
 }

@@ -15,7 +15,8 @@ const NO_LIST: &[&str] = &[
 ];
 
 pub fn probes(page: &Page) -> Vec<Probe> {
-    let (url, title, mut controls) = (page.url(), page.title(), page.usable_controls());
+    let (url, mut controls) = (page.url(), page.usable_controls());
+    let title = page.title() + &page.heading().unwrap_or_default();
     controls.retain(|it| {
         !it.is(States::FIELD)
             && it.region != "contentinfo"
@@ -72,10 +73,15 @@ pub fn probes(page: &Page) -> Vec<Probe> {
         open(menu, format!("menu \"{}\"", menu.label), "may hold links to other kinds of record").priority(TO_A_LIST)
     });
     let tabs = controls.iter().filter(|it| is_a_closed_tab(page, it)).map(|tab| {
-        let name = format!("tab \"{}\" among {}", tab.label.replace(char::is_numeric, ""), noun_of(&page.route()));
+        let name = format!("tab \"{}\" among {}", tab.label.replace(char::is_numeric, ""), kind_shown(&page.route()));
         open(tab, name, "may show more of a record, or those under it").priority(TO_A_LIST)
     });
     forms.chain(lists).chain(menus).chain(tabs).chain(to_an_entry(page)).collect()
+}
+
+/// Each tab of a record may have an address of its own, so what follows the id does not count.
+fn kind_shown(route: &str) -> &str {
+    noun_of(route.rsplit_once('{').map_or(route, |(before, _)| before))
 }
 
 /// The tabs of a form are opened by whatever fills it.

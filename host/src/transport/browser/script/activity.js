@@ -11,7 +11,10 @@ const volatile = new WeakSet();
 const timers = new Map();
 /** @type {Map<string, number>} how often each kind of timer fired since the last action */
 const firings = new Map();
-/** Every timer that is still to fire. @type {Map<number, {delay: number, fire: () => void, repeats: boolean}>} */
+/**
+ * Every timer that is still to fire.
+ * @type {Map<number, {delay: number, dueAt: number, fire: () => void, repeats: boolean}>}
+ */
 const scheduled = new Map();
 /** @type {Set<string>} */
 const recurring = new Set();
@@ -39,6 +42,12 @@ const activity = {
   changedAt: now(),
   /** A script has put off some work by other means than a timer. */
   hasDeferred: true,
+  /** It has sent what may be a write, which only the host can tell. */
+  mayHaveWritten: false,
+  /** Those that it has made and that have no answer yet. @type {Set<object>} */
+  calls: new Set(),
+  /** The milliseconds of waiting that have been skipped in this document. */
+  skipped: 0,
   /** @type {Set<string>} */
   changes: new Set(),
   /** @type {{kind: string, text: string}[]} */
@@ -48,6 +57,11 @@ const activity = {
   /** @type {Element | null} */
   focused: null,
 };
+
+/** The time by which timers fall due. */
+function timerTime() {
+  return now() + activity.skipped;
+}
 
 /** @param {MutationRecord} record */
 function changedElement(record) {
@@ -134,7 +148,12 @@ intercept(window, "setTimeout", (original, self, [callback, delay = 0, ...rest])
   };
   const id = original.call(self, fire, delay, ...rest);
   if (!recurring.has(kind)) noteTimer(id, Number(delay));
-  scheduled.set(id, { delay: Number(delay), fire: () => fire(...rest), repeats: false });
+  scheduled.set(id, {
+    delay: Number(delay),
+    dueAt: timerTime() + Number(delay),
+    fire: () => fire(...rest),
+    repeats: false,
+  });
   if (delay > 0 && !recurring.has(kind)) timers.set(id, Number(delay));
   return id;
 });
@@ -151,7 +170,7 @@ intercept(window, "setInterval", (original, self, [callback, delay = 0, ...rest]
   const id = original.call(self, fire, delay);
   noteTimer(id, Number(delay));
   if (!isInBackground && delay <= LONGEST_ONE_OFF_INTERVAL) timers.set(id, Number(delay));
-  scheduled.set(id, { delay: Number(delay), fire, repeats: true });
+  scheduled.set(id, { delay: Number(delay), dueAt: timerTime() + Number(delay), fire, repeats: true });
   return id;
 });
 
@@ -192,14 +211,28 @@ function drained(response) {
   return response;
 }
 
+/** Returns what to call once it has ended. @param {object} call @param {unknown} method */
+function noteCall(call, method) {
+  activity.calls.add(call);
+  activity.mayHaveWritten ||= !isInBackground && !/^(get|head)$/i.test(`${method}`);
+  return () => activity.calls.delete(call);
+}
+
 intercept(window, "fetch", (original, self, args) => {
   notePoll(args[0]);
-  const answer = original.apply(self, args);
-  return /^post$/i.test(args[1]?.method ?? args[0]?.method) ? answer.then(drained) : answer;
+  const method = args[1]?.method ?? args[0]?.method ?? "get";
+  const answer = original.apply(self, args).finally(noteCall(args, method));
+  return /^post$/i.test(method) ? answer.then(drained) : answer;
 });
 
 intercept(XMLHttpRequest.prototype, "open", (original, self, args) => {
   notePoll(args[1]);
+  self.addEventListener("loadend", noteCall(self, args[0]), { once: true });
+  return original.apply(self, args);
+});
+
+intercept(WebSocket.prototype, "send", (original, self, args) => {
+  activity.mayHaveWritten ||= !isInBackground;
   return original.apply(self, args);
 });
 
@@ -236,7 +269,8 @@ function mark(target) {
   mutations.takeRecords();
   firings.clear();
   forgetEffects();
-  activity.hasDeferred = false;
+  activity.hasDeferred = activity.mayHaveWritten = false;
+  activity.calls.clear();
   Object.assign(activity, { changedAt: now(), changes: new Set(), target, focused: document.activeElement });
 }
 

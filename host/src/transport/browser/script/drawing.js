@@ -40,6 +40,7 @@ async function untilStill() {
   for (let still = 0; still < STILL_FRAMES && now() < end;) {
     const { changedAt } = activity;
     if (!(await nextFrame())) return;
+    skipAhead([...timers.keys()], false);
     still = activity.changedAt === changedAt && !isAnimating() ? still + 1 : 0;
   }
 }

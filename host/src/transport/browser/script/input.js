@@ -53,8 +53,8 @@ async function reach(element) {
   return hitPoint(element);
 }
 
-/** @param {number} handle @returns {Promise<Aim>} */
-async function aim(handle) {
+/** @param {number} handle @param {{isFirstTry: boolean, skipsTimers: boolean}} attempt @returns {Promise<Aim>} */
+async function aim(handle, attempt) {
   const element = elementWithHandle(handle);
   if (!element?.isConnected) return { outcome: "gone" };
   const { labels } = /** @type {HTMLInputElement} */ (element);
@@ -75,16 +75,19 @@ async function aim(handle) {
   const box = element.getBoundingClientRect();
   const cover = elementAt(box.x + box.width / 2, box.y + box.height / 2);
   if (!cover) return { outcome: "outOfReach" };
-  const isUnderWay = [...scheduled.values()].some((timer) => !timer.repeats) || document.getAnimations().length > 0;
-  const mayPass = isUnderWay && floats(cover);
-  if (await closeSuggestions(element)) return aim(handle);
+  const layer = layerOf(cover);
+  const mayPass = layer !== null && skipToUncover(layer, attempt);
+  if (await closeSuggestions(element)) return aim(handle, attempt);
   return { outcome: "covered", by: `<${cover.localName}> "${nameOf(cover, true).slice(0, 40)}"`, mayPass };
 }
 
-/** Whether it lies over the page, as a toast or a loading mask does. @param {Element | null} cover @returns {boolean} */
-function floats(cover) {
-  if (!cover || cover === document.body) return false;
-  return /fixed|absolute/.test(getComputedStyle(cover).position) || floats(cover.parentElement);
+/**
+ * The outermost element around it that lies over the page, as a toast or a loading mask does.
+ * @param {Element | null} cover @returns {Element | null}
+ */
+function layerOf(cover) {
+  if (!cover || cover === document.body) return null;
+  return layerOf(cover.parentElement) ?? (/fixed|absolute/.test(getComputedStyle(cover).position) ? cover : null);
 }
 
 /**

@@ -87,6 +87,7 @@ async function clickOn(element) {
   if (!hitPoint(element)) element.scrollIntoView({ block: "nearest", behavior: "instant" });
   const isMoving = () => document.getAnimations().some((it) => moves(it, element));
   for (let tries = 0; tries < 3 && element.isConnected; tries++) {
+    if (isMoving()) skipAhead([...timers.keys()], false);
     await until(() => !isMoving(), 600);
     const at = (await until(() => hitPoint(element), tries ? 150 : 50)) ?? (await reach(element));
     if (!at) continue;

@@ -36,16 +36,6 @@ function read() {
   return reading;
 }
 
-function isAnimating() {
-  return document.getAnimations().some((animation) => {
-    const timing = animation.effect?.getComputedTiming();
-    const isShort = Number(timing?.endTime) <= 1000;
-    // A colour that fades moves nothing and hides nothing.
-    const isCosmetic = animation instanceof CSSTransition && /color|shadow|outline/.test(animation.transitionProperty);
-    return animation.playState === "running" && isShort && !isCosmetic;
-  });
-}
-
 /** Whether the button that was pressed has turned itself off, or says that it is at work. */
 function isTargetBusy() {
   const button = activity.target?.isConnected ? activity.target.closest("button, [type=submit]") : null;
@@ -60,34 +50,52 @@ function isPlainEntry() {
 /**
  * Resolves once the DOM has been still for `stillMs`, with no short animation and no timer of up to `horizonMs`
  * pending. Whatever is still changing after `limitMs` is taken for background noise.
- * @param {number} stillMs @param {number} horizonMs @param {number} limitMs @param {boolean} awaitsDebounces
- * @returns {Promise<boolean>} whether the page has drawn a message from its server
+ * @param {{stillMs: number, horizonMs: number, limitMs: number, awaitsDebounces: boolean, skipsTimers: boolean}} wait
+ * @returns {Promise<"settled" | "drawn" | "asks">} "drawn" if it has also drawn a message from its server, and "asks" if
+ *   the host is to say again whether timers may be skipped
  */
-async function quiet(stillMs, horizonMs, limitMs, awaitsDebounces) {
-  if (!runsScripts()) return false;
-  const start = now();
+async function quiet({ stillMs, horizonMs, limitMs, awaitsDebounces, skipsTimers }) {
+  if (!runsScripts()) return "settled";
+  activity.mayHaveWritten &&= activity.calls.size > 0;
+  const [start, end] = [now(), timerTime() + limitMs];
   const needed = () => (!awaitsDebounces && isPlainEntry() ? LEAST_WAIT : stillMs);
+  const awaited = () => {
+    const horizon = isTargetBusy() ? Math.max(horizonMs, LONGEST_WORK) : horizonMs;
+    const short = [...timers].filter(([, delay]) => delay <= horizon).map(([id]) => id);
+    return awaitsDebounces && isDebouncing() ? [...short, ...debounces] : short;
+  };
+  const isWaiting = () => awaited().length > 0 || isAnimating();
   /** @param {number} ms @param {number} leastPause */
   const isStillFor = async (ms, leastPause) => {
     const wait = Math.max(activity.changedAt, start) + ms - now();
     await pause(Math.ceil(Math.max(wait, leastPause)));
-    const horizon = isTargetBusy() ? Math.max(horizonMs, LONGEST_WORK) : horizonMs;
-    const isWaiting = [...timers.values()].some((delay) => delay <= horizon) || (awaitsDebounces && isDebouncing());
-    return now() - activity.changedAt >= ms && !isWaiting && !isAnimating();
+    return now() - activity.changedAt >= ms;
+  };
+  const hasSettled = async () => {
+    if (isWaiting()) {
+      const isStill = await isStillFor(LEAST_WAIT, LEAST_WAIT);
+      const wasAnimating = isAnimating();
+      // An animation tells of its end with the next frame.
+      if (isStill && skipAhead(awaited(), skipsTimers) && wasAnimating) await nextFrame();
+      return false;
+    }
+    // The reading is timed to end with the wait.
+    const isPromising = await isStillFor(Math.max(LEAST_WAIT, needed() - readingTime), LEAST_WAIT);
+    if (isWaiting()) return false;
+    if (isPromising) read();
+    return (await isStillFor(needed(), 1)) && !isWaiting();
   };
   for (;;) {
     recentlyChanged.clear();
     reading = undefined;
-    // The reading is timed to end with the wait.
-    const isPromising = await isStillFor(Math.max(LEAST_WAIT, needed() - readingTime), LEAST_WAIT);
-    if (isPromising) read();
-    if (await isStillFor(needed(), 1)) break;
-    if (now() - start > limitMs) {
+    if (await hasSettled()) break;
+    if (skipsTimers && activity.mayHaveWritten && activity.calls.size === 0 && awaited().length > 0) return "asks";
+    if (timerTime() > end) {
       recentlyChanged.forEach((node) => volatile.add(node));
       break;
     }
   }
-  return hasDrawnAMessage();
+  return hasDrawnAMessage() ? "drawn" : "settled";
 }
 
 /** One JSON string, which crosses the wire much faster than an object. */

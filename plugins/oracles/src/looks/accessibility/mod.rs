@@ -30,7 +30,9 @@ impl Oracle for Accessibility {
             let is_announced =
                 |it: &Element| it.is(States::VISIBLE) && hidden.iter().all(|around| !around.contains(it.id));
             let controls: Vec<_> = page.controls().into_iter().filter(is_announced).collect();
-            let pictures = page.visible(alt_text::OFFENDING).into_iter().filter(is_announced);
+            // The browser shows a picture by itself in a page of its own making.
+            let is_the_apps = |it: &Element| it.attribute("src") != Some(&page.url());
+            let pictures = page.visible(alt_text::OFFENDING).into_iter().filter(is_announced).filter(is_the_apps);
             judgement.report_on(page, controls.iter().filter_map(|it| label::check(page, it)).take(2 * MOST_EACH));
             judgement.report_on(page, controls.iter().filter_map(|it| name::check(page, it)).take(MOST_EACH));
             judgement.report_on(page, pictures.take(1).map(|it| alt_text::verdict(page, &it)));

@@ -1,0 +1,67 @@
+//! Shifts the scores when too much of a run goes into getting back, or into the long probes of a few forms.
+
+use crate::engine::plan::Plan;
+use crate::knowledge::effort::Effort;
+use crate::model::page::Observation;
+use crate::model::probe::Probe;
+
+/// A shift grows from nothing to a whole point as a share of the run's actions passes through one of these.
+const SHARE_OF_GETTING_BACK: (f64, f64) = (0.05, 0.2);
+const SHARE_OF_LONG_PROBES: (f64, f64) = (0.35, 0.6);
+const PATIENCE_WITH_GETTING_BACK: usize = 10;
+const PATIENCE_WITH_LONG_PROBES: usize = 30;
+/// A first look costs few actions and a whole step, so only one in this many of the allowed steps may go to them.
+const STEPS_PER_FIRST_LOOK: usize = 3;
+/// For a probe that is at hand, and after which the page must be opened again for its others.
+const LAST_ON_ITS_PAGE: f64 = 0.5;
+
+pub(super) struct Balance {
+    staying: f64,
+    breadth: f64,
+    /// What the goal names still waits, so only that may gain.
+    is_focused: bool,
+}
+
+/// How much of each shift one probe may get.
+#[derive(Default)]
+pub(super) struct Weights {
+    when_at_hand: f64,
+    as_a_first_look: f64,
+}
+
+impl Balance {
+    pub fn of(effort: &Effort, plan: &Plan, is_focused: bool) -> Self {
+        let shift = |share: f64, (from, to): (f64, f64)| ((share - from) / (to - from)).clamp(0.0, 1.0);
+        let has_steps_left = effort.short_steps < plan.charter.max_steps / STEPS_PER_FIRST_LOOK;
+        Self {
+            staying: shift(effort.share_of_getting_back(PATIENCE_WITH_GETTING_BACK), SHARE_OF_GETTING_BACK),
+            breadth: shift(effort.share_of_long_probes(PATIENCE_WITH_LONG_PROBES), SHARE_OF_LONG_PROBES)
+                * f64::from(has_steps_left),
+            is_focused,
+        }
+    }
+
+    /// `is_new` if the probe's route, or else its control, has never been tried.
+    pub fn gain(&self, weights: &Weights, relevance: f64, is_at_hand: bool, is_new: bool) -> f64 {
+        let gain = self.staying * weights.when_at_hand * f64::from(is_at_hand)
+            + self.breadth * weights.as_a_first_look * f64::from(is_new);
+        gain * if self.is_focused { relevance.min(1.0) } else { 1.0 }
+    }
+}
+
+impl Weights {
+    /// Where the charter has chosen lenses, no others gain on them, and their own order of work stands.
+    pub fn of(plan: &Plan, page: &Observation, probe: &Probe) -> Self {
+        let has_a_choice = !plan.charter.tours.is_empty() || !plan.charter.heuristics.is_empty();
+        let is_harmless = probe.intent == "use" && !page.is_about_any(probe.target(), &["delete"]);
+        let leaves = probe.is_long || probe.destination(page).is_some() || probe.form_sent(page).is_some();
+        Self {
+            when_at_hand: match () {
+                () if has_a_choice && !plan.is_chosen(&probe.lens) => 0.0,
+                () if is_harmless && !leaves => 1.0,
+                () => LAST_ON_ITS_PAGE,
+            },
+            as_a_first_look: f64::from(is_harmless && probe.is_one_move() && !has_a_choice),
+        }
+    }
+}

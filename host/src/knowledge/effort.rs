@@ -1,0 +1,41 @@
+//! What a run's actions have been spent on. Time would be the truer measure, but one seed must give one path.
+
+use crate::model::action::Action;
+use crate::model::probe::Trail;
+
+/// It counts the actions in the browser that are not entries, since those take next to no time.
+#[derive(Default)]
+pub struct Effort {
+    in_long_probes: usize,
+    in_getting_back: usize,
+    in_all: usize,
+    /// The steps that were one action.
+    pub short_steps: usize,
+}
+
+impl Effort {
+    pub fn note_step(&mut self, trail: &Trail) {
+        let count = trail.actions().filter(|it| Self::counts(it)).count();
+        self.in_all += count;
+        self.in_long_probes += if trail.is_long { count } else { 0 };
+        self.short_steps += usize::from(count == 1 && trail.turns.len() == 1);
+    }
+
+    pub fn note_getting_back(&mut self, count: usize) {
+        self.in_all += count;
+        self.in_getting_back += count;
+    }
+
+    pub fn counts(action: &Action) -> bool {
+        action.request.is_none() && !action.verb.is_entry()
+    }
+
+    /// Each share is of at least `patience` actions more, so that the first few say little.
+    pub fn share_of_long_probes(&self, patience: usize) -> f64 {
+        self.in_long_probes as f64 / (self.in_all + patience) as f64
+    }
+
+    pub fn share_of_getting_back(&self, patience: usize) -> f64 {
+        self.in_getting_back as f64 / (self.in_all + patience) as f64
+    }
+}

@@ -1,0 +1,52 @@
+//! The data of an app that keeps it in the browser's local storage, which can be put back as it once was.
+
+use super::driver::Tab;
+use crate::config::charter::{Item, OriginStorage, StorageState};
+use crate::model::mark::marks_in;
+use crate::model::page::Observation;
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use url::Url;
+
+/// Every page that has untried probes may hold a copy.
+const MOST_BYTES: usize = 64 * 1024;
+
+/// The items that actions have changed without a word to the server. A token comes from the server, so it is not here.
+#[derive(Clone, Default, PartialEq)]
+pub struct LocalData {
+    origin: String,
+    items: BTreeMap<String, Arc<str>>,
+}
+
+impl LocalData {
+    /// The data after an action, if that has changed it.
+    pub async fn after(&self, tab: &dyn Tab, before: &Observation, after: &Observation) -> Option<Self> {
+        let is_local = after.follows_a_write() && !after.snapshot.requests.iter().any(|it| it.own && it.is_call());
+        if !after.changed("storage") || (!is_local && self.items.is_empty()) {
+            return None;
+        }
+        let origin = Url::parse(after.url()).ok()?.origin().ascii_serialization();
+        let mut items = if origin == self.origin { self.items.clone() } else { BTreeMap::new() };
+        items.retain(|name, _| after.snapshot.storage.iter().any(|(it, _)| it == name));
+        let changed = after.snapshot.storage.iter().filter(|it| !before.snapshot.storage.contains(it));
+        for (name, _) in changed.filter(|(name, _)| is_local || self.items.contains_key(name)) {
+            let value = tab.live_page().ok()?.location(None, name).await.ok()?.stored;
+            items.extend(value.map(|value| (name.clone(), value.into())));
+        }
+        let fits = items.values().map(|it| it.len()).sum::<usize>() <= MOST_BYTES;
+        Some(if fits { Self { origin, items } } else { Self::default() })
+    }
+
+    /// Without one, it is only settings, which no probe needs.
+    pub fn has_a_record(&self) -> bool {
+        self.items.values().any(|value| marks_in(value).next().is_some())
+    }
+
+    pub async fn write_to(&self, tab: &dyn Tab) -> Result<()> {
+        let item = |(name, value): (&String, &Arc<str>)| Item { name: name.clone(), value: value.to_string() };
+        let local_storage = self.items.iter().map(item).collect();
+        let origins = vec![OriginStorage { origin: self.origin.clone(), local_storage, ..OriginStorage::default() }];
+        tab.storage().write(&StorageState { origins, ..StorageState::default() }).await
+    }
+}

@@ -1,0 +1,141 @@
+//! What saves a run time: waits that are skipped, short ways back, and first looks between long probes.
+
+use crate::support::{Reply, Site, Workspace, assert_has};
+
+const KINDS: [&str; 6] = ["seed", "bed", "tool", "pest", "shed", "pond"];
+
+/// The values of one query parameter in the requests to `/seen`.
+fn reported(site: &Site, name: &str) -> Vec<String> {
+    let prefix = format!("GET /seen?{name}=");
+    site.lines().iter().filter_map(|line| Some(line.strip_prefix(&prefix)?.to_string())).collect()
+}
+
+/// A page whose button runs `work`. That may call `wait`, which reports whether a timer has fired before its time.
+fn page_with_a_timer(work: &str) -> String {
+    format!(
+        "<button onclick=work()>Show totals</button><p id=out></p><script>
+        const wait = (then) => {{
+          const since = performance.now();
+          setTimeout(() => fetch('/seen?early=' + (performance.now() - since < 595)).then(then), 600);
+        }};
+        const work = async () => {{ {work} }}</script>"
+    )
+}
+
+#[test]
+fn timers_and_animations_end_in_their_own_order_when_their_time_is_skipped() {
+    let site = Site::page(
+        "<button onclick=work()>Show totals</button><p id=out>Totals</p><script>
+        const order = [], note = (name) => () => order.push(name);
+        function work() {
+          const cancelled = setTimeout(note('x'), 300);
+          setTimeout(() => fetch('/seen?order=' + order.join('')), 600);
+          out.animate({opacity: [0, 1]}, 400).onfinish = note('c');
+          setTimeout(() => { note('a')(); clearTimeout(cancelled); setTimeout(note('b'), 100) }, 100);
+        }</script>",
+    );
+    Workspace::new().walk(&[&site.url, "--max-steps", "1"]);
+    assert_eq!(reported(&site, "order"), ["abc"]);
+}
+
+#[test]
+fn a_timer_fires_early_in_a_step_and_on_time_in_its_replay() {
+    let site = Site::page(page_with_a_timer("wait(() => { throw new TypeError('no totals') })"));
+    let run = Workspace::new().walk(&[&site.url, "--max-steps", "1"]);
+    assert_eq!(run.findings(), ["fail console-error"]);
+    let early = reported(&site, "early");
+    assert!(early.len() > 1 && early[0] == "true" && early[1..].iter().all(|it| it == "false"), "{early:?}");
+}
+
+#[test]
+fn a_timer_keeps_its_time_after_a_write_and_not_after_a_query() {
+    for (body, is_early) in [("mutation { recount }", "false"), ("query { totals }", "true")] {
+        let call = format!(
+            "fetch('/graphql', {{method: 'POST', headers: {{'content-type': 'application/json'}},
+             body: JSON.stringify({{query: '{body}'}})}})"
+        );
+        let html = page_with_a_timer(&format!("await {call}; wait(() => out.append('12'))"));
+        let site = Site::serve(move |call| if call.method == "POST" { Reply::json("{}") } else { Reply::html(&html) });
+        Workspace::new().walk(&[&site.url, "--writes", "any", "--max-steps", "1"]);
+        assert_eq!(reported(&site, "early"), [is_early], "{body}");
+    }
+}
+
+#[test]
+fn a_timeout_does_not_overtake_the_answer_that_it_guards() {
+    let site = Site::serve(|call| match call.line().as_str() {
+        "GET /totals" => Reply::json("{}").after_ms(60),
+        _ => Reply::html(
+            "<button onclick=work()>Show totals</button><script>async function work() {
+              const timeout = setTimeout(() => fetch('/seen?first=timeout'), 600);
+              await fetch('/totals');
+              clearTimeout(timeout);
+              fetch('/seen?first=answer');
+            }</script>",
+        ),
+    });
+    Workspace::new().walk(&[&site.url, "--max-steps", "1"]);
+    assert_eq!(reported(&site, "first"), ["answer"]);
+}
+
+#[test]
+fn an_entry_that_only_the_browser_had_is_put_back_for_its_other_probes() {
+    let site = Site::page(
+        "<form id=form><label>Plant <input id=plant></label><button>Add</button></form><ul id=list></ul><script>
+        const plants = () => JSON.parse(localStorage.plants ?? '[]');
+        const keep = (all) => { localStorage.plants = JSON.stringify(all); draw() };
+        const drop = (verb, at) => { fetch('/seen?verb=' + verb, {mode: 'no-cors'}); keep(plants().toSpliced(at, 1)) };
+        const draw = () => list.innerHTML = plants().map((it, at) =>
+          `<li>${it} <button onclick=\"drop('sell', ${at})\">Sell</button><button onclick=\"drop('gift', ${at})\">Gift</button>`).join('');
+        form.onsubmit = (event) => { event.preventDefault(); keep([...plants(), plant.value]); plant.value = '' };
+        draw()</script>",
+    );
+    let run = Workspace::new().walk(&[&site.url, "--writes", "any"]);
+    let mut verbs = reported(&site, "verb");
+    verbs.sort();
+    assert_eq!(verbs, ["gift", "sell"]);
+    let log = run.log["steps"].to_string();
+    assert_has(&log, "put back what the browser had stored");
+    assert!(!log.contains("set its data up again"), "{log}");
+}
+
+#[test]
+fn a_dialog_in_the_way_is_closed_and_the_page_is_not_loaded_again() {
+    let site = Site::page(
+        "<button onclick=one.showModal()>Show terms</button><button onclick=two.showModal()>Show prices</button>
+        <dialog id=one>Terms <button onclick=one.close()>Close</button></dialog>
+        <dialog id=two>Prices <button onclick=two.close()>Close</button></dialog>",
+    );
+    let run = Workspace::new().walk(&[&site.url, "--max-steps", "3"]);
+    let actions = run.steps("action").concat();
+    ["Show terms", "Show prices"].iter().for_each(|it| assert_has(&actions, it));
+    assert_eq!(site.lines().iter().filter(|it| *it == "GET /").count(), 1, "{actions}");
+}
+
+#[test]
+fn after_many_long_probes_an_unseen_page_comes_before_more_of_the_same_forms() {
+    let site = Site::serve(|call| {
+        let form = |kind: &str| {
+            format!(
+                "<main><h1>Add a {kind}</h1><form id=form><label>Name of the {kind} <input id=field></label>
+                <button>Add</button></form><ul id=list></ul></main><script>
+                const all = () => JSON.parse(localStorage.{kind} ?? '[]');
+                const keep = (all) => {{ localStorage.{kind} = JSON.stringify(all); draw() }};
+                const draw = () => list.replaceChildren(...all().map((name, at) => {{
+                  const [row, button] = [document.createElement('li'), document.createElement('button')];
+                  Object.assign(button, {{textContent: 'Delete', onclick: () => keep(all().toSpliced(at, 1))}});
+                  return row.append(name, button), row;
+                }}));
+                form.onsubmit = (event) => {{ event.preventDefault(); keep([...all(), field.value]); field.value = '' }};
+                draw()</script>"
+            )
+        };
+        let menu = KINDS.map(|it| format!("<a href=/{it}/new>Add a {it}</a>")).concat();
+        let content = call.path.strip_suffix("/new").map(|it| form(&it[1..])).unwrap_or_default();
+        Reply::html(format!("<nav>{menu}</nav>{content}<p><a href=/frost-2>When frost comes to the garden</a></p>"))
+    });
+    let steps = Workspace::new().explore(&[&site.url, "--max-steps", "36"]).steps("action");
+    let [look, second_use] =
+        ["When frost comes", "fill in Name"].map(|part| steps.iter().position(|it| it.contains(part)));
+    assert!(look.is_some() && look < second_use, "{steps:#?}");
+}
