@@ -101,7 +101,7 @@ pub async fn explore(setup: Setup<'_>, interrupt: impl Future<Output = ()>) -> R
         }
     };
     let (mut stop, is_cut_off) = tokio::select! {
-        stop = work => (stop.unwrap_or_else(broke), false),
+        stop = Box::pin(work) => (stop.unwrap_or_else(broke), false),
         stop = &mut cut_off => (stop, true),
     };
     others.into_iter().try_for_each(|mut worker| worker.flush())?;

@@ -79,10 +79,13 @@ impl Reporter for Steps {
 }
 
 async fn explore(charter: &str, html: fn(&str) -> String) -> (Outcome, Vec<Step>) {
-    let flags = Draft::from_value(
-        crate::config::yaml::parse_input(&format!("target: http://localhost/\ntours: feature\n{charter}")).unwrap(),
-    )
-    .unwrap();
+    explore_with_every_lens(&format!("tours: feature\n{charter}"), html).await
+}
+
+async fn explore_with_every_lens(charter: &str, html: fn(&str) -> String) -> (Outcome, Vec<Step>) {
+    let flags =
+        Draft::from_value(crate::config::yaml::parse_input(&format!("target: http://localhost/\n{charter}")).unwrap())
+            .unwrap();
     let plan = Plan::load(Source { flags, ..Source::default() }.resolve().unwrap(), None, &[]).unwrap();
     let output = tempfile::tempdir().unwrap();
     let (mut store, mut steps) = (Store::create(output.path(), &plan.run_info(), 1).unwrap(), Steps::default());
@@ -232,13 +235,13 @@ async fn a_run_that_has_no_room_for_every_probe_says_so_and_repeats_none() {
 
 #[tokio::test]
 async fn once_getting_back_has_cost_much_a_page_is_finished_before_it_is_left() {
-    let (_, steps) = explore("", |path| match path {
+    let (_, steps) = explore_with_every_lens("", |path| match path {
         "/" => ["ash", "elm", "fir", "oak", "yew", "box"].map(|it| format!("<p><a href=/{it}>{it}</a></p>")).concat(),
-        _ => format!("<h1>{path}</h1><button>Water {path}</button>"),
+        _ => format!("<h1>{path}</h1><div><button>Water {path}</button></div>"),
     })
     .await;
-    let returns = steps.iter().filter(|it| it.support.iter().any(|line| line.starts_with("went back"))).count();
-    // A link ranks above a button, so that without the shift each of the six pages would be opened twice.
-    assert_eq!(steps.len(), 12);
-    assert!(returns <= 7, "{returns}");
+    // A link ranks above a button, so that each of the six pages would otherwise be opened again for its button.
+    let clicks = Vec::from_iter(steps.iter().filter(|it| it.action.contains("Water")));
+    assert_eq!(clicks.len(), 6);
+    assert!(clicks.iter().filter(|it| !it.support.concat().contains("went back")).count() >= 4, "{steps:#?}");
 }

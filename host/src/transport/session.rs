@@ -69,6 +69,11 @@ impl Session {
 
     /// Makes a move whose target is a node of the current page, and waits for the end state.
     pub async fn make(&mut self, step: &Move, wait: Wait) -> Result<Attempt> {
+        // Nearly every future holds this one, so its size would add up on the stack.
+        Box::pin(self.act_and_observe(step, wait)).await
+    }
+
+    async fn act_and_observe(&mut self, step: &Move, wait: Wait) -> Result<Attempt> {
         let before = self.page.clone();
         let action = step.on(&before);
         if let Verb::HoldWrites | Verb::PassWrites = action.verb {

@@ -15,6 +15,7 @@ const STEPS_PER_FIRST_LOOK: usize = 3;
 /// For a probe that is at hand, and after which the page must be opened again for its others.
 const LAST_ON_ITS_PAGE: f64 = 0.5;
 
+#[derive(Default)]
 pub(super) struct Balance {
     staying: f64,
     breadth: f64,
@@ -31,6 +32,10 @@ pub(super) struct Weights {
 
 impl Balance {
     pub fn of(effort: &Effort, plan: &Plan, is_focused: bool) -> Self {
+        // Lenses that the charter has chosen keep their own order of work.
+        if !plan.charter.tours.is_empty() || !plan.charter.heuristics.is_empty() {
+            return Self::default();
+        }
         let shift = |share: f64, (from, to): (f64, f64)| ((share - from) / (to - from)).clamp(0.0, 1.0);
         let has_steps_left = effort.short_steps < plan.charter.max_steps / STEPS_PER_FIRST_LOOK;
         Self {
@@ -50,18 +55,12 @@ impl Balance {
 }
 
 impl Weights {
-    /// Where the charter has chosen lenses, no others gain on them, and their own order of work stands.
-    pub fn of(plan: &Plan, page: &Observation, probe: &Probe) -> Self {
-        let has_a_choice = !plan.charter.tours.is_empty() || !plan.charter.heuristics.is_empty();
+    pub fn of(page: &Observation, probe: &Probe) -> Self {
         let is_harmless = probe.intent == "use" && !page.is_about_any(probe.target(), &["delete"]);
         let leaves = probe.is_long || probe.destination(page).is_some() || probe.form_sent(page).is_some();
         Self {
-            when_at_hand: match () {
-                () if has_a_choice && !plan.is_chosen(&probe.lens) => 0.0,
-                () if is_harmless && !leaves => 1.0,
-                () => LAST_ON_ITS_PAGE,
-            },
-            as_a_first_look: f64::from(is_harmless && probe.is_one_move() && !has_a_choice),
+            when_at_hand: if is_harmless && !leaves { 1.0 } else { LAST_ON_ITS_PAGE },
+            as_a_first_look: f64::from(is_harmless && probe.is_one_move()),
         }
     }
 }

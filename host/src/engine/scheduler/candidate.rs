@@ -181,13 +181,14 @@ impl Candidate {
             Visits::Destination { visits, .. } => count(visits) == 0.0,
             Visits::Here { .. } => is_at_hand && count(self.twin) == 0.0,
         };
+        let quiet_elsewhere = count(self.quiet_twin) - count(self.quiet_twin_here);
         let monotony = WHOLE_LENS_SHARE * count(self.lens) / memory.steps.max(1) as f64
             + PER_TWIN_TRIED * count(self.twin)
             + PER_STEP_IN_SECTION * count(self.section);
         let per_relative = if self.is_unique { PER_VARIANT_TRIED } else { PER_RELATIVE_TRIED };
         self.worth
             + GOAL * self.relevance
-            + balance.gain(&self.weights, self.relevance, is_at_hand, is_new)
+            + balance.gain(&self.weights, self.relevance, is_at_hand && quiet_elsewhere == 0.0, is_new)
             + UNREACHED_SCOPE * f64::from(self.touches.iter().any(|index| !coverage.has_reached(*index)))
             - SIDE_PAGE * f64::from(self.is_unique && self.is_on_the_side && self.relevance < 1.0)
             - per_relative * (1.0 - self.relevance.min(1.0) / 2.0) * count(self.family)
@@ -195,7 +196,7 @@ impl Candidate {
                 * (count(self.family_of_any_role) - count(self.family)).max(0.0)
                 * f64::from(self.is_unique && self.place.role.is_named())
             - monotony * f64::from(!self.is_unique)
-            - PER_QUIET_TWIN_ELSEWHERE * (count(self.quiet_twin) - count(self.quiet_twin_here))
+            - PER_QUIET_TWIN_ELSEWHERE * quiet_elsewhere
             - DETOUR * self.detour * f64::from(*is_on_the_way)
             - WHOLE_ROLE_SHARE * self.role.map_or(0.0, count) / (memory.steps + ROLE_PATIENCE) as f64
             - crowding

@@ -109,7 +109,7 @@ impl<'a> Frontier<'a> {
                 weights: if is_old_ground || is_an_untried_link {
                     Weights::default()
                 } else {
-                    Weights::of(plan, page, probe)
+                    Weights::of(page, probe)
                 },
                 is_unique: probe.once_as.is_some(),
                 is_on_the_side: self.side_pages.hold(page, probe) && known.is_none_or(|it| it.is_on_the_side),
