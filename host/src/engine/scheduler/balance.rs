@@ -7,11 +7,13 @@ use crate::model::probe::Probe;
 
 /// A shift grows from nothing to a whole point as a share of the run's actions passes through one of these.
 const SHARE_OF_GETTING_BACK: (f64, f64) = (0.05, 0.2);
-const SHARE_OF_LONG_PROBES: (f64, f64) = (0.35, 0.6);
+const SHARE_OF_LONG_PROBES: (f64, f64) = (0.45, 0.7);
 const PATIENCE_WITH_GETTING_BACK: usize = 10;
 const PATIENCE_WITH_LONG_PROBES: usize = 30;
 /// A first look costs few actions and a whole step, so only one in this many of the allowed steps may go to them.
 const STEPS_PER_FIRST_LOOK: usize = 3;
+/// That of a plain link. A look at what its lens ranks lower, such as a footer's link, gains less.
+const ORDINARY_PRIORITY: f64 = 0.5;
 /// For a probe that is at hand, and after which the page must be opened again for its others.
 const LAST_ON_ITS_PAGE: f64 = 0.5;
 
@@ -58,9 +60,15 @@ impl Weights {
     pub fn of(page: &Observation, probe: &Probe) -> Self {
         let is_harmless = probe.intent == "use" && !page.is_about_any(probe.target(), &["delete"]);
         let leaves = probe.is_long || probe.destination(page).is_some() || probe.form_sent(page).is_some();
+        // What a lens names as one of a kind ranks high already.
+        let is_a_look = is_harmless && probe.is_one_move() && probe.once_as.is_none();
         Self {
             when_at_hand: if is_harmless && !leaves { 1.0 } else { LAST_ON_ITS_PAGE },
-            as_a_first_look: f64::from(is_harmless && probe.is_one_move()),
+            as_a_first_look: match () {
+                () if is_a_look => (probe.priority / ORDINARY_PRIORITY).min(1.0).powi(2),
+                // A form or a list that has just been opened is not left for a look elsewhere.
+                () => f64::from(probe.is_long && probe.intent == "use"),
+            },
         }
     }
 }

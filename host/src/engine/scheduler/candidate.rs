@@ -179,7 +179,7 @@ impl Candidate {
         };
         let is_new = match self.visits {
             Visits::Destination { visits, .. } => count(visits) == 0.0,
-            Visits::Here { .. } => is_at_hand && count(self.twin) == 0.0,
+            Visits::Here { .. } => is_at_hand && count(if self.is_unique { self.family } else { self.twin }) == 0.0,
         };
         let quiet_elsewhere = count(self.quiet_twin) - count(self.quiet_twin_here);
         let monotony = WHOLE_LENS_SHARE * count(self.lens) / memory.steps.max(1) as f64
