@@ -35,6 +35,8 @@ pub struct Cleanup<'c, 'a> {
     pool: &'c mut SessionPool<'a>,
     sessions: &'c mut RoleSessions,
     records: SharedRecords,
+    /// A later clean-up will follow.
+    is_early: bool,
 }
 
 /// `explore clean`: goes on from what a session has written down.
@@ -74,7 +76,12 @@ fn is_pending(record: &Record) -> bool {
 
 impl<'c, 'a> Cleanup<'c, 'a> {
     pub fn new(pool: &'c mut SessionPool<'a>, sessions: &'c mut RoleSessions) -> Self {
-        Self { records: pool.transport.guard.records(), pool, sessions }
+        Self { records: pool.transport.guard.records(), pool, sessions, is_early: false }
+    }
+
+    /// For records that have only just been made, and that a server may still be storing.
+    pub fn early(self) -> Self {
+        Self { is_early: true, ..self }
     }
 
     /// For the records from a number on. A stored record may refer to one of ours by now, so those come first. Ours
@@ -296,7 +303,10 @@ impl<'c, 'a> Cleanup<'c, 'a> {
             Err(reason) => return Ok(Fate::Kept(reason)),
         };
         let read = self.send("GET", address, record).await?;
-
+        let has_been_there = [Event::Viewed, Event::Deleted].iter().any(|it| record.did.contains(it));
+        if self.is_early && is_absent(&deleted) && !has_been_there {
+            return Ok(Fate::Settled(Left::Kept));
+        }
         let was_deleted_there =
             record.did.contains(&Event::Deleted) && record.recipe.iter().any(|it| it.request.is_some());
         let was_seen_to_go = (was_deleted_there || records.read().is_known_to_answer(address))

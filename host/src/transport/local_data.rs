@@ -5,7 +5,7 @@ use crate::config::charter::{Item, OriginStorage, StorageState};
 use crate::model::mark::marks_in;
 use crate::model::page::Observation;
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use url::Url;
 
@@ -17,6 +17,8 @@ const MOST_BYTES: usize = 64 * 1024;
 pub struct LocalData {
     origin: String,
     items: BTreeMap<String, Arc<str>>,
+    /// Those of the pages on which they changed.
+    paths: BTreeSet<String>,
 }
 
 impl LocalData {
@@ -35,12 +37,13 @@ impl LocalData {
             items.extend(value.map(|value| (name.clone(), value.into())));
         }
         let fits = items.values().map(|it| it.len()).sum::<usize>() <= MOST_BYTES;
-        Some(if fits { Self { origin, items } } else { Self::default() })
+        let paths = self.paths.iter().cloned().chain([before, after].map(path_of)).collect();
+        Some(if fits { Self { origin, items, paths } } else { Self::default() })
     }
 
-    /// Without one, it is only settings, which no probe needs.
-    pub fn has_a_record(&self) -> bool {
-        self.items.values().any(|value| marks_in(value).next().is_some())
+    /// Without a record of ours it is only settings, which no probe needs.
+    pub fn bears_on(&self, page: &Observation) -> bool {
+        self.paths.contains(&path_of(page)) && self.items.values().any(|value| marks_in(value).next().is_some())
     }
 
     pub async fn write_to(&self, tab: &dyn Tab) -> Result<()> {
@@ -49,4 +52,9 @@ impl LocalData {
         let origins = vec![OriginStorage { origin: self.origin.clone(), local_storage, ..OriginStorage::default() }];
         tab.storage().write(&StorageState { origins, ..StorageState::default() }).await
     }
+}
+
+/// The views of a fragment, such as the filters of a list, show the same data.
+fn path_of(page: &Observation) -> String {
+    page.route.split('#').take(1).collect()
 }

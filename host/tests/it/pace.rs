@@ -62,6 +62,22 @@ fn a_timer_keeps_its_time_after_a_write_and_not_after_a_query() {
 }
 
 #[test]
+fn a_poll_gives_its_server_real_time() {
+    let began = std::sync::OnceLock::new();
+    let site = Site::serve(move |call| match call.line().as_str() {
+        "GET /job" => Reply::json(began.get_or_init(std::time::Instant::now).elapsed().as_millis() > 700),
+        _ => Reply::html(
+            "<button onclick=poll()>Show totals</button><script>async function poll() {
+              if (await (await fetch('/job')).json()) fetch('/seen?job=done');
+              else setTimeout(poll, 500);
+            }</script>",
+        ),
+    });
+    Workspace::new().walk(&[&site.url, "--max-steps", "1"]);
+    assert_eq!(reported(&site, "job"), ["done"]);
+}
+
+#[test]
 fn a_timeout_does_not_overtake_the_answer_that_it_guards() {
     let site = Site::serve(|call| match call.line().as_str() {
         "GET /totals" => Reply::json("{}").after_ms(60),

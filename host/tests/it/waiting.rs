@@ -153,3 +153,38 @@ fn a_step_that_a_development_server_spoils_is_taken_again() {
     assert_has(run.log["steps"].to_string(), "tried again after the server reloaded /");
     site.assert_got("GET /yearly");
 }
+
+#[test]
+fn a_record_that_its_server_stores_late_is_removed_at_the_end() {
+    // By id, how many more requests will not find it.
+    let plants = Arc::new(std::sync::Mutex::new(std::collections::HashMap::from([(1, 0)])));
+    let (stored, next) = (plants.clone(), AtomicUsize::new(2));
+    let site = Site::serve(move |call| {
+        let mut plants = stored.lock().unwrap();
+        let id = call.path.strip_prefix("/api/plants/").and_then(|it| it.parse::<usize>().ok());
+        match (call.method.as_str(), id) {
+            ("POST", None) => {
+                let id = next.fetch_add(1, Ordering::Relaxed);
+                plants.insert(id, if call.body.contains(r#""name":""#) { 0 } else { 2 });
+                Reply::json(serde_json::json!({"id": id})).status(201)
+            }
+            (method, Some(id)) if plants.get(&id) == Some(&0) => {
+                plants.retain(|it, _| *it != id || method != "DELETE");
+                Reply::json(serde_json::json!({"id": id}))
+            }
+            (_, Some(id)) => {
+                plants.entry(id).and_modify(|misses| *misses -= 1);
+                Reply::json("{}").status(404)
+            }
+            _ => Reply::html(
+                "<form id=form><label>Name <input id=field></label><button>Add</button></form><script>
+                fetch('/api/plants/1');
+                form.onsubmit = (event) => { event.preventDefault(); fetch('/api/plants', {method: 'POST',
+                  headers: {'content-type': 'application/json'}, body: JSON.stringify({name: field.value})}) }</script>",
+            ),
+        }
+    });
+    Workspace::new().walk(&[&site.url, "--heuristic", "api-types"]);
+    assert!(site.calls().iter().any(|it| it.method == "POST" && !it.body.contains(r#""name":""#)));
+    assert_eq!(Vec::from_iter(plants.lock().unwrap().keys()), [&1]);
+}

@@ -131,7 +131,7 @@ impl Explorer<'_> {
         }
         // What odd values have made would show as garbage on the pages, and be taken for the app's own.
         if probe.intent == "provoke" && start.snapshot.operation.is_some() && self.plan.workers == 1 {
-            Cleanup::new(&mut self.navigator.pool, &mut self.navigator.sessions).run(first_record).await?;
+            Cleanup::new(&mut self.navigator.pool, &mut self.navigator.sessions).early().run(first_record).await?;
         }
         self.restore_profiles().await?;
         self.support_time += since.elapsed();

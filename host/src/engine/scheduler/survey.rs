@@ -21,7 +21,7 @@ impl Scheduler<'_> {
         if self.plan.charter.is_api_only() || session.page.url().starts_with("chrome-error:") {
             return Offers::new();
         }
-        let local_data = session.local_data.has_a_record().then(|| session.local_data.clone());
+        let local_data = session.local_data.bears_on(&session.page).then(|| session.local_data.clone());
         let place = Place { local_data, ..Place::new(&session.page, session.way.clone(), is_on_common_ground) };
         self.survey_of(&session.page, place, &session.guard)
     }

@@ -191,7 +191,7 @@ async fn remove_records_of(navigator: &mut Navigator<'_>, trail: &Trail) -> Resu
     };
     let Some(first) = first else { return Ok(()) };
     navigator.is_page_stale = true;
-    Cleanup::new(&mut navigator.pool, &mut navigator.sessions).run(first).await
+    Cleanup::new(&mut navigator.pool, &mut navigator.sessions).early().run(first).await
 }
 
 fn is_a_stored_mark(request: &Request) -> bool {

@@ -13,7 +13,7 @@ const timers = new Map();
 const firings = new Map();
 /**
  * Every timer that is still to fire.
- * @type {Map<number, {delay: number, dueAt: number, fire: () => void, repeats: boolean}>}
+ * @type {Map<number, {delay: number, dueAt: number, kind?: string, fire: () => void, repeats: boolean}>}
  */
 const scheduled = new Map();
 /** @type {Set<string>} */
@@ -46,6 +46,10 @@ const activity = {
   mayHaveWritten: false,
   /** Those that it has made and that have no answer yet. @type {Set<object>} */
   calls: new Set(),
+  /** The kinds of timer that have just fired early. @type {Set<string>} */
+  justSkipped: new Set(),
+  /** Those that a call has followed: when they come again they poll a server. @type {Set<string>} */
+  polling: new Set(),
   /** The milliseconds of waiting that have been skipped in this document. */
   skipped: 0,
   /** @type {Set<string>} */
@@ -151,6 +155,7 @@ intercept(window, "setTimeout", (original, self, [callback, delay = 0, ...rest])
   scheduled.set(id, {
     delay: Number(delay),
     dueAt: timerTime() + Number(delay),
+    kind,
     fire: () => fire(...rest),
     repeats: false,
   });
@@ -214,6 +219,11 @@ function drained(response) {
 /** Returns what to call once it has ended. @param {object} call @param {unknown} method */
 function noteCall(call, method) {
   activity.calls.add(call);
+  for (const kind of activity.justSkipped) {
+    activity.polling.add(kind);
+    // The server gets as many real rounds as it would have had.
+    firings.delete(kind);
+  }
   activity.mayHaveWritten ||= !isInBackground && !/^(get|head)$/i.test(`${method}`);
   return () => activity.calls.delete(call);
 }
@@ -271,6 +281,7 @@ function mark(target) {
   forgetEffects();
   activity.hasDeferred = activity.mayHaveWritten = false;
   activity.calls.clear();
+  activity.polling.clear();
   Object.assign(activity, { changedAt: now(), changes: new Set(), target, focused: document.activeElement });
 }
 

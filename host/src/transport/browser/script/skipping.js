@@ -37,7 +37,8 @@ function skipAhead(awaited, skipsTimers) {
   const ms = Math.max(0, Math.min(...left));
   const due = pending.filter(([, timer]) => timer.dueAt - timerTime() < ms + FRAME_TIME);
   // A timer may be there to give the server time, for an answer or to finish a write.
-  const needsRealTime = !skipsTimers || activity.mayHaveWritten;
+  const polls = due.some(([, { kind = "" }]) => activity.polling.has(kind));
+  const needsRealTime = !skipsTimers || activity.mayHaveWritten || polls;
   if (ms === Infinity || activity.calls.size > 0 || (due.length > 0 && needsRealTime)) return false;
 
   activity.skipped += ms;
@@ -55,6 +56,8 @@ function skipAhead(awaited, skipsTimers) {
 function fireNow(id) {
   const timer = scheduled.get(id);
   if (!timer?.repeats) nativeClearTimeout(id);
+  if (timer?.kind) activity.justSkipped.add(timer.kind);
+  nativeSetTimeout(() => activity.justSkipped.clear());
   timer?.fire();
 }
 
