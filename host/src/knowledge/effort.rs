@@ -15,10 +15,13 @@ pub struct Effort {
 
 impl Effort {
     pub fn note_step(&mut self, trail: &Trail) {
-        let count = trail.actions().filter(|it| Self::counts(it)).count();
+        self.note_actions(trail.actions().filter(|it| Self::counts(it)).count(), trail.is_long);
+        self.short_steps += usize::from(trail.turns.len() == 1 && trail.actions().all(Self::counts));
+    }
+
+    pub fn note_actions(&mut self, count: usize, is_long: bool) {
         self.in_all += count;
-        self.in_long_probes += if trail.is_long { count } else { 0 };
-        self.short_steps += usize::from(count == 1 && trail.turns.len() == 1);
+        self.in_long_probes += if is_long { count } else { 0 };
     }
 
     pub fn note_getting_back(&mut self, count: usize) {

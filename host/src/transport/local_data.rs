@@ -54,7 +54,8 @@ impl LocalData {
     }
 }
 
-/// The views of a fragment, such as the filters of a list, show the same data.
+/// A fragment of one word is often a filter of the same list.
 fn path_of(page: &Observation) -> String {
-    page.route.split('#').take(1).collect()
+    let filtered = page.route.split_once('#').filter(|(_, fragment)| fragment.matches('/').count() <= 1);
+    filtered.map_or(&*page.route, |(path, _)| path).into()
 }

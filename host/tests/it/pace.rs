@@ -1,8 +1,6 @@
-//! What saves a run time: waits that are skipped, short ways back, and first looks between long probes.
+//! What saves a run time: waits that are skipped, and short ways back.
 
 use crate::support::{Reply, Site, Workspace, assert_has};
-
-const KINDS: [&str; 6] = ["seed", "bed", "tool", "pest", "shed", "pond"];
 
 /// The values of one query parameter in the requests to `/seen`.
 fn reported(site: &Site, name: &str) -> Vec<String> {
@@ -126,32 +124,4 @@ fn a_dialog_in_the_way_is_closed_and_the_page_is_not_loaded_again() {
     let actions = run.steps("action").concat();
     ["Show terms", "Show prices"].iter().for_each(|it| assert_has(&actions, it));
     assert_eq!(site.lines().iter().filter(|it| *it == "GET /").count(), 1, "{actions}");
-}
-
-#[test]
-fn after_many_long_probes_an_unseen_page_comes_before_more_of_the_same_forms() {
-    let site = Site::serve(|call| {
-        let form = |kind: &str| {
-            format!(
-                "<main><h1>Add a {kind}</h1><form id=form><label>Name of the {kind} <input id=field></label>
-                <button>Add</button></form><ul id=list></ul></main><script>
-                const all = () => JSON.parse(localStorage.{kind} ?? '[]');
-                const keep = (all) => {{ localStorage.{kind} = JSON.stringify(all); draw() }};
-                const draw = () => list.replaceChildren(...all().map((name, at) => {{
-                  const [row, button] = [document.createElement('li'), document.createElement('button')];
-                  Object.assign(button, {{textContent: 'Delete', onclick: () => keep(all().toSpliced(at, 1))}});
-                  return row.append(name, button), row;
-                }}));
-                form.onsubmit = (event) => {{ event.preventDefault(); keep([...all(), field.value]); field.value = '' }};
-                draw()</script>"
-            )
-        };
-        let menu = KINDS.map(|it| format!("<a href=/{it}/new>Add a {it}</a>")).concat();
-        let content = call.path.strip_suffix("/new").map(|it| form(&it[1..])).unwrap_or_default();
-        Reply::html(format!("<nav>{menu}</nav>{content}<p><a href=/frost-2>When frost comes to the garden</a></p>"))
-    });
-    let steps = Workspace::new().explore(&[&site.url, "--max-steps", "36"]).steps("action");
-    let [look, second_use] =
-        ["When frost comes", "fill in Name"].map(|part| steps.iter().position(|it| it.contains(part)));
-    assert!(look.is_some() && look < second_use, "{steps:#?}");
 }

@@ -1,6 +1,5 @@
 //! Shifts the scores when too much of a run goes into getting back, or into the long probes of a few forms.
 
-use crate::engine::plan::Plan;
 use crate::knowledge::effort::Effort;
 use crate::model::page::Observation;
 use crate::model::probe::Probe;
@@ -33,13 +32,9 @@ pub(super) struct Weights {
 }
 
 impl Balance {
-    pub fn of(effort: &Effort, plan: &Plan, is_focused: bool) -> Self {
-        // Lenses that the charter has chosen keep their own order of work.
-        if !plan.charter.tours.is_empty() || !plan.charter.heuristics.is_empty() {
-            return Self::default();
-        }
+    pub fn of(effort: &Effort, max_steps: usize, is_focused: bool) -> Self {
         let shift = |share: f64, (from, to): (f64, f64)| ((share - from) / (to - from)).clamp(0.0, 1.0);
-        let has_steps_left = effort.short_steps < plan.charter.max_steps / STEPS_PER_FIRST_LOOK;
+        let has_steps_left = effort.short_steps < max_steps / STEPS_PER_FIRST_LOOK;
         Self {
             staying: shift(effort.share_of_getting_back(PATIENCE_WITH_GETTING_BACK), SHARE_OF_GETTING_BACK),
             breadth: shift(effort.share_of_long_probes(PATIENCE_WITH_LONG_PROBES), SHARE_OF_LONG_PROBES)
@@ -70,5 +65,27 @@ impl Weights {
                 () => f64::from(probe.is_long && probe.intent == "use"),
             },
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINK: Weights = Weights { when_at_hand: LAST_ON_ITS_PAGE, as_a_first_look: 1.0 };
+
+    #[test]
+    fn a_first_look_gains_while_long_probes_have_most_of_the_actions() {
+        let gain = |effort: &Effort, is_focused| Balance::of(effort, 300, is_focused).gain(&LINK, 0.0, false, true);
+        let mut effort = Effort::default();
+        effort.note_actions(20, true);
+        assert_eq!(gain(&effort, false), 0.0, "one long probe says little");
+        effort.note_actions(80, true);
+        assert_eq!((gain(&effort, false), gain(&effort, true)), (1.0, 0.0));
+        effort.short_steps = 100;
+        assert_eq!(gain(&effort, false), 0.0, "the other steps are kept for the rest");
+        effort.short_steps = 0;
+        effort.note_actions(100, false);
+        assert_eq!(gain(&effort, false), 0.0);
     }
 }

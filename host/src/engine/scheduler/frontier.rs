@@ -5,6 +5,7 @@ use super::candidate::{Candidate, Place, Progress, Visits, WorkArea};
 use super::coverage::Coverage;
 use super::leads::{Leads, detour_of};
 use super::side_pages::SidePages;
+use crate::config::charter::Charter;
 use crate::config::focus::Subject;
 use crate::engine::plan::Plan;
 use crate::guard::Guard;
@@ -221,18 +222,24 @@ impl<'a> Frontier<'a> {
 
     fn progress<'s>(&'s self, memory: &'s PathMemory, coverage: &'s Coverage, at_hand: &Offers) -> Progress<'s> {
         let api_share = f64::from(memory.count(Tally::Api, "")) / (memory.steps + 1) as f64;
-        let charter = &coverage.plan.charter;
-        let has_a_goal = !charter.goal.is_empty() || !charter.scope.is_empty();
-        let is_focused =
-            has_a_goal && (self.leads.is_on_the_way() || self.candidates.values().any(|it| it.relevance >= 1.0));
         Progress {
-            balance: Balance::of(&memory.effort, coverage.plan, is_focused),
+            balance: self.balance(memory, &coverage.plan.charter),
             memory,
             coverage,
             here: self.place_of(at_hand),
             api_share,
             is_on_the_way: self.leads.is_on_the_way(),
         }
+    }
+
+    fn balance(&self, memory: &PathMemory, charter: &Charter) -> Balance {
+        // Lenses that the charter has chosen keep their own order of work.
+        if !charter.tours.is_empty() || !charter.heuristics.is_empty() {
+            return Balance::default();
+        }
+        let has_a_goal = !charter.goal.is_empty() || !charter.scope.is_empty();
+        let is_waiting = || self.leads.is_on_the_way() || self.candidates.values().any(|it| it.relevance >= 1.0);
+        Balance::of(&memory.effort, charter.max_steps, has_a_goal && is_waiting())
     }
 
     /// Forgets a probe that was not found again, and the rest that its place no longer offers, until they are seen.

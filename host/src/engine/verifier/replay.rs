@@ -136,7 +136,7 @@ impl Replayer {
         pool.restore_profiles(&mut sessions).await?;
         // The next replay may need a number or a time that this one's record has taken.
         if !repro.repro.iter().any(|it| it.verb.sets_conditions()) {
-            Cleanup::new(pool, &mut sessions).run(first_record).await?;
+            Cleanup::new(pool, &mut sessions).early().run(first_record).await?;
         }
         if is_of_the_api {
             sessions.parked.retain(|parked| !parked.is_spare);
