@@ -15,11 +15,11 @@ function repeat(count, html) {
   return Array.from({ length: count }, (_, index) => html(index)).join("");
 }
 
-/** Each button changes one line, and nothing else happens. The first click is reported. @param {string} body */
+/** Each button changes one line, and nothing else happens. The first action is reported. @param {string} body */
 function page(body) {
-  const script = `let clicks = 0;
+  const script = `for (const type of location.pathname === "/start" ? ["click", "scroll"] : [])
+      addEventListener(type, () => fetch("/acted"), { once: true });
     addEventListener("click", ({ target }) => {
-      if (clicks++ === 0 && location.pathname === "/start") fetch("/clicked");
       document.querySelector("output").textContent = target.textContent + " was chosen";
     })`;
   return `<!doctype html><html lang=en><title>Tiles</title><link rel=icon href="data:,">

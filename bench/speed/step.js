@@ -23,19 +23,19 @@ export async function step() {
 }
 
 export async function start() {
-  let clickedAt = 0;
+  let actedAt = 0;
   const html = (/** @type {string} */ path) => {
-    if (path === "/clicked") clickedAt ||= performance.now();
+    if (path === "/acted") actedAt ||= performance.now();
     return idlePage(500);
   };
   await withSite(html, async (url) => {
-    const toFirstClick = async () => {
+    const toFirstAction = async () => {
       const startedAt = performance.now();
-      clickedAt = 0;
+      actedAt = 0;
       await explore([`${url}start`, "--max-steps", "1"]);
-      return clickedAt - startedAt;
+      return actedAt - startedAt;
     };
-    const pairs = await inTurn(5, async () => [await toFirstClick(), await timeToLoad(url)]);
+    const pairs = await inTurn(5, async () => [await toFirstAction(), await timeToLoad(url)]);
     const [ours, floor] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
     row("ms to the first action", ours, "starting Chromium and loading the page", floor);
   });
