@@ -95,7 +95,6 @@ impl Executor<'_, '_> {
                 };
                 let is_a_scripts_entry = probe.follow_up.is_some() && step.verb.is_entry();
                 let to = step.to.and_then(|id| self.sessions.active.page.counterpart(&proposed_on, id));
-                self.sessions.active.skip_timers();
                 let outcome = match step.verb {
                     Verb::Become | Verb::Request => {
                         self.pool.play(self.sessions, &step.on(&proposed_on), Wait::Usual, trail).await?

@@ -76,13 +76,14 @@ pub fn inspect(plan: &Plan, recording: &Recording) -> Inspection {
     let verdicts = [plugin_set.judge(trail), plugin_set.conclude().0].concat();
 
     let memory = PathMemory::new(guard.records());
-    let mut scheduler = Scheduler::new(plan, plugin_set.clone(), memory, Frontier::new(1, &old_ground));
+    let mut scheduler = Scheduler::new(plan, plugin_set.clone(), memory, Frontier::new(&plan.charter, 1, &old_ground));
     let offers = scheduler.survey_of(page, Place::new(page, Way::default(), true), &guard);
     let accounts =
         [accounts::of_lenses(plan, &plugin_set, &scheduler), accounts::of_oracles(plan, &plugin_set, &[], &[])];
+    let score_of = scheduler.frontier.scores(&scheduler.memory, &scheduler.coverage, &offers);
     let standing = |probe: Probe| {
         let key = Keys::of(page, &probe, &scheduler.memory).key;
-        let score = scheduler.frontier.score_of(&key, &scheduler.memory, &scheduler.coverage, &offers);
+        let score = score_of(&key);
         let refusal =
             || scheduler.proposals_of(&probe.lens).find(|(own, it)| **own == key && it.fate != Fate::Outranked);
         let standing = match (score, offers.get(&key)) {

@@ -7,8 +7,8 @@ use crate::model::probe::Trail;
 #[derive(Default)]
 pub struct Effort {
     in_long_probes: usize,
-    in_getting_back: usize,
-    in_all: usize,
+    in_all_probes: usize,
+    pub in_getting_back: usize,
     /// The steps that were one action.
     pub short_steps: usize,
 }
@@ -20,13 +20,8 @@ impl Effort {
     }
 
     pub fn note_actions(&mut self, count: usize, is_long: bool) {
-        self.in_all += count;
+        self.in_all_probes += count;
         self.in_long_probes += if is_long { count } else { 0 };
-    }
-
-    pub fn note_getting_back(&mut self, count: usize) {
-        self.in_all += count;
-        self.in_getting_back += count;
     }
 
     pub fn counts(action: &Action) -> bool {
@@ -35,10 +30,14 @@ impl Effort {
 
     /// Each share is of at least `patience` actions more, so that the first few say little.
     pub fn share_of_long_probes(&self, patience: usize) -> f64 {
-        self.in_long_probes as f64 / (self.in_all + patience) as f64
+        self.share_of(self.in_long_probes, patience)
     }
 
     pub fn share_of_getting_back(&self, patience: usize) -> f64 {
-        self.in_getting_back as f64 / (self.in_all + patience) as f64
+        self.share_of(self.in_getting_back, patience)
+    }
+
+    fn share_of(&self, actions: usize, patience: usize) -> f64 {
+        actions as f64 / (self.in_all_probes + self.in_getting_back + patience) as f64
     }
 }

@@ -46,7 +46,7 @@ pub fn elements(page: &Observation, ids: impl IntoIterator<Item = NodeId>) -> Ve
     ids.into_iter().map(|id| element(page, id)).collect()
 }
 
-fn states(states: States) -> types::States {
+pub fn states(states: States) -> types::States {
     use types::States as Wit;
     let in_bit_order = [
         Wit::VISIBLE,

@@ -118,6 +118,20 @@ impl page::HostObservation for Guest {
         Ok(convert::elements(page, page.controls(scope_of(page, within)?.map_or(page.ids(), |id| page.subtree(id)))))
     }
 
+    fn controls_with(
+        &mut self,
+        page: Page,
+        states: types::States,
+        concepts: Vec<String>,
+    ) -> Result<Vec<types::Element>> {
+        let (page, concepts) = (self.page_of(&page)?, Vec::from_iter(concepts.iter().map(String::as_str)));
+        let is_wanted = |id: &NodeId| {
+            convert::states(page.node(*id).states).contains(states)
+                && (concepts.is_empty() || page.is_about_any(*id, &concepts))
+        };
+        Ok(convert::elements(page, page.controls(page.ids()).filter(is_wanted)))
+    }
+
     fn lines(&mut self, page: Page, within: Option<u32>) -> Result<Vec<types::TextLine>> {
         let page = self.page_of(&page)?;
         Ok(page.lines(scope_of(page, within)?).into_iter().map(convert::line).collect())

@@ -35,8 +35,7 @@ pub trait Tab: Send + Sync {
     /// Waits for the end state, then reads the page and all that happened since the last snapshot.
     async fn observe(&mut self, wait: Wait) -> Result<Snapshot>;
 
-    /// Has the current page's short timers fire early from now on, when it waits for nothing else.
-    fn skip_timers(&mut self) {}
+    fn set_timers(&mut self, _timers: Timers) {}
 
     /// Undoes the actions that set conditions, such as going offline or opening a second tab.
     async fn restore(&mut self) -> Result<()> {
@@ -224,15 +223,24 @@ pub enum NetworkFault {
     NoAnswer,
 }
 
+/// When a page's timers fire.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Timers {
+    #[default]
+    OnTime,
+    /// Once the page waits for nothing else. No `fail` may rest on what it then shows.
+    Early,
+}
+
 /// How long a reading waits for the page.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wait {
     Usual,
     /// Also waits out the timers that typing has set.
     Debounced,
-    /// A page may first read and resize a file, which shows in no request or timer.
-    Upload,
-    /// Also waits out slow timers, before a suspicion is believed.
+    /// Also waits out slow timers, and work that shows in no request or timer, such as resizing a file.
+    Long,
+    /// The same with every timer on time, before a suspicion may become a `fail`.
     AtRest,
 }
 

@@ -12,8 +12,8 @@ use url::Url;
 /// Every page that has untried probes may hold a copy.
 const MOST_BYTES: usize = 64 * 1024;
 
-/// The items that actions have changed without a word to the server. A token comes from the server, so it is not here.
-#[derive(Clone, Default, PartialEq)]
+/// The items that actions have changed without a word to the server.
+#[derive(Clone, Default)]
 pub struct LocalData {
     origin: String,
     items: BTreeMap<String, Arc<str>>,
@@ -39,6 +39,10 @@ impl LocalData {
         let fits = items.values().map(|it| it.len()).sum::<usize>() <= MOST_BYTES;
         let paths = self.paths.iter().cloned().chain([before, after].map(path_of)).collect();
         Some(if fits { Self { origin, items, paths } } else { Self::default() })
+    }
+
+    pub fn differs_from(&self, other: &Self) -> bool {
+        self.origin != other.origin || self.items != other.items
     }
 
     /// Without a record of ours it is only settings, which no probe needs.

@@ -13,7 +13,7 @@ use crate::model::locator::Locator;
 use crate::model::page::{NodeId, Observation, Snapshot, States, address_of};
 use crate::model::probe::{Move, Turn};
 use crate::model::role::Role;
-use crate::transport::driver::{Landing, LivePage, Matches, Miss, Storage, Tab, Wait};
+use crate::transport::driver::{Landing, LivePage, Matches, Miss, Storage, Tab, Timers, Wait};
 use anyhow::Result;
 use futures::future::OptionFuture;
 use std::sync::Arc;
@@ -102,7 +102,7 @@ impl Session {
         if action.verb.ends_the_session() {
             (self.role, self.is_spare, self.share) = (Role::Anonymous, true, None);
         }
-        self.observe(if action.verb == Verb::Upload && wait != Wait::AtRest { Wait::Upload } else { wait }).await?;
+        self.observe(if action.verb == Verb::Upload && wait != Wait::AtRest { Wait::Long } else { wait }).await?;
         let action = match landing {
             Landing::Landed => action,
             Landing::Entered(entered) => entered.exactly(action),
@@ -203,8 +203,8 @@ impl Session {
     }
 
     /// Leaves the focused field and waits until the page is at rest.
-    pub async fn rest(&mut self) -> Result<Arc<Observation>> {
-        let _ = self.repeat(&Action::new(Verb::Blur, None, ""), Wait::AtRest).await?;
+    pub async fn rest(&mut self, wait: Wait) -> Result<Arc<Observation>> {
+        let _ = self.repeat(&Action::new(Verb::Blur, None, ""), wait).await?;
         Ok(self.page.clone())
     }
 
@@ -270,9 +270,8 @@ impl Session {
         self.observe(Wait::Usual).await
     }
 
-    /// Only for a session whose suspicions are replayed in another, which keeps the page's own pace.
-    pub fn skip_timers(&mut self) {
-        self.tab.skip_timers();
+    pub fn set_timers(&mut self, timers: Timers) {
+        self.tab.set_timers(timers);
     }
 
     /// Undoes the conditions that a probe set.
@@ -344,12 +343,7 @@ impl Session {
 
     /// Says whether there was one with a button for that.
     pub async fn close_a_dialog(&mut self) -> Result<bool> {
-        let page = self.page.clone();
-        let closes = |id: &NodeId| {
-            let is_at_hand = page.node(*id).is(States::VISIBLE) && !page.node(*id).is(States::COVERED);
-            page.region(*id) == "dialog" && is_at_hand && page.is_about_any(*id, &["cancel"])
-        };
-        let Some(button) = page.controls(page.ids()).find(closes) else { return Ok(false) };
+        let Some(button) = self.page.closer_of_a_dialog() else { return Ok(false) };
         Ok(self.make(&Move::new(Verb::Click, Some(button), ""), Wait::Usual).await?.is_ok())
     }
 
@@ -359,13 +353,12 @@ impl Session {
             .controls(page.ids())
             .filter(|id| !page.node(*id).is(States::COVERED) && page.node(*id).href.is_none())
             .collect();
-        let closer = ["cancel", "consent"]
-            .iter()
-            .find_map(|concept| on_top.iter().find(|id| page.is_about_any(**id, &[concept])));
+        let consents = || on_top.iter().copied().find(|id| page.is_about_any(*id, &["consent"]));
+        let closer = page.closers().find(|id| on_top.contains(id)).or_else(consents);
         // A notice with a few buttons and nothing to fill in closes by any of them.
         let is_a_notice = on_top.len() <= 3 && on_top.iter().all(|id| !page.node(*id).is(States::FIELD));
-        let dismissal = match closer.or(on_top.first().filter(|_| is_a_notice)) {
-            Some(id) => Move::new(Verb::Click, Some(*id), ""),
+        let dismissal = match closer.or(on_top.first().copied().filter(|_| is_a_notice)) {
+            Some(id) => Move::new(Verb::Click, Some(id), ""),
             None => Move::new(Verb::Press, None, "Escape"),
         };
         if let Ok(turn) = self.make(&dismissal, Wait::Usual).await? {

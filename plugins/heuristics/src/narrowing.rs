@@ -23,8 +23,8 @@ impl Lens for Narrowing {
     fn propose(&self, page: &Page) -> Vec<Probe> {
         let entries = page.entries();
         let Some(first) = entries.first().filter(|_| entries.len() >= SHORTEST_LIST) else { return Vec::new() };
-        let mut fields = page.usable_controls();
-        fields.retain(|it| it.is(States::FIELD) && it.id < first.id && it.region != "dialog" && !writes(page, it));
+        let mut fields = page.fields();
+        fields.retain(|it| it.is_usable() && it.id < first.id && it.region != "dialog" && !writes(page, it));
         let reason = format!("the {} entries show what it should list", entries.len());
         let probe = |field: &Element| match field.is_choice() {
             true => (shapes_the_list(page, field) || may_sort(page, field)).then(|| {

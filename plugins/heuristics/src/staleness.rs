@@ -29,8 +29,8 @@ impl Lens for Staleness {
                     .then(|| probe("expire-session", "after the session has expired").priority(Priority::VERY_LOW)),
             );
         }
-        let is_a_removal = |it: &Element| it.is_about("delete") && page.item_of(it).is_some();
-        probes.extend(page.usable_controls().into_iter().rfind(is_a_removal).map(|button| {
+        let is_a_removal = |it: &Element| it.is_usable() && page.item_of(it).is_some();
+        probes.extend(page.controls_about(&["delete"]).into_iter().rfind(is_a_removal).map(|button| {
             let reason = format!("the entry of \"{}\" may be gone while this tab still shows it", button.label);
             Probe::new(&button, "remove an entry in another tab, then here", reason)
                 .scripted("other-tab")

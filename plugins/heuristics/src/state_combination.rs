@@ -19,13 +19,13 @@ impl Lens for StateCombination {
     }
 
     fn propose(&self, page: &Page) -> Vec<Probe> {
-        let controls = page.usable_controls();
-        let quantities = sample(controls.iter().filter(|it| it.is_quantity() && it.takes_text()).collect());
+        let fields = Vec::from_iter(page.fields().into_iter().filter(Element::is_usable));
+        let quantities = sample(fields.iter().filter(|it| it.is_quantity() && it.takes_text()).collect());
         let mut probes: Vec<_> = quantities.iter().filter_map(|field| several(page, field)).collect();
         probes.extend(quantities.iter().take(1).flat_map(|field| below_one(page, field)));
         probes.extend(other_views(page));
         probes.extend(empty_cart(page));
-        probes.extend(filter_with_sort(page, &controls));
+        probes.extend(filter_with_sort(page, &fields));
         probes
     }
 
@@ -123,14 +123,15 @@ fn empty_cart(page: &Page) -> Option<Probe> {
     Some(probe.once_per(OncePer::App).priority(Priority::LOW.raised()))
 }
 
-fn filter_with_sort(page: &Page, controls: &[Element]) -> Option<Probe> {
-    let sort = controls.iter().find(|it| it.tag == "select" && it.is_about("sort"))?;
+fn filter_with_sort(page: &Page, fields: &[Element]) -> Option<Probe> {
+    let sort = fields.iter().find(|it| it.tag == "select" && it.is_about("sort"))?;
     let narrows = |it: &&Element| it.id != sort.id && !it.is(States::REQUIRED) && page.item_of(it).is_none();
-    let select = controls.iter().filter(narrows).find(|it| it.tag == "select");
-    let filter =
-        select.or_else(|| controls.iter().find(|it| it.is_toggle() && it.is_about_any(&["filter", "category"])))?;
+    let select = fields.iter().filter(narrows).find(|it| it.tag == "select");
+    let toggle =
+        || page.controls_about(&["filter", "category"]).into_iter().find(|it| it.is_usable() && it.is_toggle());
+    let filter = select.cloned().or_else(toggle)?;
     let reason = format!("\"{}\" and \"{}\" shape the same list", filter.label, sort.label);
-    let probe = Probe::new(filter, format!("set \"{}\", then \"{}\"", filter.label, sort.label), reason);
+    let probe = Probe::new(&filter, format!("set \"{}\", then \"{}\"", filter.label, sort.label), reason);
     Some(probe.citing(sort).scripted("filter-sort").about("filter").about("sort").priority(Priority::NORMAL.lowered()))
 }
 

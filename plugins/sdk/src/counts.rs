@@ -16,9 +16,10 @@ pub struct Count {
 impl Page<'_> {
     /// Those outside its main list, its menus and its controls.
     pub fn counts(&self) -> Vec<Count> {
-        let holders = [self.entries(), self.controls()].concat();
-        let mut is_held = vec![false; holders.iter().map(|it| it.end as usize).max().unwrap_or(0)];
-        holders.iter().for_each(|it| is_held[it.id as usize..it.end as usize].fill(true));
+        let entries = self.entries();
+        let holders = || entries.iter().chain(self.cached_controls());
+        let mut is_held = vec![false; holders().map(|it| it.end as usize).max().unwrap_or(0)];
+        holders().for_each(|it| is_held[it.id as usize..it.end as usize].fill(true));
         let is_free = |id: u32| is_held.get(id as usize) != Some(&true);
         let lines =
             self.lines().into_iter().filter(|it| it.text.chars().count() <= LONGEST_LINE && is_free(it.element));

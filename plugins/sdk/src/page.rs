@@ -127,7 +127,22 @@ impl<'a> Page<'a> {
 
     /// The controls that are visible or appear on hover, disabled ones too.
     pub fn controls(&self) -> Vec<Element> {
-        self.controls.get_or_init(|| self.raw().controls(None)).clone()
+        self.cached_controls().to_vec()
+    }
+
+    pub(crate) fn cached_controls(&self) -> &[Element] {
+        self.controls.get_or_init(|| self.raw().controls(None))
+    }
+
+    /// The controls that hold a value.
+    pub fn fields(&self) -> Vec<Element> {
+        self.raw().controls_with(States::FIELD, &[])
+    }
+
+    /// The controls about any of some lexicon concepts.
+    pub fn controls_about(&self, concepts: &[&str]) -> Vec<Element> {
+        let concepts = Vec::from_iter(concepts.iter().map(ToString::to_string));
+        if concepts.is_empty() { Vec::new() } else { self.raw().controls_with(States::empty(), &concepts) }
     }
 
     pub fn controls_in(&self, container: &Element) -> Vec<Element> {
@@ -136,7 +151,7 @@ impl<'a> Page<'a> {
 
     /// The controls that a user could operate now.
     pub fn usable_controls(&self) -> Vec<Element> {
-        self.controls().into_iter().filter(Element::is_usable).collect()
+        self.cached_controls().iter().filter(|it| it.is_usable()).cloned().collect()
     }
 
     /// The first usable control with a role and, whatever its case, a name.
@@ -146,7 +161,7 @@ impl<'a> Page<'a> {
 
     /// The first usable control about a lexicon concept.
     pub fn control_about(&self, concept: &str) -> Option<Element> {
-        self.usable_controls().into_iter().find(|control| control.is_about(concept))
+        self.controls_about(&[concept]).into_iter().find(Element::is_usable)
     }
 
     pub fn lines(&self) -> Vec<TextLine> {

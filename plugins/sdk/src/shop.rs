@@ -28,7 +28,7 @@ impl Page<'_> {
                 down,
             })
         };
-        self.controls().into_iter().filter(|it| it.is_about("increase")).filter_map(stepper).collect()
+        self.controls_about(&["increase"]).into_iter().filter_map(stepper).collect()
     }
 
     /// The button that must be pressed before a new value in this field counts.
@@ -44,9 +44,9 @@ impl Page<'_> {
 
     /// The button that ends a purchase.
     pub fn order_button(&self) -> Option<Element> {
-        self.usable_controls()
+        self.controls_about(&["place-order"])
             .into_iter()
-            .find(|it| it.is_about("place-order") && it.href.is_none() && self.item_of(it).is_none())
+            .find(|it| it.is_usable() && it.href.is_none() && self.item_of(it).is_none())
     }
 
     /// The amounts within an element that are not struck out.
@@ -56,8 +56,8 @@ impl Page<'_> {
 
     /// The control that opens the cart.
     pub fn cart_link(&self) -> Option<Element> {
-        let opens_cart = |it: &Element| it.is_about("cart") && !it.is_about_any(&["delete", "clear", "save"]);
-        self.usable_controls().into_iter().filter(opens_cart).min_by_key(|it| it.href.is_none())
+        let opens_cart = |it: &Element| it.is_usable() && !it.is_about_any(&["delete", "clear", "save"]);
+        self.controls_about(&["cart"]).into_iter().filter(opens_cart).min_by_key(|it| it.href.is_none())
     }
 
     /// The name of the thing that a control acts on: its card's title, or else the page's heading.

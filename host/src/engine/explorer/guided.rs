@@ -137,7 +137,7 @@ impl<'a> Guided<'a> {
     /// What the lenses would try on this page, the best first.
     pub fn next_probes(&mut self) -> Vec<(Probe, f64)> {
         let (offers, state) = (self.explorer.survey(), self.explorer.scheduler());
-        let score = |key: &String| state.frontier.score_of(key, &state.memory, &state.coverage, &offers);
+        let score = state.frontier.scores(&state.memory, &state.coverage, &offers);
         let mut ranked: Vec<_> =
             offers.iter().filter_map(|(key, (_, probe))| Some((probe.clone(), score(key)?))).collect();
         ranked.sort_by(|first, second| second.1.total_cmp(&first.1));
@@ -149,7 +149,7 @@ impl<'a> Guided<'a> {
         let (explorer, mut stop) = (&mut self.explorer, None);
         let last = explorer.steps() + steps;
         while stop.is_none() && explorer.steps() < last && !is_cancelled() {
-            stop = explorer.advance().await?;
+            stop = explorer.advance_once().await?;
         }
         self.show_a_true_page().await?;
         Ok(stop)

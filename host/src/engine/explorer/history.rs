@@ -12,7 +12,7 @@ use crate::knowledge::way::Way;
 use crate::model::page::address_of;
 use crate::model::probe::Trail;
 use crate::transport::Failure;
-use crate::transport::driver::Miss;
+use crate::transport::driver::{Miss, Wait};
 use anyhow::Result;
 
 impl Explorer<'_> {
@@ -28,6 +28,7 @@ impl Explorer<'_> {
                 let logged = run.steps.get(step.wrapping_sub(1)).filter(|it| it.key == decision.keys.key);
                 let Some(logged) = logged.filter(|_| step > self.steps()) else { continue };
                 self.scheduler().memory.steps = step - 1;
+                self.scheduler().memory.effort.in_getting_back = decision.actions_to_get_back;
                 self.scheduler().memory.note_attempt(&decision.keys);
                 self.scheduler().memory.note_step(&decision.keys, &trail);
                 self.scheduler().learn_from_form(&decision.keys, &trail, decision.shortfall.as_deref());
@@ -81,6 +82,7 @@ impl Explorer<'_> {
                 repro,
                 start,
                 &mut Pictures::default(),
+                Wait::AtRest,
             )
             .await?;
             tries += 1;

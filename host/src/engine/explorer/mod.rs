@@ -26,6 +26,7 @@ use crate::findings::{Finding, Findings};
 use crate::knowledge::memory::PathMemory;
 use crate::model::role::Role;
 use crate::plugin::PluginSet;
+use crate::transport::driver::Timers;
 use crate::transport::pool::SessionPool;
 use anyhow::Result;
 use futures::TryStreamExt;
@@ -63,7 +64,8 @@ impl<'a> Explorer<'a> {
         let Setup { plan, transport, store, reporter, seed, earlier, resumed, .. } = setup;
         journal::attach(&mut transport.guard.records().write(), &store.session)?;
         let (plugin_set, memory) = (Rc::new(plan.plugin_set(seed)), PathMemory::new(transport.guard.records()));
-        let scheduler = Scheduler::new(plan, plugin_set.clone(), memory, Frontier::new(seed, &earlier.keys));
+        let scheduler =
+            Scheduler::new(plan, plugin_set.clone(), memory, Frontier::new(&plan.charter, seed, &earlier.keys));
         let shared =
             Shared::new(scheduler, RunLog { store, reporter, findings: Findings::new(&plan.criteria, earlier) });
         let mut pool = SessionPool::new(&plan.charter, transport, plugin_set.knowledge.clone());
@@ -120,6 +122,7 @@ impl<'a> Explorer<'a> {
 
     /// The first worker starts alone. The last to stop knows best why the run is over.
     pub async fn run(&mut self, others: &mut Vec<Self>, known_findings: &[Finding]) -> Result<Stop> {
+        self.navigator.set_timers(Timers::Early);
         if let Some(stop) = self.start_or_stop().await? {
             return Ok(stop);
         }
@@ -171,6 +174,14 @@ impl<'a> Explorer<'a> {
                 },
             }
         }
+    }
+
+    /// Between an agent's actions or a base's, which no replay checks and which so keep the page's own time.
+    async fn advance_once(&mut self) -> Result<Option<Stop>> {
+        self.navigator.set_timers(Timers::Early);
+        let outcome = self.advance().await;
+        self.navigator.set_timers(Timers::OnTime);
+        outcome
     }
 
     /// Takes the best probe there is, or says why the run is over.
@@ -243,7 +254,7 @@ impl<'a> Explorer<'a> {
                 let offers = self.navigator.get_back(to, &|it| survey(&self.shared, it)).await?.unwrap_or_default();
                 self.support_time += since.elapsed();
                 let actions = std::mem::take(&mut self.navigator.actions_to_get_back);
-                self.scheduler().memory.effort.note_getting_back(actions);
+                self.scheduler().memory.effort.in_getting_back += actions;
                 (self.navigator.sessions.active.page.clone(), offers)
             }
         };

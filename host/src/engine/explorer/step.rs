@@ -210,6 +210,7 @@ impl Explorer<'_> {
             target: probe.target(),
             topics: probe.topics.clone(),
             ends_on_common_ground: self.navigator.is_on_common_ground,
+            actions_to_get_back: self.scheduler().memory.effort.in_getting_back,
             shortfall,
         };
         let leads_to = self.judge(trail, Some(decision), &lead_ins, needs_login).await?;

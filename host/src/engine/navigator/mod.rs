@@ -11,6 +11,7 @@ use crate::knowledge::way::Way;
 use crate::model::action::Action;
 use crate::model::role::Role;
 use crate::transport::Attempt;
+use crate::transport::driver::Timers;
 use crate::transport::pool::{RoleSessions, SessionPool};
 use anyhow::Result;
 use std::collections::HashSet;
@@ -50,6 +51,11 @@ impl<'a> Navigator<'a> {
         let mut pool = self.pool.for_another_worker();
         let sessions = pool.open_signed_in(Role::Main).await?.into();
         Ok(Self { is_page_stale: true, ..Self::new(pool, sessions, true) })
+    }
+
+    pub fn set_timers(&mut self, timers: Timers) {
+        self.pool.timers = timers;
+        self.sessions.set_timers(timers);
     }
 
     pub async fn replace_tab(&mut self, cause: &anyhow::Error) -> Result<()> {

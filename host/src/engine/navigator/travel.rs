@@ -39,7 +39,8 @@ impl Navigator<'_> {
                 return Ok(Some(offers));
             }
         }
-        if let Some(data) = to.place.local_data.as_ref().filter(|it| **it != self.sessions.active.local_data) {
+        if let Some(data) = to.place.local_data.as_ref().filter(|it| it.differs_from(&self.sessions.active.local_data))
+        {
             // What has been stored since may be just what the probe needs, such as a record for its form to choose.
             let harmless = way.last.without_writes();
             if !(is_there && harmless.actions.is_empty())
@@ -91,7 +92,6 @@ impl Navigator<'_> {
 
     async fn walk(&mut self, leg: &Leg, wanted: Option<(&Destination, Survey<'_>)>) -> Result<Option<Offers>> {
         let session = &mut self.sessions.active;
-        session.skip_timers();
         self.actions_to_get_back += 1;
         let _ = if std::mem::take(&mut self.is_page_stale) {
             session.load(&leg.url).await?

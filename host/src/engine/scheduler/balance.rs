@@ -1,5 +1,6 @@
 //! Shifts the scores when too much of a run goes into getting back, or into the long probes of a few forms.
 
+use crate::config::charter::Charter;
 use crate::knowledge::effort::Effort;
 use crate::model::page::Observation;
 use crate::model::probe::Probe;
@@ -16,6 +17,12 @@ const ORDINARY_PRIORITY: f64 = 0.5;
 /// For a probe that is at hand, and after which the page must be opened again for its others.
 const LAST_ON_ITS_PAGE: f64 = 0.5;
 
+/// What the charter says of how a run is to be spent.
+pub(super) struct Budget {
+    first_looks: usize,
+    has_a_goal: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Balance {
     staying: f64,
@@ -31,15 +38,22 @@ pub(super) struct Weights {
     as_a_first_look: f64,
 }
 
+impl Budget {
+    pub fn of(charter: &Charter) -> Self {
+        let has_a_goal = !charter.goal.is_empty() || !charter.scope.is_empty();
+        Self { first_looks: charter.max_steps / STEPS_PER_FIRST_LOOK, has_a_goal }
+    }
+}
+
 impl Balance {
-    pub fn of(effort: &Effort, max_steps: usize, is_focused: bool) -> Self {
+    pub fn of(effort: &Effort, budget: &Budget, is_goal_waiting: impl Fn() -> bool) -> Self {
         let shift = |share: f64, (from, to): (f64, f64)| ((share - from) / (to - from)).clamp(0.0, 1.0);
-        let has_steps_left = effort.short_steps < max_steps / STEPS_PER_FIRST_LOOK;
+        let has_steps_left = effort.short_steps < budget.first_looks;
         Self {
             staying: shift(effort.share_of_getting_back(PATIENCE_WITH_GETTING_BACK), SHARE_OF_GETTING_BACK),
             breadth: shift(effort.share_of_long_probes(PATIENCE_WITH_LONG_PROBES), SHARE_OF_LONG_PROBES)
                 * f64::from(has_steps_left),
-            is_focused,
+            is_focused: budget.has_a_goal && is_goal_waiting(),
         }
     }
 
@@ -52,9 +66,10 @@ impl Balance {
 }
 
 impl Weights {
-    pub fn of(page: &Observation, probe: &Probe) -> Self {
+    /// `goes_on` if the probe follows a link or sends a form.
+    pub fn of(page: &Observation, probe: &Probe, goes_on: bool) -> Self {
         let is_harmless = probe.intent == "use" && !page.is_about_any(probe.target(), &["delete"]);
-        let leaves = probe.is_long || probe.destination(page).is_some() || probe.form_sent(page).is_some();
+        let leaves = probe.is_long || goes_on;
         // What a lens names as one of a kind ranks high already.
         let is_a_look = is_harmless && probe.is_one_move() && probe.once_as.is_none();
         Self {
@@ -76,7 +91,10 @@ mod tests {
 
     #[test]
     fn a_first_look_gains_while_long_probes_have_most_of_the_actions() {
-        let gain = |effort: &Effort, is_focused| Balance::of(effort, 300, is_focused).gain(&LINK, 0.0, false, true);
+        let budget = Budget { first_looks: 100, has_a_goal: true };
+        let gain = |effort: &Effort, is_goal_waiting| {
+            Balance::of(effort, &budget, || is_goal_waiting).gain(&LINK, 0.0, false, true)
+        };
         let mut effort = Effort::default();
         effort.note_actions(20, true);
         assert_eq!(gain(&effort, false), 0.0, "one long probe says little");

@@ -21,7 +21,7 @@ use url::Url;
 const MOST_EXAMPLES: usize = 5;
 
 pub struct Coverage<'p> {
-    pub(super) plan: &'p Plan,
+    plan: &'p Plan,
     /// For each scope entry, the largest share of it seen at once, and where.
     scope: Vec<(f64, String)>,
     /// The probes that the bounds kept back, by reason.

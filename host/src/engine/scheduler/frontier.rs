@@ -1,6 +1,6 @@
 //! The probes not yet tried, on every page seen, and which of them comes next.
 
-use super::balance::{Balance, Weights};
+use super::balance::{Balance, Budget, Weights};
 use super::candidate::{Candidate, Place, Progress, Visits, WorkArea};
 use super::coverage::Coverage;
 use super::leads::{Leads, detour_of};
@@ -39,6 +39,8 @@ pub type Offers = IndexMap<String, (Keys, Probe)>;
 
 pub struct Frontier<'a> {
     seed: u64,
+    /// `None` if the charter has chosen lenses, which keep their own order of work.
+    budget: Option<Budget>,
     /// The keys of the steps of earlier sessions.
     old_ground: &'a HashSet<String>,
     candidates: IndexMap<String, Candidate>,
@@ -54,9 +56,10 @@ pub struct Frontier<'a> {
 }
 
 impl<'a> Frontier<'a> {
-    pub fn new(seed: u64, old_ground: &'a HashSet<String>) -> Self {
+    pub fn new(charter: &Charter, seed: u64, old_ground: &'a HashSet<String>) -> Self {
         Self {
             seed,
+            budget: (charter.tours.is_empty() && charter.heuristics.is_empty()).then(|| Budget::of(charter)),
             old_ground,
             candidates: IndexMap::new(),
             failed_returns: HashMap::new(),
@@ -101,16 +104,17 @@ impl<'a> Frontier<'a> {
             let flow = place.flow.as_deref().or(place.way.last.fills.as_deref()).or(page.flow_of(probe.target()));
             let is_old_ground = self.old_ground.contains(key);
             let is_an_untried_link = destination.is_some() && guard.is_untried_link(page, probe.target());
+            let sends_a_form = probe.form_sent(page).is_some();
             let candidate = Candidate {
                 place: place.clone(),
                 area: WorkArea { route: route.clone(), flow: flow.map(Into::into) },
                 opener: known.map_or_else(|| opener.clone(), |known| known.opener.clone()),
                 allowance: memory.allowance(keys),
                 detour: detour_of(&plan.focus, page, probe, relevance),
-                weights: if is_old_ground || is_an_untried_link {
+                weights: if is_old_ground || is_an_untried_link || self.budget.is_none() {
                     Weights::default()
                 } else {
-                    Weights::of(page, probe)
+                    Weights::of(page, probe, destination.is_some() || sends_a_form)
                 },
                 is_unique: probe.once_as.is_some(),
                 is_on_the_side: self.side_pages.hold(page, probe) && known.is_none_or(|it| it.is_on_the_side),
@@ -118,7 +122,7 @@ impl<'a> Frontier<'a> {
                 worth: probe.priority
                     - OLD_GROUND * f64::from(is_old_ground)
                     - FURTHER_ROLE * f64::from(page.identity.is_named())
-                    + UNSENT_FORM * f64::from(probe.form_sent(page).is_some())
+                    + UNSENT_FORM * f64::from(sends_a_form)
                     + CHOSEN_LENS * f64::from(plan.is_chosen(&probe.lens))
                     + JITTER * f64::from(jitter) / f64::from(u16::MAX)
                     - PER_SEGMENT_OF_A_LINK * depth as f64
@@ -222,24 +226,18 @@ impl<'a> Frontier<'a> {
 
     fn progress<'s>(&'s self, memory: &'s PathMemory, coverage: &'s Coverage, at_hand: &Offers) -> Progress<'s> {
         let api_share = f64::from(memory.count(Tally::Api, "")) / (memory.steps + 1) as f64;
+        let is_goal_waiting = || self.leads.is_on_the_way() || self.candidates.values().any(|it| it.relevance >= 1.0);
         Progress {
-            balance: self.balance(memory, &coverage.plan.charter),
+            balance: self
+                .budget
+                .as_ref()
+                .map_or_else(Balance::default, |it| Balance::of(&memory.effort, it, is_goal_waiting)),
             memory,
             coverage,
             here: self.place_of(at_hand),
             api_share,
             is_on_the_way: self.leads.is_on_the_way(),
         }
-    }
-
-    fn balance(&self, memory: &PathMemory, charter: &Charter) -> Balance {
-        // Lenses that the charter has chosen keep their own order of work.
-        if !charter.tours.is_empty() || !charter.heuristics.is_empty() {
-            return Balance::default();
-        }
-        let has_a_goal = !charter.goal.is_empty() || !charter.scope.is_empty();
-        let is_waiting = || self.leads.is_on_the_way() || self.candidates.values().any(|it| it.relevance >= 1.0);
-        Balance::of(&memory.effort, charter.max_steps, has_a_goal && is_waiting())
     }
 
     /// Forgets a probe that was not found again, and the rest that its place no longer offers, until they are seen.
@@ -273,8 +271,15 @@ impl<'a> Frontier<'a> {
         scored.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, entry)| entry)
     }
 
-    pub fn score_of(&self, key: &str, memory: &PathMemory, coverage: &Coverage, at_hand: &Offers) -> Option<f64> {
-        Some(self.candidates.get(key)?.score(&self.progress(memory, coverage, at_hand)))
+    /// Gives the score of the probe with a key, as the run stands now.
+    pub fn scores<'s>(
+        &'s self,
+        memory: &'s PathMemory,
+        coverage: &'s Coverage,
+        at_hand: &Offers,
+    ) -> impl Fn(&str) -> Option<f64> + use<'s> {
+        let (candidates, progress) = (&self.candidates, self.progress(memory, coverage, at_hand));
+        move |key| Some(candidates.get(key)?.score(&progress))
     }
 
     /// Whether anything that bears on the goal is left.

@@ -53,11 +53,11 @@ impl Proposals {
 impl Scheduler<'_> {
     /// As they stand now, each with its key.
     pub fn proposals_of(&self, lens: &str) -> impl Iterator<Item = (&String, Entry)> {
-        self.proposals.entries.iter().filter(move |(_, it)| it.0 == lens).map(|(key, (_, entry))| {
-            let score = || self.frontier.score_of(key, &self.memory, &self.coverage, &IndexMap::new());
+        let score_of = self.frontier.scores(&self.memory, &self.coverage, &IndexMap::new());
+        self.proposals.entries.iter().filter(move |(_, it)| it.0 == lens).map(move |(key, (_, entry))| {
             let (fate, detail) = match entry.fate {
                 _ if let Some(reason) = self.coverage.probes.reason_for(key) => (Fate::Unfinished, reason),
-                Fate::Outranked if let Some(score) = score() => {
+                Fate::Outranked if let Some(score) = score_of(key) => {
                     (Fate::Outranked, format!("its score was {score:.2} when the run stopped"))
                 }
                 Fate::Outranked if self.frontier.has_given_up_on(key) => {

@@ -39,7 +39,7 @@ impl Verifier<'_> {
         }
         let since = Instant::now();
         self.unchecked = verdicts.clone();
-        let wanted: Vec<_> = verdicts.iter().map(Suspicion::from).collect();
+        let wanted: Vec<_> = verdicts.iter().map(|it| Suspicion::of(it, self.is_minor(it))).collect();
         let (trail, at_rest, mut holding) =
             judge_at_rest(&mut navigator.sessions, &self.plugin_set, &trail, &wanted).await?;
         recording.at_rest = at_rest;
@@ -55,10 +55,8 @@ impl Verifier<'_> {
             pictures.insert(verdict.fingerprint.clone(), screenshot(&mut navigator.sessions, verdict, &trail).await?);
         }
         let (plain, doubtful): (Vec<_>, Vec<_>) = holding.into_iter().partition(|it| {
-            // In a comparison a new anomaly fails the build.
-            let is_minor = !self.criteria.could_convict(it) && self.of_the_base.is_none();
             let needs_no_replay = it.is_in_plain_sight && !pictures[&it.fingerprint].is_empty();
-            ((needs_no_replay || has_written) && is_minor)
+            ((needs_no_replay || has_written) && self.is_minor(it))
                 || self.reproduction_on_the_base(&it.fingerprint).is_some()
                 || harmed_at.is_some_and(|at| at < self.end_of(&trail, it))
         });
@@ -110,7 +108,7 @@ impl Verifier<'_> {
             }
             let end = needed[if is_cut_short { 0 } else { needed.len() - 1 }];
             let repro = repro_of(&navigator.pool, &trail.up_to(end), lead_in, whole);
-            let wanted: Vec<_> = self.unchecked.iter().map(|it| suspicion_in(trail, it)).collect();
+            let wanted: Vec<_> = self.unchecked.iter().map(|it| suspicion_in(trail, it, self.is_minor(it))).collect();
             let replay = self.replayer.replay(&mut navigator.pool, &repro, &wanted, false).await;
             let setting = if repro.probe.operation.is_some() { "from another session" } else { "in a fresh context" };
             navigator.sessions.active.support.push(format!("replayed {} action(s) {setting}", repro.repro.len()));
@@ -148,6 +146,11 @@ impl Verifier<'_> {
             );
         }
         Ok(ids)
+    }
+
+    /// In a comparison a new anomaly fails the build.
+    fn is_minor(&self, verdict: &Verdict) -> bool {
+        !self.criteria.could_convict(verdict) && self.of_the_base.is_none()
     }
 
     /// How far a replay goes. A long probe goes on to test other things.
@@ -204,13 +207,13 @@ fn harmful_delete_in(trail: &Trail, records: &Records) -> Option<usize> {
     turns.position(|(page, turn)| turn.target.is_some_and(|id| records.is_a_harmful_delete(page, id)))
 }
 
-fn suspicion_in<'v>(trail: &Trail, verdict: &'v Verdict) -> Suspicion<'v> {
+fn suspicion_in<'v>(trail: &Trail, verdict: &'v Verdict, is_minor: bool) -> Suspicion<'v> {
     let page = verdict.page_in(trail);
     let outline = verdict.element.filter(|id| page.has(*id)).map(|id| page.describe(id));
     let is_passed = trail.is_long || verdict.page.is_some_and(|it| it < trail.turns.len());
     Suspicion {
         view: (is_passed && page.snapshot.operation.is_none() && (trail.is_long || is_a_page(page)))
             .then_some((verdict, outline)),
-        ..verdict.into()
+        ..Suspicion::of(verdict, is_minor)
     }
 }

@@ -80,13 +80,14 @@ async fn learn_ids(session: &mut Session, recipe: &Recipe) -> Result<()> {
     Ok(())
 }
 
-/// Repeats the probe's own actions, waiting for slow effects.
+/// Repeats the probe's own actions. `wait` is for those whose effects are judged.
 pub async fn repeat_probe(
     pool: &mut SessionPool<'_>,
     sessions: &mut RoleSessions,
     repro: &Repro,
     start: Attempt<Arc<Observation>>,
     pictures: &mut Pictures,
+    wait: Wait,
 ) -> Result<Attempt<Trail>> {
     let mut trail = match start {
         Ok(start) => {
@@ -98,7 +99,8 @@ pub async fn repeat_probe(
     for (position, action) in (1..).zip(repro.actions()) {
         let attempt = match redirected(pool, action, repro) {
             Ok(action) => {
-                pool.play(sessions, &action, wait_after(&action, position, repro, pictures), &mut trail).await?
+                let wait = if is_judged(&action, position, repro, pictures) { wait } else { Wait::Usual };
+                pool.play(sessions, &action, wait, &mut trail).await?
             }
             Err(failure) => Err(failure),
         };
@@ -111,11 +113,7 @@ pub async fn repeat_probe(
 }
 
 /// Most actions of a long probe are only the way to the pages that it judges.
-fn wait_after(action: &Action, position: usize, repro: &Repro, pictures: &Pictures) -> Wait {
+fn is_judged(action: &Action, position: usize, repro: &Repro, pictures: &Pictures) -> bool {
     let is_claimed = || repro.probe.expectations.iter().any(|it| it.at == Some(position) || it.since + 1 == position);
-    if action.verb.is_entry() || (repro.probe.long && !pictures.is_judged(position).unwrap_or_else(is_claimed)) {
-        Wait::Usual
-    } else {
-        Wait::AtRest
-    }
+    !action.verb.is_entry() && (!repro.probe.long || pictures.is_judged(position).unwrap_or_else(is_claimed))
 }

@@ -9,6 +9,7 @@ use crate::model::page::Observation;
 use crate::model::probe::Trail;
 use crate::model::verdict::Verdict;
 use crate::plugin::PluginSet;
+use crate::transport::driver::{Timers, Wait};
 use crate::transport::pool::{Disruption, RoleSessions, SessionPool};
 use crate::transport::session::Session;
 use anyhow::Result;
@@ -25,17 +26,30 @@ pub struct Suspicion<'a> {
     pub view: Option<(&'a Verdict, Option<Description>)>,
     /// It is no finding yet.
     pub needs_pictures: bool,
+    /// It can only be an anomaly.
+    pub is_minor: bool,
 }
 
-impl<'a> From<&'a Verdict> for Suspicion<'a> {
-    fn from(verdict: &'a Verdict) -> Self {
-        Self { oracle: &verdict.oracle, fingerprint: &verdict.fingerprint, view: None, needs_pictures: true }
+impl<'a> Suspicion<'a> {
+    pub fn of(verdict: &'a Verdict, is_minor: bool) -> Self {
+        Self { oracle: &verdict.oracle, fingerprint: &verdict.fingerprint, view: None, needs_pictures: true, is_minor }
     }
+}
+
+/// An anomaly is not worth sitting through a page's timers.
+fn pace_for(wanted: &[Suspicion]) -> (Timers, Wait) {
+    if wanted.iter().all(|it| it.is_minor) { (Timers::Early, Wait::Long) } else { (Timers::OnTime, Wait::AtRest) }
 }
 
 impl<'a> From<&'a Finding> for Suspicion<'a> {
     fn from(finding: &'a Finding) -> Self {
-        Self { oracle: &finding.oracle, fingerprint: &finding.fingerprint, view: None, needs_pictures: false }
+        Self {
+            oracle: &finding.oracle,
+            fingerprint: &finding.fingerprint,
+            view: None,
+            needs_pictures: false,
+            is_minor: false,
+        }
     }
 }
 
@@ -92,7 +106,9 @@ impl Replayer {
         let unplayable = |error| Replay::Unplayable(format!("{error:#}"));
         let mut tries = 0;
         loop {
+            let of_the_run = std::mem::replace(&mut pool.timers, pace_for(wanted).0);
             let replay = self.try_replay(pool, repro, wanted, resets).await.unwrap_or_else(unplayable);
+            pool.timers = of_the_run;
             tries += 1;
             match (pool.wait_out(tries).await, &replay) {
                 (Ok(Disruption::None), _) => return replay,
@@ -122,6 +138,7 @@ impl Replayer {
         if keeps_other_roles {
             sessions.parked.extend(self.other_roles.drain(..).filter(|it| it.role != role));
         }
+        sessions.set_timers(pool.timers);
         if resets {
             self.other_roles.clear();
             if let Err(failure) = pool.reset(&mut sessions).await? {
@@ -164,7 +181,7 @@ impl Replayer {
         let before =
             if acts_on_a_page && needs_pictures { Some(sessions.active.screenshot(None).await?) } else { None };
         let mut pictures = Pictures::of(wanted);
-        let attempt = repeat_probe(pool, sessions, repro, start, &mut pictures).await;
+        let attempt = repeat_probe(pool, sessions, repro, start, &mut pictures, pace_for(wanted).1).await;
         pool.transport.guard.pass_writes();
         let trail = match attempt? {
             Ok(trail) => trail,
@@ -209,7 +226,7 @@ pub async fn judge_at_rest(
     let ends_on_a_page =
         trail.last().snapshot.operation.is_none() && trail.actions().last().is_none_or(|it| it.request.is_none());
     loop {
-        let at_rest = if ends_on_a_page { Some(sessions.active.rest().await?) } else { None };
+        let at_rest = if ends_on_a_page { Some(sessions.active.rest(pace_for(wanted).1).await?) } else { None };
         trail = at_rest.iter().fold(trail, |trail, page| trail.reread_as(page));
         let mut holding = plugin_set.judge_again(&trail, |id| wanted.iter().any(|it| it.oracle == id));
         holding.retain(|verdict| wanted.iter().any(|it| it.fingerprint == verdict.fingerprint));

@@ -23,6 +23,9 @@ pub struct Decision {
     /// Every shard takes this step.
     #[serde(default)]
     pub ends_on_common_ground: bool,
+    /// The actions that the run had spent on getting back by then.
+    #[serde(default)]
+    pub actions_to_get_back: usize,
     /// Why the probe does not count as done.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shortfall: Option<String>,

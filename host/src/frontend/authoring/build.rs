@@ -14,8 +14,8 @@ const WORLD: &str = "built";
 const BINDINGS: &str = ".explore/bindings";
 const LARGEST_SOURCE_MIB: usize = 16;
 const TARGET: &str = "wasm32-unknown-unknown";
-/// Cargo settings that make a guest small, whatever its manifest says.
-const SMALL: &[&str] = &["opt-level='s'", "lto=true", "codegen-units=1", "panic='abort'", "strip=true"];
+/// Cargo settings that make a guest fast and lean, whatever its manifest says.
+const PROFILE: &[&str] = &["opt-level=3", "lto=true", "codegen-units=1", "panic='abort'", "strip=true"];
 
 static NAMED_VERSION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"explore:plugin/[a-z]+@(1\.\d+\.\d+)").expect("the pattern is fixed"));
@@ -155,7 +155,7 @@ fn build_rust(folder: &Path) -> Result<Vec<u8>> {
 
     let mut cargo = Command::new("cargo");
     cargo.args(["build", "--release", "--lib", "--target", TARGET, "--message-format=json-render-diagnostics"]);
-    cargo.args(SMALL.iter().map(|setting| format!("--config=profile.release.{setting}")));
+    cargo.args(PROFILE.iter().map(|setting| format!("--config=profile.release.{setting}")));
     cargo.arg(format!("--config=target.{TARGET}.rustflags={}", json!(path_remaps())));
     let output = cargo.current_dir(folder).stderr(Stdio::inherit()).output().context("cannot run cargo")?;
     ensure!(output.status.success(), "the plugin does not compile; see the errors above");

@@ -183,8 +183,7 @@ impl Ownership {
         let Some(before) = own.flat_map(|line| self.before_marks_in(&line.text)).next() else { return false };
         // A row that is one line starts with its title, wherever in it the mark is.
         let title = page.title_of(row);
-        let start = page.subtree(row).flat_map(|id| [&page.node(id).text]).find(|it| it.contains(char::is_alphabetic));
-        let start = start.map_or(title.as_str(), |it| it.trim());
+        let start = page.first_words_in(row).unwrap_or(&title);
         let first_link = page.subtree(row).find_map(|id| page.node(id).href.as_deref());
         let leads_to_a_stored_record =
             first_link.and_then(|href| records_in(href).pop()).is_some_and(|record| before.knows(&record));

@@ -113,10 +113,10 @@ impl<'a> Walk<'a> {
         let page = self.page();
         let (covered, free): (Vec<_>, Vec<_>) =
             page.controls(page.ids()).partition(|id| page.node(*id).is(States::COVERED));
-        let closer = free.iter().find(|id| page.region(**id) == "dialog" && page.is_about_any(**id, &["cancel"]));
+        let closer = page.closer_of_a_dialog();
         let escape = Some(Move::new(Verb::Press, None, "Escape")).filter(|it| self.times_tried(it) < 2);
         closer
-            .and_then(|id| self.click_again(*id, 2))
+            .and_then(|id| self.click_again(id, 2))
             .or(escape)
             .filter(|_| covered.len() > free.len() || (closer.is_some() && !covered.is_empty()))
     }

@@ -135,6 +135,16 @@ impl Observation {
         within.filter(|id| self.node(*id).is(States::CONTROL) && self.node(*id).is_reachable())
     }
 
+    /// The controls that nothing covers and that say "cancel" or "close".
+    pub fn closers(&self) -> impl Iterator<Item = NodeId> {
+        let closes = |id: &NodeId| !self.node(*id).is(States::COVERED) && self.is_about_any(*id, &["cancel"]);
+        self.controls(self.ids()).filter(closes)
+    }
+
+    pub fn closer_of_a_dialog(&self) -> Option<NodeId> {
+        self.closers().find(|id| self.region(*id) == "dialog" && self.node(*id).is(States::VISIBLE))
+    }
+
     /// The landmark around a node, or an empty string.
     pub fn region(&self, id: NodeId) -> &'static str {
         let landmark = |id| match self.node(id).role.as_str() {

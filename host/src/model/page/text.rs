@@ -72,6 +72,13 @@ impl Observation {
         self.derived.wordings[id].get_or_init(|| (self.label(id), self.text(id, LONGEST_WORDING)))
     }
 
+    /// The first text with a letter in it, up to the next tag.
+    pub fn first_words_in(&self, id: NodeId) -> Option<&str> {
+        let words = |text| Some(str::trim(text)).filter(|it| it.contains(char::is_alphabetic));
+        let at_or_after = |child| self.first_words_in(child).or_else(|| words(&self.node(child).tail));
+        words(&self.node(id).text).or_else(|| self.children(id).find_map(at_or_after))
+    }
+
     /// The first line within a node that has a letter in it: the title of a card or a row.
     pub fn title_of(&self, id: NodeId) -> String {
         let lines = self.read_lines(id, 300);

@@ -5,7 +5,7 @@ use super::keys;
 use super::page::Page;
 use crate::model::action::{Action, Verb};
 use crate::model::page::{Node, States};
-use crate::transport::driver::{Miss, NetworkFault};
+use crate::transport::driver::{Miss, NetworkFault, Timers};
 use anyhow::{Context, Result, bail};
 use chromiumoxide::cdp::browser_protocol::input::{
     DispatchMouseEventParams, DispatchMouseEventType, InsertTextParams, MouseButton,
@@ -99,7 +99,7 @@ impl Page {
     }
 
     async fn aim_once(&self, handle: u32, is_first_try: bool) -> Result<Aim> {
-        let attempt = json!({ "isFirstTry": is_first_try, "skipsTimers": self.skips_timers });
+        let attempt = json!({ "isFirstTry": is_first_try, "skipsTimers": self.timers == Timers::Early });
         self.carry_out_of(frames::split(handle).0, self.script_on(handle, "aim", attempt).await?).await
     }
 

@@ -9,7 +9,7 @@ use super::traffic::Traffic;
 use super::watcher::{self, Source, Watcher};
 use crate::guard::Guard;
 use crate::model::page::Snapshot;
-use crate::transport::driver::Wait;
+use crate::transport::driver::{Timers, Wait};
 use anyhow::{Context, Result, bail};
 use chromiumoxide::cdp::browser_protocol::browser::BrowserContextId;
 use chromiumoxide::cdp::browser_protocol::target::TargetId;
@@ -69,7 +69,7 @@ pub struct Page {
     pub traffic: Arc<Mutex<Traffic>>,
     /// For each frame of the latest snapshot, the handle of the element that holds it.
     pub frame_owners: HashMap<FrameId, u32>,
-    pub skips_timers: bool,
+    pub timers: Timers,
     guard: Arc<Guard>,
 }
 
@@ -112,7 +112,7 @@ impl Page {
                 ..page::AddScriptToEvaluateOnNewDocumentParams::new(SCRIPT)
             }),
         )?;
-        Ok(Self { cdp, target, traffic, frame_owners: HashMap::new(), skips_timers: false, guard })
+        Ok(Self { cdp, target, traffic, frame_owners: HashMap::new(), timers: Timers::default(), guard })
     }
 
     /// Calls a function of the in-page script in one frame.
@@ -205,7 +205,7 @@ impl Page {
         let (still_ms, timer_horizon_ms, limit_ms) = match wait {
             Wait::Usual => (30, 600, 2000),
             Wait::Debounced => (30, 600, 4000),
-            Wait::Upload | Wait::AtRest => (250, 2500, 4000),
+            Wait::Long | Wait::AtRest => (250, 2500, 4000),
         };
         // A request that came and went early in the wait is no reason to wait all over again.
         let has_rested = |since: std::time::Instant| {
@@ -222,7 +222,7 @@ impl Page {
                 "horizonMs": timer_horizon_ms,
                 "limitMs": limit_ms,
                 "awaitsDebounces": wait != Wait::Usual,
-                "skipsTimers": self.skips_timers && wait != Wait::AtRest && !self.traffic.lock().has_written(&self.guard),
+                "skipsTimers": self.timers == Timers::Early && wait != Wait::AtRest && !self.traffic.lock().has_written(&self.guard),
             }]);
             match self.ask_everywhere("quiet", terms).await {
                 Ok(outcomes) if !outcomes.contains(&"asks".into()) && !self.is_busy()? && has_rested(asked_at) => {

@@ -17,7 +17,7 @@ use crate::model::http::Headers;
 use crate::model::page::{Node, Snapshot};
 use crate::transport::client::Network;
 use crate::transport::contract_reader::ContractReader;
-use crate::transport::driver::{Landing, LivePage, Miss, Storage, Tab, Viewport, Wait};
+use crate::transport::driver::{Landing, LivePage, Miss, Storage, Tab, Timers, Viewport, Wait};
 use crate::transport::login::HttpLogin;
 use anyhow::{Context, Result, ensure};
 use async_trait::async_trait;
@@ -113,8 +113,10 @@ impl BrowserTab {
 
     async fn add_page(&mut self) -> Result<()> {
         ensure!(self.pages.len() < MOST_PAGES, "{MOST_PAGES} tabs are open already");
-        self.pages
-            .push(Page::open(&self.browser, &self.context.id, self.interceptor.clone(), self.guard.clone()).await?);
+        let mut page =
+            Page::open(&self.browser, &self.context.id, self.interceptor.clone(), self.guard.clone()).await?;
+        page.timers = self.pages.first().map(|it| it.timers).unwrap_or_default();
+        self.pages.push(page);
         self.note_current_page();
         let (width, height) = self.conditions.size;
         self.page().cdp.call(emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)).await.map(drop)
@@ -267,8 +269,8 @@ impl Tab for BrowserTab {
         Ok(snapshot)
     }
 
-    fn skip_timers(&mut self) {
-        self.pages.iter_mut().for_each(|page| page.skips_timers = true);
+    fn set_timers(&mut self, timers: Timers) {
+        self.pages.iter_mut().for_each(|page| page.timers = timers);
     }
 
     async fn restore(&mut self) -> Result<()> {

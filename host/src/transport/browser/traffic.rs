@@ -201,9 +201,10 @@ impl Traffic {
             let wait = if is_a_workers_script { Some(BODY_WAIT) } else { (!request.own).then_some(OTHER_HOST_WAIT) };
             let deadline = wait.map(|wait| Instant::now() + wait);
             self.in_flight.insert(id.into(), PendingRequest { loader: loader.into(), deadline });
-            self.started += 1;
-            if !is_passive(&request) {
-                self.active_at = Some(Instant::now());
+            if is_passive(&request) {
+                self.started += 1;
+            } else {
+                self.note_activity();
             }
         }
         if self.requests.len() >= MOST_FOLLOWED {

@@ -34,7 +34,7 @@ async fn take(session: &mut Session, step: &LoginStep, typist: &mut Typist<'_>) 
             return Ok(attempt.map_or_else(|failure| Outcome::Failed(failure.to_string()), |_| Outcome::Done));
         }
         LoginStep::WaitForUrl(part) => {
-            let is_there = session.page.url().contains(part) || session.rest().await?.url().contains(part);
+            let is_there = session.page.url().contains(part) || session.rest(Wait::AtRest).await?.url().contains(part);
             return Ok(if is_there {
                 Outcome::Done
             } else {
@@ -55,7 +55,7 @@ async fn take(session: &mut Session, step: &LoginStep, typist: &mut Typist<'_>) 
         LoginStep::Press { selector, key } => (Verb::Press, selector, key.clone()),
     };
     if find(session, locator).await.is_none() {
-        session.rest().await?;
+        session.rest(Wait::AtRest).await?;
     }
     let Some(target) = find(session, locator).await else {
         return Ok(Outcome::Failed(format!("nothing visible matches {locator}")));

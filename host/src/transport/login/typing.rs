@@ -114,7 +114,7 @@ impl<'a> Typist<'a> {
             // A page may show its outcome only after a pause.
             if next.map_or(self.owes_a_code() || !has_given_the_password, |it| !is_the_next_stage(&it)) {
                 let first = session.page.clone();
-                session.page = first.reread_as(&*session.rest().await?).into();
+                session.page = first.reread_as(&*session.rest(Wait::AtRest).await?).into();
             }
             // An error page has no login form either.
             let mut posts = session.page.snapshot.requests.iter().filter(|it| it.kind == "document" && it.is_write());

@@ -11,7 +11,7 @@ mod profile;
 pub use outage::Disruption;
 pub use profile::Restoration;
 
-use super::driver::{Miss, Wait};
+use super::driver::{Miss, Timers, Wait};
 use super::login::{Authenticator, LoginForm};
 use super::session::Session;
 use super::{Attempt, Failure, Transport};
@@ -35,6 +35,12 @@ pub struct RoleSessions {
     pub parked: Vec<Session>,
 }
 
+impl RoleSessions {
+    pub fn set_timers(&mut self, timers: Timers) {
+        self.parked.iter_mut().chain([&mut self.active]).for_each(|it| it.set_timers(timers));
+    }
+}
+
 impl From<Session> for RoleSessions {
     fn from(active: Session) -> Self {
         Self { active, parked: Vec::new() }
@@ -47,6 +53,8 @@ pub struct SessionPool<'a> {
     pub transport: Transport,
     /// The target answers a visitor with 401 or 403, so that is also what a lost session gets.
     pub turns_visitors_away: bool,
+    /// Of the sessions that it opens.
+    pub timers: Timers,
     knowledge: Arc<RwLock<Knowledge>>,
     authenticators: IndexMap<Role, Authenticator>,
     /// Workers sign in one at a time, so that a wrong password is tried once.
@@ -69,6 +77,7 @@ impl<'a> SessionPool<'a> {
             charter,
             transport,
             turns_visitors_away: false,
+            timers: Timers::OnTime,
             knowledge,
             authenticators,
             sign_in_lock: Arc::default(),
@@ -85,6 +94,7 @@ impl<'a> SessionPool<'a> {
             charter: self.charter,
             transport: self.transport.for_another_worker(),
             turns_visitors_away: self.turns_visitors_away,
+            timers: self.timers,
             knowledge: self.knowledge.clone(),
             authenticators: self.authenticators.clone(),
             sign_in_lock: self.sign_in_lock.clone(),
@@ -147,7 +157,9 @@ impl<'a> SessionPool<'a> {
     /// A blank session that carries a role's token, headers or stored state, if it has any.
     pub async fn open(&mut self, role: Role) -> Result<Session> {
         let transport = self.transport.clone();
-        self.authenticator(role).open(&transport).await
+        let mut session = self.authenticator(role).open(&transport).await?;
+        session.set_timers(self.timers);
+        Ok(session)
     }
 
     /// A session that is also signed in, if its login form or endpoint can be found.

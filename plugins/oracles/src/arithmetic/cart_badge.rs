@@ -10,7 +10,7 @@ pub fn check(page: &Page) -> Option<Verdict> {
         .cart_link()
         .filter(|link| page.is_about("cart") && link.region != "main" && amounts(&link.text).is_empty())?;
     let [badge] = integers(&link.text)[..] else { return None };
-    let fields: Vec<_> = page.controls().into_iter().filter(Element::is_quantity).collect();
+    let fields: Vec<_> = page.fields().into_iter().filter(Element::is_quantity).collect();
     let is_plain = |it: &Element| {
         page.item_of(it).is_some()
             && page.update_button_for(it).is_none()

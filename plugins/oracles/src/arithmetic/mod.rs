@@ -75,7 +75,7 @@ impl Oracle for Arithmetic {
 fn holds_an_odd_quantity(page: &Page, step: &Step) -> bool {
     let was_typed = |text: &str| step.turns().any(|turn| turn.action.kind == "fill" && turn.action.value == text);
     step.provokes()
-        && page.controls().iter().any(|it| it.takes_text() && it.is_about("quantity") && was_typed(it.content()))
+        && page.fields().iter().any(|it| it.takes_text() && it.is_about("quantity") && was_typed(it.content()))
 }
 
 fn check(step: &Step, page: &Page, judgement: &mut Judgement) {

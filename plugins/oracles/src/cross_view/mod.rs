@@ -82,8 +82,7 @@ impl<'s, 'a> Card<'s, 'a> {
         let is_its_link = link.text.contains(&title) || link.text.is_empty();
         let has_loaded =
             detail.answers().iter().all(|it| it.status < 400 || it.status == 401) && !page_prices(detail).is_empty();
-        let is_a_product =
-            detail.controls().iter().any(|it| it.is_about("add-to-cart") && detail.item_of(it).is_none());
+        let is_a_product = detail.controls_about(&["add-to-cart"]).iter().any(|it| detail.item_of(it).is_none());
         (is_its_link && has_loaded && is_a_product && !prices.is_empty()).then_some(Self {
             list,
             detail,

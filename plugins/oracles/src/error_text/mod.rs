@@ -115,7 +115,7 @@ fn texts(page: &Page, lines: Vec<TextLine>) -> Vec<(String, Element)> {
     let may_match = |text: &str| markers().flat_map(|marker| marker.substrings).any(|it| text.contains(it));
     let lines = lines.into_iter().filter(|line| may_match(&line.text));
     let mut texts: Vec<_> = lines.filter_map(|line| Some((line.text, page.element(line.element)?))).collect();
-    let fields = page.controls().into_iter().filter(|it| it.tag == "input" && it.takes_text());
+    let fields = page.fields().into_iter().filter(|it| it.tag == "input" && it.takes_text());
     texts.extend(fields.map(|it| (it.content().into(), it)).chain(options(page)).filter(|(text, _)| may_match(text)));
     texts
 }
@@ -125,7 +125,7 @@ fn options(page: &Page) -> Vec<(String, Element)> {
     let of = |select: Element| {
         page.select_in(&select, "option").into_iter().map(move |option| (option.name, select.clone()))
     };
-    page.controls().into_iter().filter(|it| it.tag == "select").flat_map(of).collect()
+    page.fields().into_iter().filter(|it| it.tag == "select").flat_map(of).collect()
 }
 
 fn verdict(rule: Rule, page: &Page, element: &Element, what: &str, text: &str) -> Verdict {

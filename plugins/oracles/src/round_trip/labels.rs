@@ -1,6 +1,6 @@
 //! The labels of two fields are swapped, such as "City" on the field named `country` and the other way round.
 
-use explore_sdk::{Element, Page, Rule, States, Strength, Verdict, topics};
+use explore_sdk::{Element, Page, Rule, Strength, Verdict, topics};
 
 pub const RULE: Rule = Rule::new("labels", "a field holds what its label says");
 
@@ -15,7 +15,7 @@ pub fn check(page: &Page) -> Option<Verdict> {
         let (label, key) = (kind(&field.name)?, kind(key)?);
         (label != key).then_some((label, key, field))
     };
-    let odd: Vec<_> = page.controls().into_iter().filter(|it| it.is(States::FIELD)).filter_map(named).collect();
+    let odd: Vec<_> = page.fields().into_iter().filter_map(named).collect();
     let (label, key, field) =
         odd.iter().find(|one| odd.iter().any(|other| (&one.0, &one.1) == (&other.1, &other.0)))?;
     let title = format!("The labels of the {label} and {key} fields are swapped");

@@ -62,14 +62,23 @@ function fireNow(id) {
 }
 
 let coverEnd = 0;
+/** By kind, the timers that were first seen under the cover. Later ones are a poll. @type {Map<unknown, number[]>} */
+const coverTimers = new Map();
 
 /**
  * Moves on towards the moment when what covers a control may go, and says whether there is hope of that.
  * @param {Element} cover @param {{isFirstTry: boolean, skipsTimers: boolean}} attempt
  */
 function skipToUncover(cover, { isFirstTry, skipsTimers }) {
-  if (isFirstTry) coverEnd = timerTime() + LONGEST_COVER;
-  const inTime = [...scheduled].filter(([, timer]) => !timer.repeats && timer.dueAt < coverEnd).map(([id]) => id);
+  if (isFirstTry) {
+    coverEnd = timerTime() + LONGEST_COVER;
+    coverTimers.clear();
+  }
+  const due = [...scheduled].filter(([, timer]) => !timer.repeats && timer.dueAt < coverEnd);
+  for (const [kind, timers] of Map.groupBy(due, ([, timer]) => timer.kind)) {
+    if (!coverTimers.has(kind)) coverTimers.set(kind, timers.map(([id]) => id));
+  }
+  const inTime = [...coverTimers.values()].flat().filter((id) => scheduled.has(id));
   const isAnimated = [...cover.getAnimations({ subtree: true }), ...shortAnimations()].some(
     (animation) => animation.playState === "running",
   );
