@@ -125,3 +125,36 @@ fn a_dialog_in_the_way_is_closed_and_the_page_is_not_loaded_again() {
     ["Show terms", "Show prices"].iter().for_each(|it| assert_has(&actions, it));
     assert_eq!(site.lines().iter().filter(|it| *it == "GET /").count(), 1, "{actions}");
 }
+
+#[test]
+fn a_suspicion_that_can_only_be_an_anomaly_is_replayed_with_early_timers() {
+    let site = Site::page(page_with_a_timer("wait(() => console.error('no totals'))"));
+    let run = Workspace::new().walk(&[&site.url, "--max-steps", "1"]);
+    assert_eq!(run.findings(), ["anomaly console-error"]);
+    assert_eq!(reported(&site, "early"), ["true", "true"]);
+}
+
+#[test]
+fn a_poll_is_no_reason_to_wait_for_a_cover_to_go() {
+    let site = Site::page(
+        "<button onmouseover='mask.hidden = false; poll()'>Show totals</button>
+        <div id=mask hidden style='position:fixed;inset:0'></div><script>
+        let round = 0;
+        const poll = () => setTimeout(() => { fetch('/seen?round=' + ++round); poll() }, 700)</script>",
+    );
+    Workspace::new().run(&[&site.url, "--json", "--tour", "feature", "--max-steps", "1"]);
+    let rounds = reported(&site, "round");
+    assert!(rounds.contains(&"1".into()) && !rounds.contains(&"6".into()), "{rounds:?}");
+}
+
+#[test]
+fn the_form_of_a_stored_record_is_explored_from_where_it_was_opened() {
+    let row = |id| format!("<tr><td>Plant {id}<td><a href=/plants/{id}/edit>Edit</a>");
+    let list = format!("<h1>Plants</h1><table>{}</table>", [1, 2, 3].map(row).concat());
+    let site = Site::serve(move |call| match call.path.as_str() {
+        "/" => Reply::html(&list),
+        _ => Reply::html("<h1>Plant 3</h1><button onclick=this.after('Thirsty')>Show notes</button>"),
+    });
+    let run = Workspace::new().run(&[&site.url, "--json", "--max-steps", "2"]);
+    assert_eq!(run.steps("action"), ["open the form that edits an entry", "click \"Show notes\""]);
+}

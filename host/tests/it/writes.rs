@@ -119,6 +119,22 @@ fn made_up_addresses_and_numbers_reach_nobody() {
 }
 
 #[test]
+fn a_row_starts_with_its_first_words_also_if_they_follow_a_box_or_an_icon() {
+    let site = Site::page(
+        r#"<form id=form><label>New note <input id=note></label><button>Add note</button></form><ul id=list></ul><script>
+        const notes = ['Water the fern', 'Repot the aloe'];
+        const drop = (at) => { fetch('/gone?note=' + notes[at].slice(0, 6)); notes.splice(at, 1); draw() };
+        const draw = () => list.innerHTML = notes.map((it, at) =>
+          `<li><input type=checkbox> ${it.replaceAll('<', '&lt;')} <button onclick=drop(${at})>Delete</button>`).join('');
+        form.onsubmit = (event) => { event.preventDefault(); notes.push(note.value); note.value = ''; draw() };
+        draw()</script>"#,
+    );
+    Workspace::new().run(&[&site.url, "--json", "--tour", "records", "--max-steps", "1"]);
+    let gone = Vec::from_iter(site.lines().into_iter().filter(|it| it.contains("/gone")));
+    assert_eq!(gone, ["GET /gone?note=sample"]);
+}
+
+#[test]
 fn a_question_about_a_stored_row_is_declined_in_an_app_with_no_server() {
     let site = Site::page(
         r#"<ul><li>Winter plan <button onclick="confirm('Sicher?') && (new Image().src = '/gone')">Weg</button></ul>"#,

@@ -61,7 +61,7 @@ fn leave_the_cart(page: &Page) -> Option<Probe> {
 
 /// A list that its user can tick and delete from is theirs, and should be kept.
 fn reload_the_list(page: &Page) -> Option<Probe> {
-    let controls = page.controls_in(page.entries().first()?);
+    let controls = page.controls_in(&page.element(*page.main_list()?.members.first()?)?);
     let is_managed = controls.iter().any(Element::is_toggle) && controls.iter().any(|it| it.is_about("delete"));
     let list = page.element(page.main_list().filter(|_| is_managed)?.container)?;
     let probe = Probe::new(&list, "open the page afresh", "the list holds what its user entered");

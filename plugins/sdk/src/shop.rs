@@ -96,7 +96,9 @@ impl Page<'_> {
 
     /// Whether it offers more entries than it lists.
     pub fn has_a_pager(&self) -> bool {
-        self.usable_controls().iter().any(|it| it.is_about_any(&["more", "pagination"]) || it.name == "2")
+        self.cached_controls()
+            .iter()
+            .any(|it| it.is_usable() && (it.is_about_any(&["more", "pagination"]) || it.name == "2"))
     }
 
     /// The element that shows the last amount labelled with a lexicon concept, such as `total`.

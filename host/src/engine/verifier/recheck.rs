@@ -48,7 +48,8 @@ impl Verifier<'_> {
         // A replay of a delete that removed another record would remove one more.
         let harmed_at = harmful_delete_in(&trail, &navigator.pool.transport.guard.records().read());
         // What can only be an anomaly is not worth another record.
-        let has_written = trail.results().iter().flat_map(|page| &page.snapshot.requests).any(is_a_stored_mark);
+        let has_written = trail.results().iter().flat_map(|page| &page.snapshot.requests).any(is_a_stored_mark)
+            || (trail.is_long && trail.actions().any(|it| !it.marks.is_empty()));
         // A replay's page may have other amounts and ids than the verdict names.
         let mut pictures = HashMap::new();
         for verdict in &holding {

@@ -1,6 +1,7 @@
 //! Finds the list in which a step added, deleted or edited one entry, and the numbers that stand outside it.
 
 use explore_sdk::{Decimal, Element, Page, States, Step, Turn, gist, numbers};
+use std::cell::LazyCell;
 
 /// How many actions before the end a change may have begun: a click, a confirmation, and closing a message.
 const LONGEST_CHANGE: usize = 3;
@@ -45,7 +46,7 @@ pub fn read<'s, 'a>(step: &'s Step<'a>) -> Vec<Change<'s, 'a>> {
     if pages.len() < 2 || !later.is_settled() || is_cut_short {
         return Vec::new();
     }
-    let now = lists(later);
+    let now = LazyCell::new(|| lists(later));
     let changes_since = |earlier: &'s Page<'a>| {
         let compare = |was: &Vec<Element>| {
             let (kind, entry, is) = now.iter().find_map(|is| difference(was, is).map(|it| (it.0, it.1, is)))?;
@@ -68,7 +69,13 @@ fn narrowing<'s, 'a>(step: &'s Step<'a>) -> Option<Change<'s, 'a>> {
     let (earlier, later) = (step.before(), step.after());
     let only_reads = step.answers().iter().all(|it| !it.is_write())
         && step.turns().all(|it| it.target.is_none_or(|it| !it.is_about("delete")));
-    if !only_reads || earlier.route() != later.route() || earlier.has_a_pager() || later.has_a_pager() {
+    let length = |page: &Page| page.main_list().map_or(0, |it| it.members.len());
+    if !only_reads
+        || earlier.route() != later.route()
+        || length(later) >= length(earlier)
+        || earlier.has_a_pager()
+        || later.has_a_pager()
+    {
         return None;
     }
     let (was, is) = (earlier.entries(), later.entries());

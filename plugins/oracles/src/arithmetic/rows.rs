@@ -34,7 +34,7 @@ impl Row<'_> {
 pub fn read<'f>(page: &Page, lines: &[TextLine], figures: &'f [Figure]) -> Vec<Row<'f>> {
     let mut rows: Vec<_> = page.select("table").iter().flat_map(|table| table_rows(page, table, figures)).collect();
     let is_count = |field: &Element| field.is_quantity() || (field.input_type() == "number" && field.topics.is_empty());
-    let counts = page.controls().into_iter().filter(is_count).chain(page.steppers().into_iter().map(|it| it.count));
+    let counts = page.fields().into_iter().filter(is_count).chain(page.steppers().into_iter().map(|it| it.count));
     let fields = counts.filter_map(|it| Some((it.number()?, it)));
     let written = lines.iter().filter_map(|line| Some((written_quantity(&line.text)?, page.element(line.element)?)));
     for (quantity, anchor) in fields.chain(written) {

@@ -16,8 +16,8 @@ pub fn probes(page: &Page, noun: &str) -> Vec<Probe> {
     };
     let Some(next) = page.next_page() else {
         let entries = page.entries().len() as u64;
-        let has_a_count = page.counts().iter().any(|it| it.total.abs_diff(entries) <= entries / 3)
-            && (page.search_box().is_some() || rarest_filter(page).is_some());
+        let has_a_count = (page.search_box().is_some() || rarest_filter(page).is_some())
+            && page.counts().iter().any(|it| it.total.abs_diff(entries) <= entries / 3);
         let reason = "the list can be narrowed, and has a line that may count it".into();
         return Vec::from_iter(
             has_a_count.then(|| probe(COUNT, "count the list, and what a search or a filter leaves", reason)),

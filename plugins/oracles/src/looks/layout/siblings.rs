@@ -2,30 +2,32 @@
 //! alignment.
 
 use crate::looks::violation;
-use explore_sdk::{Element, Page, Rule, States, Verdict};
+use explore_sdk::{Page, Rule, States, Verdict};
 
 pub const RULE: Rule = Rule::new("siblings", "siblings look alike");
 
-/// Something about an entry, and how to read it.
-type Aspect<'a> = (&'a str, &'a dyn Fn(&Element) -> Option<String>);
+const MOST_ENTRIES: usize = 40;
 
 pub fn check(page: &Page) -> Vec<Verdict> {
     let entries = page.entries();
-    let picture = |entry: &Element| {
-        Some(if page.select_in(entry, "img").first()?.is(States::VISIBLE) { "shown" } else { "hidden" }.into())
+    let first_in_each = |css| -> Vec<_> {
+        let parts = entries.iter().take(MOST_ENTRIES).map(|entry| page.select_in(entry, css).into_iter().next());
+        parts.collect::<Option<_>>().unwrap_or_default()
     };
-    let title_style =
-        |property| move |entry: &Element| page.style(page.select_in(entry, "h2, h3, h4, h5, h6").first()?, property);
-    let aspects: [Aspect; 3] = [
-        ("picture", &picture),
-        ("title's alignment", &title_style("text-align")),
-        ("title's font", &title_style("font-family")),
+    let pictures = first_in_each("img").into_iter().map(|it| if it.is(States::VISIBLE) { "shown" } else { "hidden" });
+    let styles = Vec::from_iter(first_in_each("h2, h3, h4, h5, h6").iter().map(|title| page.styles(title.id)));
+    let of_titles = |property| {
+        let values = styles.iter().map(|style| Some(style.iter().find(|it| it.0 == property)?.1.as_str()));
+        values.collect::<Option<Vec<_>>>().unwrap_or_default()
+    };
+    let aspects = [
+        ("picture", Vec::from_iter(pictures)),
+        ("title's alignment", of_titles("text-align")),
+        ("title's font", of_titles("font-family")),
     ];
-    let odd_one = |(aspect, read): Aspect| {
-        let values: Vec<_> =
-            entries.iter().take(40).map(read).collect::<Option<_>>().filter(|it: &Vec<_>| it.len() >= 4)?;
-        let count = |value: &String| values.iter().filter(|it| *it == value).count();
-        let usual = values.iter().max_by_key(|it| count(it)).filter(|it| *it != "hidden")?;
+    let odd_one = |(aspect, values): (&str, Vec<&str>)| {
+        let count = |value: &str| values.iter().filter(|it| **it == value).count();
+        let usual = values.iter().max_by_key(|it| count(it)).filter(|it| **it != "hidden" && values.len() >= 4)?;
         let at = values.iter().position(|it| it != usual)?;
         let title = format!("One entry's {aspect} is unlike its siblings' on {}", page.route());
         let actual = format!("\"{:.60}\" has it {}, and most have it {usual}", entries[at].text, values[at]);
