@@ -135,14 +135,14 @@ fn a_suspicion_that_can_only_be_an_anomaly_is_replayed_with_early_timers() {
 }
 
 #[test]
-fn a_poll_is_no_reason_to_wait_for_a_cover_to_go() {
+fn neither_a_poll_nor_a_long_animation_is_a_reason_to_wait_for_a_cover_to_go() {
     let site = Site::page(
-        "<button onmouseover='mask.hidden = false; poll()'>Show totals</button>
+        "<button onmouseover='mask.hidden = false; mask.animate({color: [`red`, `blue`]}, 30000); poll()'>Show totals</button>
         <div id=mask hidden style='position:fixed;inset:0'></div><script>
         let round = 0;
         const poll = () => setTimeout(() => { fetch('/seen?round=' + ++round); poll() }, 700)</script>",
     );
-    Workspace::new().run(&[&site.url, "--json", "--tour", "feature", "--max-steps", "1"]);
+    Workspace::new().walk(&[&site.url, "--max-steps", "1"]);
     let rounds = reported(&site, "round");
     assert!(rounds.contains(&"1".into()) && !rounds.contains(&"6".into()), "{rounds:?}");
 }
@@ -155,6 +155,45 @@ fn the_form_of_a_stored_record_is_explored_from_where_it_was_opened() {
         "/" => Reply::html(&list),
         _ => Reply::html("<h1>Plant 3</h1><button onclick=this.after('Thirsty')>Show notes</button>"),
     });
-    let run = Workspace::new().run(&[&site.url, "--json", "--max-steps", "2"]);
+    let run = Workspace::new().explore(&[&site.url, "--max-steps", "2"]);
     assert_eq!(run.steps("action"), ["open the form that edits an entry", "click \"Show notes\""]);
+}
+
+/// The pages in the order in which they were first opened.
+fn pages_opened(site: &Site) -> Vec<String> {
+    let mut lines = site.lines();
+    let mut seen = std::collections::HashSet::new();
+    lines.retain(|it| seen.insert(it.clone()));
+    lines
+}
+
+#[test]
+fn the_lists_in_a_menu_of_settings_come_after_the_others() {
+    let site = Site::serve(|call| {
+        Reply::html(match call.path.as_str() {
+            "/" => {
+                "<nav><button aria-expanded=false onclick='menu.hidden = false'>Settings</button>
+                <p id=menu hidden><a href=/groups>Groups</a></p></nav>
+                <main><a href=/garden/plants>Plants</a> <a href=/garden/beds>Beds</a></main>"
+            }
+            _ => "<h1>Nothing yet</h1>",
+        })
+    });
+    Workspace::new().explore(&[&site.url, "--tour", "records"]);
+    assert_eq!(pages_opened(&site).last().unwrap(), "GET /groups");
+}
+
+#[test]
+fn a_page_that_asks_which_kind_to_add_leads_on_to_a_form() {
+    let site = Site::serve(|call| {
+        Reply::html(match call.path.as_str() {
+            "/" => "<h1>Garden</h1><a href=/add>Add a plant</a>",
+            "/add" => {
+                "<nav><a href=/beds>Beds</a></nav><main><h1>Add a plant</h1><a href=/add/bed/7/fern>Fern</a></main>"
+            }
+            _ => "<h1>Nothing yet</h1>",
+        })
+    });
+    let run = Workspace::new().explore(&[&site.url, "--max-steps", "2"]);
+    assert_eq!(run.steps("action"), ["open \"Add a plant\"", "open \"Fern\""]);
 }

@@ -129,7 +129,7 @@ fn a_row_starts_with_its_first_words_also_if_they_follow_a_box_or_an_icon() {
         form.onsubmit = (event) => { event.preventDefault(); notes.push(note.value); note.value = ''; draw() };
         draw()</script>"#,
     );
-    Workspace::new().run(&[&site.url, "--json", "--tour", "records", "--max-steps", "1"]);
+    Workspace::new().explore(&[&site.url, "--tour", "records", "--max-steps", "1"]);
     let gone = Vec::from_iter(site.lines().into_iter().filter(|it| it.contains("/gone")));
     assert_eq!(gone, ["GET /gone?note=sample"]);
 }

@@ -105,10 +105,10 @@ impl<'a> Frontier<'a> {
             let is_old_ground = self.old_ground.contains(key);
             let is_an_untried_link = destination.is_some() && guard.is_untried_link(page, probe.target());
             let sends_a_form = probe.form_sent(page).is_some();
+            let opener = known.map_or_else(|| opener.clone(), |known| known.opener.clone());
             let candidate = Candidate {
                 place: place.clone(),
                 area: WorkArea { route: route.clone(), flow: flow.map(Into::into) },
-                opener: known.map_or_else(|| opener.clone(), |known| known.opener.clone()),
                 allowance: memory.allowance(keys),
                 detour: detour_of(&plan.focus, page, probe, relevance),
                 weights: if is_old_ground || is_an_untried_link || self.budget.is_none() {
@@ -117,7 +117,9 @@ impl<'a> Frontier<'a> {
                     Weights::of(page, probe, destination.is_some() || sends_a_form)
                 },
                 is_unique: probe.once_as.is_some(),
-                is_on_the_side: self.side_pages.hold(page, probe) && known.is_none_or(|it| it.is_on_the_side),
+                is_on_the_side: self.side_pages.hold(page, probe, opener.as_deref())
+                    && known.is_none_or(|it| it.is_on_the_side),
+                opener,
                 is_lost: self.failed_returns.get(key) >= Some(&MOST_FAILED_RETURNS),
                 worth: probe.priority
                     - OLD_GROUND * f64::from(is_old_ground)

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use crate::model::action::Action;
 use crate::model::page::Observation;
 use crate::model::probe::{Probe, Trail};
 
@@ -21,9 +22,15 @@ impl SidePages {
             is_on_the_side || trail.first().route == trail.last().route;
     }
 
-    /// Only a control's name counts, since a whole app may lie under `/admin`.
-    pub fn hold(&self, page: &Observation, probe: &Probe) -> bool {
-        let topics = page.lexicon.concepts(&page.node(probe.target()).name);
-        self.routes.get(&page.route) == Some(&true) || SIDE_TOPICS.iter().any(|it| topics.contains(*it))
+    /// `opener` is the click that brought the probe up. Only names count, since a whole app may lie under `/admin`.
+    pub fn hold(&self, page: &Observation, probe: &Probe, opener: Option<&Action>) -> bool {
+        let is_on_the_side = |name: &str| {
+            let topics = page.lexicon.concepts(name);
+            SIDE_TOPICS.iter().any(|it| topics.contains(*it))
+        };
+        let menu = opener.and_then(|it| it.target.as_ref()?.description());
+        self.routes.get(&page.route) == Some(&true)
+            || is_on_the_side(&page.node(probe.target()).name)
+            || menu.is_some_and(|it| is_on_the_side(&it.name))
     }
 }

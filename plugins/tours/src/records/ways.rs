@@ -56,7 +56,12 @@ pub fn probes(page: &Page) -> Vec<Probe> {
             },
         )
     });
-    let forms = controls.iter().filter(|it| may_open_a_form(page, it)).map(|control| {
+    let asks_for_a_kind = page.is_about("add") && page.forms().iter().all(Form::is_search);
+    let is_a_kind = |link: &Element| {
+        let says_add = |href: &str| segments(href).any(is_about_adding);
+        asks_for_a_kind && matches!(link.region.as_str(), "main" | "") && link.href.as_deref().is_some_and(says_add)
+    };
+    let forms = controls.iter().filter(|it| may_open_a_form(page, it) || is_a_kind(it)).map(|control| {
         let name = match control.href.as_deref().filter(|it| !it.ends_with('#')) {
             Some(href) => format!("form for {}", noun_of(href)),
             None if matches!(control.region.as_str(), "navigation" | "banner") => {
@@ -207,7 +212,12 @@ pub fn adds(address: &str) -> bool {
         .filter_map(|it| it.split_once('='))
         .filter(|it| matches!(it.0, "action" | "do" | "op" | "mode"))
         .map(|it| it.1);
-    segments(address).rev().take(2).chain(verbs).any(|it| it.len() < 20 && mentions(it, "add"))
+    segments(address).rev().take(2).chain(verbs).any(is_about_adding)
+}
+
+/// A longer one is the title of a record.
+fn is_about_adding(segment: &str) -> bool {
+    segment.len() < 20 && mentions(segment, "add")
 }
 
 /// The last word of an address that names what it is about.

@@ -76,11 +76,15 @@ function skipToUncover(cover, { isFirstTry, skipsTimers }) {
   }
   const due = [...scheduled].filter(([, timer]) => !timer.repeats && timer.dueAt < coverEnd);
   for (const [kind, timers] of Map.groupBy(due, ([, timer]) => timer.kind)) {
-    if (!coverTimers.has(kind)) coverTimers.set(kind, timers.map(([id]) => id));
+    if (!coverTimers.has(kind))
+      coverTimers.set(
+        kind,
+        timers.map(([id]) => id),
+      );
   }
   const inTime = [...coverTimers.values()].flat().filter((id) => scheduled.has(id));
   const isAnimated = [...cover.getAnimations({ subtree: true }), ...shortAnimations()].some(
-    (animation) => animation.playState === "running",
+    (animation) => animation.playState === "running" && timerTime() + timeLeftOf(animation) < coverEnd,
   );
   // The pointer has yet to leave the cover, which may only stay for its sake.
   if (!isFirstTry) skipAhead(inTime, skipsTimers);
