@@ -1,17 +1,20 @@
 // How much of an app's own code explore and Bombadil reach in two minutes, beyond what starting and signing in reach.
 //   node bench/speed/reach.js URL --up COMMAND --down COMMAND [--python PATH --package NAME…]
 // With --python it counts the server's lines, and otherwise the functions of the page's scripts.
+// Bombadil is random and explore is not, so Bombadil runs three times and its median counts.
 // Both tools sign in with EXPLORE_USERNAME and EXPLORE_PASSWORD.
 import process from "node:process";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 import { startProxy } from "../faults/proxy.js";
+import { inTurn, median } from "../harness.js";
 import { CHROMIUM } from "./chromium.js";
 import { functionsOf, linesOf } from "./coverage.js";
 import { row } from "./row.js";
 import { exploreUntil, runBombadil } from "./tools.js";
 
 const LIMIT = "2m";
+const RUNS_OF_BOMBADIL = 3;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
@@ -69,9 +72,6 @@ const gainOf = async (visit) => [...(await reachedBy(visit))].filter((it) => !at
 const ours = await gainOf((browserUrl) =>
   exploreUntil(LIMIT, app.url, browserUrl ? ["--browser-url", browserUrl] : []),
 );
-row(
-  `${app.python ? "server lines" : "script functions"} reached, ${app.url}`,
-  ours,
-  "Bombadil",
-  await gainOf(bombadil),
-);
+const theirs = await inTurn(RUNS_OF_BOMBADIL, () => gainOf(bombadil));
+const counted = app.python ? "server lines" : "script functions";
+row(`${counted} reached, ${app.url}`, ours, `Bombadil, the median of ${theirs.join(", ")}`, median(theirs));

@@ -173,6 +173,13 @@ impl Trail {
         &self.pages[0]
     }
 
+    /// Whether it is no more than a click that opens a menu or a dialog, or up to two that lead to another route.
+    pub fn only_opens(&self) -> bool {
+        let (first, last) = (self.first(), self.last());
+        let most = if first.route != last.route { 2 } else { usize::from(first.url() == last.url()) };
+        self.turns.len() <= most && self.actions().all(|it| it.verb == Verb::Click)
+    }
+
     pub fn last(&self) -> &Arc<Observation> {
         &self.pages[self.pages.len() - 1]
     }

@@ -148,15 +148,17 @@ fn neither_a_poll_nor_a_long_animation_is_a_reason_to_wait_for_a_cover_to_go() {
 }
 
 #[test]
-fn the_form_of_a_stored_record_is_explored_from_where_it_was_opened() {
+fn the_form_of_a_stored_record_counts_as_seen_once_a_step_has_opened_it() {
     let row = |id| format!("<tr><td>Plant {id}<td><a href=/plants/{id}/edit>Edit</a>");
     let list = format!("<h1>Plants</h1><table>{}</table>", [1, 2, 3].map(row).concat());
     let site = Site::serve(move |call| match call.path.as_str() {
         "/" => Reply::html(&list),
         _ => Reply::html("<h1>Plant 3</h1><button onclick=this.after('Thirsty')>Show notes</button>"),
     });
-    let run = Workspace::new().explore(&[&site.url, "--max-steps", "2"]);
-    assert_eq!(run.steps("action"), ["open the form that edits an entry", "click \"Show notes\""]);
+    let run = Workspace::new().explore(&[&site.url, "--tour", "records"]);
+    let actions = run.steps("action").join("\n");
+    ["open the form that edits an entry", "Show notes"].iter().for_each(|it| assert_has(&actions, it));
+    assert!(!actions.contains("/plants/3/edit"), "{actions}");
 }
 
 /// The pages in the order in which they were first opened.

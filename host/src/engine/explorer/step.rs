@@ -104,7 +104,7 @@ impl Explorer<'_> {
         let needs_login = ends_at_a_login_form(probe, &trail);
         // A form that was refused or given up on still holds its values and its errors.
         let is_left_half_done = cut_short.is_some() && probe.form_sent(&start).is_some();
-        let is_spoilt = (probe.is_long && trail.actions().any(|it| it.request.is_none()) && !only_opens(&trail))
+        let is_spoilt = (probe.is_long && trail.actions().any(|it| it.request.is_none()) && !trail.only_opens())
             || is_left_half_done
             || ends_refused(&trail)
             || leaves_a_bad_value(&trail)
@@ -285,11 +285,6 @@ impl Explorer<'_> {
         self.log().reporter.step(&step);
         Ok(Some(step))
     }
-}
-
-/// A click, or one on a menu and one on its item, leaves a page that is as good as any to go on from.
-fn only_opens(trail: &Trail) -> bool {
-    trail.turns.len() <= 2 && trail.actions().all(|it| it.verb == Verb::Click)
 }
 
 /// Whether a form still holds the value that provoked it, and so would refuse the next probe for the wrong reason.

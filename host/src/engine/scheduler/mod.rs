@@ -112,7 +112,8 @@ impl<'a> Scheduler<'a> {
         let Self { memory, coverage, .. } = self;
         for page in trail.results() {
             coverage.cuts.note(page);
-            if page.snapshot.operation.is_none() && trail.intent != "provoke" && !trail.is_long {
+            if page.snapshot.operation.is_none() && trail.intent != "provoke" && (!trail.is_long || trail.only_opens())
+            {
                 memory.note_visit(page);
             }
             // An endpoint named after a page does not reach that page.
