@@ -199,3 +199,14 @@ fn a_page_that_asks_which_kind_to_add_leads_on_to_a_form() {
     let run = Workspace::new().explore(&[&site.url, "--max-steps", "2"]);
     assert_eq!(run.steps("action"), ["open \"Add a plant\"", "open \"Fern\""]);
 }
+
+#[test]
+fn a_link_to_a_form_in_a_closed_menu_is_opened_by_its_address() {
+    let site = Site::page(
+        "<style>li ul { display: none; margin-top: 200px } li:hover ul { display: block }</style>
+        <nav><ul><li><span>More</span><ul><li><a href=/plants/new>New plant</a></ul></ul></nav>
+        <div style='position:fixed;inset:100px 0 0'></div>",
+    );
+    Workspace::new().walk(&[&site.url]);
+    site.assert_got("GET /plants/new");
+}
