@@ -140,6 +140,19 @@
   expectations: &gone [{kind: record-gone, value: zqbbbbccc, extra: {deleted: "1"}}]
   expect: [A deleted record is still listed]
 
+- name: a link that only asks whether to delete, while the page that it leaves sends a write
+  url: /rooms
+  html: &linked <main><table><tr><th>Name<th>Actions<tr><td>Attic<td><a href=/rooms/1/delete>Delete</a><tr id=ours><td>Hall zqbbbbccc<td><a href=/rooms/3/delete>Delete</a></table></main>
+  actions:
+    - do: click
+      target: "#ours a"
+      url: /rooms/3/delete
+      html: <main><p>Are you sure?</p><form method=post><button>Delete</button></form></main>
+      requests: [{url: /presence, method: POST, status: 200}]
+    - {do: navigate, url: /rooms, html: *linked}
+  expectations: *gone
+  expect: []
+
 - name: a delete that the server refuses
   url: /rooms
   html: *list

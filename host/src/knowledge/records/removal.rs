@@ -5,6 +5,7 @@ use super::walk::is_usable;
 use super::{DELETES_OTHERS, Effect, Walk};
 use crate::knowledge::forms::Progress;
 use crate::model::action::Verb;
+use crate::model::http::Request;
 use crate::model::page::{NodeId, Observation, States};
 use crate::model::probe::Move;
 use crate::model::record::View;
@@ -33,7 +34,8 @@ impl Walk<'_> {
             }) {
                 return Progress::stuck(format!("the bounds stopped {} {}", stopped.method, stopped.url));
             }
-            let latest_write = since.rfind(|it| it.own && it.changes_data() && !it.blocked);
+            let may_delete = |it: &Request| !self.has_opened_a_link() || it.kind == "document" || it.method == "DELETE";
+            let latest_write = since.rfind(|it| it.own && it.changes_data() && !it.blocked && may_delete(it));
             let has_written = latest_write
                 .is_some_and(|it| it.kind != "document" || it.status != Some(200) || !self.asks_once_more());
             let answer = (!has_written).then(|| self.answer(pressed, known.is_some())).flatten();
@@ -52,6 +54,14 @@ impl Walk<'_> {
         let next = (self.actions() < MOST_ACTIONS).then(|| self.towards(Effect::Deletes)).flatten();
         let was_seen = self.trail.pages[self.start..].iter().any(|it| !it.views_of(&self.record.marks).is_empty());
         Progress::of(next, if was_seen { "no control that deletes it was found" } else { "no page shows it" })
+    }
+
+    /// What a script then sends only keeps up the page that was left or the new one, such as its lock.
+    fn has_opened_a_link(&self) -> bool {
+        let (turns, page) = (&self.trail.turns, self.page());
+        let before = &self.trail.pages[turns.len() - 1];
+        let href = turns.last().and_then(|turn| before.node(turn.target?).href.as_deref());
+        href == Some(page.url()) && before.url() != page.url() && page.changed("document")
     }
 
     /// An app may answer a delete with a page that names the record, and has one button to go through with it.

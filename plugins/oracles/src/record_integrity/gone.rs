@@ -28,7 +28,13 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
     let explains = |text: &str| {
         mentions_any(text, &["undo", "failure", "negation"]) && !last.before.shows(text) && !case.earlier.shows(text)
     };
+    // The writes of a page that is left, such as to give up a lock, do not answer its question.
+    let has_only_asked = last.target.as_ref().is_some_and(|it| it.href == Some(deleted.url()))
+        && deleted.url() != last.before.url()
+        && deleted.control_about("delete").is_some()
+        && !writes.iter().any(says_delete);
     let is_held_up = last.notice(Tone::Error).is_some()
+        || has_only_asked
         || !writes.iter().all(Answer::is_accepted)
         || (writes.is_empty() && deleted.lines().iter().any(|it| it.text.len() < 200 && explains(&it.text)))
         || (writes.is_empty()
