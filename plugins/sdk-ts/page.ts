@@ -138,6 +138,16 @@ export class Page {
     return wrapAll(this.raw.controls(within?.id));
   }
 
+  /** The controls that hold a value. */
+  fields(): Element[] {
+    return wrapAll(this.raw.controlsWith({ field: true }, []));
+  }
+
+  /** The controls about any of some lexicon concepts. */
+  controlsAbout(...concepts: string[]): Element[] {
+    return concepts.length > 0 ? wrapAll(this.raw.controlsWith({}, concepts)) : [];
+  }
+
   usableControls(within?: Element): Element[] {
     return this.controls(within).filter((it) => it.isUsable);
   }

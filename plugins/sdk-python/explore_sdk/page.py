@@ -139,6 +139,14 @@ class Page:
         """The controls that are visible or appear on hover, disabled ones too."""
         return _wrap_all(self.raw.controls(within.id if within else None))
 
+    def fields(self) -> list[Element]:
+        """The controls that hold a value."""
+        return _wrap_all(self.raw.controls_with(States.FIELD, []))
+
+    def controls_about(self, *concepts: str) -> list[Element]:
+        """The controls about any of some lexicon concepts."""
+        return _wrap_all(self.raw.controls_with(States(0), list(concepts))) if concepts else []
+
     def usable_controls(self, within: Element | None = None) -> list[Element]:
         return [it for it in self.controls(within) if it.is_usable]
 
