@@ -34,16 +34,16 @@ mod tests {
 
     #[test]
     fn three_languages_give_one_concept() {
-        for text in ["Shopping Carts", "購物車", "购物车", "カート", "ＣＡＲＴ", "nav-cart"] {
-            assert_eq!(concepts(text), ["cart"], "{text}");
+        for text in ["My Preferences", "設定", "设置", "ＳＥＴＴＩＮＧＳ", "nav-settings"] {
+            assert_eq!(concepts(text), ["settings"], "{text}");
         }
     }
 
     #[test]
     fn the_longest_phrase_wins_and_words_match_whole() {
-        assert_eq!(concepts("addToCart"), ["add-to-cart"]);
+        assert_eq!(concepts("endSession"), ["sign-out"]);
         assert_eq!(concepts("訂單確認頁"), ["confirmation"]);
-        assert!(concepts("cartography").is_empty());
+        assert!(concepts("newton").is_empty());
         assert_eq!(concepts("deleting"), ["delete"]);
     }
 
@@ -55,9 +55,10 @@ mod tests {
 
     #[test]
     fn a_project_adds_words_and_concepts() {
-        let additions = yaml::from_str("cart: {words: Warenkorb}\nloan: {kind: place, words: [loan, 借閱]}").unwrap();
+        let additions =
+            yaml::from_str("settings: {words: Einstellungen}\nloan: {kind: place, words: [loan, 借閱]}").unwrap();
         let lexicon = extended(&additions, Vec::new()).unwrap();
-        assert_eq!(Vec::from_iter(lexicon.concepts("Warenkorb, basket, 借閱")), ["cart", "loan"]);
+        assert_eq!(Vec::from_iter(lexicon.concepts("Einstellungen, preferences, 借閱")), ["loan", "settings"]);
         assert_eq!(lexicon.kind("loan"), Kind::Place);
     }
 

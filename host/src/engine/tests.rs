@@ -141,13 +141,13 @@ async fn the_goal_is_met_only_with_all_scope_reached_and_all_oracles_exercised()
         ("scope: [/loans/*, team]\noracles: [console-error, be charming]", StopKind::GoalMet),
         ("scope: [team]", StopKind::Exhausted),
         ("scope: [team]\noracles: [be charming]", StopKind::Exhausted),
-        ("scope: [team, cart]\noracles: [console-error]", StopKind::Exhausted),
+        ("scope: [team, settings]\noracles: [console-error]", StopKind::Exhausted),
         ("scope: [team]\noracles: [console-error, arithmetic]", StopKind::Exhausted),
     ] {
         assert_eq!(explore(charter, library).await.0.ending.stop_reason.kind, kind, "{charter}");
     }
     let (outcome, _) =
-        explore("scope: [team, cart]\noracles: [arithmetic]\ncoverage_rules: [twice each]", library).await;
+        explore("scope: [team, settings]\noracles: [arithmetic]\ncoverage_rules: [twice each]", library).await;
     let statuses: Vec<_> =
         outcome.ending.coverage.iter().filter(|row| row.kind != "lens").map(|row| row.status).collect();
     assert_eq!(statuses, [Covered::Done, Covered::NotReached, Covered::NotReached, Covered::NotCheckable]);

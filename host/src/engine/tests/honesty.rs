@@ -248,13 +248,13 @@ async fn a_run_that_tested_nothing_is_blocked_with_the_fix() {
     for (charter, html, reason) in [
         ("", "<p>Hello</p>", "no step was taken: the lenses found nothing to try"),
         ("out_of_bounds: [{url: /news}]", "<a href=/news>News</a>", "no step was taken: the bounds allow no probe"),
-        ("scope: [cart, /till]", "<a href=/news>News</a>", "nothing of the scope was reached (cart, /till)"),
+        ("scope: [settings, /desk]", "<a href=/news>News</a>", "nothing of the scope was reached (settings, /desk)"),
     ] {
-        let run = explore(charter, |path| Page(if path == "/till" { 404 } else { 200 }, html.into())).await;
+        let run = explore(charter, |path| Page(if path == "/desk" { 404 } else { 200 }, html.into())).await;
         assert_eq!(run.stop().0, StopKind::Blocked, "{charter}");
         assert_has(run.stop().1, reason);
     }
-    assert_eq!(explore("scope: [cart, team]", healthy).await.stop().0, StopKind::Exhausted);
+    assert_eq!(explore("scope: [settings, team]", healthy).await.stop().0, StopKind::Exhausted);
 }
 
 #[tokio::test]
