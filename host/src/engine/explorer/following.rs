@@ -199,7 +199,7 @@ impl<'a> Explorer<'a> {
         self.scheduler().note_progress(true);
         while !has_had_its_share(following) {
             let since = Instant::now();
-            if self.advance_once().await?.is_some() {
+            if self.advance_with_early_timers().await?.is_some() {
                 break;
             }
             (following.new_steps, following.new_time) = (following.new_steps + 1, following.new_time + since.elapsed());

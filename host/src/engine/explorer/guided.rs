@@ -149,7 +149,7 @@ impl<'a> Guided<'a> {
         let (explorer, mut stop) = (&mut self.explorer, None);
         let last = explorer.steps() + steps;
         while stop.is_none() && explorer.steps() < last && !is_cancelled() {
-            stop = explorer.advance_once().await?;
+            stop = explorer.advance_with_early_timers().await?;
         }
         self.show_a_true_page().await?;
         Ok(stop)

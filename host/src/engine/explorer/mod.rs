@@ -176,8 +176,8 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Between an agent's actions or a base's, which no replay checks and which so keep the page's own time.
-    async fn advance_once(&mut self) -> Result<Option<Stop>> {
+    /// For a step between an agent's actions or a base's. Those keep the page's own time, since no replay checks them.
+    async fn advance_with_early_timers(&mut self) -> Result<Option<Stop>> {
         self.navigator.set_timers(Timers::Early);
         let outcome = self.advance().await;
         self.navigator.set_timers(Timers::OnTime);

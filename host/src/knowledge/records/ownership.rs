@@ -182,8 +182,7 @@ impl Ownership {
         let own = lines.iter().filter(|line| page.item_of(line.node) == Some(row) || line.node == row);
         let Some(before) = own.flat_map(|line| self.before_marks_in(&line.text)).next() else { return false };
         // A row that is one line starts with its title, wherever in it the mark is.
-        let title = page.title_of(row);
-        let start = page.first_words_in(row).unwrap_or(&title);
+        let start = &page.first_words_in(row).map_or_else(|| page.title_of(row), Into::into);
         let first_link = page.subtree(row).find_map(|id| page.node(id).href.as_deref());
         let leads_to_a_stored_record =
             first_link.and_then(|href| records_in(href).pop()).is_some_and(|record| before.knows(&record));
