@@ -3,6 +3,7 @@
 use super::mark::{Substitution, is_placeholder, marks_in};
 use crate::model::action::{Action, Verb};
 use crate::model::call::Call;
+use crate::model::http::Request;
 use crate::model::locator::Description;
 use crate::model::page::{Form, NodeId, Observation};
 use serde::{Deserialize, Serialize};
@@ -187,6 +188,16 @@ impl Trail {
     /// The pages whose requests and events this trail caused.
     pub fn results(&self) -> &[Arc<Observation>] {
         &self.pages[self.turns.len().min(1)..]
+    }
+
+    /// The changes to the app's data that one turn sent. What scripts send as a link loads its page is the doing of
+    /// the pages, such as to give up a lock.
+    pub fn writes_of(&self, turn: usize) -> impl DoubleEndedIterator<Item = &Request> {
+        let (before, after) = (&self.pages[turn], &self.pages[turn + 1]);
+        let href = self.turns[turn].target.and_then(|id| before.node(id).href.as_deref());
+        let follows_a_link = href == Some(after.url()) && before.url() != after.url() && after.changed("document");
+        let is_its_own = move |it: &&Request| !follows_a_link || it.kind == "document" || it.method == "DELETE";
+        after.snapshot.requests.iter().filter(|it| it.own && it.changes_data() && !it.blocked).filter(is_its_own)
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {

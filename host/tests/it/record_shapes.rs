@@ -196,3 +196,55 @@ fn a_record_that_is_made_with_the_marks_of_a_deleted_one_is_removed_too() {
     );
     assert_eq!(files.lock().1, BTreeMap::new());
 }
+
+/// Its editor tells the server when it is left, and its Delete is a link to a question.
+#[test]
+fn a_write_of_the_page_that_is_left_does_not_answer_the_question_of_a_delete() {
+    let seeded = BTreeMap::from([(1, "Floor plan".to_string()), (2, "Price list".into())]);
+    let files = Arc::new(Mutex::new((2, seeded.clone())));
+    let stored = files.clone();
+    let site = Site::serve(move |call| {
+        let ((last_id, all), parts) = (&mut *stored.lock(), Vec::from_iter(call.path.split('/').skip(1)));
+        let id = parts.get(1).and_then(|it| it.parse().ok()).filter(|id| all.contains_key(id));
+        let form = |title: &str| {
+            let field = format!("<label>Title <input name=title required value=\"{}\"></label>", escaped(title));
+            format!("<form method=post>{field}<button>Save</button></form>")
+        };
+        let sent = String::from_iter(url::form_urlencoded::parse(call.body.as_bytes()).map(|(_, value)| value));
+        match (call.method.as_str(), &parts[..], id) {
+            ("GET", ["files"], _) => {
+                let row = |(id, it): (&usize, &String)| {
+                    format!("<tr><td><a href=/files/{id}/edit>{}</a><td>PDF", escaped(it))
+                };
+                let rows = String::from_iter(all.iter().map(row));
+                page("Files", format!("<a href=/files/new>New file</a><table><tr><th>Title<th>Kind{rows}</table>"))
+            }
+            ("GET", ["files", "new"], _) => page("New file", form("")),
+            ("GET", [_, _, "edit"], Some(id)) => {
+                let leave = format!(
+                    "event.preventDefault(); fetch('/files/{id}/presence', {{method: 'POST'}}).finally(() => location = href)"
+                );
+                page(&all[&id], format!("{}<a href=/files/{id}/delete onclick=\"{leave}\">Delete</a>", form(&all[&id])))
+            }
+            ("GET", [_, _, "delete"], Some(id)) => {
+                page(&all[&id], "<p>Are you sure?<form method=post><button>Yes, delete</button></form>")
+            }
+            ("POST", [_, _, "presence"], _) => Reply::json(json!({})),
+            ("POST", [.., "new" | "edit"], _) => {
+                *last_id += usize::from(id.is_none());
+                all.insert(id.unwrap_or(*last_id), sent);
+                Reply::redirect("/files")
+            }
+            ("POST", [_, _, "delete"], Some(id)) => {
+                all.remove(&id);
+                Reply::redirect("/files")
+            }
+            _ => page("Not found", "").status(404),
+        }
+    });
+    let run = Workspace::new().explore(&[&format!("{}files", site.url), "--tour", "records", "--max-steps", "2"]);
+    assert!(!column(&run.json["findings"], "status").contains(&"fail".into()), "{}", run.stderr);
+    let (last_id, left) = files.lock().clone();
+    assert!(last_id > 2, "{}", run.stderr);
+    assert_eq!(left, seeded, "{}", run.stderr);
+}

@@ -136,13 +136,21 @@ impl<'a> Page<'a> {
 
     /// The controls that hold a value.
     pub fn fields(&self) -> Vec<Element> {
-        self.raw().controls_with(States::FIELD, &[])
+        self.controls_with(States::FIELD, &[])
     }
 
     /// The controls about any of some lexicon concepts.
     pub fn controls_about(&self, concepts: &[&str]) -> Vec<Element> {
-        let concepts = Vec::from_iter(concepts.iter().map(ToString::to_string));
-        if concepts.is_empty() { Vec::new() } else { self.raw().controls_with(States::empty(), &concepts) }
+        if concepts.is_empty() { Vec::new() } else { self.controls_with(States::empty(), concepts) }
+    }
+
+    fn controls_with(&self, states: States, concepts: &[&str]) -> Vec<Element> {
+        let is_wanted =
+            |it: &&Element| it.states.contains(states) && (concepts.is_empty() || it.is_about_any(concepts));
+        match self.controls.get() {
+            Some(all) => all.iter().filter(is_wanted).cloned().collect(),
+            None => self.raw().controls_with(states, &Vec::from_iter(concepts.iter().map(ToString::to_string))),
+        }
     }
 
     pub fn controls_in(&self, container: &Element) -> Vec<Element> {

@@ -118,4 +118,9 @@ impl Turn<'_, '_> {
     pub fn moves(&self) -> bool {
         self.before.url() != self.after.url()
     }
+
+    /// Whether it clicked a link and got to just the address that the link names.
+    pub fn follows_a_link(&self) -> bool {
+        self.moves() && self.target.as_ref().is_some_and(|it| it.href == Some(self.after.url()))
+    }
 }

@@ -5,7 +5,6 @@ use super::walk::is_usable;
 use super::{DELETES_OTHERS, Effect, Walk};
 use crate::knowledge::forms::Progress;
 use crate::model::action::Verb;
-use crate::model::http::Request;
 use crate::model::page::{NodeId, Observation, States};
 use crate::model::probe::Move;
 use crate::model::record::View;
@@ -27,15 +26,14 @@ impl Walk<'_> {
         let latest = (self.start..turns).next_back().filter(|at| self.trail.turns[*at].action.verb == Verb::Click);
         if let Some(pressed) = known.or(latest).filter(|_| self.actions() < MOST_ACTIONS) {
             let mut since = self.trail.pages[pressed + 1..].iter().flat_map(|it| &it.snapshot.requests);
-            if let Some(stopped) = since.clone().find(|it| {
+            if let Some(stopped) = since.find(|it| {
                 it.is_write()
                     && it.is_missed_by_its_page()
                     && self.page().snapshot.requests.iter().all(|it| !it.is_write() || !it.succeeded())
             }) {
                 return Progress::stuck(format!("the bounds stopped {} {}", stopped.method, stopped.url));
             }
-            let may_delete = |it: &Request| !self.has_opened_a_link() || it.kind == "document" || it.method == "DELETE";
-            let latest_write = since.rfind(|it| it.own && it.changes_data() && !it.blocked && may_delete(it));
+            let latest_write = (pressed..turns).flat_map(|at| self.trail.writes_of(at)).next_back();
             let has_written = latest_write
                 .is_some_and(|it| it.kind != "document" || it.status != Some(200) || !self.asks_once_more());
             let answer = (!has_written).then(|| self.answer(pressed, known.is_some())).flatten();
@@ -54,14 +52,6 @@ impl Walk<'_> {
         let next = (self.actions() < MOST_ACTIONS).then(|| self.towards(Effect::Deletes)).flatten();
         let was_seen = self.trail.pages[self.start..].iter().any(|it| !it.views_of(&self.record.marks).is_empty());
         Progress::of(next, if was_seen { "no control that deletes it was found" } else { "no page shows it" })
-    }
-
-    /// What a script then sends only keeps up the page that was left or the new one, such as its lock.
-    fn has_opened_a_link(&self) -> bool {
-        let (turns, page) = (&self.trail.turns, self.page());
-        let before = &self.trail.pages[turns.len() - 1];
-        let href = turns.last().and_then(|turn| before.node(turn.target?).href.as_deref());
-        href == Some(page.url()) && before.url() != page.url() && page.changed("document")
     }
 
     /// An app may answer a delete with a page that names the record, and has one button to go through with it.

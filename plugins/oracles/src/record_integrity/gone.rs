@@ -19,30 +19,32 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
         .iter()
         .filter_map(|it| case.step.turn_to(it))
         .collect();
-    let writes: Vec<_> = turns.iter().flat_map(|it| it.writes()).collect();
     let says_delete =
         |it: &Answer| it.request.method == "DELETE" || it.request.route.split('/').any(|it| mentions(it, "delete"));
+    // Whatever else comes with a link is the doing of the pages, such as to give up a lock.
+    let writes_of = |turn: &Turn| {
+        Vec::from_iter(
+            turn.writes()
+                .into_iter()
+                .filter(|it| !turn.follows_a_link() || it.request.kind == "document" || says_delete(it)),
+        )
+    };
+    let writes: Vec<_> = turns.iter().flat_map(writes_of).collect();
     let is_a_delete = turns.iter().any(|it| it.target.as_ref().is_some_and(|it| it.is_about("delete")))
         || writes.iter().any(says_delete);
     let last = turns.last()?;
     let explains = |text: &str| {
         mentions_any(text, &["undo", "failure", "negation"]) && !last.before.shows(text) && !case.earlier.shows(text)
     };
-    // The writes of a page that is left, such as to give up a lock, do not answer its question.
-    let has_only_asked = last.target.as_ref().is_some_and(|it| it.href == Some(deleted.url()))
-        && deleted.url() != last.before.url()
-        && deleted.control_about("delete").is_some()
-        && !writes.iter().any(says_delete);
+    let was_stopped = || turns.iter().any(|it| it.after.requests().iter().any(|it| it.blocked && it.first_party));
+    let has_only_asked = || {
+        let shows_it_alone = deleted.shows_record(case.marks()) && deleted.view_of(case.marks(), View::List).is_none();
+        (last.moves() && shows_it_alone) || (last.follows_a_link() && deleted.control_about("delete").is_some())
+    };
+    let gives_a_reason = || deleted.lines().iter().any(|it| it.text.len() < 200 && explains(&it.text));
     let is_held_up = last.notice(Tone::Error).is_some()
-        || has_only_asked
         || !writes.iter().all(Answer::is_accepted)
-        || (writes.is_empty() && deleted.lines().iter().any(|it| it.text.len() < 200 && explains(&it.text)))
-        || (writes.is_empty()
-            && turns.iter().any(|it| it.after.requests().iter().any(|it| it.blocked && it.first_party)))
-        || (writes.is_empty()
-            && deleted.url() != last.before.url()
-            && deleted.shows_record(case.marks())
-            && deleted.view_of(case.marks(), View::List).is_none());
+        || (writes.is_empty() && (gives_a_reason() || was_stopped() || has_only_asked()));
     if !is_a_delete || is_held_up || is_about_a_part(case, &turns, &writes) {
         return None;
     }

@@ -1,7 +1,7 @@
 //! Links, buttons and fields that act on their own.
 
 use super::ADVANCING;
-use crate::records::ways::adds;
+use crate::records::ways::{adds, opening};
 use explore_sdk::{Action, Element, OncePer, Page, Priority, Probe, States, amounts, path_of};
 
 pub const BUY: &str = "buy";
@@ -77,9 +77,8 @@ fn follow(page: &Page, link: &Element, href: &str) -> Option<Probe> {
     }
     let reason = format!("the link \"{}\" leads to {}, which no step has opened", link.label, path_of(href));
     let probe = Probe::new(link, format!("open \"{}\" ({})", link.label, path_of(href)), reason);
-    // A closed menu may need a click and not a hover, and the forms behind it are too much to lose.
-    let is_a_hidden_way_to_add = !link.is(States::VISIBLE) && adds(href);
-    let action = if is_a_hidden_way_to_add { Action::navigate(href) } else { Action::click(link) };
+    // The forms behind a link are too much to lose to a menu that stays closed.
+    let action = if adds(href) { opening(link) } else { Action::click(link) };
     let probe = probe.act(action).once_per(OncePer::App);
     if link.is_about("cart") {
         return Some(probe.priority(if link.counts_nothing() { Priority::VERY_LOW } else { Priority::HIGH.raised() }));

@@ -135,8 +135,13 @@ fn to_an_entry(page: &Page) -> Option<Probe> {
 
 fn open(control: &Element, name: String, reason: &str) -> Probe {
     let probe = Probe::new(control, format!("open \"{}\"", control.label), format!("\"{}\" {reason}", control.label));
+    probe.act(opening(control)).once_as(name)
+}
+
+/// A link in a closed menu is opened by its address, since the menu may need a click and not a hover.
+pub fn opening(control: &Element) -> Action {
     let hidden_link = control.href.as_deref().filter(|_| !control.is(States::VISIBLE));
-    probe.act(hidden_link.map_or_else(|| Action::click(control), Action::navigate)).once_as(name)
+    hidden_link.map_or_else(|| Action::click(control), Action::navigate)
 }
 
 pub fn may_open_a_form(page: &Page, control: &Element) -> bool {
