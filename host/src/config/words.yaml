@@ -116,6 +116,7 @@ decrease: {words: [decrease, decrement, minus, remove one, 減少, 减少, 減�
 exclusive: {kind: grammar, words: [default, primary, standard, 預設, 默认, 既定, デフォルト]}
 notify: {kind: grammar, words: [notify, notification, watcher, 通知]}
 view: {kind: grammar, exact: [view, open, show, details, view details, 查看, 詳細]}
+template: {kind: grammar, words: [template, placeholder, merge field, merge tag, vorlage, 範本, 模板, テンプレート]}
 draft: {kind: grammar, words: [draft, unpublished, pending review, entwurf, 草稿, 下書き]}
 undo: {words: [undo, undone, reversible, 復原, 撤销, 還原, 元に戻]}
 language:

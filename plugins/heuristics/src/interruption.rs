@@ -1,6 +1,8 @@
 //! Breaks off halfway, and comes back.
 
-use explore_sdk::{Action, Element, Expectation, Lens, LensInfo, OncePer, Page, Priority, Probe, Script, ScriptResult};
+use explore_sdk::{
+    Action, Element, Expectation, Form, Lens, LensInfo, OncePer, Page, Priority, Probe, Script, ScriptResult,
+};
 
 pub struct Interruption;
 
@@ -63,7 +65,12 @@ fn leave_the_cart(page: &Page) -> Option<Probe> {
 fn reload_the_list(page: &Page) -> Option<Probe> {
     let controls = page.controls_in(&page.element(*page.main_list()?.members.first()?)?);
     let is_managed = controls.iter().any(Element::is_toggle) && controls.iter().any(|it| it.is_about("delete"));
-    let list = page.element(page.main_list().filter(|_| is_managed)?.container)?;
+    // The lines of a form are kept only once it is sent.
+    let is_a_draft = |field: &Element| {
+        let waits_for_a_button = |form: Form| form.writing_button().is_some_and(|it| page.item_of(it).is_none());
+        field.takes_text() && Form::holding(page, field).is_some_and(waits_for_a_button)
+    };
+    let list = page.element(page.main_list().filter(|_| is_managed && !controls.iter().any(is_a_draft))?.container)?;
     let probe = Probe::new(&list, "open the page afresh", "the list holds what its user entered");
     let kept = Expectation::restored(&list, "a list is the same when its page is opened again").by_convention();
     Some(probe.act(Action::reload()).expect(kept).about("persistence").priority(Priority::LOW))

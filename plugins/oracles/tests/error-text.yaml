@@ -3,6 +3,10 @@
   html: "<p>Total: $NaN</p><p>Hello, undefined</p><p>[object Object]</p><p>{{ user.name }}</p><p>$0.30000000000000004</p>"
   expect: [NaN, undefined, object Object, user.name, "0.300"]
 
+- name: placeholders on a page that is about templates
+  html: "<h1>Mail templates</h1><p>{{ user.name }}</p><p>Sent: undefined</p>"
+  expect: [undefined]
+
 - name: errors in a field and among options
   rule: error-as-value
   html: '<input aria-label=City value="City not found"><select><option>Error 101: no subject</select>'

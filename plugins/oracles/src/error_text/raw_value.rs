@@ -1,6 +1,7 @@
 //! A page shows what a script or a template leaves where a value is missing or was not formatted.
 //!
-//! Such a word in a sentence, in code or in a quotation is content, and is left alone.
+//! Such a word in a sentence, in code or in a quotation is content, and is left alone. So is a placeholder on a page
+//! that is about templates.
 
 use super::{Marker, Match};
 use explore_sdk::{Element, Page, Rule, States, Strength, Verdict, amounts, mentions_any};
@@ -46,6 +47,7 @@ pub fn check(page: &Page, found: &Match) -> Option<Verdict> {
         // A measurement may have been stored like that, and money never is.
         "an unrounded number" if amounts(text).is_empty() && !mentions_any(text, &["total", "price"]) => Strength::WEAK,
         "an invalid date" if is_a_validation_message(page, element) => return None,
+        "a template" if page.is_about("template") => return None,
         "null" if !stands_for_a_value => return None,
         "null" | "a template" if element.is(States::FIELD) || words > 1 => Strength::WEAK,
         "null" => Strength::MODERATE,
