@@ -248,3 +248,55 @@ fn a_write_of_the_page_that_is_left_does_not_answer_the_question_of_a_delete() {
     assert!(last_id > 2, "{}", run.stderr);
     assert_eq!(left, seeded, "{}", run.stderr);
 }
+
+/// A dialog adds and edits, and the search narrows the list in place.
+const DRIVERS: &str = r#"<html lang=en><title>Drivers</title><main><h1>Drivers</h1>
+    <input type=search aria-label="Search drivers" id=query oninput="draw()"><button onclick="edit()">Add driver</button>
+    <table><thead><tr><th>Name<th>Actions<tbody id=rows></table>
+    <dialog id=box><form id=form><label>Name <input name=name id=field required></label><button>Save</button>
+    <button type=button onclick="box.close()">Cancel</button></form></dialog></main><script>
+    const part = (tag, textContent, more) => Object.assign(document.createElement(tag), {textContent}, more);
+    const send = (method, id, body) => fetch(`/drivers${id ? `/${id}` : ''}`, {method, body: JSON.stringify(body)}).then(draw);
+    function edit(id, name = '') {
+      field.value = name;
+      form.onsubmit = (event) => { event.preventDefault(); box.close(); send(id ? 'PUT' : 'POST', id, {name: field.value}); };
+      box.showModal();
+    }
+    async function draw() {
+      const all = Object.entries(await (await fetch('/drivers')).json());
+      rows.replaceChildren(...all.filter(([, name]) => name.includes(query.value)).map(([id, name]) => {
+        const [row, actions] = [part('tr'), part('td')];
+        actions.append(part('button', 'Edit', {onclick: () => edit(id, name)}), part('button', 'Delete', {onclick: () => send('DELETE', id)}));
+        row.append(part('td', name), actions);
+        return row;
+      }));
+    }
+    draw();
+    </script>"#;
+
+#[test]
+fn a_record_that_a_search_hides_is_not_taken_for_deleted() {
+    let seeded = BTreeMap::from([(1, "Ana Ruiz".to_string()), (2, "Bo Chen".into())]);
+    let drivers = Arc::new(Mutex::new((2, seeded.clone())));
+    let stored = drivers.clone();
+    let site = Site::serve(move |call| {
+        let ((last_id, all), sent) =
+            (&mut *stored.lock(), serde_json::from_str::<Value>(&call.body).unwrap_or_default());
+        let id = call.path.rsplit('/').next().and_then(|it| it.parse().ok());
+        match (call.method.as_str(), id, sent["name"].as_str()) {
+            _ if call.path == "/" => return Reply::html(DRIVERS),
+            ("GET", None, _) => return Reply::json(json!(all)),
+            ("DELETE", Some(id), _) => drop(all.remove(&id)),
+            (_, id, Some(name)) => {
+                *last_id += usize::from(id.is_none());
+                all.insert(id.unwrap_or(*last_id), name.into());
+            }
+            _ => return Reply::json("{}").status(404),
+        }
+        Reply::json("{}")
+    });
+    let run = Workspace::new().explore(&[&site.url, "--tour", "records", "--max-steps", "2"]);
+    // The fault: the search minds the case. Its replay ends on a list that hides the record.
+    assert_has(column(&run.json["findings"], "title").concat(), "finds a record only in");
+    assert_eq!(drivers.lock().1, seeded, "{}", run.stderr);
+}

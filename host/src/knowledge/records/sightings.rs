@@ -97,14 +97,24 @@ impl Records {
         titles.filter_map(|it| it.href.as_deref()).find(|href| self.ownership.has_address(href))
     }
 
-    /// A list that has further pages proves nothing.
+    /// A list that has further pages, or is searched for something else, proves nothing.
     fn shows_it_gone(&self, page: &Observation, record: &Record) -> bool {
         let is_at = |view| record.view(view).is_some_and(|it| address_of(it) == address_of(page.url()));
         let has_copies_in_the_api = record.may_have_copies && record.view(View::Api).is_some();
         // A control that does not say that it deletes may only have moved the record to another list.
         let may_have_moved = record.view(View::Page).is_some()
             && self.deleted_by.get(&record.number).is_some_and(|it| !page.lexicon.concepts(it).contains("delete"));
-        let is_whole = || is_at(View::List) && page.next_page().is_none() && !has_copies_in_the_api && !may_have_moved;
+        let is_narrowed = || {
+            let query = page.search_box().and_then(|(field, _)| page.node(field).value.as_deref());
+            query.is_some_and(|it| !it.is_empty() && !record.has_mark_in(it))
+        };
+        let is_whole = || {
+            is_at(View::List)
+                && page.next_page().is_none()
+                && !is_narrowed()
+                && !has_copies_in_the_api
+                && !may_have_moved
+        };
         let is_its_own = (is_at(View::Page) || is_at(View::Form)) && !self.may_have_copies(record);
         let has_failed = page
             .snapshot

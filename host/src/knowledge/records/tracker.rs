@@ -150,7 +150,10 @@ impl Tracker {
         let (record, after) = (&records.all[pressed.record], act.after);
         let rows = |page: &Observation| page.rows_of(&record.marks).len();
         let is_in_place = path_of(after.url()) == path_of(act.before.url());
+        // A search, a filter or a pager takes a row away too.
+        let answers = |id| act.before.region(id) == "dialog" || act.before.is_about_any(id, &["delete", "confirm"]);
         let has_left_its_list = is_in_place
+            && (pressed.actions_since == 1 || act.turn.target.is_some_and(answers))
             && rows(after) < rows(act.before)
             && after.views_of(&record.marks).iter().all(|it| it.0 == View::List);
         let is_a_delete =
