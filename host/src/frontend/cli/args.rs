@@ -209,7 +209,7 @@ impl EnvironmentArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Run")]
 pub struct RunArgs {
-    /// The same seed on the same app gives the same path
+    /// The same seed and step limit on the same app give the same path
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
     /// Go on with the latest session of this charter, repeating none of its steps
