@@ -192,7 +192,10 @@ fn run_search_and_clear(script: &mut Script) -> ScriptResult {
         let form = Form::holding(&page, &script.target()?).ok_or("the form left the page")?;
         script.act(form.submission().ok_or("the form cannot be submitted")?)?;
     }
-    if script.page().route() == start.route() {
+    // A search may also set the order and the page back.
+    let (from, to) = (start.url(), script.page().url());
+    let keeps_the_view = from.split(['?', '&']).skip(1).all(|pair| to.split(['?', '&']).any(|it| it == pair));
+    if script.page().route() == start.route() && keeps_the_view {
         script.expect(Expectation::restored(&list, "clearing a search brings back the same entries").by_convention());
     }
     Ok(())

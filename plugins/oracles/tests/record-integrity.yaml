@@ -205,6 +205,26 @@
   expectations: &ordered [{kind: list-ordered, value: Beds, extra: {column: "0"}}]
   expect: [The column "Beds" is not in order]
 
+- name: numbers that are sorted as texts, where only one of the first pages shows it
+  rule: ordered
+  url: /rooms
+  html: <table><tr><th><a href=?o=1>Beds</a><th>Name<tr><td>400<td>R400<tr><td>120<td>R120<tr><td>800<td>R800<tr><td>300<td>R300<tr><td>500<td>R500<tr><td>110<td>R110</table>
+  actions:
+    - {do: click, target: a, url: "?o=1", html: <table><tr><th><a href=?o=2>Beds</a><th>Name<tr><td>110<td>R110<tr><td>120<td>R120<tr><td>130<td>R130<tr><td>140<td>R140<tr><td>150<td>R150<tr><td>160<td>R160</table>}
+    - {do: click, target: a, url: "?o=2", html: <table><tr><th><a href=?o=1>Beds</a><th>Name<tr><td>990<td>R990<tr><td>800<td>R800<tr><td>75<td>R75<tr><td>700<td>R700<tr><td>60<td>R60<tr><td>500<td>R500</table>}
+  expectations: *ordered
+  expect: [The column "Beds" is not in order]
+
+- name: a second click that switches the order off
+  rule: ordered
+  url: /rooms
+  html: <table><tr><th><a href=?o=1>Beds</a><th>Name<tr><td>400<td>R400<tr><td>120<td>R120<tr><td>800<td>R800<tr><td>300<td>R300<tr><td>500<td>R500<tr><td>110<td>R110</table>
+  actions:
+    - {do: click, target: a, url: "?o=1", html: <table><tr><th><a href=?o=2>Beds</a><th>Name<tr><td>110<td>R110<tr><td>120<td>R120<tr><td>130<td>R130<tr><td>140<td>R140<tr><td>150<td>R150<tr><td>160<td>R160</table>}
+    - {do: click, target: a, url: "?o=2", html: <table><tr><th><a href=?o=1>Beds</a><th>Name<tr><td>990<td>R990<tr><td>75<td>R75<tr><td>800<td>R800<tr><td>700<td>R700<tr><td>60<td>R60<tr><td>500<td>R500</table>}
+  expectations: *ordered
+  expect: []
+
 - name: states that are sorted by their rank
   url: /rooms
   html: <table><tr><th><a href=?o=1>Beds</a><th>Name<tr><td>Many<td>A<tr><td>One<td>B<tr><td>Few<td>C</table>

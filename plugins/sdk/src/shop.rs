@@ -119,7 +119,10 @@ impl Page<'_> {
 
     /// A word from the page's data that a search for it should find.
     pub fn searchable_word(&self) -> Option<String> {
-        let first = self.element(*self.main_list()?.members.first()?)?;
+        let is_data = |it: &Element| {
+            it.tag != "th" && (it.role != "row" || !self.select_in(it, "td, [role=cell], [role=gridcell]").is_empty())
+        };
+        let first = self.main_list()?.members.iter().filter_map(|id| self.element(*id)).find(is_data)?;
         let titles = self.select_in(&first, "h1, h2, h3, h4, h5, h6, a").into_iter().map(|title| title.text);
         titles.chain([first.text.clone()]).find_map(|text| {
             text.split(|c: char| !c.is_alphabetic()).find(|word| word.len() >= 4).map(ToString::to_string)

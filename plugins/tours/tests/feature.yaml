@@ -18,6 +18,10 @@
   html: <input type=search aria-label=Search> <ul><li><a href=/1>Winter River</a><li><a href=/2>Lost Atlas</a></ul>
   expect: [search for "Winter"]
 
+- name: the headings of an empty table are no words of the list
+  html: <input type=search aria-label=Search> <table><tr><th><a href=?o=1>Name</a><th><a href=?o=2>Fuel</a><th><a href=?o=3>Mileage</a></table>
+  expect: [search for "sample"]
+
 - name: a plain Add beside a price buys
   html: <ul><li><h3>Pack</h3> $5.00 <button>Add</button></ul>
   expect: [add "Pack" to the cart]

@@ -9,6 +9,8 @@ use explore_sdk::{
 };
 
 pub const RULE: Rule = Rule::new("ordered", "a column that is sorted is in order, as numbers, dates or text");
+/// Fewer values than this may be in an order by chance.
+const FEWEST_TO_TELL: usize = 6;
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,6 +47,8 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
         cells.chunk_by(|one, other| one == other).count() > cells.iter().collect::<std::collections::HashSet<_>>().len()
     };
     let is_unsorted = |column: &Column, order: Order| order == Order::None && (!is_text || is_scattered(&column.cells));
+    let is_sorted_as_texts =
+        |column: &Column| column.cells.len() >= FEWEST_TO_TELL && order_of(&column.cells) != Order::None;
     // A first click can only switch an order off if there was one.
     let was_unsorted = !is_text && first.cells != before.cells && as_values(&before.cells) == Some(Order::None);
     let has_not_turned = first.cells == second.cells && first.state != second.state && orders[0] != Order::Flat;
@@ -63,7 +67,8 @@ pub fn check(case: &Case) -> Option<Vec<Verdict>> {
         {
             ("is not in order when it is sorted", Strength::STRONG, &first)
         }
-        () if is_unsorted(&second, orders[1]) && second.is_marked => {
+        // A second click may switch the order off, which would not leave numbers in the order of texts.
+        () if is_unsorted(&second, orders[1]) && (second.is_marked || (!is_text && is_sorted_as_texts(&second))) => {
             ("is not in order when it is sorted", Strength::STRONG, &second)
         }
         () if let Some(cell) = beyond_the_ends.filter(|_| !is_text && are_opposite) => {
