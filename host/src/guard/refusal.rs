@@ -18,7 +18,7 @@ pub enum Refusal {
     #[error("writes: none")]
     NoWrites,
     /// With the rule that would allow it.
-    #[error("writes: own changes only what this run made; `allowed_writes: [{{{0}}}]` would allow it")]
+    #[error("writes: own changes only what this run made; `allowed_writes: [{{{0}}}]` would allow it on any record")]
     NotOurs(String),
     #[error("the run never changes its account's password, login name or e-mail address")]
     ChangesCredentials,

@@ -44,7 +44,10 @@ fn a_run_removes_its_own_rows_and_no_others_in_a_language_that_it_does_not_know(
         let (site, rows) = notes(remove);
         let run = Workspace::new().walk(&[&site.url]);
         assert_eq!(*rows.lock(), [Some("Зимний план".into()), Some("Бюджет".into()), None], "{}", run.stderr);
-        assert_has(run.covered("/clear"), r#"`allowed_writes: [{request: "POST /clear"}]` would allow it"#);
+        assert_has(
+            run.covered("/clear"),
+            r#"`allowed_writes: [{request: "POST /clear"}]` would allow it on any record"#,
+        );
         run.assert_no_finding();
     }
 }
