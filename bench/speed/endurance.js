@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { mkdtemp, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { EXPLORE, scratch, stepsOf } from "../harness.js";
+import { EXPLORE, json, scratch, stepsOf } from "../harness.js";
 import { endlessSite, withSite } from "./fixtures.js";
 import { row } from "./row.js";
 
@@ -19,6 +19,8 @@ function usage(pid, output) {
 
 export function endurance() {
   return withSite(endlessSite(), async (url) => {
+    // Compiling the plugins takes more memory than a run does, and that peak would hide any growth.
+    await json(["plugin", "list"]);
     const output = await mkdtemp(join(scratch, "endurance-"));
     const flags = ["--max-steps", `${LATE + 10}`, "--output", output];
     const run = spawn(EXPLORE, [url, ...flags], { stdio: ["ignore", "ignore", "pipe"] });
