@@ -34,8 +34,8 @@ pub fn of_lenses(plan: &Plan, plugin_set: &PluginSet, scheduler: &Scheduler) -> 
         let mut account =
             Account { kind: info.kind.to_string(), ..account(plugin_set, PluginKind::Lens, &info.id, why_not) }
                 .with_entries(scheduler.proposals_of(&info.id).map(|it| it.1).collect());
-        if let Some(count) = scheduler.proposals.count_let_go(&info.id) {
-            *account.fates.entry(Fate::Outranked).or_default() += count;
+        for (fate, count) in scheduler.proposals.counts_of(&info.id) {
+            *account.fates.entry(fate).or_default() += count;
         }
         account
     };

@@ -26,10 +26,11 @@ const MOST_NOTES_PER_KEY: usize = 1000;
 pub type Usernames = IndexMap<Role, String>;
 
 pub struct KnownState {
-    pub url: String,
-    pub route: String,
+    pub url: Box<str>,
+    pub route: Box<str>,
     pub identity: Role,
-    pub leads_to: IndexSet<String>,
+    /// Positions in `Knowledge::states`.
+    pub leads_to: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -42,7 +43,7 @@ pub struct Knowledge {
     pub records: SharedRecords,
     /// What the charter is about, if there is one.
     pub focus: Option<Focus>,
-    pub states: IndexMap<String, KnownState>,
+    pub states: IndexMap<Box<str>, KnownState>,
     /// Of each role's direct reads, by lens and route.
     statuses: HashMap<(String, String), IndexMap<Role, u16>>,
     /// By oracle and key.
@@ -79,14 +80,18 @@ impl Knowledge {
 
     fn learn_state(&mut self, from: &Observation, page: &Observation) -> bool {
         let known = self.states.len();
-        self.states.entry(page.state().into()).or_insert_with(|| KnownState {
+        let entry = self.states.entry(page.state().into());
+        let position = entry.index() as u32;
+        entry.or_insert_with(|| KnownState {
             url: page.url().into(),
-            route: page.route.clone(),
+            route: page.route.as_str().into(),
             identity: page.identity,
-            leads_to: IndexSet::new(),
+            leads_to: Vec::new(),
         });
-        if let Some(state) = self.states.get_mut(from.state()).filter(|_| from.state() != page.state()) {
-            state.leads_to.insert(page.state().into());
+        if let Some(state) = self.states.get_mut(from.state()).filter(|_| from.state() != page.state())
+            && !state.leads_to.contains(&position)
+        {
+            state.leads_to.push(position);
         }
         self.states.len() > known
     }

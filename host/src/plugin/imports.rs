@@ -255,12 +255,13 @@ impl history::HostStep for Guest {
 impl run::Host for Guest {
     fn states(&mut self) -> Result<Vec<run::State>> {
         let knowledge = self.scope.knowledge.read();
+        let key_at = |position: &u32| Some(knowledge.states.get_index(*position as usize)?.0.to_string());
         let states = knowledge.states.iter().map(|(key, state)| run::State {
-            key: key.clone(),
-            url: state.url.clone(),
-            route: state.route.clone(),
+            key: key.to_string(),
+            url: state.url.to_string(),
+            route: state.route.to_string(),
             identity: state.identity.to_string(),
-            leads_to: state.leads_to.iter().cloned().collect(),
+            leads_to: state.leads_to.iter().filter_map(key_at).collect(),
         });
         Ok(states.collect())
     }

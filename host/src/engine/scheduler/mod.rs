@@ -77,6 +77,7 @@ impl<'a> Scheduler<'a> {
     }
 
     pub fn choose(&mut self, at_hand: &Offers) -> Option<(Destination, WorkArea)> {
+        self.shorten_proposals();
         let Self { frontier, memory, coverage, taken, proposals, .. } = self;
         frontier.retain_untried(memory, at_hand);
         frontier.trim(memory, coverage, at_hand).iter().for_each(|key| proposals.let_go(key));

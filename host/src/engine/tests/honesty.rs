@@ -4,6 +4,7 @@ use super::{Steps, assert_has, library};
 use crate::config::charter::{Draft, SessionState, Source};
 use crate::engine::plan::Plan;
 use crate::engine::{Outcome, Setup};
+use crate::findings::store::activity::{self, Fate, MOST_ENTRIES};
 use crate::findings::store::log::{Covered, Row, StopKind};
 use crate::findings::store::{Store, StoredRun, sessions_of};
 use crate::guard::{Guard, Input, Permit};
@@ -267,6 +268,24 @@ async fn a_probe_whose_request_was_stopped_is_not_done_even_after_a_resume() {
             assert_has(&gaps, gap);
         }
     }
+}
+
+#[tokio::test]
+async fn a_long_run_counts_each_probe_once_and_lists_only_the_first() {
+    let word = |number: usize| String::from_iter(number.to_string().bytes().map(|it| char::from(it + 50)));
+    let paths = Vec::from_iter((0..300).map(|number| format!("/room-{}", word(number))));
+    let app = move |path: &str| {
+        let at = paths.iter().position(|it| it == path).map_or(0, |at| at + 1);
+        // The link back is proposed again after its step.
+        let near = paths[at.saturating_sub(2)..].iter().take(3).filter(|it| *it != path);
+        Page(200, format!("<nav>{}</nav>", String::from_iter(near.map(|it| format!("<a href={it}>{it}</a>")))))
+    };
+    let output = tempfile::tempdir().unwrap();
+    let run = explore_in(output.path(), &plan("max_steps: 400"), app).await;
+    let accounts = activity::read(&run.stored.folder).unwrap();
+    let feature = accounts.iter().find(|it| it.id == "feature").unwrap();
+    assert_eq!(Vec::from_iter(feature.fates.clone()), [(Fate::Done, 300)]);
+    assert_eq!(feature.entries.len(), MOST_ENTRIES);
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use std::path::Path;
 
 const FILE: &str = "activity.json";
 /// Of one fate and one lens or oracle. The rest are only counted.
-const MOST_ENTRIES: usize = 200;
+pub const MOST_ENTRIES: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]

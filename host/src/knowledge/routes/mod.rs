@@ -19,6 +19,8 @@ const MOST_VIEWS: usize = 25;
 const DEEPEST: usize = 3;
 const MOST_COMPARED: usize = 8;
 const MOST_ROWS_READ: usize = 200;
+/// With more pages than this to compare new ones with, they are forgotten. What they have shown stays known.
+const MOST_KEPT_TO_COMPARE: usize = 1000;
 
 /// A segment in which the links of one list differ.
 #[derive(Default)]
@@ -26,8 +28,8 @@ struct Segment {
     values: usize,
     /// What the list's own page shows, which the pages behind it may only repeat.
     layout: Shape,
-    /// For each ending of the address, the first page that was opened, with its value.
-    first: HashMap<String, (String, Shape)>,
+    /// For each ending of the address, the first page that was opened, with the hash of its value.
+    first: Vec<(Box<str>, u64, Shape)>,
     /// How many more pages looked like the first than did not.
     likeness: isize,
 }
@@ -66,7 +68,7 @@ pub struct Routes {
     /// For each path that was opened, its shape and how many of the levels above it looked the same.
     levels: HashMap<u64, (Shape, usize)>,
     /// An address keeps the route that it had when it was opened, so that its probes keep their names.
-    opened: HashMap<u64, String>,
+    opened: HashMap<u64, Box<str>>,
     read: HashSet<u64>,
 }
 
@@ -78,17 +80,21 @@ impl Routes {
         let shape = Shape::of(page);
         self.note_links(page, &shape);
         if let Some(address) = self.parse(page.url()).filter(|_| !self.opened.contains_key(&hash(page.url()))) {
+            if self.visits.len().max(self.levels.len()) >= MOST_KEPT_TO_COMPARE {
+                self.visits.clear();
+                self.levels.clear();
+            }
             self.compare_paths(&address, &shape);
             self.compare_queries(&address, page, &shape);
             self.note_level(&address, shape);
-            self.opened.insert(hash(page.url()), self.template(&address, 0));
+            self.opened.insert(hash(page.url()), self.template(&address, 0).into());
         }
     }
 
     /// With `{id}` for data, and with the parameters and the fragment that name a view.
     pub fn route_of(&self, url: &str) -> String {
         let learnt = || self.parse(url).map(|it| self.template(&it, 0));
-        self.opened.get(&hash(url)).cloned().or_else(learnt).unwrap_or_else(|| route_of(url))
+        self.opened.get(&hash(url)).map(ToString::to_string).or_else(learnt).unwrap_or_else(|| route_of(url))
     }
 
     /// Equal for links of which a few stand for the rest.
@@ -207,13 +213,16 @@ impl Routes {
             let Some(segment) = self.listed.get(&address.up_to(at)).map(|index| &mut self.segments[*index]) else {
                 continue;
             };
-            let (own, value) = (shape.without(&segment.layout), address.segments[..=at].join("/"));
+            let (own, value) = (shape.without(&segment.layout), hash(&address.segments[..=at]));
             let ending = address.segments[at + 1..].join("/");
-            match segment.first.get(&ending) {
-                Some((first, theirs)) if *first != value => {
+            match segment.first.iter().find(|it| *it.0 == ending) {
+                Some((_, first, theirs)) if *first != value => {
                     segment.likeness += if own.is_like(theirs) { 1 } else { -1 }
                 }
-                None if segment.first.len() < MOST_COMPARED => drop(segment.first.insert(ending, (value, own))),
+                None if segment.first.len() < MOST_COMPARED => {
+                    segment.first.reserve_exact(1);
+                    segment.first.push((ending.into(), value, own));
+                }
                 _ => {}
             }
         }

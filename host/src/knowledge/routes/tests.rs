@@ -1,4 +1,4 @@
-use super::Routes;
+use super::{MOST_KEPT_TO_COMPARE, Routes};
 use crate::config::lexicon;
 use crate::model::page::{Observation, Snapshot};
 use crate::model::role::Role;
@@ -32,6 +32,19 @@ fn names_in_a_list_are_data_once_two_of_their_pages_look_alike() {
     assert_eq!(routes.route_of(&url("/人/new")), "/人/new");
     assert_eq!(routes.route_of(&url("/人/安娜")), "/人/安娜", "a page keeps the route that it was opened under");
     assert_eq!(routes.family_of(&url("/人/cleo")), "/人/cleo", "each entry of a short list is opened");
+}
+
+#[test]
+fn what_was_learnt_outlasts_the_pages_that_it_was_learnt_from() {
+    let (list, person) = (rows(&["/people/ann", "/people/bob", "/people/cleo"]), "<button>Follow</button>");
+    let others = Vec::from_iter((0..MOST_KEPT_TO_COMPARE).map(|number| format!("/{}", "a".repeat(number + 1))));
+    let mut pages = vec![("/", &*list), ("/people/ann", person), ("/people/bob", person)];
+    pages.extend(others.iter().map(|path| (path.as_str(), "")));
+    pages.extend(["/b", "/b/c", "/b/c/d", "/b/c/d/e"].map(|path| (path, person)));
+    let routes = after(&pages);
+    assert!(routes.visits.len().max(routes.levels.len()) < 20);
+    assert_eq!(routes.route_of(&url("/people/cleo")), "/people/{id}");
+    assert!(routes.goes_ever_deeper(&url("/b/c/d/e/f")));
 }
 
 #[test]
